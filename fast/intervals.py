@@ -1,0 +1,100 @@
+"""The exact interval solver: O(log X) time.
+
+Level j is `(lo, hi, cost)`: with j divisions, every value in [lo, hi] is reachable in at most
+`cost` moves, and no path with j divisions does better than subtracting on from there.
+
+Proved: `verify.lemmas` runs `first_level`, `can_divide`, `next_level` and `finish` on Z3 terms, and
+the sweeps run them on numpy arrays, so those four must not branch. See docs/algorithms.md.
+"""
+
+from collections.abc import Callable
+
+from fast._checks import require_case, unsolvable
+
+__all__ = ["fewest_moves"]
+
+MAX_X = 10**18
+
+Level = tuple[int, int, int]
+
+
+def first_level(x: int) -> Level:
+    return x, x, 0
+
+
+def can_divide(level: Level, k: int) -> bool:
+    _, hi, _ = level
+    return (k > 1) & (hi >= k)
+
+
+def next_level(level: Level, k: int, t: int, larger: Callable[[int, int], int] = max) -> Level:
+    """Subtract just enough to reach the largest multiple of k, then divide all within reach."""
+    lo, hi, cost = level
+    subtractions = larger(0, _ceil_div(lo - hi // k * k, t))
+    lowest = larger(1, lo - subtractions * t)
+    return _ceil_div(lowest, k), hi // k, cost + subtractions + 1
+
+
+def finish(level: Level, t: int) -> int:
+    """The length of the best path that divides no more."""
+    lo, _, cost = level
+    return cost + _ceil_div(lo - 1, t)
+
+
+def fewest_moves(x: int, k: int, t: int) -> int:
+    """The fewest moves from x to 1. ValueError if there is no path or x is over 10^18.
+
+    >>> fewest_moves(11, 3, 3)
+    3
+    """
+    require_case(x, k, t, MAX_X)
+    if t == 0:
+        return _exponent(x, k)
+    return min([finish(level, t) for level in _levels(x, k, t)])
+
+
+def optimal_path(x: int, k: int, t: int) -> list[tuple[str, int, int]]:
+    """One shortest path, as (sign, amount, times) for each run of equal moves.
+
+    >>> optimal_path(10**6, 500001, 1)
+    [('-', 1, 499999), ('/', 500001, 1)]
+    """
+    require_case(x, k, t, MAX_X)
+    if t == 0:
+        return [("/", k, _exponent(x, k))] if x > 1 else []
+    levels = _levels(x, k, t)
+    last = min(range(len(levels)), key=lambda j: finish(levels[j], t))
+    backwards: list[tuple[str, int, int]] = []
+    target = 1
+    for j in range(last, -1, -1):
+        # The target lies in this level's interval, or below it by a stretch of subtractions.
+        entry = max(levels[j][0], target)
+        whole, part = divmod(entry - target, t)
+        for sign, amount, times in ("-", part, min(part, 1)), ("-", t, whole), ("/", k, min(j, 1)):
+            if times and backwards and backwards[-1][:2] == (sign, amount):
+                times += backwards.pop()[2]
+            if times:
+                backwards.append((sign, amount, times))
+        target = entry * k
+    return backwards[::-1]
+
+
+def _levels(x: int, k: int, t: int) -> list[Level]:
+    levels = [first_level(x)]
+    while can_divide(levels[-1], k):
+        levels.append(next_level(levels[-1], k, t))
+    return levels
+
+
+def _exponent(x: int, k: int) -> int:
+    """With t = 0 every move is the division, so the answer is the n with k**n == x."""
+    n = 0
+    while k > 1 and k**n < x:
+        n += 1
+    if k**n != x:
+        raise unsolvable(x, k)
+    return n
+
+
+def _ceil_div(a: int, b: int) -> int:
+    return (a + b - 1) // b

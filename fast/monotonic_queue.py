@@ -1,0 +1,43 @@
+"""The monotonic-queue DP: O(X) time and memory. Tested, not proved."""
+
+from collections import deque
+
+from fast._checks import require_case, unsolvable
+
+__all__ = ["fewest_moves"]
+
+MAX_X = 10**7
+UNSOLVABLE = 10**9
+
+
+def fewest_moves(x: int, k: int, t: int) -> int:
+    """The fewest moves from x to 1. ValueError if there is no path or x is over 10^7.
+
+    >>> fewest_moves(9, 2, 1)
+    4
+    """
+    moves = answers(x, k, t)[x]
+    if moves == UNSOLVABLE:
+        raise unsolvable(x, k)
+    return moves
+
+
+def answers(x: int, k: int, t: int) -> list[int]:
+    """Entry v is the answer for v, or UNSOLVABLE. Entry 0 is padding."""
+    require_case(x, k, t, MAX_X)
+    moves = [UNSOLVABLE] * (x + 1)
+    moves[1] = 0
+    # The values within reach that no later value matches: their answers rise from front to back.
+    window = deque([1])
+    for value in range(2, x + 1):
+        if window[0] < value - t:
+            window.popleft()
+        best = moves[window[0]] if window else UNSOLVABLE
+        if value % k == 0 and moves[value // k] < best:
+            best = moves[value // k]
+        if best < UNSOLVABLE:
+            moves[value] = best + 1
+        while window and moves[window[-1]] > best:
+            window.pop()
+        window.append(value)
+    return moves

@@ -1,0 +1,145 @@
+"""Read and write the judge's files: a line with T, then T lines `X k t`."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+
+from reference.problem import MAX_CASES, MAX_VALUE, Case, Refused, objection
+
+MAX_BYTES = 128 * 2**20
+LENIENT_MAX_CASES = 2 * 10**6
+LENIENT_MAX_VALUE = 10**18
+
+_WORD = re.compile(r"\S+")
+_INTEGER = re.compile(r"[+-]?[0-9]+")
+_MAX_DIGITS = 40
+
+
+class BadLine(Refused):
+    """The first thing wrong with a file."""
+
+    def __init__(self, name: str, line: int, cause: str) -> None:
+        super().__init__(f"{name}, line {line}: {cause}")
+        self.line = line
+        self.cause = cause
+
+
+def format_input(cases: Sequence[Case]) -> str:
+    return f"{len(cases)}\n" + "".join([f"{x} {k} {t}\n" for x, k, t in cases])
+
+
+def format_answers(answers: Iterable[int]) -> str:
+    return "".join([f"{answer}\n" for answer in answers])
+
+
+def decode(data: bytes, name: str) -> str:
+    """The file's text, with LF line ends and no BOM."""
+    if len(data) > MAX_BYTES:
+        raise Refused(f"{name}: the file is over the limit of {MAX_BYTES >> 20} MiB")
+    try:
+        return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise BadLine(name, line, "the text is not UTF-8: save the file as UTF-8") from None
+
+
+def read_input(
+    data: bytes,
+    name: str,
+    *,
+    strict: bool = False,
+    check: Callable[[Case], None] | None = None,
+) -> list[Case]:
+    r"""The file's cases. `check` may raise Refused for a case, which then gets its line number.
+
+    Strict reading allows only the statement's bounds and exactly the bytes of `format_input`.
+
+    >>> read_input(b"1\r\n\r\n9\t2 1", "a.in")
+    [Case(x=9, k=2, t=1)]
+    """
+    text = decode(data, name)
+    most, top = (MAX_CASES, MAX_VALUE) if strict else (LENIENT_MAX_CASES, LENIENT_MAX_VALUE)
+    words = _WORD.finditer(text)
+    word = next(words, None)
+    if word is None:
+        raise BadLine(name, 1, "the file is empty: expected T, the number of cases")
+    cases: list[Case] = []
+    values: list[int] = []
+    try:
+        count = _integer(word[0])
+        if not 1 <= count <= most:
+            raise Refused(f"T = {count} is out of range: it must be from 1 to {most}")
+        for word in words:
+            values.append(_integer(word[0]))
+            if len(cases) == count:
+                raise Refused(f"too many numbers: T = {count}, but more follows the last case")
+            if len(values) == 3:
+                case = Case(*values)
+                if cause := objection(case, top):
+                    raise Refused(cause)
+                if check:
+                    check(case)
+                cases.append(case)
+                values.clear()
+        if len(cases) < count:
+            found = 3 * len(cases) + len(values)
+            raise Refused(f"too few numbers: T = {count} needs {3 * count} after it, found {found}")
+    except Refused as error:
+        line = text.count("\n", 0, word.start()) + 1
+        earlier = _misshapen_line(text, word.end()) if _INTEGER.fullmatch(word[0]) else None
+        raise BadLine(name, *(earlier or (line, str(error)))) from None
+    if strict:
+        _require_layout(data, format_input(cases).encode(), name)
+    return cases
+
+
+def _integer(word: str) -> int:
+    if not _INTEGER.fullmatch(word):
+        raise Refused(f"{_excerpt(word)} is not an integer")
+    if len(word) > _MAX_DIGITS:
+        raise Refused(f"{_excerpt(word)} is out of range: it has over {_MAX_DIGITS} digits")
+    return int(word)
+
+
+def _misshapen_line(text: str, end: int) -> tuple[int, str] | None:
+    """A missing or extra number shifts all that follow, so blame its line and not the symptom."""
+    lines = (line for line in re.finditer(r"\S.*", text) if line.start() < end)
+    for index, line in enumerate(lines):
+        found = len(line[0].split(maxsplit=5))
+        if found == (3 if index else 1):
+            continue
+        if found > 5 or sum(1 for _ in _WORD.finditer(text)) % 3 == 1:
+            return None  # Not laid out by lines, or nothing is shifted.
+        number = text.count("\n", 0, line.start()) + 1
+        if index:
+            amount = "few" if found < 3 else "many"
+            return number, f"too {amount} numbers: expected the three of X k t, found {found}"
+        if found == 3:
+            return number, "the T line is missing: put the number of cases before the first case"
+        return None
+    return None
+
+
+def _require_layout(data: bytes, exact: bytes, name: str) -> None:
+    wanted_lines = [*exact.splitlines(keepends=True), b""]
+    position = 0
+    for number, wanted in enumerate(wanted_lines, 1):
+        found = b"".join(data[position : position + 100].splitlines(keepends=True)[:1])
+        if found != wanted:
+            raise BadLine(name, number, _layout_fault(found.decode(errors="replace"), wanted))
+        position += len(found)
+
+
+def _layout_fault(found: str, wanted: bytes) -> str:
+    if found.startswith("\ufeff"):
+        return "the file starts with a byte order mark (BOM): save it without one"
+    if "\r" in found:
+        return "the line ends with CRLF or CR: save the file with LF line ends"
+    if found.isspace():
+        return "a blank line: remove it"
+    if found == wanted.decode().rstrip():
+        return "the last line has no newline: add one"
+    return f"expected exactly {wanted.decode()!r}, found {_excerpt(found)}"
+
+
+def _excerpt(text: str) -> str:
+    return repr(text[:30]) + ("..." if len(text) > 30 else "")

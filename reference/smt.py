@@ -1,0 +1,59 @@
+"""Put an SMT-LIB query to Z3. Queries are text, so a saved one is exactly what was decided."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
+
+import z3
+
+from reference.problem import Case, Undecided
+
+TIMEOUT_MS = 20_000
+
+# Writes the query "do at most this many moves suffice?".
+Encoding = Callable[[Case, int], str]
+
+
+def script(case: Case, moves: int, variables: Iterable[str], facts: Iterable[str]) -> str:
+    lines = [
+        f"; X k t = {case}. Satisfiable exactly when at most {moves} moves take X to 1.",
+        "(set-logic QF_LIA)",
+        *(f"(declare-const {name} Int)" for name in variables),
+        *(f"(assert {fact})" for fact in facts),
+        "(check-sat)",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def numeral(value: int) -> str:
+    return str(value) if value >= 0 else f"(- {-value})"
+
+
+def decide(solver: z3.Solver) -> bool:
+    """Whether the solver's assertions can all hold. Z3's `unknown` raises Undecided."""
+    # Left to itself, Z3 swallows Ctrl-C and answers `unknown`.
+    solver.set(timeout=TIMEOUT_MS, ctrl_c=False)
+    result = solver.check()
+    if result == z3.unknown:
+        raise Undecided(f"Z3 answered unknown ({solver.reason_unknown()})")
+    return bool(result == z3.sat)
+
+
+def satisfiable(query: str) -> bool:
+    # Not SimpleSolver: without the default preprocessing, full-size queries take many seconds.
+    solver = z3.Solver()
+    solver.from_string(query)
+    return decide(solver)
+
+
+def fewest_moves(encoding: Encoding, case: Case, guess: int = 0) -> int:
+    """The answer to a solvable case, by Z3 alone. A right guess only saves queries."""
+
+    def suffice(moves: int) -> bool:
+        return satisfiable(encoding(case, moves))
+
+    low, high = 0, guess
+    while not suffice(high):
+        low, high = high + 1, 2 * high + 1
+    if low == high or not suffice(high - 1):
+        return high
+    return bisect_left(range(high), True, low, high - 1, key=suffice)
