@@ -1,0 +1,84 @@
+"""Certify one answer: a checked path reaches it, and independent methods find nothing shorter."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from fast import intervals
+from reference import graph, smt, smt_phases, smt_steps
+from reference.problem import Case, Refused, Stride, Undecided, path_length
+
+ENCODINGS: dict[str, smt.Encoding] = {"z3-steps": smt_steps.query, "z3-phases": smt_phases.query}
+
+
+class Status(str, Enum):
+    CONFIRMED = "confirmed"
+    CONTRADICTED = "contradicted"
+    SKIPPED = "skipped"
+    UNDECIDED = "undecided"
+
+
+@dataclass(frozen=True)
+class Check:
+    method: str
+    status: Status
+    detail: str
+
+
+@dataclass(frozen=True)
+class Certificate:
+    case: Case
+    answer: int
+    path: list[Stride]
+    path_checked: bool
+    checks: list[Check]
+
+    @property
+    def methods(self) -> list[str]:
+        return [check.method for check in self.checks if check.status is Status.CONFIRMED]
+
+    @property
+    def contradicted(self) -> bool:
+        return not self.path_checked or any(c.status is Status.CONTRADICTED for c in self.checks)
+
+    @property
+    def certified(self) -> bool:
+        return bool(self.methods) and not self.contradicted
+
+
+def certify(case: Case) -> Certificate:
+    """Hold the interval solver's answer against every reference that fits the case."""
+    smt_phases.require_fit(case)
+    answer = intervals.fewest_moves(*case)
+    path = intervals.optimal_path(*case)
+    checks = [_check(method, case, answer) for method in ("networkx", *ENCODINGS)]
+    return Certificate(case, answer, path, path_length(case, path) == answer, checks)
+
+
+def queries(certificate: Certificate) -> dict[str, str]:
+    """The SMT-LIB queries behind a certificate, by file name, which ends in the right result."""
+    case, answer = certificate.case, certificate.answer
+    return {
+        f"{case.x}_{case.k}_{case.t}.{check.method}.{result}.smt2": encoding(case, moves)
+        for check in certificate.checks
+        if check.status is not Status.SKIPPED and (encoding := ENCODINGS.get(check.method))
+        for moves, result in ((answer, "sat"), (answer - 1, "unsat"))
+    }
+
+
+def _check(method: str, case: Case, answer: int) -> Check:
+    try:
+        if method == "networkx":
+            shortest = graph.fewest_moves(case)
+            agrees, detail = shortest == answer, f"the shortest path has length {shortest}"
+        else:
+            enough, fewer = (
+                "sat" if smt.satisfiable(ENCODINGS[method](case, moves)) else "unsat"
+                for moves in (answer, answer - 1)
+            )
+            agrees = (enough, fewer) == ("sat", "unsat")
+            detail = f"moves <= {answer} is {enough}, moves < {answer} is {fewer}"
+    except Refused as refusal:
+        return Check(method, Status.SKIPPED, str(refusal))
+    except Undecided as reason:
+        return Check(method, Status.UNDECIDED, str(reason))
+    return Check(method, Status.CONFIRMED if agrees else Status.CONTRADICTED, detail)

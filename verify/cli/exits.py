@@ -1,0 +1,10 @@
+"""The exit codes that all commands share."""
+
+HOLDS = 0
+FAULT = 1
+NOT_DONE = 2
+UNDECIDED = 3
+
+# As a shell reports a death by SIGINT and by SIGPIPE.
+INTERRUPTED = 130
+PIPE_CLOSED = 141

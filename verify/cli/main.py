@@ -1,0 +1,84 @@
+"""The `fxx` command: pick a subcommand, and turn every way of ending into an exit code."""
+
+import argparse
+import io
+import os
+import sys
+from importlib import import_module
+
+from reference.problem import Refused, Undecided
+from verify import __version__
+from verify.cli import exits, interrupts
+from verify.cli.text import printable
+
+_COMMANDS = {
+    "solve": "print the answers to a judge file",
+    "certify": "prove one answer with independent methods",
+    "crosscheck": "fuzz the built-in solvers against each other",
+}
+_EPILOG = """\
+example:
+  fxx certify 11 3 3
+
+exit codes: 0 all holds, 1 a fault was found, 2 the job could not be done, 3 undecided
+`fxx COMMAND --help` describes each command."""
+
+
+def main(argv: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace", newline="\n")
+    watch = interrupts.Watch()
+    try:
+        with watch:
+            code = _dispatch(sys.argv[1:] if argv is None else argv)
+            sys.stdout.flush()
+            return code
+    except (Exception, KeyboardInterrupt) as error:
+        return exits.INTERRUPTED if watch.interrupted else _report(error)
+
+
+def _dispatch(argv: list[str]) -> int:
+    # Only the chosen command's parser is built: start-up is most of what `fxx solve` costs.
+    if not argv or argv[0] not in _COMMANDS:
+        listing = "".join(f"\n  {name:12}{summary}" for name, summary in _COMMANDS.items())
+        about = f'A verified reference and fuzzer for HDU 5945, "Fxx and game".\n{listing}'
+        parser = _parser("fxx", about, _EPILOG)
+        parser.add_argument(
+            "command", choices=_COMMANDS, metavar="COMMAND", help="one of the above"
+        )
+        argv = [parser.parse_args(argv[:1]).command]
+    command = import_module(f"verify.cli.{argv[0]}")
+    parser = _parser(f"fxx {argv[0]}", command.__doc__, f"example:\n  {command.EXAMPLE}")
+    command.add_arguments(parser)
+    code: int = command.run(parser.parse_intermixed_args(argv[1:]))
+    return code
+
+
+def _parser(name: str, about: str | None, epilog: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        name,
+        description=about,
+        epilog=epilog,
+        # A fixed width spares argparse the import of `shutil`.
+        formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=80),
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"fxx {__version__}")
+    return parser
+
+
+def _report(error: BaseException) -> int:
+    if isinstance(error, BrokenPipeError):
+        # Python flushes once more on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return exits.PIPE_CLOSED
+    if isinstance(error, OSError) and error.strerror:
+        message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    elif isinstance(error, Refused | Undecided | OSError):
+        message = str(error)
+    else:
+        # A bug in fxx. Python's own exit code, 1, would claim that a fault was found.
+        sys.excepthook(type(error), error, error.__traceback__)
+        return exits.NOT_DONE
+    print(f"fxx: {printable(message)}", file=sys.stderr)
+    return exits.UNDECIDED if isinstance(error, Undecided) else exits.NOT_DONE

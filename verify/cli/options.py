@@ -1,0 +1,40 @@
+"""Options that several commands share."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
+
+_DAY = 86_400
+
+
+def integer(low: int, high: int) -> Callable[[str], int]:
+    def integer(text: str) -> int:  # argparse puts this name in its message.
+        if not low <= (value := int(text)) <= high:
+            raise ArgumentTypeError(f"{value} is out of range: it must be from {low} to {high}")
+        return value
+
+    return integer
+
+
+def add_seconds(parser: ArgumentParser) -> None:
+    def number(text: str) -> float:
+        if not 0 < (value := float(text)) <= _DAY:
+            raise ArgumentTypeError(f"it must be over 0 and at most {_DAY}")
+        return value
+
+    parser.add_argument(
+        "--seconds", type=number, default=10, metavar="S", help="how long to search (default 10)"
+    )
+
+
+def add_seed(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--seed",
+        type=integer(0, 2**64 - 1),
+        default=0,
+        metavar="N",
+        help="fixes the random cases (default 0)",
+    )
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON object")

@@ -1,0 +1,1 @@
+"""Find the smallest input that breaks a solution: search, confirm, shrink."""
