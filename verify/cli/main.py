@@ -9,16 +9,20 @@ from importlib import import_module
 from reference.problem import Refused, Undecided
 from verify import __version__
 from verify.cli import exits, interrupts
+from verify.cli.platforms import require_posix
 from verify.cli.text import printable
 
 _COMMANDS = {
+    "stress": "find the smallest input that breaks a solution",
+    "judge": "run a solution on a folder of tests",
     "solve": "print the answers to a judge file",
     "certify": "prove one answer with independent methods",
     "crosscheck": "fuzz the built-in solvers against each other",
 }
+_RUN_PROGRAMS = ("stress", "judge")
 _EPILOG = """\
 example:
-  fxx certify 11 3 3
+  fxx stress wrong.cpp
 
 exit codes: 0 all holds, 1 a fault was found, 2 the job could not be done, 3 undecided
 `fxx COMMAND --help` describes each command."""
@@ -47,6 +51,8 @@ def _dispatch(argv: list[str]) -> int:
             "command", choices=_COMMANDS, metavar="COMMAND", help="one of the above"
         )
         argv = [parser.parse_args(argv[:1]).command]
+    if argv[0] in _RUN_PROGRAMS:
+        require_posix(argv[0])
     command = import_module(f"verify.cli.{argv[0]}")
     parser = _parser(f"fxx {argv[0]}", command.__doc__, f"example:\n  {command.EXAMPLE}")
     command.add_arguments(parser)

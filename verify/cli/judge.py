@@ -1,0 +1,94 @@
+"""Run a solution on a folder or zip of .in files with .out or .ans beside them.
+
+The solution runs with your rights: this is not a sandbox.
+"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from reference.problem import Refused
+from verify.cli import exits, options, program, trial_text
+from verify.cli.output import columns, emit, progress_bar
+from verify.cli.text import counted
+from verify.dataset.judge import Judged, judge
+from verify.dataset.read import read_tests
+from verify.running.model import Verdict
+from verify.running.pool import Pool
+from verify.trials import Trial
+
+EXAMPLE = "fxx judge solution.cpp data"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    program.add_arguments(parser)
+    parser.add_argument("data", type=Path, metavar="DIR", help="searched recursively")
+    options.add_json(parser)
+
+
+def run(args: Namespace) -> int:
+    if args.solution is None and not args.cmd:
+        raise Refused("give a SOLUTION file or --cmd 'COMMAND', and a DIR")
+    tests = read_tests(args.data)
+    with progress_bar() as progress, Pool() as pool:
+        results = judge(pool, program.builds(args, progress), tests, progress)
+    failed = [result for result in results if result.trial.verdict is not Verdict.AC]
+    notes = [
+        f"The answer file of {result.name} is itself wrong: see `fxx audit`."
+        for result in results
+        if not result.answer_file_is_right
+    ]
+    data = {
+        "verdict": failed[0].trial.verdict.value if failed else "AC",
+        "tests": [_as_json(result) for result in results],
+        "notes": notes,
+    }
+    emit(args.json, data, [*_describe(results, failed), *notes])
+    return exits.FAULT if failed else exits.HOLDS
+
+
+def _as_json(result: Judged) -> dict[str, object]:
+    trial = result.trial
+    return {
+        "file": result.name,
+        "verdict": trial.verdict.value,
+        **trial_text.cost_json(trial.run.cpu_seconds, trial.run.peak_bytes),
+        "first_wrong": _first_wrong(trial),
+        "notes": trial.causes(),
+    }
+
+
+def _first_wrong(trial: Trial) -> dict[str, object] | None:
+    if (index := trial.first_wrong()) is None:
+        return None
+    expected, actual = (
+        " ".join(t.split()[index : index + 1]) for t in (trial.expected, trial.actual)
+    )
+    case = str(trial.file[index])
+    return {"number": index + 1, "case": case, "expected": expected, "actual": actual}
+
+
+def _describe(results: list[Judged], failed: list[Judged]) -> list[str]:
+    lines = columns(
+        [
+            (each.name, each.trial.verdict.value, *trial_text.cost(run.cpu_seconds, run.peak_bytes))
+            for each in results
+            for run in [each.trial.run]
+        ]
+    )
+    total = counted(len(results), "file")
+    if not failed:
+        return [*lines, "", f"AC on {total}."]
+    trial = failed[0].trial
+    heading = (
+        f"{trial.verdict.value} ({trial_text.VERDICT_NAMES[trial.verdict]}) on {failed[0].name}; "
+        f"{len(failed)} of {total} failed."
+    )
+    rows = trial_text.stderr_rows(trial)
+    if (index := trial.first_wrong()) is not None and (wrong := _first_wrong(trial)):
+        rows = [
+            (f"case {index + 1}", str(wrong["case"])),
+            *((key, trial_text.one_line(str(wrong[key]))) for key in ("expected", "actual")),
+            ("path", trial_text.path_of(trial, index)),
+        ]
+    sanitized = ["It shows only under --sanitize."] * trial.program.sanitized
+    return [*lines, "", heading, *trial.causes(), *sanitized, *columns(rows)]

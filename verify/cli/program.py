@@ -1,0 +1,57 @@
+"""The options that say which program to run and under what limits."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from reference.problem import Refused
+from verify import solutions
+from verify.cli import options
+from verify.progress import Progress
+from verify.running import build
+from verify.running.model import Program
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "solution",
+        nargs="?",
+        type=Path,
+        metavar="SOLUTION",
+        help="a C, C++, Java, Python or Rust source file, or an executable",
+    )
+    parser.add_argument("--cmd", metavar="COMMAND", help="a shell command, in place of SOLUTION")
+    parser.add_argument(
+        "--time-limit",
+        type=options.integer(1, 600_000),
+        metavar="MS",
+        help="CPU time (default 1500; Java 3000)",
+    )
+    parser.add_argument(
+        "--memory-limit",
+        type=options.integer(16, 65_536),
+        metavar="MB",
+        help="peak memory (default 64; Java 128)",
+    )
+    parser.add_argument(
+        "--sanitize",
+        action="store_true",
+        help="C and C++: also run with AddressSanitizer, UBSan and library assertions",
+    )
+
+
+def builds(args: Namespace, progress: Progress) -> list[Program]:
+    """The plain build, and after it the sanitized one if there is one."""
+    if (args.solution is None) == (not args.cmd):
+        raise Refused("give either a SOLUTION file or --cmd 'COMMAND'")
+    limits = solutions.limits_for(args.solution, args.time_limit, args.memory_limit)
+    progress("compiling", 0)
+    if args.cmd:
+        found = [build.from_command(args.cmd, limits)]
+    else:
+        found = [build.from_file(args.solution, limits)]
+        if args.sanitize and (extra := build.from_file(args.solution, limits, True)).sanitized:
+            found.append(extra)
+    if args.sanitize and len(found) == 1:
+        print("fxx: --sanitize applies only to C and C++ source; going on without", file=sys.stderr)
+    return found

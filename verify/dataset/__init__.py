@@ -1,0 +1,1 @@
+"""Judge data: select it, write it, read it and grade it."""

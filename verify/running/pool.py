@@ -1,0 +1,130 @@
+"""Hand jobs to long-lived workers, and return the runs in order."""
+
+import marshal
+import os
+import select
+import subprocess
+import sys
+import tempfile
+from collections.abc import Generator, Iterable
+from contextlib import suppress
+from typing import TypeVar
+
+from verify.running import worker
+from verify.running.model import CannotRun, Job, Run
+
+_T = TypeVar("_T")
+
+# How many finished runs may wait behind a slow one.
+_WINDOW = 64
+# What a shell exits with when it cannot execute or cannot find a command.
+_SHELL_COULD_NOT_START = (126, 127)
+
+
+def default_jobs() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, 8)
+
+
+class Pool:
+    def __init__(self, jobs: int | None = None) -> None:
+        self._size = jobs or default_jobs()
+        self._workers: list[_Worker] = []
+
+    def __enter__(self) -> "Pool":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for each in self._workers:
+            each.close()
+
+    def map(self, jobs: Iterable[tuple[_T, Job]]) -> Generator[tuple[_T, Run], None, None]:
+        """Each label with its job's run. Jobs are drawn lazily. A later call cancels this one."""
+        while len(self._workers) < self._size:
+            self._workers.append(_Worker())
+        self.cancel()
+        waiting = enumerate(jobs)
+        upcoming = next(waiting, None)
+        busy: dict[_Worker, tuple[int, _T]] = {}
+        done: dict[int, tuple[_T, Run]] = {}
+        turn = 0
+        while upcoming or busy or done:
+            for each in self._workers:
+                if upcoming and each not in busy and len(done) < _WINDOW:
+                    index, (label, job) = upcoming
+                    each.start(job)
+                    busy[each] = index, label
+                    upcoming = next(waiting, None)
+            if turn in done:
+                yield done.pop(turn)
+                turn += 1
+                continue
+            for each in select.select(list(busy), [], [])[0]:
+                index, label = busy.pop(each)
+                done[index] = label, each.finish()
+
+    def cancel(self) -> None:
+        """Stop the runs that nobody waits for any more."""
+        for each in self._workers:
+            each.cancel()
+
+
+class _Worker:
+    def __init__(self) -> None:
+        # The worker removes its scratch folder, so it goes even if fxx is killed. In a session of
+        # its own it never sees Ctrl-C, and ends in good order when its stdin closes.
+        self._process = subprocess.Popen(
+            [sys.executable, "-I", "-S", worker.__file__, tempfile.mkdtemp(prefix="fxx-")],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            bufsize=0,
+            start_new_session=True,
+        )
+        assert self._process.stdin and self._process.stdout
+        self._requests, self._replies = self._process.stdin, self._process.stdout
+        self._job: Job | None = None
+
+    def fileno(self) -> int:
+        return self._replies.fileno()
+
+    def start(self, job: Job) -> None:
+        self._job = job
+        self._send(
+            argv=job.program.argv,
+            folder=job.program.folder,
+            environment=job.program.environment,
+            stdin=job.stdin,
+            cpu_seconds=job.ceiling.cpu_seconds,
+            wall_seconds=min(job.program.limits.wall_seconds, job.ceiling.wall_seconds),
+            memory_bytes=job.ceiling.memory_bytes,
+            output_bytes=job.ceiling.output_bytes,
+        )
+
+    def finish(self) -> Run:
+        assert self._job
+        program, self._job = self._job.program, None
+        try:
+            reply = marshal.loads(worker.receive(self.fileno()))
+        except EOFError:
+            raise CannotRun(f"the process that was running {program.name} died") from None
+        if "error" in reply:
+            raise CannotRun(f"{program.name} could not be started: {reply['error']}")
+        run = Run(**reply)
+        if program.via_shell and run.exit_code in _SHELL_COULD_NOT_START and not run.read_input:
+            words = run.stderr.decode(errors="replace").strip()
+            raise CannotRun(f"{program.name} could not be started: {words}")
+        return run
+
+    def cancel(self) -> None:
+        if self._job:
+            self._send()
+            self.finish()
+
+    def close(self) -> None:
+        self._requests.close()
+        self._replies.close()
+        self._process.wait()
+
+    def _send(self, **request: object) -> None:
+        with suppress(BrokenPipeError):  # `finish` reports a dead worker.
+            worker.send(self._requests.fileno(), request)

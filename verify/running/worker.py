@@ -1,0 +1,213 @@
+"""Run programs one at a time and measure them. Started as `python -I -S worker.py SCRATCH`.
+
+A child's peak memory starts at its parent's, so programs must be launched from a process that stays
+small: this one imports little, and nothing of fxx. Requests arrive on stdin and replies leave on
+stdout. Anything on stdin during a run cancels it, and the end of stdin also ends the worker.
+"""
+
+import marshal
+import os
+import resource
+import select
+import signal
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+
+_TICK_SECONDS = 0.01
+_STDERR_TAIL = 8192
+_MIN_STACK = 256 * 2**20
+_MAX_FILE = 256 * 2**20
+_MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
+_PR_SET_CHILD_SUBREAPER = 36
+
+
+def send(fd: int, message: dict[str, object]) -> None:
+    body = marshal.dumps(message)
+    _write(fd, len(body).to_bytes(8, "big") + body)
+
+
+def receive(fd: int) -> bytes:
+    """One marshalled message, and not a byte more: a cancellation must stay in the pipe."""
+    return _read(fd, int.from_bytes(_read(fd, 8), "big"))
+
+
+class _Runner:
+    def __init__(self, scratch: str) -> None:
+        self._scratch = scratch
+        # Files, not pipes: nothing blocks when a program floods, never reads, or leaves a child.
+        self._streams = [self._nameless_file(flag) for flag in (0, 0, os.O_APPEND)]
+        self._redirections = [(os.POSIX_SPAWN_DUP2, fd, n) for n, fd in enumerate(self._streams)]
+        self._environment = {**os.environ, "TMPDIR": scratch}
+
+    def run(
+        self,
+        argv: list[str],
+        folder: str | None,
+        environment: dict[str, str],
+        stdin: bytes,
+        cpu_seconds: float,
+        wall_seconds: float,
+        memory_bytes: int,
+        output_bytes: int,
+    ) -> dict[str, object]:
+        source, out, err = self._streams
+        for fd in self._streams:
+            os.ftruncate(fd, 0)
+            os.lseek(fd, 0, os.SEEK_SET)
+        _write(source, stdin)
+        os.lseek(source, 0, os.SEEK_SET)
+        os.chdir(folder or self._scratch)
+        _set_soft_limit(resource.RLIMIT_STACK, max(_MIN_STACK, memory_bytes))
+        cpu, peak, stopped, stderr = 0.0, 0, False, b""
+        started = time.monotonic()
+        pid = os.posix_spawn(
+            argv[0],
+            argv,
+            self._environment | environment,
+            file_actions=self._redirections,
+            setpgroup=0,
+            setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),
+        )
+
+        def tick(*_: object) -> None:
+            nonlocal cpu, peak, stopped, stderr
+            usages = list(_usages(pid))
+            cpu = max(cpu, sum(seconds for seconds, _ in usages))
+            peak = max([peak, *(resident for _, resident in usages)])
+            if os.fstat(err).st_size > 2**20:
+                stderr = _tail(err)
+                os.ftruncate(err, 0)
+            if (
+                cpu > cpu_seconds
+                or peak > memory_bytes
+                or time.monotonic() - started > wall_seconds
+                or os.fstat(out).st_size > output_bytes
+                or select.select([0], [], [], 0)[0]
+            ):
+                stopped = True
+                _kill(-pid)
+                _kill(pid)  # It may have left its group.
+            signal.setitimer(signal.ITIMER_REAL, _TICK_SECONDS)
+
+        signal.signal(signal.SIGALRM, tick)
+        signal.setitimer(signal.ITIMER_REAL, _TICK_SECONDS)
+        try:
+            _, status, usage = os.wait4(pid, 0)
+        finally:
+            signal.signal(signal.SIGALRM, lambda *_: None)
+            _kill(-pid)
+            _end_orphans()
+        exit_code = os.waitstatus_to_exitcode(status)
+        if os.listdir(self._scratch):
+            _remove_tree(self._scratch)
+            os.mkdir(self._scratch)
+        return {
+            "exit_code": exit_code,
+            "stopped": stopped and exit_code == -signal.SIGKILL,
+            "cpu_seconds": max(cpu, usage.ru_utime + usage.ru_stime),
+            "peak_bytes": max(peak, usage.ru_maxrss * _MAXRSS_UNIT),
+            "stdout": os.pread(out, min(os.fstat(out).st_size, output_bytes + 1), 0),
+            "stderr": (stderr + _tail(err))[-_STDERR_TAIL:],
+            "read_input": os.lseek(source, 0, os.SEEK_CUR) > 0,
+        }
+
+    def _nameless_file(self, flag: int) -> int:
+        path = os.path.join(self._scratch, "stream")
+        fd = os.open(path, os.O_RDWR | os.O_CREAT | flag, 0o600)
+        os.unlink(path)
+        return fd
+
+
+def _usages(pid: int) -> Iterator[tuple[float, int]]:
+    """CPU seconds and resident bytes of a process and each descendant. Empty without /proc."""
+    with suppress(OSError), open(f"/proc/{pid}/stat", "rb") as file:
+        fields = file.read().rpartition(b")")[2].split()
+        seconds = sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+        yield seconds, int(fields[21]) * resource.getpagesize()
+    for child in _children(pid):
+        yield from _usages(child)
+
+
+def _children(pid: int) -> list[int]:
+    with suppress(OSError), open(f"/proc/{pid}/task/{pid}/children", "rb") as file:
+        return [int(word) for word in file.read().split()]
+    return []
+
+
+def _end_orphans() -> None:
+    """On Linux the worker adopts all that a program leaves behind, even outside its group."""
+    with suppress(ChildProcessError):
+        while True:
+            if os.waitpid(-1, os.WNOHANG)[0]:
+                continue
+            if not (orphans := _children(os.getpid())):
+                return
+            for orphan in orphans:
+                _kill(orphan)
+                os.waitpid(orphan, 0)
+
+
+def _kill(target: int) -> None:
+    # macOS raises EPERM for a group of zombies.
+    with suppress(ProcessLookupError, PermissionError):
+        os.kill(target, signal.SIGKILL)
+
+
+def _set_soft_limit(kind: int, wanted: int) -> None:
+    hard = resource.getrlimit(kind)[1]
+    with suppress(ValueError):  # macOS can refuse a stack size even below the hard limit.
+        soft = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        resource.setrlimit(kind, (soft, hard))
+
+
+def _remove_tree(path: str) -> None:
+    # Not shutil, whose import would add megabytes to every later program's peak.
+    os.waitpid(os.posix_spawn("/bin/rm", ["rm", "-rf", "--", path], {}), 0)
+
+
+def _tail(fd: int) -> bytes:
+    return os.pread(fd, _STDERR_TAIL, max(0, os.fstat(fd).st_size - _STDERR_TAIL))
+
+
+def _read(fd: int, size: int) -> bytes:
+    data = bytearray()
+    while len(data) < size:
+        if not (piece := os.read(fd, min(size - len(data), 65536))):
+            raise EOFError
+        data += piece
+    return bytes(data)
+
+
+def _write(fd: int, data: bytes) -> None:
+    rest = memoryview(data)
+    while rest:
+        rest = rest[os.write(fd, rest) :]
+
+
+def _serve(scratch: str) -> None:
+    if sys.platform == "linux":
+        with suppress(ImportError):  # Python can be built without ctypes.
+            import ctypes
+
+            ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    _set_soft_limit(resource.RLIMIT_CORE, 0)
+    _set_soft_limit(resource.RLIMIT_FSIZE, _MAX_FILE)
+    runner = _Runner(scratch)
+    while True:
+        # An empty request is a cancellation, and its run is over by now.
+        if request := marshal.loads(receive(0)):
+            try:
+                reply = runner.run(**request)
+            except OSError as error:
+                reply = {"error": error.strerror}
+            send(1, reply)
+
+
+if __name__ == "__main__":
+    try:
+        with suppress(EOFError, BrokenPipeError):
+            _serve(sys.argv[1])
+    finally:
+        _remove_tree(sys.argv[1])

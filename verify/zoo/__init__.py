@@ -1,0 +1,33 @@
+"""Right and wrong solutions. The first line of each declares its verdict and says why."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from verify.running.model import Verdict
+
+
+@dataclass(frozen=True)
+class Specimen:
+    path: Path
+    verdict: Verdict
+    summary: str
+
+
+def right() -> list[Specimen]:
+    return _specimens("right")
+
+
+def wrong() -> list[Specimen]:
+    return _specimens("wrong")
+
+
+def _specimens(folder: str) -> list[Specimen]:
+    found = []
+    # Sorted by name as text: the order of paths differs between systems.
+    for path in sorted((Path(__file__).parent / folder).glob("[!.]*.*"), key=lambda p: p.name):
+        header = re.match(r"(?://|#) (\w+): (.+)", path.read_text(encoding="utf-8"))
+        if header is None:
+            raise ValueError(f"{path} must start with a comment `VERDICT: what it does`")
+        found.append(Specimen(path, Verdict(header[1]), header[2]))
+    return found

@@ -1,0 +1,33 @@
+// WA: gives up dividing after 16 levels, and k = 2 can need 19.
+#include <algorithm>
+#include <cstdio>
+
+int ceil_div(int a, int b) {
+    return (a + b - 1) / b;
+}
+
+int solve(int x, int k, int t) {
+    int lo = x, hi = x, cost = 0;
+    if (t == 0) {
+        for (; x > 1; x /= k) cost++;
+        return cost;
+    }
+    int best = ceil_div(x - 1, t);
+    for (int level = 0; level < 16 && k > 1 && hi >= k; level++) {
+        int steps = ceil_div(std::max(0, lo - hi / k * k), t);
+        lo = ceil_div(std::max(1, lo - steps * t), k);
+        hi /= k;
+        cost += steps + 1;
+        best = std::min(best, cost + ceil_div(lo - 1, t));
+    }
+    return best;
+}
+
+int main() {
+    int cases, x, k, t;
+    scanf("%d", &cases);
+    while (cases--) {
+        scanf("%d %d %d", &x, &k, &t);
+        printf("%d\n", solve(x, k, t));
+    }
+}

@@ -1,0 +1,21 @@
+// WA: only ever divides at the lowest multiple of k that its subtractions reach.
+#include <algorithm>
+#include <cstdio>
+
+int solve(int x, int k, int t) {
+    if (t == 0) return x == 1 ? 0 : 1 + solve(x / k, k, t);
+    int finish = (x + t - 2) / t;
+    if (k == 1 || x < k) return finish;
+    int steps = (x % k + t - 1) / t;
+    int lowest = (std::max(1, x - steps * t) + k - 1) / k;
+    return std::min(finish, steps + 1 + solve(lowest, k, t));
+}
+
+int main() {
+    int cases, x, k, t;
+    scanf("%d", &cases);
+    while (cases--) {
+        scanf("%d %d %d", &x, &k, &t);
+        printf("%d\n", solve(x, k, t));
+    }
+}
