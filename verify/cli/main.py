@@ -15,11 +15,13 @@ from verify.cli.text import printable
 _COMMANDS = {
     "stress": "find the smallest input that breaks a solution",
     "judge": "run a solution on a folder of tests",
+    "generate": "write judge data with certified answers",
+    "audit": "grade judge data by the wrong solutions that it kills",
     "solve": "print the answers to a judge file",
     "certify": "prove one answer with independent methods",
     "crosscheck": "fuzz the built-in solvers against each other",
 }
-_RUN_PROGRAMS = ("stress", "judge")
+_RUN_PROGRAMS = ("stress", "judge", "audit")
 _EPILOG = """\
 example:
   fxx stress wrong.cpp

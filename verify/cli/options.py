@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
+from pathlib import Path
 
 _DAY = 86_400
 
@@ -33,6 +34,18 @@ def add_seed(parser: ArgumentParser) -> None:
         default=0,
         metavar="N",
         help="fixes the random cases (default 0)",
+    )
+
+
+def add_against(parser: ArgumentParser, purpose: str) -> None:
+    parser.add_argument(
+        "--against",
+        nargs="+",
+        action="extend",
+        default=[],
+        type=Path,
+        metavar="SOLUTION",
+        help=purpose,
     )
 
 

@@ -7,6 +7,7 @@ The solution runs with your rights: this is not a sandbox.
 import math
 import shlex
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -114,20 +115,19 @@ def _evidence(trial: Trial, certificate: "Certificate") -> list[tuple[str, str]]
     ]
 
 
-def _finding_notes(finding: Finding) -> list[str]:
-    notes = {
-        "It is flaky: the same input does not always fail. Uninitialised memory?": finding.flaky,
-        "It is borderline: four runs of four were over the limit, none by much, so this "
-        "input is not shrunk.": finding.borderline,
-        "It needs an earlier case: each of these passes alone. Is state left between "
-        "cases?": finding.needs_earlier_case,
-        "It fails only when the case is alone or first. Is something set up too "
-        "late?": finding.only_alone,
-        "It shows only under --sanitize: the plain build passes this input.": finding.only_sanitized,
-        f"Shrinking stopped at its cap of {finding.capped_at or 0:g} s: this is the smallest so "
-        "far.": finding.capped_at is not None,
-    }
-    return [note for note, applies in notes.items() if applies]
+def _finding_notes(finding: Finding) -> Iterator[str]:
+    if finding.flaky:
+        yield "It is flaky: the same input does not always fail. Uninitialised memory?"
+    if finding.borderline:
+        yield "It is borderline: four runs of four were over the limit, but no input was far over."
+    if finding.needs_earlier_case:
+        yield "It needs an earlier case: each of these passes alone. Is state left between cases?"
+    if finding.only_alone:
+        yield "It fails only when the case is alone or first. Is something set up too late?"
+    if finding.only_sanitized:
+        yield "It shows only under --sanitize: the plain build passes this input."
+    if finding.capped_at is not None:
+        yield f"Shrinking stopped at its cap of {finding.capped_at:g} s: this is the best so far."
 
 
 def _describe_pass(result: Stress, seed: int) -> list[str]:

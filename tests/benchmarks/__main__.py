@@ -1,0 +1,37 @@
+"""Measure fxx against its targets. With no section named, all run, which takes about an hour."""
+
+import argparse
+import os
+import platform
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks import core, data, mutation, stress
+
+SECTIONS = {
+    "solve": core.solve,
+    "certify": core.certify,
+    "sweeps": core.sweeps,
+    "throughput": stress.throughput,
+    "catching": stress.catching,
+    "minimum": stress.minimum,
+    "alarms": stress.alarms,
+    "data": data.data,
+    "mutation": mutation.mutation,
+}
+
+parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)
+parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
+names = parser.parse_args().sections or list(SECTIONS)
+if unknown := set(names) - set(SECTIONS):
+    parser.error(f"no such section: {', '.join(unknown)}")
+print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+with tempfile.TemporaryDirectory(prefix="fxx-bench-") as scratch:
+    os.environ["XDG_CACHE_HOME"] = scratch
+    # An installed program has its bytecode.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    for name in names:
+        print(f"\n{name}", flush=True)
+        folder = Path(scratch, name)
+        folder.mkdir()
+        SECTIONS[name](folder)

@@ -1,0 +1,32 @@
+"""`fxx generate` and `fxx audit`."""
+
+import time
+
+from tests.benchmarks.measure import FXX, fxx_json, note, seconds, target
+from verify import solutions, zoo
+
+
+def data(folder):
+    for specimen in zoo.wrong():
+        solutions.load(specimen.path)
+    generating, auditing, survivors, rejected, needed = [], [], [], [], []
+    for seed in range(10):
+        where = folder / str(seed)
+        generating.append(seconds([FXX, "generate", where, "--seed", str(seed)]))
+        started = time.perf_counter()
+        result = fxx_json("audit", where)
+        auditing.append(time.perf_counter() - started)
+        survivors += result["survivors"] + result["not_run"]
+        needed += [
+            result["files"].index(files[0]) + 1 for files in result["kills"].values() if files
+        ]
+        rejected += [
+            (specimen.path.name, seed)
+            for specimen in zoo.right()
+            if fxx_json("judge", specimen.path, where)["verdict"] != "AC"
+        ]
+    target(not survivors, f"{len(survivors)} of {len(zoo.wrong())} x 10 survive {survivors or ''}")
+    target(not rejected, f"{len(rejected)} of {len(zoo.right())} x 10 right ones fail")
+    note(f"the first {max(needed)} files are enough on every seed")
+    target(max(generating) < 15, f"generate, slowest seed: {max(generating):.1f} s (under 15)")
+    target(max(auditing) < 30, f"audit, slowest seed: {max(auditing):.1f} s (under 30)")

@@ -1,0 +1,108 @@
+"""`fxx stress`."""
+
+import json
+import statistics
+import subprocess
+import sys
+import time
+
+from reference.judge_format import format_input
+from reference.problem import MAX_VALUE, Case, is_legal
+from tests.benchmarks.measure import fxx_json, medians, note, target
+from verify import arrangements, solutions, zoo
+from verify.draw import Draw
+from verify.running.model import Verdict
+from verify.running.pool import Pool
+from verify.stress.search import stress
+from verify.trials import Task, attempt
+
+GENERATOR = """import random
+print(20)
+for _ in range(20):
+    print(*(random.randint(1, 10**6) for _ in range(3)))
+"""
+SHELL_LOOP = """for i in $(seq 100); do
+  "$1" "$2/gen.py" > "$2/in"; "$0" < "$2/in" > "$2/a"; "$0" < "$2/in" > "$2/b"; cmp "$2/a" "$2/b"
+done"""
+BARE_LOOP = """for i in $(seq 3000); do "$0" < "$2/in" > /dev/null; done"""
+
+
+def throughput(folder):
+    source = next(each.path for each in zoo.right() if each.path.name == "intervals.cpp")
+    (binary,) = solutions.load(source).argv
+    (folder / "gen.py").write_text(GENERATOR)
+    (folder / "in").write_text(format_input(arrangements.mixed(Draw(0), MAX_VALUE)))
+    loops = {100: SHELL_LOOP, 3000: BARE_LOOP}
+    runs = {n: (["sh", "-c", loop, binary, sys.executable, folder],) for n, loop in loops.items()}
+    rounds = []
+    for _ in range(5):
+        rates = [count / took for count, took in medians(runs, 1).items()]
+        for jobs in ([], ["--jobs", 1]):
+            result = fxx_json("stress", source, "--seconds", 4, *jobs)
+            rates.append(result["files"] / result["search_seconds"])
+        rounds.append(rates)
+    shell, bare, ours, one_job = map(statistics.median, zip(*rounds, strict=True))
+    note(f"files a second: fxx {ours:.0f}, with --jobs 1 {one_job:.0f}")
+    target(ours >= 15 * shell, f"fxx / shell loop ({shell:.0f}) = {ours / shell:.1f} (at least 15)")
+    target(ours >= 0.7 * bare, f"fxx / bare loop ({bare:.0f}) = {ours / bare:.2f} (at least 0.7)")
+
+    (folder / "empty.c").write_text("int main(void) { return 0; }\n")
+    peak = fxx_json("stress", folder / "empty.c")["memory_kb"] / 1024
+    target(peak < 16, f"peak memory of an empty C program = {peak:.1f} MB (under 16)")
+
+
+def catching(_):
+    times, missed = [], []
+    for specimen in zoo.wrong():
+        program = solutions.load(specimen.path)
+        for seed in range(10):
+            with Pool() as pool:
+                result = stress(pool, [program], seed=seed, shrink_seconds=0.001)
+            times.append(result.search_seconds)
+            if not result.finding or result.finding.trial.verdict is not specimen.verdict:
+                missed.append((specimen.path.name, seed))
+    target(not missed, f"{len(times) - len(missed)} of {len(times)} caught {missed or ''}")
+    median = statistics.median(times)
+    target(
+        median < 1, f"time to the first failure: median {median:.2f} s, worst {max(times):.2f} s"
+    )
+
+
+def minimum(_):
+    """Against plain enumeration, one case to a file, in a wider box than the shrinker's."""
+    box = [Case(x, k, t) for x in range(1, 31) for k in range(1, 33) for t in range(33)]
+    files = [(case,) for case in box if is_legal(case)]
+    checked, missed, times = 0, [], []
+    for specimen in zoo.wrong():
+        program = solutions.load(specimen.path)
+        with Pool() as pool:
+            trials = attempt(pool, (Task(program, file) for file in files))
+            least = next((each.file for each in trials if each.verdict is not Verdict.AC), None)
+        for seed in range(3 if least else 1):
+            started = time.perf_counter()
+            found = fxx_json("stress", specimen.path, "--seed", seed)["input"]
+            if seed == 0:
+                times.append(time.perf_counter() - started)
+            checked += least is not None
+            if least and found != format_input(least):
+                missed.append((specimen.path.name, seed, json.dumps(found)))
+    target(not missed, f"{checked - len(missed)} of {checked} are the true minimum {missed or ''}")
+    note(f"whole command: median {statistics.median(times):.1f} s, worst {max(times):.1f} s")
+
+
+def alarms(_):
+    spin = [sys.executable, "-c", "import signal\nsignal.alarm(600)\nwhile True: pass"]
+    for count in 0, 2:
+        spinners = [subprocess.Popen(spin) for _ in range(count)]
+        try:
+            verdicts = [
+                fxx_json("stress", specimen.path, "--seed", count + seed)["verdict"]
+                for specimen in zoo.right()
+                for seed in range(2)
+            ]
+        finally:
+            for spinner in spinners:
+                spinner.kill()
+                spinner.wait()
+        false = sum(verdict != "AC" for verdict in verdicts)
+        target(not false, f"{false} false alarms in {len(verdicts)} runs beside {count} busy loops")
