@@ -10,6 +10,8 @@ __all__ = ["fewest_moves"]
 
 MAX_X = 10**7
 
+_MARKS = bytearray(b"\1") * 32768
+
 _Run = tuple[int, int]  # The values from lo to hi, both included.
 
 
@@ -57,5 +59,8 @@ def _unvisited_runs(visited: bytearray, lo: int, hi: int) -> list[_Run]:
 
 
 def _visit(visited: bytearray, lo: int, end: int) -> _Run:
-    visited[lo:end] = bytearray(b"\1") * (end - lo)
+    # In pieces: one large temporary would cost more in page faults than the whole search.
+    for start in range(lo, end, len(_MARKS)):
+        marks = _MARKS[: end - start]
+        visited[start : start + len(marks)] = marks
     return lo, end - 1

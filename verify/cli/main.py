@@ -1,6 +1,7 @@
 """The `fxx` command: pick a subcommand, and turn every way of ending into an exit code."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -30,13 +31,19 @@ exit codes: 0 all holds, 1 a fault was found, 2 the job could not be done, 3 und
 `fxx COMMAND --help` describes each command."""
 
 
-def main(argv: list[str] | None = None) -> int:
+def console_script() -> int:
+    code = main(sys.argv[1:])
+    gc.freeze()  # Spares the collections at exit, a tenth of the time of `fxx solve`.
+    return code
+
+
+def main(argv: list[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace", newline="\n")
     watch = interrupts.Watch()
     try:
         with watch:
-            code = _dispatch(sys.argv[1:] if argv is None else argv)
+            code = _dispatch(argv)
             sys.stdout.flush()
             return code
     except (Exception, KeyboardInterrupt) as error:
@@ -58,7 +65,9 @@ def _dispatch(argv: list[str]) -> int:
     command = import_module(f"verify.cli.{argv[0]}")
     parser = _parser(f"fxx {argv[0]}", command.__doc__, f"example:\n  {command.EXAMPLE}")
     command.add_arguments(parser)
-    code: int = command.run(parser.parse_intermixed_args(argv[1:]))
+    # Only `judge` needs the slower way, for options between its optional SOLUTION and its DIR.
+    parse = parser.parse_intermixed_args if argv[0] == "judge" else parser.parse_args
+    code: int = command.run(parse(argv[1:]))
     return code
 
 
