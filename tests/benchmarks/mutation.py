@@ -6,7 +6,6 @@ import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha256
-from itertools import islice
 from pathlib import Path
 
 from reference.problem import MAX_VALUE, SAMPLE
@@ -20,18 +19,17 @@ from verify.running.pool import Pool
 from verify.stress.search import stress
 from verify.trials import Task, attempt
 
-PER_SOLUTION = 100
-LONG_STRESS_SECONDS = 30
+LONG_STRESS_SECONDS = 20
 
 
 def mutants(source, folder):
-    """universalmutator's mutants that compile, in a seeded order, one for each distinct binary."""
+    """universalmutator's mutants that compile, one for each distinct binary."""
     folder.mkdir()
     mutate = Path(sys.executable).with_name("mutate")
     command = [mutate, source, "cpp", "--noCheck", "--mutantDir", folder]
     subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, check=True)
     seen = set()
-    for path in [source, *Draw(0).shuffled(sorted(folder.glob("*.mutant.*")))]:
+    for path in [source, *sorted(folder.glob("*.mutant.*"))]:
         try:
             program = solutions.load(path)
         except CannotRun:
@@ -59,9 +57,7 @@ def mutation(folder):
     uniform += [tuple(draw_case("uniform", draw, MAX_VALUE) for _ in file) for file in ours[1:]]
     sources = [specimen.path for specimen in zoo.right() if specimen.path.suffix == ".cpp"]
     with ThreadPoolExecutor() as threads:
-        samples = list(
-            threads.map(lambda s: list(islice(mutants(s, folder / s.stem), PER_SOLUTION)), sources)
-        )
+        samples = list(threads.map(lambda s: list(mutants(s, folder / s.stem)), sources))
     total = Counter()
     for source, programs in zip(sources, samples, strict=True):
         count = Counter(mutants=len(programs))

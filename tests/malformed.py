@@ -1,0 +1,45 @@
+"""Inputs that a validator must reject, each with its line and its cause."""
+
+# The sample, as people save it.
+UNTIDY = [
+    (b"2\r\n9 2 1\r\n11 3 3\r\n", 1, "CRLF"),
+    (b"2\r9 2 1\r11 3 3\r", 1, "CR"),
+    (b"\xef\xbb\xbf2\n9 2 1\n11 3 3\n", 1, "BOM"),
+    (b"2\n9 2 1\n11 3 3", 3, "no newline"),
+    (b"2\n\n9 2 1\n11 3 3\n", 2, "blank line"),
+    (b"2\n9 2 1\n11 3 3\n\n", 4, "blank line"),
+    (b"2\n9\t2\t1\n11 3 3\n", 2, "expected exactly"),
+    (b"2\n9 2 1 \n11 3 3\n", 2, "expected exactly"),
+    (b"2\n9\xc2\xa02 1\n11 3 3\n", 2, "expected exactly"),
+    (b"2\n9 2 1\n011 3 3\n", 3, "expected exactly"),
+    (b"2\n+9 2 1\n11 3 3\n", 2, "expected exactly"),
+    (b"2 9 2 1 11 3 3\n", 1, "expected exactly"),
+    (b"2\n9\n2\n1\n11\n3\n3\n", 2, "expected exactly"),
+]
+
+MALFORMED = [
+    (b"", 1, "empty"),
+    (b" \n\n", 1, "empty"),
+    (b"0\n", 1, "T = 0 is out of range"),
+    (b"99999999999\n", 1, "T = 99999999999 is out of range"),
+    (b"9 2 1\n11 3 3\n", 1, "T line is missing"),
+    (b"1 1 0\n", 1, "T line is missing"),
+    (b"1000000 2 1\n", 1, "T line is missing"),
+    (b"2\n9 2 1\n", 2, "too few numbers"),
+    (b"3\n9 2\n11 3 3\n7 1 1\n", 2, "too few numbers"),
+    (b"2\n9 2 1 7\n11 3 3\n", 2, "too many numbers"),
+    (b"1\n9 2 1\n11 3 3\n", 3, "too many numbers"),
+    (b"1\n9 2 1.0\n", 2, "'1.0' is not an integer"),
+    (b"1\n1_0 2 1\n", 2, "not an integer"),
+    ("1\n\u0669 2 1\n".encode(), 2, "not an integer"),
+    (b"1\n\n9 2 \x1b[2J\n", 3, r"'\\x1b\[2J' is not an integer"),
+    (b"1\n0 2 1\n", 2, "X = 0 is out of range"),
+    (b"1\n9 0 1\n", 2, "k = 0 is out of range"),
+    (b"1\n9 2 -1\n", 2, "t = -1 is out of range"),
+    (b"1\n1000000000000000001 2 1\n", 2, "out of range"),
+    (b"1\n" + b"9" * 5000 + b" 2 1\n", 2, "out of range"),
+    (b"2\n8 2 0\n7 2 0\n", 3, "7 cannot reach 1"),
+    (b"1\n2 1 0\n", 2, "2 cannot reach 1"),
+    (b"1\n9 2 1\n\xd6\xd0\n", 3, "not UTF-8"),
+    ("1\n9 2 1\n".encode("utf-16"), 1, "not UTF-8"),
+]

@@ -1,0 +1,73 @@
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+OURS = {"reference", "fast", "verify"}
+POSIX_ONLY = ["resource", "fcntl", "termios", "pwd", "grp", "verify.running.worker"]
+
+
+def imports(folder):
+    for path in (ROOT / folder).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def packages(names):
+    return {name.partition(".")[0] for name in names}
+
+
+def in_new_python(code, *args, **options):
+    command = [sys.executable, "-c", code, *args]
+    return subprocess.run(command, input="1\n9 2 1\n", text=True, capture_output=True, **options)
+
+
+def test_fast_uses_only_itself_and_the_standard_library():
+    assert packages(imports("fast")) - sys.stdlib_module_names == {"fast"}
+
+
+def test_reference_uses_neither_fast_nor_verify():
+    assert packages(imports("reference")) & OURS == {"reference"}
+
+
+def test_running_knows_nothing_of_the_game():
+    ours = [name for name in imports("verify/running") if packages([name]) <= OURS]
+    assert ours
+    assert all(name.startswith("verify.running.") for name in ours)
+
+
+@pytest.mark.parametrize(
+    ("method", "foreign"), [("interval", False), ("bfs", False), ("dp", False), ("graph", True)]
+)
+def test_solve_loads_no_third_party_module(method, foreign):
+    code = """import sys
+before = set(sys.modules)
+from verify.cli.main import main
+main(sys.argv[1:])
+print(*set(sys.modules) - before)"""
+    answer, *loaded = in_new_python(code, "solve", "--method", method).stdout.split()
+    assert answer == "4"
+    assert bool(packages(loaded) - sys.stdlib_module_names - OURS) is foreign
+
+
+@pytest.mark.parametrize("command", ["solve", "certify", "crosscheck", "generate"])
+def test_commands_that_run_no_program_load_without_posix_modules(command):
+    code = f"""import sys
+sys.modules.update(dict.fromkeys({POSIX_ONLY}))
+from verify.cli.main import main
+main(sys.argv[1:])"""
+    assert "example:" in in_new_python(code, command, "--help").stdout
+
+
+def test_the_users_own_modules_do_not_shadow_ours(script, save, tmp_path):
+    for name in OURS:
+        save(f"{name}.py", "raise SystemExit('shadowed')")
+    command = [script, "crosscheck", "--seconds", "0.01"]
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 0
+    assert {path.stem for path in tmp_path.iterdir()} == OURS

@@ -1,0 +1,42 @@
+import subprocess
+
+import pytest
+import z3
+
+from verify.methods import NAMES
+
+
+@pytest.mark.parametrize("method", NAMES)
+def test_every_method_prints_only_the_answers(fxx, save, method):
+    result = fxx("solve", save("a.in", "3\n9 2 1\n11 3 3\n1 1 0\n"), "--method", method, "--strict")
+    assert (result.code, result.out, result.err) == (0, "4\n3\n0\n", "")
+
+
+def test_stdin(script):
+    assert subprocess.check_output([script, "solve"], input=b"1\r\n9 2 1") == b"4\n"
+
+
+def test_explain_folds_long_runs(fxx, save):
+    result = fxx("solve", save("a.in", "2\n1000000 500001 1\n1 1 0\n"), "--explain")
+    assert result.out == "500000: 1000000 [-1 x 499999] 500001 [/500001] 1\n0: 1\n"
+
+
+@pytest.mark.parametrize("method", ["bfs", "dp", "graph", "smt"])
+def test_a_case_past_the_methods_limit_gives_no_partial_answers(fxx, save, method):
+    result = fxx("solve", save("a.in", "2\n9 2 1\n99999999999 2 1\n"), "--method", method)
+    assert (result.code, result.out) == (2, "")
+    assert "a.in, line 3: " in result.err
+    assert "limit" in result.err
+
+
+@pytest.mark.parametrize(("name", "cause"), [("none.in", "No such file"), ("", "Is a directory")])
+def test_an_unreadable_file_is_one_message(fxx, tmp_path, name, cause):
+    result = fxx("solve", tmp_path / name)
+    assert (result.code, result.err.count("\n")) == (2, 1)
+    assert cause in result.err
+
+
+def test_unknown_exits_3(fxx, save, monkeypatch):
+    monkeypatch.setattr(z3.Solver, "check", lambda _: z3.unknown)
+    result = fxx("solve", save("a.in", "1\n9 2 1\n"), "--method", "smt")
+    assert (result.code, result.out) == (3, "")

@@ -1,0 +1,103 @@
+import os
+import signal
+import subprocess
+import tempfile
+import time
+
+import pytest
+
+from tests.programs import right_cpp
+
+pytestmark = pytest.mark.needs("g++")
+
+FLOOD = "static char text[4096]; for (int i = 0; i < {}; i++) write({}, text, sizeof text);"
+TOUCH = """volatile char *p = (char *) malloc(100 << 20);
+for (int i = 0; i < 100 << 20; i += 4096) p[i] = 1;
+free((void *) p);"""
+RECURSE = """int depth(int n) {
+    volatile int pad[4] = {n};
+    int below = n ? depth(n - 1) : 0;
+    return below + pad[0] % 2;
+}"""
+FREOPEN = 'freopen("in.txt", "r", stdin); freopen("out.txt", "w", stdout);'
+
+
+def is_running(pid):
+    try:
+        os.kill(pid, 0)
+    except ProcessLookupError:
+        return False
+    return True
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 15
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return condition()
+
+
+@pytest.fixture
+def scratch(tmp_path, monkeypatch):
+    folder = tmp_path / "scratch"
+    folder.mkdir()
+    monkeypatch.setenv("TMPDIR", str(folder))
+    monkeypatch.setattr(tempfile, "tempdir", None)
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("verdict", "words", "parts"),
+    [
+        ("TLE", "sleeps or waits", {"before": "sleep(15);"}),
+        ("TLE", "ms of CPU time; the limit", {"before": "for (volatile int i = 0;;) i = 1;"}),
+        ("OLE", "debug text", {"before": FLOOD.format(10**4, 1)}),
+        ("AC", "", {"before": FLOOD.format(2000, 2)}),
+        ("WA", "no output", {"before": "return 0;"}),
+        ("WA", "debug text on stdout", {"each": 'printf("x = %d\\n", x);'}),
+        ("WA", r"\xff\x1b[2J", {"before": r'puts("\xff\x1b[2J 3"); return 0;'}),
+        ("RE", "SIGSEGV", {"before": "*(volatile int *) 8 = 1;"}),
+        ("RE", r"last\x1b[0m", {"after": r'fputs("last\x1b[0m", stderr); return 3;'}),
+        ("MLE", "the limit is 64 MB", {"before": TOUCH}),
+        ("AC", "", {"top": RECURSE, "before": "if (depth(1000000) != 500000) return 1;"}),
+        ("WA", "calls freopen", {"before": FREOPEN}),
+        ("AC", "", {"before": f"\n#ifndef ONLINE_JUDGE\n{FREOPEN}\n#endif\n"}),
+    ],
+)
+def test_verdicts(judged, scratch, verdict, words, parts):
+    result = judged("a.cpp", right_cpp(**parts), "--time-limit", 200)
+    assert result.out.split()[:2] == ["1.in", verdict]
+    assert result.code == (verdict != "AC")
+    assert words in result.out
+    assert "\x1b" not in result.out
+    assert not list(scratch.iterdir())
+
+
+def test_an_empty_program_is_not_charged_for_fxxs_memory(judged):
+    assert judged("a.c", "int main() {}", "--json").json["tests"][0]["memory_kb"] < 16 * 1024
+
+
+@pytest.mark.parametrize("escape", ["", "setsid();"])
+def test_a_child_left_running_is_ended(judged, tmp_path, escape):
+    source = right_cpp(
+        before=f"""int child = fork();
+        if (!child) {{ {escape} sleep(15); _exit(0); }}
+        usleep(20000);
+        fprintf(fopen("{tmp_path}/pid", "w"), "%d", child);"""
+    )
+    assert judged("a.cpp", source).code == 0
+    assert not is_running(int((tmp_path / "pid").read_text()))
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_stopping_fxx_leaves_nothing_behind(script, scratch, tmp_path, stop):
+    pid = tmp_path / "pid"
+    program = f"touch \"$TMPDIR/junk\"; echo $$ > '{pid}'; exec sleep 15"
+    command = [script, "stress", "--jobs", "1", "--time-limit", "60000", "--cmd", program]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as fxx:
+        assert wait_until(lambda: pid.exists() and pid.read_text())
+        fxx.send_signal(stop)
+        assert fxx.communicate(timeout=10)[0] == b""
+    assert fxx.returncode == (-stop if stop == signal.SIGKILL else 130)
+    assert not is_running(int(pid.read_text()))
+    assert not list(scratch.iterdir())
