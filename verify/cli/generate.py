@@ -11,7 +11,7 @@ from verify.cli.output import columns, emit, progress_bar
 from verify.cli.platforms import require_posix
 from verify.cli.text import counted
 from verify.dataset.answers import Contradiction
-from verify.dataset.generate import Generated, Opponent, generate
+from verify.dataset.generate import Generated, Opponent, archive_path, generate
 from verify.dataset.layouts import LAYOUTS, Layout
 from verify.dataset.plan import DEFAULT_FILES
 
@@ -109,6 +109,8 @@ def _warnings(args: Namespace) -> list[str]:
     warnings = []
     if args.files < _FILES_THAT_KILL_THE_ZOO:
         warnings.append(f"under {_FILES_THAT_KILL_THE_ZOO} files, known wrong solutions may pass")
+    if not args.zip and (archive := archive_path(args.folder)).exists():
+        warnings.append(f"{archive} is from before, and stays so without --zip")
     name = os.path.basename(os.path.abspath(args.folder))
     if args.format == "icpc" and not re.fullmatch("[a-z0-9]+", name):
         warnings.append(f"verifyproblem wants a folder name of a-z and 0-9 only: rename {name}")

@@ -33,6 +33,11 @@ exit codes: 0 all holds, 1 a fault was found, 2 the job could not be done, 3 und
 
 def console_script() -> int:
     code = main(sys.argv[1:])
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Already dealt with, but Python would try once more on its way out and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     gc.freeze()  # Spares the collections at exit, a tenth of the time of `fxx solve`.
     return code
 
@@ -43,9 +48,10 @@ def main(argv: list[str]) -> int:
     watch = interrupts.Watch()
     try:
         with watch:
-            code = _dispatch(argv)
-            sys.stdout.flush()
-            return code
+            try:
+                return _dispatch(argv)
+            finally:
+                sys.stdout.flush()
     except (Exception, KeyboardInterrupt) as error:
         return exits.INTERRUPTED if watch.interrupted else _report(error)
 
@@ -86,8 +92,6 @@ def _parser(name: str, about: str | None, epilog: str) -> argparse.ArgumentParse
 
 def _report(error: BaseException) -> int:
     if isinstance(error, BrokenPipeError):
-        # Python flushes once more on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return exits.PIPE_CLOSED
     if isinstance(error, OSError) and error.strerror:
         message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror

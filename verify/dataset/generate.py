@@ -29,6 +29,11 @@ class Generated:
     archive: Path | None
 
 
+def archive_path(folder: Path) -> Path:
+    # `.` and `..` have no name of their own to add to.
+    return Path(f"{os.path.abspath(folder) if folder.name in ('', '..') else folder}.zip")
+
+
 def generate(
     folder: Path,
     layout: Layout,
@@ -40,7 +45,7 @@ def generate(
     force: bool,
     progress: Progress,
 ) -> Generated:
-    archive = Path(f"{os.path.abspath(folder)}.zip") if as_zip else None
+    archive = archive_path(folder) if as_zip else None
     write.require_room(folder, archive, force)
     progress("choosing cases", 0)
     tests = plan(seed, count)

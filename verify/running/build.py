@@ -1,6 +1,7 @@
 """Turn a source file, an executable or a command into a Program. Builds are cached by content."""
 
 import hashlib
+import io
 import os
 import signal
 import subprocess
@@ -35,7 +36,8 @@ def from_file(path: Path, limits: Limits, sanitize: bool = False) -> Program:
     if b"\0" in data:
         raise CannotRun(f"{path} is UTF-16 or not text: save it as UTF-8")
     # Bytes that are not UTF-8, such as GBK, stand in comments, where their value does not matter.
-    recipe = language(data.decode("utf-8-sig", errors="replace"), sanitize)
+    source = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", errors="replace").read()
+    recipe = language(source, sanitize)
     folder = _built(recipe, str(path))
     return Program(
         str(path),

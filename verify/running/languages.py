@@ -56,7 +56,7 @@ def _c_family(
     source = re.sub(r"(%[-+#0-9.*]*)I64([diouxX])", r"\1ll\2", source)
     source = re.sub(r"\btypedef[ \t]+[\w \t]+[ \t]__?int64[ \t]*;", "", source)
     # A GBK character can end in the byte of a backslash, which would swallow the next line.
-    source = re.sub(r"(?<=[^\x00-\x7f])\\(?=\r?\n)", "", source)
+    source = re.sub(r"(?<=[^\x00-\x7f])\\(?=\n)", "", source)
     base = [*compiler, "-O2", "-DONLINE_JUDGE", "-D__int64=long long", "-D_int64=long long"]
     base += _SANITIZE.split() if sanitize else []
     rest = [*flags, name, "-o", BINARY, "-lm"]

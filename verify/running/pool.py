@@ -1,5 +1,6 @@
 """Hand jobs to long-lived workers, and return the runs in order."""
 
+import fcntl
 import marshal
 import os
 import select
@@ -71,10 +72,16 @@ class Pool:
 
 class _Worker:
     def __init__(self) -> None:
+        # Files, not pipes: nothing blocks when a program floods, never reads, or leaves a child.
+        self._streams = [tempfile.TemporaryFile(buffering=0) for _ in range(3)]  # noqa: SIM115
+        descriptors = [stream.fileno() for stream in self._streams]
+        fcntl.fcntl(descriptors[2], fcntl.F_SETFL, os.O_APPEND)  # So that it can be cut mid-run.
         # The worker removes its scratch folder, so it goes even if fxx is killed. In a session of
         # its own it never sees Ctrl-C, and ends in good order when its stdin closes.
+        scratch = tempfile.mkdtemp(prefix="fxx-")
         self._process = subprocess.Popen(
-            [sys.executable, "-I", "-S", worker.__file__, tempfile.mkdtemp(prefix="fxx-")],
+            [sys.executable, "-I", "-S", worker.__file__, scratch, *map(str, descriptors)],
+            pass_fds=descriptors,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             bufsize=0,
@@ -89,11 +96,13 @@ class _Worker:
 
     def start(self, job: Job) -> None:
         self._job = job
+        for stream in self._streams:
+            stream.truncate(stream.seek(0))
+        os.pwrite(self._streams[0].fileno(), job.stdin, 0)
         self._send(
             argv=job.program.argv,
             folder=job.program.folder,
             environment=job.program.environment,
-            stdin=job.stdin,
             cpu_seconds=job.ceiling.cpu_seconds,
             wall_seconds=min(job.program.limits.wall_seconds, job.ceiling.wall_seconds),
             memory_bytes=job.ceiling.memory_bytes,
@@ -102,14 +111,17 @@ class _Worker:
 
     def finish(self) -> Run:
         assert self._job
-        program, self._job = self._job.program, None
+        program, most = self._job.program, self._job.ceiling.output_bytes
+        self._job = None
         try:
             reply = marshal.loads(worker.receive(self.fileno()))
         except EOFError:
             raise CannotRun(f"the process that was running {program.name} died") from None
         if "error" in reply:
             raise CannotRun(f"{program.name} could not be started: {reply['error']}")
-        run = Run(**reply)
+        source, out = self._streams[0], self._streams[1].fileno()
+        stdout = os.pread(out, min(os.fstat(out).st_size, most + 1), 0)
+        run = Run(**reply, stdout=stdout, read_input=source.tell() > 0)
         if program.via_shell and run.exit_code in _SHELL_COULD_NOT_START and not run.read_input:
             words = run.stderr.decode(errors="replace").strip()
             raise CannotRun(f"{program.name} could not be started: {words}")
@@ -124,6 +136,8 @@ class _Worker:
         self._requests.close()
         self._replies.close()
         self._process.wait()
+        for stream in self._streams:
+            stream.close()
 
     def _send(self, **request: object) -> None:
         with suppress(BrokenPipeError):  # `finish` reports a dead worker.

@@ -1,8 +1,9 @@
-"""Run programs one at a time and measure them. Started as `python -I -S worker.py SCRATCH`.
+"""Run programs one at a time and measure them. Started as `python -I -S worker.py DIR FD FD FD`.
 
 A child's peak memory starts at its parent's, so programs must be launched from a process that stays
-small: this one imports little, and nothing of fxx. Requests arrive on stdin and replies leave on
-stdout. Anything on stdin during a run cancels it, and the end of stdin also ends the worker.
+small: this one imports little, and never holds their input or output, which pass through the three
+files that it inherits. Requests arrive on stdin and replies leave on stdout. Anything on stdin
+during a run cancels it, and the end of stdin also ends the worker.
 """
 
 import marshal
@@ -18,6 +19,7 @@ from contextlib import suppress
 _TICK_SECONDS = 0.01
 _STDERR_TAIL = 8192
 _MIN_STACK = 256 * 2**20
+_MAX_STACK = 2**30  # A larger one can push mappings into AddressSanitizer's range.
 _MAX_FILE = 256 * 2**20
 _MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 _PR_SET_CHILD_SUBREAPER = 36
@@ -25,7 +27,9 @@ _PR_SET_CHILD_SUBREAPER = 36
 
 def send(fd: int, message: dict[str, object]) -> None:
     body = marshal.dumps(message)
-    _write(fd, len(body).to_bytes(8, "big") + body)
+    rest = len(body).to_bytes(8, "big") + body
+    while rest:
+        rest = rest[os.write(fd, rest) :]
 
 
 def receive(fd: int) -> bytes:
@@ -34,10 +38,10 @@ def receive(fd: int) -> bytes:
 
 
 class _Runner:
-    def __init__(self, scratch: str) -> None:
-        self._scratch = scratch
-        # Files, not pipes: nothing blocks when a program floods, never reads, or leaves a child.
-        self._streams = [self._nameless_file(flag) for flag in (0, 0, os.O_APPEND)]
+    def __init__(self, scratch: str, streams: list[int]) -> None:
+        self._scratch, self._streams = scratch, streams
+        for fd in streams:
+            os.set_inheritable(fd, False)
         self._redirections = [(os.POSIX_SPAWN_DUP2, fd, n) for n, fd in enumerate(self._streams)]
         self._environment = {**os.environ, "TMPDIR": scratch}
 
@@ -46,20 +50,14 @@ class _Runner:
         argv: list[str],
         folder: str | None,
         environment: dict[str, str],
-        stdin: bytes,
         cpu_seconds: float,
         wall_seconds: float,
         memory_bytes: int,
         output_bytes: int,
     ) -> dict[str, object]:
-        source, out, err = self._streams
-        for fd in self._streams:
-            os.ftruncate(fd, 0)
-            os.lseek(fd, 0, os.SEEK_SET)
-        _write(source, stdin)
-        os.lseek(source, 0, os.SEEK_SET)
+        _, out, err = self._streams
         os.chdir(folder or self._scratch)
-        _set_soft_limit(resource.RLIMIT_STACK, max(_MIN_STACK, memory_bytes))
+        _set_soft_limit(resource.RLIMIT_STACK, min(max(_MIN_STACK, memory_bytes), _MAX_STACK))
         cpu, peak, stopped, stderr = 0.0, 0, False, b""
         started = time.monotonic()
         pid = os.posix_spawn(
@@ -76,7 +74,7 @@ class _Runner:
             usages = list(_usages(pid))
             cpu = max(cpu, sum(seconds for seconds, _ in usages))
             peak = max([peak, *(resident for _, resident in usages)])
-            if os.fstat(err).st_size > 2**20:
+            if os.fstat(err).st_size > 2**20:  # Only its end is of use, so let it flood.
                 stderr = _tail(err)
                 os.ftruncate(err, 0)
             if (
@@ -108,16 +106,8 @@ class _Runner:
             "stopped": stopped and exit_code == -signal.SIGKILL,
             "cpu_seconds": max(cpu, usage.ru_utime + usage.ru_stime),
             "peak_bytes": max(peak, usage.ru_maxrss * _MAXRSS_UNIT),
-            "stdout": os.pread(out, min(os.fstat(out).st_size, output_bytes + 1), 0),
             "stderr": (stderr + _tail(err))[-_STDERR_TAIL:],
-            "read_input": os.lseek(source, 0, os.SEEK_CUR) > 0,
         }
-
-    def _nameless_file(self, flag: int) -> int:
-        path = os.path.join(self._scratch, "stream")
-        fd = os.open(path, os.O_RDWR | os.O_CREAT | flag, 0o600)
-        os.unlink(path)
-        return fd
 
 
 def _usages(pid: int) -> Iterator[tuple[float, int]]:
@@ -174,19 +164,13 @@ def _tail(fd: int) -> bytes:
 def _read(fd: int, size: int) -> bytes:
     data = bytearray()
     while len(data) < size:
-        if not (piece := os.read(fd, min(size - len(data), 65536))):
+        if not (piece := os.read(fd, size - len(data))):
             raise EOFError
         data += piece
     return bytes(data)
 
 
-def _write(fd: int, data: bytes) -> None:
-    rest = memoryview(data)
-    while rest:
-        rest = rest[os.write(fd, rest) :]
-
-
-def _serve(scratch: str) -> None:
+def _serve(scratch: str, streams: list[int]) -> None:
     if sys.platform == "linux":
         with suppress(ImportError):  # Python can be built without ctypes.
             import ctypes
@@ -194,7 +178,7 @@ def _serve(scratch: str) -> None:
             ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     _set_soft_limit(resource.RLIMIT_CORE, 0)
     _set_soft_limit(resource.RLIMIT_FSIZE, _MAX_FILE)
-    runner = _Runner(scratch)
+    runner = _Runner(scratch, streams)
     while True:
         # An empty request is a cancellation, and its run is over by now.
         if request := marshal.loads(receive(0)):
@@ -208,6 +192,6 @@ def _serve(scratch: str) -> None:
 if __name__ == "__main__":
     try:
         with suppress(EOFError, BrokenPipeError):
-            _serve(sys.argv[1])
+            _serve(sys.argv[1], [int(fd) for fd in sys.argv[2:]])
     finally:
         _remove_tree(sys.argv[1])

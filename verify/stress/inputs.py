@@ -39,5 +39,6 @@ def files(seed: int) -> Iterator[tuple[str, File]]:
             yield "full size", arrangements.zigzag(full_size + arrangements.mixed(draw, 40, 7))
         if turn % 2 == 0 and costliest:
             yield "costliest", costliest.pop(0)
-        elif turn % 128 == 0:
+        elif turn % 8 == 4:
+            # A case that is only somewhat slow passes among others, but not twenty times over.
             yield "costliest", arrangements.mixed(draw, MAX_VALUE, 1) * MAX_CASES

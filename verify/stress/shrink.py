@@ -3,6 +3,7 @@
 The shrinker knows no program. It sees only an oracle that gives files their verdicts.
 """
 
+import math
 import time
 from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
@@ -15,7 +16,8 @@ from verify.stress import simpler
 Oracle = Callable[[Iterable[File]], Iterator[tuple[File, Verdict]]]
 
 ENUMERATED_X = 30
-# For trying small cases one to a file, when nothing says that one of them fails.
+# For trying small cases one to a file after batches found nothing. A fault that needs several cases
+# gets ten times as long, since batches tell nothing there.
 _HUNCH_SECONDS = 1.0
 
 
@@ -53,13 +55,11 @@ class _Shrinker:
         small = [c for c in simpler.box(ENUMERATED_X, case) if several or c < case]
         if self._batching and not several and self._take_first_case(small):
             return True
-        if several or case.x > ENUMERATED_X or self._batching:
-            deadline = time.monotonic() + _HUNCH_SECONDS * (5 if several else 1)
-            alone = takewhile(lambda _: time.monotonic() < deadline, small)
-            found = self._take_first((c,) for c in alone)
-        else:
-            found = self._take_first((c,) for c in small)
-        return found or (not several and self._take_first_case(simpler.strangers(case)))
+        patience = _HUNCH_SECONDS * (10 if several else 1 if self._batching else math.inf)
+        deadline = time.monotonic() + patience
+        if self._take_first((c,) for c in takewhile(lambda _: time.monotonic() < deadline, small)):
+            return True
+        return not several and self._take_first_case(simpler.strangers(case))
 
     def _take_first_case(self, cases: list[Case]) -> bool:
         """Take the first of the cases that fails alone."""

@@ -40,7 +40,7 @@ def test_c_is_compiled_as_c(judged):
 
 @pytest.mark.needs("javac", "java")
 def test_java_class_names_need_not_match_the_file(judged):
-    source = BOM + b"package a.b; // public class No " + GBK_COMMENT + b"\n"
+    source = BOM + b"package a.b; // public class No " + GBK_COMMENT + b"\r"
     source += b"""class Helper { public static class Inner {} }
     public final class Answer {
         static int depth(int n) { return n == 0 ? 0 : 1 + depth(n - 1); }

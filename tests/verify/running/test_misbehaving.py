@@ -3,10 +3,14 @@ import signal
 import subprocess
 import tempfile
 import time
+from dataclasses import replace
 
 import pytest
 
 from tests.programs import right_cpp
+from verify.running.build import from_command
+from verify.running.model import MIB, Job, Limits
+from verify.running.pool import Pool
 
 pytestmark = pytest.mark.needs("g++")
 
@@ -75,6 +79,17 @@ def test_verdicts(judged, scratch, verdict, words, parts):
 
 def test_an_empty_program_is_not_charged_for_fxxs_memory(judged):
     assert judged("a.c", "int main() {}", "--json").json["tests"][0]["memory_kb"] < 16 * 1024
+
+
+def test_a_large_input_is_not_charged_to_the_program():
+    limits = Limits(1.5, 64 * MIB)
+    job = Job(
+        from_command("cat", limits), b"1 " * (10 * MIB), replace(limits, output_bytes=30 * MIB)
+    )
+    with Pool(1) as pool:
+        for _, run in pool.map([(1, job), (2, job)]):
+            assert run.stdout == job.stdin
+            assert run.peak_bytes < 16 * MIB
 
 
 @pytest.mark.parametrize("escape", ["", "setsid();"])
