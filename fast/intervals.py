@@ -8,6 +8,7 @@ the sweeps run them on numpy arrays, so those four must not branch. See docs/alg
 """
 
 from collections.abc import Callable
+from itertools import groupby
 
 from fast._checks import require_case, unsolvable
 
@@ -70,13 +71,11 @@ def optimal_path(x: int, k: int, t: int) -> list[tuple[str, int, int]]:
         # The target lies in this level's interval, or below it by a stretch of subtractions.
         entry = max(levels[j][0], target)
         whole, part = divmod(entry - target, t)
-        for sign, amount, times in ("-", part, min(part, 1)), ("-", t, whole), ("/", k, min(j, 1)):
-            if times and backwards and backwards[-1][:2] == (sign, amount):
-                times += backwards.pop()[2]
-            if times:
-                backwards.append((sign, amount, times))
+        backwards += [("-", part, 1 if part else 0), ("-", t, whole), ("/", k, 1 if j else 0)]
         target = entry * k
-    return backwards[::-1]
+    made = (stride for stride in reversed(backwards) if stride[2])
+    runs = groupby(made, key=lambda stride: stride[:2])
+    return [(sign, amount, sum(stride[2] for stride in run)) for (sign, amount), run in runs]
 
 
 def _levels(x: int, k: int, t: int) -> list[Level]:

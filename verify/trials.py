@@ -35,6 +35,10 @@ class Trial:
     def actual(self) -> str:
         return self.run.stdout.decode(errors="backslashreplace")
 
+    @property
+    def stderr(self) -> str:
+        return self.run.stderr.decode(errors="backslashreplace")
+
     def causes(self) -> list[str]:
         return causes(self.verdict, self.run, self.expected.encode().split(), self.program)
 

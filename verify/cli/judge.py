@@ -9,7 +9,7 @@ from pathlib import Path
 from reference.problem import Refused
 from verify.cli import exits, options, program, trial_text
 from verify.cli.output import columns, emit, progress_bar
-from verify.cli.text import counted
+from verify.cli.text import counted, optimal_path
 from verify.dataset.judge import Judged, judge
 from verify.dataset.read import read_tests
 from verify.running.model import Verdict
@@ -60,35 +60,34 @@ def _as_json(result: Judged) -> dict[str, object]:
 def _first_wrong(trial: Trial) -> dict[str, object] | None:
     if (index := trial.first_wrong()) is None:
         return None
-    expected, actual = (
-        " ".join(t.split()[index : index + 1]) for t in (trial.expected, trial.actual)
-    )
+    expected, actual = _tokens_at(trial, index)
     case = str(trial.file[index])
     return {"number": index + 1, "case": case, "expected": expected, "actual": actual}
 
 
-def _describe(results: list[Judged], failed: list[Judged]) -> list[str]:
-    lines = columns(
-        [
-            (each.name, each.trial.verdict.value, *trial_text.cost(run.cpu_seconds, run.peak_bytes))
-            for each in results
-            for run in [each.trial.run]
-        ]
+def _tokens_at(trial: Trial, index: int) -> list[str]:
+    return ["".join(text.split()[index : index + 1]) for text in (trial.expected, trial.actual)]
+
+
+def _row(result: Judged) -> tuple[str, ...]:
+    run = result.trial.run
+    return (
+        result.name,
+        result.trial.verdict.value,
+        *trial_text.cost(run.cpu_seconds, run.peak_bytes),
     )
+
+
+def _describe(results: list[Judged], failed: list[Judged]) -> list[str]:
+    lines = [*columns([_row(result) for result in results]), ""]
     total = counted(len(results), "file")
     if not failed:
-        return [*lines, "", f"AC on {total}."]
+        return [*lines, f"AC on {total}."]
     trial = failed[0].trial
-    heading = (
-        f"{trial.verdict.value} ({trial_text.VERDICT_NAMES[trial.verdict]}) on {failed[0].name}; "
-        f"{len(failed)} of {total} failed."
-    )
-    rows = trial_text.stderr_rows(trial)
-    if (index := trial.first_wrong()) is not None and (wrong := _first_wrong(trial)):
-        rows = [
-            (f"case {index + 1}", str(wrong["case"])),
-            *((key, trial_text.one_line(str(wrong[key]))) for key in ("expected", "actual")),
-            ("path", trial_text.path_of(trial, index)),
-        ]
-    sanitized = ["It shows only under --sanitize."] * trial.program.sanitized
-    return [*lines, "", heading, *trial.causes(), *sanitized, *columns(rows)]
+    lines += [f"{trial_text.verdict(trial)} on {failed[0].name}; {len(failed)} of {total} failed."]
+    lines += trial.causes() + ["It shows only under --sanitize."] * trial.program.sanitized
+    if (index := trial.first_wrong()) is None:
+        return lines + columns(trial_text.stderr_rows(trial))
+    case, (expected, actual) = trial.file[index], map(trial_text.one_line, _tokens_at(trial, index))
+    rows = [(f"case {index + 1}", str(case)), ("expected", expected), ("actual", actual)]
+    return lines + columns([*rows, ("path", optimal_path(case))])

@@ -3,11 +3,10 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from fast import intervals
 from reference.judge_format import MAX_BYTES, format_answers, read_input
 from verify import methods
 from verify.cli import exits
-from verify.cli.text import show_path
+from verify.cli.text import optimal_path
 
 EXAMPLE = r"printf '2\n9 2 1\n11 3 3\n' | fxx solve --explain"
 
@@ -29,7 +28,7 @@ def run(args: Namespace) -> int:
     answers = [solve(case) for case in cases]
     if args.explain:
         for case, answer in zip(cases, answers, strict=True):
-            print(f"{answer}: {show_path(case.x, intervals.optimal_path(*case))}")
+            print(f"{answer}: {optimal_path(case)}")
     else:
         # In pieces: an unbuffered stdout would drop the rest of one large, partly written piece.
         for start in range(0, len(answers), 100):

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from reference.problem import Stride
+from fast import intervals
+from reference.problem import Case, Stride
 
 
 def printable(text: str) -> str:
@@ -16,6 +17,10 @@ def printable(text: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def optimal_path(case: Case) -> str:
+    return show_path(case.x, intervals.optimal_path(*case))
 
 
 def show_path(x: int, path: Iterable[Stride]) -> str:

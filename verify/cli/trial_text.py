@@ -1,13 +1,11 @@
 """Describe a failed trial within one screen."""
 
-from fast import intervals
 from verify.cli.output import columns
-from verify.cli.text import printable, show_path
+from verify.cli.text import printable
 from verify.running.model import MIB, Verdict
 from verify.trials import Trial
 
-VERDICT_NAMES = {
-    Verdict.AC: "accepted",
+_FAILURES = {
     Verdict.WA: "wrong answer",
     Verdict.TLE: "time limit exceeded",
     Verdict.MLE: "memory limit exceeded",
@@ -15,6 +13,10 @@ VERDICT_NAMES = {
     Verdict.OLE: "output limit exceeded",
 }
 _WIDTH = 100
+
+
+def verdict(trial: Trial) -> str:
+    return f"{trial.verdict.value} ({_FAILURES[trial.verdict]})"
 
 
 def cost(cpu_seconds: float, peak_bytes: int) -> tuple[str, str]:
@@ -30,16 +32,11 @@ def one_line(output: str) -> str:
     return _clipped(" ".join(output[:4096].split())) or "(nothing)"
 
 
-def path_of(trial: Trial, index: int) -> str:
-    case = trial.file[index]
-    return show_path(case.x, intervals.optimal_path(*case))
-
-
 def stderr_rows(trial: Trial) -> list[tuple[str, str]]:
     # A sanitizer's report ends in a memory dump; its finding is among the causes.
     if trial.verdict is not Verdict.RE or trial.program.sanitized:
         return []
-    lines = trial.run.stderr.decode(errors="backslashreplace").strip().splitlines()
+    lines = trial.stderr.strip().splitlines()
     return labelled("stderr", [_clipped(line) for line in lines[-7:]])
 
 

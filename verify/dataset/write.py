@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack, suppress
+from itertools import count
 from pathlib import Path
 
 from reference.problem import Refused
@@ -49,6 +50,15 @@ def replace_all(new: Mapping[Path, bytes], stale: Collection[Path]) -> None:
         undo.pop_all()
         for path in old:
             undo.callback(_beside(path, "old").unlink)
+
+
+def add_test(folder: Path, text: str, answers: str) -> list[Path]:
+    """Write one more flat test, under the first number that no file has."""
+    taken = {path.stem for path in folder.iterdir()}
+    number = next(n for n in count(1) if str(n) not in taken)
+    new = {folder / f"{number}.in": text.encode(), folder / f"{number}.out": answers.encode()}
+    replace_all(new, stale=())
+    return list(new)
 
 
 def _beside(path: Path, role: str) -> Path:

@@ -43,8 +43,8 @@ def test_the_bytes_are_pinned(default_data, fxx, tmp_path):
     fxx("generate", tmp_path / "pkg", "--format", "icpc", "--seed", 7, "--files", 2, "--zip")
     zips = default_data.with_suffix(".zip"), tmp_path / "pkg.zip"
     assert [sha256(path.read_bytes()).hexdigest() for path in zips] == [
-        "PIN1",
-        "PIN2",
+        "842dda327c0b8ec61614e600d41c8ad31ff6c49f0e16cd6131de513d418e794f",
+        "1863f63cb46772997b29ccf28d546c26bb636a69747605a8ea504223e73110cf",
     ]
 
 
