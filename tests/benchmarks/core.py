@@ -41,7 +41,9 @@ def solve(folder):
     for specimen in zoo.right():
         if specimen.path.name in ("bfs.cpp", "dp.cpp"):
             argv = solutions.load(specimen.path).argv
-            case = worst_case(lambda c, argv=argv: seconds(argv, saved("try", [c] * 5)), 15)
+            case = worst_case(
+                lambda c, argv=argv: min(seconds(argv, saved("try", [c] * 5)) for _ in range(3)), 60
+            )
             runs[specimen.path.name] = (argv, saved(specimen.path.name, [case] * MAX_CASES))
             note(f"worst for {specimen.path.name}: {case}")
     for method, module in ("interval", intervals), ("bfs", bfs):
