@@ -16,7 +16,7 @@ from verify.dataset.layouts import LAYOUTS, Layout
 from verify.dataset.plan import DEFAULT_FILES
 
 EXAMPLE = "fxx generate data --zip --against accepted_but_wrong.cpp"
-_FILES_THAT_KILL_THE_ZOO = 5
+_FILES_THAT_KILL_THE_ZOO = 7
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -41,11 +41,11 @@ def _files(draw: Draw, candidates: Candidates) -> Iterator[tuple[str, File]]:
     yield "state left between cases, small", arrangements.related(draw, 200, _PATIENT)
     yield "the smallest cases, in order", smallest[:MAX_CASES]
     yield "T = 1: a hard case alone", candidates.strongest(*_BANDS["middle"], count=1)
+    yield "t = 0", _filled((Case(2**19, 2, 0),), "t = 0", draw)
     for band, bounds in _BANDS.items():
         yield f"near-miss algorithms, {band} size", candidates.strongest(*bounds)
     yield "the bounds of X, k and t", _filled(tuple(corners()), "edges", draw)
     yield "the next smallest cases, falling", smallest[: -MAX_CASES - 1 : -1]
-    yield "t = 0", _filled((Case(2**19, 2, 0),), "t = 0", draw)
     yield "state left between cases, full size", arrangements.related(draw, MAX_VALUE, _PATIENT)
     for top in MAX_VALUE, 40, 1000, 10**5:
         yield _every_family(draw, top)

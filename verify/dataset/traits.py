@@ -30,12 +30,15 @@ def traits(x: Ints, k: Ints, t: Ints) -> dict[str, Flags]:
         found[f"an answer over {limit}"] = moves & (right > limit)
     for name, other in ("k", k), ("t", t):
         found[f"X * {name} over 32 bits"] = (x * other >= 2**32) & (k < x) & (right > 1)
+    earlier = by_intervals(np.maximum(x - 1 - t, 1), k, some_t)
+    dip = (x > k) & (k > t) & (t > 2) & (x % k == 1) & (right <= earlier)
     drift = _logarithm_drift(x, k, ~moves & (k > 1) & (x > k))
     return found | {
         "X = 1 with k = 1 and t = 0": (x == 1) & (k == 1) & ~moves,
         "X = 1 with a move allowed": (x == 1) & moves,
         "X at its bound": x == MAX_VALUE,
         "k and t at their bounds": (k == MAX_VALUE) & (t == MAX_VALUE),
+        "X - 1 beats all else in reach, and so empties a sliding window": dip,
         "k = 1, with a part move": (k == 1) & moves & ((x - 1) % some_t > 0) & (x > t),
         "k > X, with no part move": (k > x) & moves & ((x - 1) % some_t == 0) & (x > t),
         "t = 0 with k * k over 32 bits": ~moves & (k * k >= 2**32) & (x > 1),

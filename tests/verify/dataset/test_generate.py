@@ -43,8 +43,8 @@ def test_the_bytes_are_pinned(default_data, fxx, tmp_path):
     fxx("generate", tmp_path / "pkg", "--format", "icpc", "--seed", 7, "--files", 2, "--zip")
     zips = default_data.with_suffix(".zip"), tmp_path / "pkg.zip"
     assert [sha256(path.read_bytes()).hexdigest() for path in zips] == [
-        "842dda327c0b8ec61614e600d41c8ad31ff6c49f0e16cd6131de513d418e794f",
-        "1863f63cb46772997b29ccf28d546c26bb636a69747605a8ea504223e73110cf",
+        "eec2b9baef121fc99786297ce2f4ad8d50e13ceb6bc1b7f1ddfa0223c6cad21f",
+        "6d1f576b726b080e75642ae2778e92d1acf66839197dbd7035083ad2df596e0b",
     ]
 
 
