@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from verify.cli import trial_text
 from verify.cli.output import columns
-from verify.cli.text import counted, optimal_path
+from verify.cli.text import counted, show_path
 from verify.stress.diagnose import Finding
 from verify.stress.search import Stress
 from verify.trials import Trial
@@ -36,7 +36,7 @@ def describe_fault(
         ("expected", trial_text.one_line(trial.expected)),
         ("actual", trial_text.one_line(trial.actual)),
         *trial_text.stderr_rows(trial),
-        ("path", optimal_path(certificate.case)),
+        ("path", show_path(certificate.case.x, certificate.path)),
         ("proof", f"{proof} (fxx certify {certificate.case})"),
         *trial_text.labelled("saved", [str(path) for path in saved]),
         ("replay", replay),
