@@ -8,7 +8,8 @@ from fast import bfs, intervals
 from reference.judge_format import format_input
 from reference.problem import MAX_CASES, MAX_VALUE, Case, is_legal
 from tests.benchmarks.measure import FXX, fxx_json, medians, note, seconds, target
-from verify import arrangements, solutions, zoo
+from tests.programs import ZOO
+from verify import arrangements, solutions
 from verify.certify import certify as certify_in_process
 from verify.draw import Draw
 from verify.families import FAMILIES, draw_case
@@ -38,14 +39,13 @@ def solve(folder):
         return folder / name
 
     runs = {"bare Python": ([sys.executable, "-c", "pass"],)}
-    for specimen in zoo.right():
-        if specimen.path.name in ("bfs.cpp", "dp.cpp"):
-            argv = solutions.load(specimen.path).argv
-            case = worst_case(
-                lambda c, argv=argv: min(seconds(argv, saved("try", [c] * 5)) for _ in range(3)), 60
-            )
-            runs[specimen.path.name] = (argv, saved(specimen.path.name, [case] * MAX_CASES))
-            note(f"worst for {specimen.path.name}: {case}")
+    for name in "bfs.cpp", "dp.cpp":
+        argv = solutions.load(ZOO[name]).argv
+        case = worst_case(
+            lambda c, argv=argv: min(seconds(argv, saved("try", [c] * 5)) for _ in range(3)), 60
+        )
+        runs[name] = (argv, saved(name, [case] * MAX_CASES))
+        note(f"worst for {name}: {case}")
     for method, module in ("interval", intervals), ("bfs", bfs):
         case = worst_case(
             lambda c, m=module: min(timeit.repeat(lambda: m.fewest_moves(*c), number=1, repeat=3)),

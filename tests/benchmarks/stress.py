@@ -9,6 +9,7 @@ import time
 from reference.judge_format import format_input
 from reference.problem import MAX_VALUE, Case, is_legal
 from tests.benchmarks.measure import fxx_json, medians, note, target
+from tests.programs import ZOO
 from verify import arrangements, solutions, zoo
 from verify.draw import Draw
 from verify.running.model import Verdict
@@ -28,7 +29,7 @@ BARE_LOOP = """for i in $(seq 3000); do "$0" < "$2/in" > /dev/null; done"""
 
 
 def throughput(folder):
-    source = next(each.path for each in zoo.right() if each.path.name == "intervals.cpp")
+    source = ZOO["intervals.cpp"]
     (binary,) = solutions.load(source).argv
     (folder / "gen.py").write_text(GENERATOR)
     (folder / "in").write_text(format_input(arrangements.mixed(Draw(0), MAX_VALUE)))
