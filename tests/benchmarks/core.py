@@ -9,13 +9,14 @@ from reference.judge_format import format_input
 from reference.problem import MAX_CASES, MAX_VALUE, Case, is_legal
 from tests.benchmarks.measure import FXX, fxx_json, medians, note, seconds, target
 from tests.programs import ZOO
-from verify import arrangements, solutions
-from verify.certify import certify as certify_in_process
-from verify.draw import Draw
-from verify.families import FAMILIES, draw_case
+from verify.answers.certify import certify as certify_in_process
+from verify.cases import arrangements
+from verify.cases.draw import Draw
+from verify.cases.families import FAMILIES, draw_case
+from verify.judging.trials import Task, attempt
+from verify.problems import limits as solutions
 from verify.running import build
 from verify.running.pool import Pool
-from verify.trials import Task, attempt
 
 
 def worst_case(cost, draws, extra=()):

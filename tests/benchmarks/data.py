@@ -3,7 +3,8 @@
 import time
 
 from tests.benchmarks.measure import FXX, fxx_json, note, seconds, target
-from verify import solutions, zoo
+from verify import zoo
+from verify.problems import limits as solutions
 
 
 def data(folder):

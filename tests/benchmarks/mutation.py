@@ -10,14 +10,15 @@ from pathlib import Path
 
 from reference.problem import MAX_VALUE, SAMPLE
 from tests.benchmarks.measure import note, target
-from verify import solutions, zoo
-from verify.dataset.plan import DEFAULT_FILES, plan
-from verify.draw import Draw
-from verify.families import draw_case
+from verify import zoo
+from verify.cases.draw import Draw
+from verify.cases.families import draw_case
+from verify.judging.trials import Task, attempt
+from verify.problems import limits as solutions
 from verify.running.model import CannotRun, Verdict
 from verify.running.pool import Pool
+from verify.selection.plan import DEFAULT_FILES, plan
 from verify.stress.search import stress
-from verify.trials import Task, attempt
 
 LONG_STRESS_SECONDS = 20
 

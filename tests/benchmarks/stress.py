@@ -10,12 +10,14 @@ from reference.judge_format import format_input
 from reference.problem import MAX_VALUE, Case, is_legal
 from tests.benchmarks.measure import fxx_json, medians, note, target
 from tests.programs import ZOO
-from verify import arrangements, solutions, zoo
-from verify.draw import Draw
+from verify import zoo
+from verify.cases import arrangements
+from verify.cases.draw import Draw
+from verify.judging.trials import Task, attempt
+from verify.problems import limits as solutions
 from verify.running.model import Verdict
 from verify.running.pool import Pool
 from verify.stress.search import stress
-from verify.trials import Task, attempt
 
 GENERATOR = """import random
 print(20)

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from fast import bfs, intervals, monotonic_queue
 from reference import graph, smt, smt_phases, smt_steps, table
 from reference.problem import MAX_VALUE, Case, is_solvable, path_length
-from verify.families import small_cases
-from verify.strategies import cases
+from verify.cases.families import small_cases
+from verify.cases.strategies import cases
 
 SOLVERS = [intervals, bfs, monotonic_queue]
 

@@ -1,1 +1,1 @@
-"""Argument parsing and printing: one module per command, imported on use."""
+"""The `fxx` command: dispatch, exit codes, and the options that commands share."""

@@ -11,7 +11,7 @@ from reference.problem import Refused, Undecided
 from verify import __version__
 from verify.cli import exits, interrupts
 from verify.cli.platforms import require_posix
-from verify.cli.text import printable
+from verify.cli.report.text import printable
 
 _COMMANDS = {
     "stress": "find the smallest input that breaks a solution",
@@ -68,7 +68,7 @@ def _dispatch(argv: list[str]) -> int:
         argv = [parser.parse_args(argv[:1]).command]
     if argv[0] in _RUN_PROGRAMS:
         require_posix(argv[0])
-    command = import_module(f"verify.cli.{argv[0]}")
+    command = import_module(f"verify.cli.commands.{argv[0]}")
     parser = _parser(f"fxx {argv[0]}", command.__doc__, f"example:\n  {command.EXAMPLE}")
     command.add_arguments(parser)
     # Only `judge` needs the slower way, for options between its optional SOLUTION and its DIR.

@@ -5,11 +5,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from reference.problem import Refused
-from verify import solutions
 from verify.cli import options
-from verify.progress import Progress
+from verify.problems import limits as solutions
 from verify.running import build
 from verify.running.model import Program
+from verify.running.progress import Progress
 
 
 def add_arguments(parser: ArgumentParser) -> None:

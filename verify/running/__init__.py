@@ -1,1 +1,1 @@
-"""From a source file to a command, a measured run and a verdict. Knows nothing of the game."""
+"""From a source file to a command and one measured run. Knows nothing of the game."""

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from reference.problem import Case, File
-from verify.progress import Progress
+from verify.judging import margins
+from verify.judging.trials import Task, Trial, attempt
 from verify.running.model import Program, Verdict
 from verify.running.pool import Pool
-from verify.stress import margins
+from verify.running.progress import Progress
 from verify.stress.shrink import shrink
-from verify.trials import Task, Trial, attempt
 
 SHRINK_SECONDS = 20.0
 # Steps that keep a TLE or an MLE are slow, and the input has to stay large anyway.

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from verify.progress import Progress, silent
+from verify.cases import order as inputs
+from verify.judging import margins
+from verify.judging.trials import Task, Trial, attempt
 from verify.running.model import Program, Verdict
 from verify.running.pool import Pool
-from verify.stress import inputs, margins
+from verify.running.progress import Progress, silent
 from verify.stress.diagnose import SHRINK_SECONDS, Finding, diagnose
-from verify.trials import Task, Trial, attempt
 
 
 @dataclass(frozen=True)

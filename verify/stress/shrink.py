@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
 
 from reference.problem import MAX_CASES, Case, File, is_legal
+from verify.cases import simpler
 from verify.running.model import Verdict
-from verify.stress import simpler
 
 # Lazily and in order, each file with its verdict. It may stop early, when its time is up.
 Oracle = Callable[[Iterable[File]], Iterator[tuple[File, Verdict]]]

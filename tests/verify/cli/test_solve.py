@@ -3,7 +3,7 @@ import subprocess
 import pytest
 import z3
 
-from verify.methods import NAMES
+from verify.answers.methods import NAMES
 
 
 @pytest.mark.parametrize("method", NAMES)

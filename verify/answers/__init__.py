@@ -1,0 +1,1 @@
+"""This game's answers: the table of methods, certificates and sweeps."""

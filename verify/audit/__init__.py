@@ -1,0 +1,1 @@
+"""How good someone's judge data is."""

@@ -1,0 +1,1 @@
+"""This game's inputs: draws, families, arrangements, and the simpler inputs of one."""

@@ -1,0 +1,1 @@
+"""Arguments in: one module per command, imported on use."""

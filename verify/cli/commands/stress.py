@@ -1,0 +1,90 @@
+"""Search for the smallest legal input that breaks a solution.
+
+A failure is confirmed and then shrunk, for at most 20 s (4 s for TLE and MLE).
+The solution runs with your rights: this is not a sandbox.
+"""
+
+import math
+import shlex
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from reference.judge_format import format_input
+from verify.cli import exits, options, program
+from verify.cli.report import stress_text, trial_text
+from verify.cli.report.output import emit, progress_bar
+from verify.formats.write import add_test
+from verify.running.pool import Pool
+from verify.stress.search import Stress, stress
+
+EXAMPLE = "fxx stress wrong.cpp --save failing"
+_MAX_JSON_OUTPUT = 65_536
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    program.add_arguments(parser)
+    options.add_seconds(parser)
+    options.add_seed(parser)
+    parser.add_argument(
+        "--jobs",
+        type=options.integer(1, 64),
+        metavar="J",
+        help="runs at a time (default: the cores, up to 8)",
+    )
+    parser.add_argument(
+        "--save", type=Path, metavar="DIR", help="add the input and its answers as N.in and N.out"
+    )
+    options.add_json(parser)
+
+
+def run(args: Namespace) -> int:
+    with progress_bar() as progress, Pool(args.jobs) as pool:
+        builds = program.builds(args, progress)
+        if args.save:
+            args.save.mkdir(parents=True, exist_ok=True)
+        result = stress(pool, builds, args.seconds, args.seed, progress=progress)
+    data = {
+        "verdict": "AC",
+        "seed": args.seed,
+        "files": result.files,
+        "cases": result.cases,
+        "search_seconds": round(result.search_seconds, 3),
+        **trial_text.cost_json(result.worst_cpu_seconds, result.worst_peak_bytes),
+        "notes": stress_text.notes(result),
+    }
+    if result.finding is None:
+        emit(args.json, data, stress_text.describe_pass(result, args.seed))
+        return exits.HOLDS
+
+    from verify.answers.certify import certify  # Z3 and networkx take a while to load.
+
+    trial = result.finding.trial
+    wrong = trial.first_wrong()
+    certificate = certify(trial.file[-1 if wrong is None else wrong])
+    text, replay = format_input(trial.file), _replay(args, result)
+    saved = add_test(args.save, text, trial.expected) if args.save else []
+    data |= {
+        "verdict": trial.verdict.value,
+        "input": text,
+        "expected": trial.expected,
+        "actual": trial.actual[:_MAX_JSON_OUTPUT],
+        "stderr": trial.stderr,
+        **trial_text.cost_json(trial.run.cpu_seconds, trial.run.peak_bytes),
+        "flaky": result.finding.flaky,
+        "certified_by": certificate.methods if certificate.certified else [],
+        "replay": replay,
+    }
+    emit(args.json, data, stress_text.describe_fault(result, trial, certificate, saved, replay))
+    return exits.FAULT
+
+
+def _replay(args: Namespace, result: Stress) -> str:
+    # A leading dash would read as an option.
+    solution = f"./{args.solution}" if str(args.solution).startswith("-") else str(args.solution)
+    words = ["fxx", "stress", *(["--cmd", args.cmd] if args.cmd else [solution])]
+    words += ["--seed", str(args.seed)]
+    if result.search_seconds > 5:
+        words += ["--seconds", str(math.ceil(2 * result.search_seconds))]
+    for flag, value in ("--time-limit", args.time_limit), ("--memory-limit", args.memory_limit):
+        words += [flag, str(value)] if value else []
+    return shlex.join(words + ["--sanitize"] * args.sanitize)

@@ -1,0 +1,44 @@
+"""Print a result as text or JSON on stdout, and progress on stderr."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from verify.cli.report.text import printable
+from verify.running.progress import Progress, silent
+
+
+def emit(as_json: bool, data: Mapping[str, object], lines: Iterable[str]) -> None:
+    print(json.dumps(data) if as_json else printable("\n".join(lines)))
+
+
+def columns(rows: Sequence[Sequence[str]], indent: str = "") -> list[str]:
+    """The rows as lines, with each column padded to its widest cell."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [(indent + "  ".join(map(str.ljust, row, widths))).rstrip() for row in rows]
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar that shows only on a terminal and leaves nothing behind."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    from rich import console, progress
+
+    with progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TimeElapsedColumn(),
+        console=console.Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    ) as bar:
+        task = bar.add_task("starting", total=1)
+
+        def update(activity: str, share: float) -> None:
+            # At 1, rich would take the task for finished and stop its clock.
+            bar.update(task, description=printable(activity), completed=min(share, 0.999))
+
+        yield update

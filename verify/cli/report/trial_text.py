@@ -1,0 +1,58 @@
+"""Describe a failed trial within one screen."""
+
+from verify.cli.report.output import columns
+from verify.cli.report.text import printable
+from verify.judging.trials import Trial
+from verify.running.model import MIB, Verdict
+
+_FAILURES = {
+    Verdict.WA: "wrong answer",
+    Verdict.TLE: "time limit exceeded",
+    Verdict.MLE: "memory limit exceeded",
+    Verdict.RE: "runtime error",
+    Verdict.OLE: "output limit exceeded",
+}
+_WIDTH = 100
+
+
+def verdict(trial: Trial) -> str:
+    return f"{trial.verdict.value} ({_FAILURES[trial.verdict]})"
+
+
+def cost(cpu_seconds: float, peak_bytes: int) -> tuple[str, str]:
+    return f"{cpu_seconds * 1000:.0f} ms", f"{peak_bytes / MIB:.1f} MB"
+
+
+def cost_json(cpu_seconds: float, peak_bytes: int) -> dict[str, object]:
+    return {"time_ms": round(cpu_seconds * 1000), "memory_kb": peak_bytes // 1024}
+
+
+def one_line(output: str) -> str:
+    """A program's output, tokens side by side, cut to fit."""
+    return _clipped(" ".join(output[:4096].split())) or "(nothing)"
+
+
+def stderr_rows(trial: Trial) -> list[tuple[str, str]]:
+    # A sanitizer's report ends in a memory dump; its finding is among the causes.
+    if trial.verdict is not Verdict.RE or trial.program.sanitized:
+        return []
+    lines = trial.stderr.strip().splitlines()
+    return labelled("stderr", [_clipped(line) for line in lines[-7:]])
+
+
+def input_rows(trial: Trial) -> list[tuple[str, str]]:
+    """The whole input. A long one is laid out four cases to a line, which reads the same."""
+    cases = [str(case) for case in trial.file]
+    if len(cases) > 6:
+        cases += [""] * (-len(cases) % 4)
+        cases = columns([cases[i : i + 4] for i in range(0, len(cases), 4)])
+    return labelled("input", [str(len(trial.file)), *cases])
+
+
+def labelled(label: str, lines: list[str]) -> list[tuple[str, str]]:
+    return [(label if index == 0 else "", line) for index, line in enumerate(lines)]
+
+
+def _clipped(text: str) -> str:
+    text = printable(text)
+    return text if len(text) <= _WIDTH else text[:_WIDTH] + "..."

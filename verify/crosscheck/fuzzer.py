@@ -1,0 +1,209 @@
+"""The differential fuzzer of the built-in solvers: Hypothesis, the families, and numpy sweeps."""
+
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import combinations
+from random import Random
+
+from hypothesis import HealthCheck, Phase, configuration, find, settings
+from hypothesis.errors import NoSuchExample
+
+from fast import bfs, intervals, monotonic_queue
+from reference import graph, smt, smt_phases, smt_steps, table
+from reference.problem import MAX_VALUE, Case, Undecided, path_length
+from verify.answers import sweep
+from verify.cases import simpler, strategies
+from verify.cases.draw import Draw
+from verify.cases.families import FAMILIES, SIZES, draw_case
+from verify.running.progress import Progress, silent
+
+# What each method said: an answer, or how it failed to give one.
+Answers = dict[str, int | str]
+
+_SHRINK_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    case: Case
+    answers: Answers
+    found_by: str
+
+
+@dataclass(frozen=True)
+class Crosscheck:
+    pairs: dict[str, int]
+    sources: dict[str, int]
+    sweep_seconds: float
+    undecided: int
+    disagreement: Disagreement | None
+
+
+def crosscheck(seconds: float, seed: int, progress: Progress = silent) -> Crosscheck:
+    """Give the three engines equal time, and at least one turn each. Stop at a disagreement."""
+    fuzzer = _Fuzzer(seed)
+    engines = {"families": fuzzer.families, "sweeps": fuzzer.sweep, "hypothesis": fuzzer.hypothesis}
+    spent = dict.fromkeys(engines, 0.0)
+    found = None
+    # Hypothesis would otherwise leave a `.hypothesis` folder wherever the user stands.
+    with tempfile.TemporaryDirectory(prefix="fxx-") as home:
+        configuration.set_hypothesis_home_dir(home)
+        try:
+            while not found and (sum(spent.values()) < seconds or 0 in spent.values()):
+                progress("cross-checking", sum(spent.values()) / seconds)
+                name = min(spent, key=spent.__getitem__)
+                started = time.perf_counter()
+                found = engines[name]()
+                spent[name] += time.perf_counter() - started
+        finally:
+            configuration.set_hypothesis_home_dir(None)
+    return Crosscheck(
+        dict(sorted(fuzzer.pairs.items())),
+        dict(fuzzer.sources),
+        spent["sweeps"],
+        fuzzer.undecided,
+        _shrunk(found) if found else None,
+    )
+
+
+class _Fuzzer:
+    def __init__(self, seed: int) -> None:
+        # One stream each, so that no engine's cases depend on how many turns the others got.
+        self._family_draw, self._sweep_draw = Draw(2 * seed), Draw(2 * seed + 1)
+        self._hypothesis_random = Random(seed)
+        self.pairs: Counter[str] = Counter()
+        self.sources: Counter[str] = Counter()
+        self.undecided = 0
+
+    def families(self) -> Disagreement | None:
+        for top in SIZES:
+            for family in FAMILIES:
+                if found := self._compare(draw_case(family, self._family_draw, top), family):
+                    return found
+        return None
+
+    def hypothesis(self) -> Disagreement | None:
+        found: dict[Case, Disagreement | None] = {}
+
+        def disagrees(case: Case) -> bool:
+            if case not in found:
+                found[case] = self._compare(case, "hypothesis")
+            return found[case] is not None
+
+        rules = settings(
+            max_examples=100,
+            phases=[Phase.generate],
+            database=None,
+            deadline=None,
+            suppress_health_check=list(HealthCheck),
+        )
+        try:
+            cases = strategies.cases(MAX_VALUE)
+            return found[find(cases, disagrees, settings=rules, random=self._hypothesis_random)]
+        except NoSuchExample:
+            return None
+
+    def sweep(self) -> Disagreement | None:
+        draw = self._sweep_draw
+        x, k, t = draw_case(draw.pick(list(FAMILIES)), draw, draw.pick(SIZES))
+        bound = MAX_VALUE if t else x
+        covered = 0
+        try:
+            for name, covered, wrong in sweep.differences(bound, k, t):
+                self.pairs[f"{name} vs table"] += covered
+                if len(wrong):
+                    case = Case(int(wrong[0]), k, t)
+                    return Disagreement(case, _ask(case, {name, "table"}), "sweeps")
+        except Exception:
+            # A solver crashed somewhere below the bound. Ask case by case to name it.
+            case = Case(bound, k, t)
+            answers = _ask(case, {"dp", "interval", "table"})
+            if _agree(answers):
+                raise
+            return Disagreement(case, answers, "sweeps")
+        self.sources["sweeps"] += covered
+        return None
+
+    def _compare(self, case: Case, source: str) -> Disagreement | None:
+        try:
+            answers = _ask(case, _affordable(case))
+        except Undecided:
+            self.undecided += 1
+            return None
+        self.sources[source] += 1
+        self.pairs.update(f"{a} vs {b}" for a, b in combinations(sorted(answers), 2))
+        return None if _agree(answers) else Disagreement(case, answers, source)
+
+
+def _by_z3(encoding: smt.Encoding) -> Callable[[Case], int]:
+    return lambda case: smt.fewest_moves(encoding, case, guess=intervals.fewest_moves(*case))
+
+
+def _by_path(case: Case) -> int | str:
+    length = path_length(case, intervals.optimal_path(*case))
+    return "an illegal path" if length is None else length
+
+
+_METHODS: dict[str, Callable[[Case], int | str]] = {
+    "interval": lambda case: intervals.fewest_moves(*case),
+    "path": _by_path,
+    "bfs": lambda case: bfs.fewest_moves(*case),
+    "dp": lambda case: monotonic_queue.fewest_moves(*case),
+    "table": lambda case: int(table.answers(*case)[case.x]),
+    "networkx": graph.fewest_moves,
+    "z3-steps": _by_z3(smt_steps.query),
+    "z3-phases": _by_z3(smt_phases.query),
+}
+
+
+def _affordable(case: Case) -> set[str]:
+    """Cheap methods see every case, and costly ones a fixed sample."""
+    x, _, t = case
+    sampled = hash(case) % 32 == 0
+    fits = {
+        "dp": x <= 10**4 or sampled,
+        "table": x <= 10**5 or sampled,
+        "networkx": x * min(x, t + 1) <= 2000,
+        "z3-steps": hash(case) % 8 == 0 and x <= smt_steps.MAX_MOVES * max(t, 1),
+        "z3-phases": sampled,
+    }
+    return {name for name in _METHODS if fits.get(name, True)}
+
+
+def _ask(case: Case, names: Iterable[str]) -> Answers:
+    answers: Answers = {}
+    for name in sorted(names):
+        try:
+            answers[name] = _METHODS[name](case)
+        except Undecided:
+            raise
+        except Exception as error:  # A crash is one more way to be wrong.
+            answers[name] = repr(error)
+    return answers
+
+
+def _agree(answers: Answers) -> bool:
+    return len(set(answers.values())) == 1 and isinstance(next(iter(answers.values())), int)
+
+
+def _shrunk(found: Disagreement) -> Disagreement:
+    """Shrink with the table and one method that differs from it, which keeps each try cheap."""
+    right = _METHODS["table"](found.case)
+    wrong = [name for name in _METHODS if found.answers.get(name, right) != right]
+    pair = {"table", *wrong[:1]}
+    deadline = time.monotonic() + _SHRINK_SECONDS
+
+    def first_failing(cases: Iterable[Case]) -> Case | None:
+        in_time = (case for case in cases if time.monotonic() < deadline)
+        return next((case for case in in_time if not _agree(_ask(case, pair))), None)
+
+    best = found.case
+    while smaller := first_failing(simpler.neighbours(best)):
+        best = smaller
+    best = first_failing(c for c in simpler.box(min(best.x, 30), best) if c < best) or best
+    return Disagreement(
+        best, _ask(best, {*found.answers, *pair} | _affordable(best)), found.found_by
+    )

@@ -1,1 +1,0 @@
-"""Judge data: select it, write it, read it and grade it."""

@@ -1,0 +1,1 @@
+"""Test folders, zips and packages, read and written. Knows nothing of the game."""

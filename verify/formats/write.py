@@ -1,0 +1,71 @@
+"""Put generated files in place without losing anything: all of them, or none."""
+
+import os
+from collections.abc import Callable, Collection, Mapping
+from contextlib import ExitStack, suppress
+from itertools import count
+from pathlib import Path
+
+from reference.problem import Refused
+from verify.formats.layouts import Layout
+
+
+def require_room(folder: Path, archive: Path | None, force: bool) -> None:
+    if os.path.lexists(folder) and not folder.is_dir():
+        raise Refused(f"{folder} is not a folder")
+    if force:
+        return
+    if folder.is_dir() and any(folder.iterdir()):
+        raise Refused(f"{folder} is not empty: choose another folder, or pass --force")
+    if archive and os.path.lexists(archive):
+        raise Refused(f"{archive} exists: move it, or pass --force")
+
+
+def numbered_tests(folder: Path, layout: Layout) -> list[Path]:
+    """The files in the folder that an earlier run with this layout could have written."""
+    paths = (folder / layout.stem(2)).parent.glob("*")
+    return [p for p in paths if layout.numbered.fullmatch(p.relative_to(folder).as_posix())]
+
+
+def replace_all(new: Mapping[Path, bytes], stale: Collection[Path]) -> None:
+    """Write the new files and remove the stale ones. Any failure or interrupt undoes it all."""
+    old = [path for path in {*new, *stale} if os.path.lexists(path)]
+    if folder := next((path for path in old if path.is_dir()), None):
+        raise Refused(f"{folder} is a folder, where a file has to go")
+    # Each step's undoing is noted before the step, so that no interrupt can fall between them.
+    with ExitStack() as undo:
+        for path, data in new.items():
+            for parent in reversed(path.parents):
+                if not parent.exists():
+                    undo.callback(_quietly, os.rmdir, parent)
+                    parent.mkdir()
+            undo.callback(_quietly, os.unlink, _beside(path, "new"))
+            _beside(path, "new").write_bytes(data)
+        for path in old:
+            undo.callback(_quietly, os.replace, _beside(path, "old"), path)
+            path.rename(_beside(path, "old"))
+        for path in new:
+            undo.callback(_quietly, os.unlink, path)
+            _beside(path, "new").rename(path)
+        undo.pop_all()
+        for path in old:
+            undo.callback(_beside(path, "old").unlink)
+
+
+def add_test(folder: Path, text: str, answers: str) -> list[Path]:
+    """Write one more flat test, under the first number that no file has."""
+    taken = {path.stem for path in folder.iterdir()}
+    number = next(n for n in count(1) if str(n) not in taken)
+    new = {folder / f"{number}.in": text.encode(), folder / f"{number}.out": answers.encode()}
+    replace_all(new, stale=())
+    return list(new)
+
+
+def _beside(path: Path, role: str) -> Path:
+    # In the same folder, so that a rename cannot cross file systems.
+    return path.with_name(f".{path.name}.{os.getpid()}.{role}")
+
+
+def _quietly(step: Callable[..., object], *paths: Path) -> None:
+    with suppress(OSError):
+        step(*paths)

@@ -1,0 +1,1 @@
+"""From selected cases to certified judge data on disk."""

@@ -1,0 +1,1 @@
+"""Each problem behind the engine's interface, `verify.judging.problem.Problem`."""
