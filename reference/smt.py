@@ -1,16 +1,25 @@
 """Put an SMT-LIB query to Z3. Queries are text, so a saved one is exactly what was decided."""
 
+import threading
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
 
 import z3
 
-from reference.problem import Case, Undecided
+from reference.problem import Case, Refused, Undecided
 
 TIMEOUT_MS = 20_000
 
 # Writes the query "do at most this many moves suffice?".
 Encoding = Callable[[Case, int], str]
+
+
+class _PerThread(threading.local):
+    def __init__(self) -> None:
+        self.ctx = z3.Context()  # Threads may not share one.
+
+
+_THREAD = _PerThread()
 
 
 def script(case: Case, moves: int, variables: Iterable[str], facts: Iterable[str]) -> str:
@@ -40,7 +49,7 @@ def decide(solver: z3.Solver) -> bool:
 
 def satisfiable(query: str) -> bool:
     # On legal cases, about three times as quick as Z3's default strategy.
-    solver = z3.Then("simplify", "propagate-values", "solve-eqs", "smt").solver()
+    solver = z3.Then("simplify", "propagate-values", "solve-eqs", "smt", ctx=_THREAD.ctx).solver()
     solver.from_string(query)
     return decide(solver)
 
@@ -53,6 +62,8 @@ def fewest_moves(encoding: Encoding, case: Case, guess: int = 0) -> int:
 
     low, high = 0, guess
     while not suffice(high):
+        if high >= case.x - 1:  # Every move of a shortest path lowers the value.
+            raise Refused(f"Z3 finds no path at all for {case}")
         low, high = high + 1, 2 * high + 1
     if low == high or not suffice(high - 1):
         return high

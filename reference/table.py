@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from reference.problem import Refused
+from reference.problem import Case, Refused
 
 MAX_BOUND = 10**7
 UNSOLVABLE = 10**9
@@ -30,3 +30,7 @@ def answers(bound: int, k: int, t: int) -> Ints:
         x = np.arange(bound + 1, dtype=np.int64)
         onward = (np.minimum.accumulate(onward * t - x) + x + t - 1) // t
     return np.minimum(onward, UNSOLVABLE)
+
+
+def fewest_moves(case: Case) -> int:
+    return int(answers(*case)[case.x])

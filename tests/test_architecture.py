@@ -10,13 +10,26 @@ OURS = {"reference", "fast", "verify"}
 POSIX_ONLY = ["resource", "fcntl", "termios", "pwd", "grp", "verify.running.worker"]
 
 
-def imports(folder):
-    for path in (ROOT / folder).rglob("*.py"):
+# A package imports only from those after it. The engine comes last, so it cannot know the game.
+GAME = ["cli.commands", "cli", "cli.report", "generate", "audit", "crosscheck", "problems"]
+GAME += ["selection", "answers", "cases", "proof", "zoo"]
+ENGINE = ["stress", "formats", "judging", "running"]
+ORDER = GAME + ENGINE
+
+
+def imports(folder, pattern="**/*.py"):
+    for path in (ROOT / folder).glob(pattern):
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import):
                 yield from (alias.name for alias in node.names)
             elif isinstance(node, ast.ImportFrom):
+                assert node.level == 0
                 yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def home(name):
+    """The package in ORDER that holds an imported name."""
+    return max((p for p in ORDER if f"{name}.".startswith(f"verify.{p}.")), key=len, default=None)
 
 
 def packages(names):
@@ -36,10 +49,28 @@ def test_reference_uses_neither_fast_nor_verify():
     assert packages(imports("reference")) & OURS == {"reference"}
 
 
-def test_running_knows_nothing_of_the_game():
-    ours = [name for name in imports("verify/running") if packages([name]) <= OURS]
-    assert ours
-    assert all(name.startswith("verify.running.") for name in ours)
+def test_the_order_lists_every_package_and_no_module_lies_outside_them():
+    found = {path.name for path in (ROOT / "verify").iterdir()} - {"__pycache__", "__init__.py"}
+    assert found == packages(ORDER)
+
+
+@pytest.mark.parametrize("package", ORDER)
+def test_imports_run_one_way(package):
+    names = imports(
+        f"verify/{package.replace('.', '/')}", "*.py" if package == "cli" else "**/*.py"
+    )
+    assert set(map(home, names)) <= {None, *ORDER[ORDER.index(package) :]}
+
+
+@pytest.mark.parametrize("package", ENGINE)
+def test_the_engine_knows_nothing_of_the_game(package):
+    assert packages(imports(f"verify/{package}")) & OURS == {"verify"}
+
+
+def test_the_shrinker_has_no_clock_and_no_process():
+    names = list(imports("verify/stress", "shrink.py"))
+    assert packages(names) == {"collections", "contextlib", "itertools", "typing", "verify"}
+    assert all(name.startswith("verify.judging.problem.") for name in names if home(name))
 
 
 @pytest.mark.parametrize(

@@ -10,11 +10,13 @@ from reference.problem import MAX_CASES, MAX_VALUE, Case, is_legal
 from tests.benchmarks.measure import FXX, fxx_json, medians, note, seconds, target
 from tests.programs import ZOO
 from verify.answers.certify import certify as certify_in_process
+from verify.audit.grades import load
 from verify.cases import arrangements
 from verify.cases.draw import Draw
 from verify.cases.families import FAMILIES, draw_case
-from verify.judging.trials import Task, attempt
-from verify.problems import limits as solutions
+from verify.judging.trials import Judge, Task
+from verify.problems.hdu5945.game import GAME
+from verify.problems.hdu5945.setting import LIMITS
 from verify.running import build
 from verify.running.pool import Pool
 
@@ -41,7 +43,7 @@ def solve(folder):
 
     runs = {"bare Python": ([sys.executable, "-c", "pass"],)}
     for name in "bfs.cpp", "dp.cpp":
-        argv = solutions.load(ZOO[name]).argv
+        argv = load(ZOO[name]).argv
         case = worst_case(
             lambda c, argv=argv: min(seconds(argv, saved("try", [c] * 5)) for _ in range(3)), 60
         )
@@ -55,9 +57,11 @@ def solve(folder):
         runs[method] = ([FXX, "solve", "--method", method], saved(method, [case] * MAX_CASES))
         note(f"worst for {method}: {case}")
         if module is bfs:
-            program = build.from_command(f"exec '{FXX}' solve --method bfs", solutions.LIMITS)
+            program = build.from_command(f"exec '{FXX}' solve --method bfs", LIMITS)
             with Pool(1) as pool:
-                peak = next(attempt(pool, [Task(program, (case,) * MAX_CASES)])).run.peak_bytes
+                peak = next(
+                    Judge(GAME, pool).attempt([Task(program, (case,) * MAX_CASES)])
+                ).run.peak_bytes
     times = medians(runs, 61)
     note(", ".join(f"{name} {value * 1000:.1f} ms" for name, value in times.items()))
     baseline = min(times["bfs.cpp"], times["dp.cpp"])

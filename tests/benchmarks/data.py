@@ -4,12 +4,12 @@ import time
 
 from tests.benchmarks.measure import FXX, fxx_json, note, seconds, target
 from verify import zoo
-from verify.problems import limits as solutions
+from verify.audit.grades import load
 
 
 def data(folder):
     for specimen in zoo.wrong():
-        solutions.load(specimen.path)
+        load(specimen.path)
     generating, auditing, survivors, rejected, needed = [], [], [], [], []
     for seed in range(10):
         where = folder / str(seed)

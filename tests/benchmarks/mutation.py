@@ -11,11 +11,13 @@ from pathlib import Path
 from reference.problem import MAX_VALUE, SAMPLE
 from tests.benchmarks.measure import note, target
 from verify import zoo
+from verify.audit.grades import load
 from verify.cases.draw import Draw
 from verify.cases.families import draw_case
-from verify.judging.trials import Task, attempt
-from verify.problems import limits as solutions
-from verify.running.model import CannotRun, Verdict
+from verify.judging.trials import Judge, Task
+from verify.judging.verdicts import Verdict
+from verify.problems.hdu5945.game import GAME
+from verify.running.model import CannotRun
 from verify.running.pool import Pool
 from verify.selection.plan import DEFAULT_FILES, plan
 from verify.stress.search import stress
@@ -32,7 +34,7 @@ def mutants(source, folder):
     seen = set()
     for path in [source, *sorted(folder.glob("*.mutant.*"))]:
         try:
-            program = solutions.load(path)
+            program = load(path)
         except CannotRun:
             continue
         digest = sha256(Path(program.argv[0]).read_bytes()).digest()
@@ -42,7 +44,7 @@ def mutants(source, folder):
 
 
 def first_failure(pool, program, files):
-    trials = attempt(pool, (Task(program, file) for file in files))
+    trials = Judge(GAME, pool).attempt(Task(program, file) for file in files)
     return next((trial.verdict for trial in trials if trial.verdict is not Verdict.AC), None)
 
 
@@ -66,11 +68,11 @@ def mutation(folder):
             with Pool() as pool:
                 verdict = first_failure(pool, program, ours)
                 by_uniform = first_failure(pool, program, uniform)
-                found = stress(pool, [program], LONG_STRESS_SECONDS, 1, 0.001).finding
+                found = stress(Judge(GAME, pool), [program], LONG_STRESS_SECONDS, 1, 0).finding
             if found:
                 count.update(refuted=1, ours=bool(verdict), uniform=bool(by_uniform))
             if found and not verdict:
-                note(f"data misses {change(source, program.name)}: {found.trial.file[:2]}")
+                note(f"data misses {change(source, program.name)}: {found.trial.input[:2]}")
             if (verdict or by_uniform) and not found:
                 note(f"stress misses {change(source, program.name)}")
         note(f"{source.name}: {dict(count)}")

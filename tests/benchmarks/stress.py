@@ -11,11 +11,12 @@ from reference.problem import MAX_VALUE, Case, is_legal
 from tests.benchmarks.measure import fxx_json, medians, note, target
 from tests.programs import ZOO
 from verify import zoo
+from verify.audit.grades import load
 from verify.cases import arrangements
 from verify.cases.draw import Draw
-from verify.judging.trials import Task, attempt
-from verify.problems import limits as solutions
-from verify.running.model import Verdict
+from verify.judging.trials import Judge, Task
+from verify.judging.verdicts import Verdict
+from verify.problems.hdu5945.game import GAME
 from verify.running.pool import Pool
 from verify.stress.search import stress
 
@@ -32,7 +33,7 @@ BARE_LOOP = """for i in $(seq 3000); do "$0" < "$2/in" > /dev/null; done"""
 
 def throughput(folder):
     source = ZOO["intervals.cpp"]
-    (binary,) = solutions.load(source).argv
+    (binary,) = load(source).argv
     (folder / "gen.py").write_text(GENERATOR)
     (folder / "in").write_text(format_input(arrangements.mixed(Draw(0), MAX_VALUE)))
     loops = {100: SHELL_LOOP, 3000: BARE_LOOP}
@@ -57,10 +58,10 @@ def throughput(folder):
 def catching(_):
     times, missed = [], []
     for specimen in zoo.wrong():
-        program = solutions.load(specimen.path)
+        program = load(specimen.path)
         for seed in range(10):
             with Pool() as pool:
-                result = stress(pool, [program], seed=seed, shrink_seconds=0.001)
+                result = stress(Judge(GAME, pool), [program], seed=seed, shrink_runs=0)
             times.append(result.search_seconds)
             if not result.finding or result.finding.trial.verdict is not specimen.verdict:
                 missed.append((specimen.path.name, seed))
@@ -77,10 +78,10 @@ def minimum(_):
     files = [(case,) for case in box if is_legal(case)]
     checked, missed, times = 0, [], []
     for specimen in zoo.wrong():
-        program = solutions.load(specimen.path)
+        program = load(specimen.path)
         with Pool() as pool:
-            trials = attempt(pool, (Task(program, file) for file in files))
-            least = next((each.file for each in trials if each.verdict is not Verdict.AC), None)
+            trials = Judge(GAME, pool).attempt(Task(program, file) for file in files)
+            least = next((each.input for each in trials if each.verdict is not Verdict.AC), None)
         for seed in range(3 if least else 1):
             started = time.perf_counter()
             found = fxx_json("stress", specimen.path, "--seed", seed)["input"]

@@ -45,3 +45,8 @@ def test_unknown_is_neither_yes_nor_no(monkeypatch):
     monkeypatch.setattr(z3.Solver, "check", lambda _: z3.unknown)
     with pytest.raises(Undecided):
         smt.satisfiable(smt_phases.query(Case(9, 2, 1), 3))
+
+
+def test_the_search_for_the_answer_ends_if_the_encoding_never_says_yes():
+    with pytest.raises(Refused, match="no path"):
+        smt.fewest_moves(lambda *_: "(assert false)", Case(10**6, 2, 1))

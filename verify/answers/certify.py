@@ -1,13 +1,12 @@
 """Certify one answer: a checked path reaches it, and independent methods find nothing shorter."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
 
 from fast import intervals
-from reference import graph, smt, smt_phases, smt_steps
 from reference.problem import Case, Refused, Stride, Undecided, path_length
-
-ENCODINGS: dict[str, smt.Encoding] = {"z3-steps": smt_steps.query, "z3-phases": smt_phases.query}
+from verify.answers.methods import METHODS
 
 
 class Status(str, Enum):
@@ -45,12 +44,13 @@ class Certificate:
         return bool(self.methods) and not self.contradicted
 
 
-def certify(case: Case) -> Certificate:
-    """Hold the interval solver's answer against every reference that fits the case."""
-    smt_phases.require_fit(case)
+def certify(case: Case, methods: Iterable[str] = ()) -> Certificate:
+    """Hold the interval solver's answer against these methods, or all references that fit."""
+    METHODS["z3-phases"].limit()(case)
     answer = intervals.fewest_moves(*case)
     path = intervals.optimal_path(*case)
-    checks = [_check(method, case, answer) for method in ("networkx", *ENCODINGS)]
+    names = methods or [name for name, method in METHODS.items() if method.certifies]
+    checks = [_check(name, case, answer) for name in names]
     return Certificate(case, answer, path, path_length(case, path) == answer, checks)
 
 
@@ -58,21 +58,23 @@ def queries(certificate: Certificate) -> dict[str, str]:
     """The SMT-LIB queries behind a certificate, by file name, which ends in the right result."""
     case, answer = certificate.case, certificate.answer
     return {
-        f"{case.x}_{case.k}_{case.t}.{check.method}.{result}.smt2": encoding(case, moves)
+        f"{case.x}_{case.k}_{case.t}.{check.method}.{result}.smt2": method.load().query(case, moves)
         for check in certificate.checks
-        if check.status is not Status.SKIPPED and (encoding := ENCODINGS.get(check.method))
+        if check.status is not Status.SKIPPED and (method := METHODS[check.method]).is_encoding
         for moves, result in ((answer, "sat"), (answer - 1, "unsat"))
     }
 
 
 def _check(method: str, case: Case, answer: int) -> Check:
     try:
-        if method == "networkx":
-            shortest = graph.fewest_moves(case)
+        if not METHODS[method].is_encoding:
+            shortest = METHODS[method].solver()(case)
             agrees, detail = shortest == answer, f"the shortest path has length {shortest}"
         else:
+            from reference import smt  # Z3 takes a while to load.
+
             enough, fewer = (
-                "sat" if smt.satisfiable(ENCODINGS[method](case, moves)) else "unsat"
+                "sat" if smt.satisfiable(METHODS[method].load().query(case, moves)) else "unsat"
                 for moves in (answer, answer - 1)
             )
             agrees = (enough, fewer) == ("sat", "unsat")

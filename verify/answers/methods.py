@@ -1,28 +1,70 @@
-"""The ways to compute an answer, by name. Each is imported on use, so `fxx solve` starts fast."""
+"""The one table of ways to compute an answer. Each is imported on use, so `solve` starts fast."""
 
 from collections.abc import Callable
 from importlib import import_module
+from types import ModuleType
 
 from reference.problem import Case, Refused
 
-NAMES = ("interval", "bfs", "dp", "graph", "smt")
-_FAST = {"interval": "fast.intervals", "bfs": "fast.bfs", "dp": "fast.monotonic_queue"}
+
+class Method:
+    """A solver in `fast`, a reference with `fewest_moves(case)`, or a Z3 encoding with `query`."""
+
+    def __init__(
+        self,
+        module: str,
+        options: tuple[str, ...] = (),
+        certifies: bool = False,
+        fuzzed: Callable[[Case], bool] = lambda _: True,
+    ) -> None:
+        self._module = module
+        self.options = options  # Its spellings for `solve --method`.
+        self.certifies = certifies  # Whether `certify` asks it by default.
+        self.fuzzed = fuzzed  # The cases that `crosscheck` can afford to give it.
+        self.is_encoding = module.startswith("reference.smt_")
+
+    def load(self) -> ModuleType:
+        return import_module(self._module)
+
+    def solver(self) -> Callable[[Case], int]:
+        module = self.load()
+        if self.is_encoding:
+            from fast.intervals import fewest_moves as guess
+            from reference import smt
+
+            return lambda case: smt.fewest_moves(module.query, case, guess(*case))
+        if self._module.startswith("fast."):
+            return lambda case: module.fewest_moves(*case)
+        return lambda case: module.fewest_moves(case)
+
+    def limit(self) -> Callable[[Case], None]:
+        """A check that raises Refused for a case past the method's limit."""
+        module = self.load()
+
+        def require_fit(case: Case) -> None:
+            if case.x > module.MAX_X:
+                raise Refused(f"X = {case.x} is over the method's limit of {module.MAX_X}")
+
+        return getattr(module, "require_fit", require_fit)
 
 
-def load(name: str) -> tuple[Callable[[Case], int], Callable[[Case], None]]:
-    """The method's solver, and its check that raises Refused for a case past its limit."""
-    if name == "graph":
-        from reference import graph
+def _one_in(count: int, case: Case) -> bool:
+    return hash(case) % count == 0
 
-        return graph.fewest_moves, graph.require_fit
-    if name == "smt":
-        from reference import smt, smt_phases
 
-        return lambda case: smt.fewest_moves(smt_phases.query, case), smt_phases.require_fit
-    module = import_module(_FAST[name])
-
-    def require_fit(case: Case) -> None:
-        if case.x > module.MAX_X:
-            raise Refused(f"X = {case.x} is over the {name} method's limit of {module.MAX_X}")
-
-    return lambda case: module.fewest_moves(*case), require_fit
+METHODS = {
+    "interval": Method("fast.intervals", ("interval",)),
+    "bfs": Method("fast.bfs", ("bfs",)),
+    "dp": Method("fast.monotonic_queue", ("dp",), False, lambda c: c.x <= 10**4 or _one_in(32, c)),
+    "table": Method("reference.table", (), False, lambda c: c.x <= 10**5 or _one_in(32, c)),
+    "networkx": Method(
+        "reference.graph", ("graph", "networkx"), True, lambda c: c.x * min(c.x, c.t + 1) <= 2000
+    ),
+    "z3-steps": Method(
+        "reference.smt_steps", (), True, lambda c: _one_in(8, c) and c.x <= 12 * max(c.t, 1)
+    ),
+    "z3-phases": Method(
+        "reference.smt_phases", ("smt", "z3-phases"), True, lambda c: _one_in(32, c)
+    ),
+}
+BY_OPTION = {option: method for method in METHODS.values() for option in method.options}

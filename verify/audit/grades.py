@@ -7,12 +7,18 @@ from pathlib import Path
 
 from reference.problem import File
 from verify import zoo
-from verify.audit import hunt
-from verify.judging.trials import Trial
-from verify.problems import limits as solutions
-from verify.running.model import MissingTool, Program, Verdict
+from verify.judging.suite import kills
+from verify.judging.trials import Judge, Trial
+from verify.judging.verdicts import Verdict
+from verify.problems.hdu5945.game import GAME
+from verify.problems.hdu5945.setting import limits_for
+from verify.running import build
+from verify.running.model import MissingTool, Program
 from verify.running.pool import Pool, default_jobs
 from verify.running.progress import Progress
+from verify.stress.search import stress
+
+_SHRINK_RUNS = 3000
 
 
 @dataclass(frozen=True)
@@ -21,7 +27,7 @@ class Grade:
     # What the zoo says is wrong with it. None for a user's solution, which may be right.
     fault: str | None
     verdicts: dict[str, Verdict]
-    counterexample: Trial | None
+    counterexample: Trial[File] | None
 
     @property
     def killers(self) -> list[str]:
@@ -42,31 +48,37 @@ class Audit:
 
 def audit(files: Mapping[str, File], against: Sequence[Path], progress: Progress) -> Audit:
     """The user's solutions and the zoo's wrong ones, each judged by the true answers."""
-    entries: list[tuple[Path, str, str | None]] = [(path, str(path), None) for path in against]
-    entries += [(each.path, f"zoo/{each.path.name}", each.summary) for each in zoo.wrong()]
-    built: list[tuple[Program, str | None]] = []
-    not_run = {}
+    entries = [(path, str(path)) for path in against]
+    entries += [(each.path, f"zoo/{each.path.name}") for each in zoo.wrong()]
+    programs, not_run = [], {}
     with ThreadPoolExecutor(default_jobs()) as threads:
-        outcomes = threads.map(_build, [path for path, _, _ in entries])
-        for index, ((_, name, fault), outcome) in enumerate(zip(entries, outcomes, strict=True)):
-            progress("compiling", index / len(entries))
-            if isinstance(outcome, MissingTool):
-                not_run[name] = str(outcome)
-            else:
-                built.append((replace(outcome, name=name), fault))
+        builds = [(name, threads.submit(load, path)) for path, name in entries]
+        for index, (name, built) in enumerate(builds):
+            progress("compiling", index / len(builds))
+            try:
+                programs.append(replace(built.result(), name=name))
+            except MissingTool as missing:
+                not_run[name] = str(missing)
+    return Audit(grade(files, programs, 0, progress), not_run)
+
+
+def grade(
+    files: Mapping[str, File], programs: Sequence[Program], seed: int, progress: Progress
+) -> list[Grade]:
+    """What the files do to each program, with a counterexample for each that gets through."""
+    faults = {f"zoo/{each.path.name}": each.summary for each in zoo.wrong()}
     grades = []
     with Pool() as pool:
-        rows = hunt.verdicts(pool, [program for program, _ in built], [*files.values()], progress)
-        for (program, fault), row in zip(built, rows, strict=True):
-            passed = all(verdict is Verdict.AC for verdict in row)
-            finding = hunt.counterexample(pool, program, 0, progress) if passed else None
-            verdicts = dict(zip(files, row, strict=False))
-            grades.append(Grade(program.name, fault, verdicts, finding.trial if finding else None))
-    return Audit(grades, not_run)
+        judge = Judge(GAME, pool)
+        rows = kills(judge, programs, list(files.values()), progress)
+        for program, row in zip(programs, rows, strict=True):
+            found = None
+            if set(row) == {Verdict.AC}:
+                found = stress(judge, [program], 10, seed, _SHRINK_RUNS, progress).finding
+            verdicts, name = dict(zip(files, row, strict=False)), program.name
+            grades.append(Grade(name, faults.get(name), verdicts, found.trial if found else None))
+    return grades
 
 
-def _build(path: Path) -> Program | MissingTool:
-    try:
-        return solutions.load(path)
-    except MissingTool as missing:
-        return missing
+def load(path: Path) -> Program:
+    return build.from_file(path, limits_for(path))

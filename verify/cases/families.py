@@ -132,7 +132,8 @@ def _power(draw: Draw, top: int) -> tuple[int, int]:
 
 @cache
 def _landmarks(top: int) -> list[int]:
-    marks = [2**e for e in range(1, 20)] + [10**e for e in range(1, 7)] + [isqrt(2**31), top]
+    marks = [base**e for base in (2, 10) for e in range(1, top.bit_length() + 1)]
+    marks += [isqrt(2**31), top]
     return [v for mark in marks for v in (mark - 1, mark, mark + 1) if v <= top]
 
 

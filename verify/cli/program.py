@@ -2,13 +2,14 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from reference.problem import Refused
 from verify.cli import options
-from verify.problems import limits as solutions
+from verify.problems.hdu5945.setting import JAVA_LIMITS, LIMITS, limits_for
 from verify.running import build
-from verify.running.model import Program
+from verify.running.model import MIB, Program
 from verify.running.progress import Progress
 
 
@@ -25,13 +26,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--time-limit",
         type=options.integer(1, 600_000),
         metavar="MS",
-        help="CPU time (default 1500; Java 3000)",
+        help=f"CPU time (default {LIMITS.milliseconds}; Java {JAVA_LIMITS.milliseconds})",
     )
     parser.add_argument(
         "--memory-limit",
         type=options.integer(16, 65_536),
         metavar="MB",
-        help="peak memory (default 64; Java 128)",
+        help=f"peak memory (default {LIMITS.megabytes}; Java {JAVA_LIMITS.megabytes})",
     )
     parser.add_argument(
         "--sanitize",
@@ -44,7 +45,11 @@ def builds(args: Namespace, progress: Progress) -> list[Program]:
     """The plain build, and after it the sanitized one if there is one."""
     if (args.solution is None) == (not args.cmd):
         raise Refused("give either a SOLUTION file or --cmd 'COMMAND'")
-    limits = solutions.limits_for(args.solution, args.time_limit, args.memory_limit)
+    limits = limits_for(args.solution)
+    if args.time_limit:
+        limits = replace(limits, cpu_seconds=args.time_limit / 1000)
+    if args.memory_limit:
+        limits = replace(limits, memory_bytes=args.memory_limit * MIB)
     progress("compiling", 0)
     if args.cmd:
         found = [build.from_command(args.cmd, limits)]

@@ -3,26 +3,29 @@
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, takewhile
 from random import Random
 
 from hypothesis import HealthCheck, Phase, configuration, find, settings
 from hypothesis.errors import NoSuchExample
 
-from fast import bfs, intervals, monotonic_queue
-from reference import graph, smt, smt_phases, smt_steps, table
-from reference.problem import MAX_VALUE, Case, Undecided, path_length
+from fast import intervals
+from reference.problem import MAX_VALUE, Case, File, Undecided, path_length
 from verify.answers import sweep
-from verify.cases import simpler, strategies
+from verify.answers.methods import METHODS
+from verify.cases import simpler_files, strategies
 from verify.cases.draw import Draw
 from verify.cases.families import FAMILIES, SIZES, draw_case
 from verify.running.progress import Progress, silent
+from verify.stress.shrink import Shrinker
 
 # What each method said: an answer, or how it failed to give one.
 Answers = dict[str, int | str]
 
+_SHRINK_RUNS = 20_000
+# A run can take a third of a second at full size.
 _SHRINK_SECONDS = 10
 
 
@@ -138,46 +141,20 @@ class _Fuzzer:
         return None if _agree(answers) else Disagreement(case, answers, source)
 
 
-def _by_z3(encoding: smt.Encoding) -> Callable[[Case], int]:
-    return lambda case: smt.fewest_moves(encoding, case, guess=intervals.fewest_moves(*case))
-
-
 def _by_path(case: Case) -> int | str:
     length = path_length(case, intervals.optimal_path(*case))
     return "an illegal path" if length is None else length
 
 
-_METHODS: dict[str, Callable[[Case], int | str]] = {
-    "interval": lambda case: intervals.fewest_moves(*case),
-    "path": _by_path,
-    "bfs": lambda case: bfs.fewest_moves(*case),
-    "dp": lambda case: monotonic_queue.fewest_moves(*case),
-    "table": lambda case: int(table.answers(*case)[case.x]),
-    "networkx": graph.fewest_moves,
-    "z3-steps": _by_z3(smt_steps.query),
-    "z3-phases": _by_z3(smt_phases.query),
-}
-
-
 def _affordable(case: Case) -> set[str]:
-    """Cheap methods see every case, and costly ones a fixed sample."""
-    x, _, t = case
-    sampled = hash(case) % 32 == 0
-    fits = {
-        "dp": x <= 10**4 or sampled,
-        "table": x <= 10**5 or sampled,
-        "networkx": x * min(x, t + 1) <= 2000,
-        "z3-steps": hash(case) % 8 == 0 and x <= smt_steps.MAX_MOVES * max(t, 1),
-        "z3-phases": sampled,
-    }
-    return {name for name in _METHODS if fits.get(name, True)}
+    return {"path", *(name for name, method in METHODS.items() if method.fuzzed(case))}
 
 
 def _ask(case: Case, names: Iterable[str]) -> Answers:
     answers: Answers = {}
     for name in sorted(names):
         try:
-            answers[name] = _METHODS[name](case)
+            answers[name] = _by_path(case) if name == "path" else METHODS[name].solver()(case)
         except Undecided:
             raise
         except Exception as error:  # A crash is one more way to be wrong.
@@ -191,19 +168,16 @@ def _agree(answers: Answers) -> bool:
 
 def _shrunk(found: Disagreement) -> Disagreement:
     """Shrink with the table and one method that differs from it, which keeps each try cheap."""
-    right = _METHODS["table"](found.case)
-    wrong = [name for name in _METHODS if found.answers.get(name, right) != right]
+    right = METHODS["table"].solver()(found.case)
+    wrong = [name for name in (*METHODS, "path") if found.answers.get(name, right) != right]
     pair = {"table", *wrong[:1]}
     deadline = time.monotonic() + _SHRINK_SECONDS
 
-    def first_failing(cases: Iterable[Case]) -> Case | None:
-        in_time = (case for case in cases if time.monotonic() < deadline)
-        return next((case for case in in_time if not _agree(_ask(case, pair))), None)
+    def fails(files: Iterable[File]) -> Iterator[bool]:
+        in_time = takewhile(lambda _: time.monotonic() < deadline, files)
+        return (not _agree(_ask(case, pair)) for (case,) in in_time)
 
-    best = found.case
-    while smaller := first_failing(simpler.neighbours(best)):
-        best = smaller
-    best = first_failing(c for c in simpler.box(min(best.x, 30), best) if c < best) or best
-    return Disagreement(
-        best, _ask(best, {*found.answers, *pair} | _affordable(best)), found.found_by
-    )
+    steps = Shrinker(fails, _SHRINK_RUNS, packs=False).steps((found.case,), simpler_files.passes)
+    *_, (best,) = (found.case,), *steps
+    names = {*found.answers, *pair} | _affordable(best)
+    return Disagreement(best, _ask(best, names), found.found_by)

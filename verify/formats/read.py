@@ -9,7 +9,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from reference.problem import Refused
+from verify.formats import icpc
+from verify.formats.layout import BadData
 
 MAX_BYTES = 64 * 2**20
 MAX_TESTS = 5000
@@ -36,12 +37,12 @@ def read_tests(source: Path) -> list[StoredTest]:
     if source.is_dir():
         return _pair(source, _folder_entries(source))
     if source.stat().st_size > MAX_BYTES:
-        raise Refused(f"{source} is over the limit of {MAX_BYTES >> 20} MiB")
+        raise BadData(f"{source} is over the limit of {MAX_BYTES >> 20} MiB")
     try:
         with zipfile.ZipFile(source) as archive:
             return _pair(source, _zip_entries(archive))
     except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError) as error:
-        raise Refused(f"{source} is neither a folder nor a readable zip: {error}") from None
+        raise BadData(f"{source} is neither a folder nor a readable zip: {error}") from None
 
 
 def _folder_entries(folder: Path) -> dict[str, _Entry]:
@@ -65,21 +66,16 @@ def _zip_entries(archive: zipfile.ZipFile) -> dict[str, _Entry]:
         return info.file_size, read
 
     if sum(info.file_size for info in archive.infolist()) > MAX_BYTES:
-        raise Refused(f"{archive.filename} unpacks to over the limit of {MAX_BYTES >> 20} MiB")
+        raise BadData(f"{archive.filename} unpacks to over the limit of {MAX_BYTES >> 20} MiB")
     return {info.filename: entry(info) for info in archive.infolist() if not info.is_dir()}
 
 
 def _pair(source: Path, entries: dict[str, _Entry]) -> list[StoredTest]:
-    # An ICPC package has other `.in` files too, such as inputs that its validator must reject.
-    packages = [n.removesuffix("problem.yaml") for n in entries if n.endswith("problem.yaml")]
-    roots = tuple(f"{root}data/{group}/" for root in packages for group in ("sample", "secret"))
-    if not any(name.startswith(roots) for name in entries):
-        roots = ("",)
     by_suffix = {
         (stem, suffix.lower()): name
-        for name in entries
+        for name in icpc.among_tests(entries) or entries
         # Hidden files include the `._1.in` that macOS adds to a zip.
-        if name.startswith(roots) and not PurePosixPath(name).name.startswith(".")
+        if not PurePosixPath(name).name.startswith(".")
         for stem, suffix in [os.path.splitext(name)]
     }
     pairs = {
@@ -88,10 +84,10 @@ def _pair(source: Path, entries: dict[str, _Entry]) -> list[StoredTest]:
         if suffix == ".in"
     }
     if not pairs:
-        raise Refused(f"{source} holds no .in file")
+        raise BadData(f"{source} holds no .in file")
     size = sum(entries[name][0] for pair in pairs.items() for name in pair if name)
     if len(pairs) > MAX_TESTS or size > MAX_BYTES:
-        raise Refused(f"{source} is over the limit of {MAX_TESTS} tests or {MAX_BYTES >> 20} MiB")
+        raise BadData(f"{source} is over the limit of {MAX_TESTS} tests or {MAX_BYTES >> 20} MiB")
 
     def stored(name: str) -> Stored:
         return Stored(name, entries[name][1]())

@@ -1,24 +1,25 @@
 """Put generated files in place without losing anything: all of them, or none."""
 
+import io
 import os
+import zipfile
 from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
 
-from reference.problem import Refused
-from verify.formats.layouts import Layout
+from verify.formats.layout import BadData, Layout
 
 
 def require_room(folder: Path, archive: Path | None, force: bool) -> None:
     if os.path.lexists(folder) and not folder.is_dir():
-        raise Refused(f"{folder} is not a folder")
+        raise BadData(f"{folder} is not a folder")
     if force:
         return
     if folder.is_dir() and any(folder.iterdir()):
-        raise Refused(f"{folder} is not empty: choose another folder, or pass --force")
+        raise BadData(f"{folder} is not empty: choose another folder, or pass --force")
     if archive and os.path.lexists(archive):
-        raise Refused(f"{archive} exists: move it, or pass --force")
+        raise BadData(f"{archive} exists: move it, or pass --force")
 
 
 def numbered_tests(folder: Path, layout: Layout) -> list[Path]:
@@ -31,7 +32,7 @@ def replace_all(new: Mapping[Path, bytes], stale: Collection[Path]) -> None:
     """Write the new files and remove the stale ones. Any failure or interrupt undoes it all."""
     old = [path for path in {*new, *stale} if os.path.lexists(path)]
     if folder := next((path for path in old if path.is_dir()), None):
-        raise Refused(f"{folder} is a folder, where a file has to go")
+        raise BadData(f"{folder} is a folder, where a file has to go")
     # Each step's undoing is noted before the step, so that no interrupt can fall between them.
     with ExitStack() as undo:
         for path, data in new.items():
@@ -52,11 +53,23 @@ def replace_all(new: Mapping[Path, bytes], stale: Collection[Path]) -> None:
             undo.callback(_beside(path, "old").unlink)
 
 
-def add_test(folder: Path, text: str, answers: str) -> list[Path]:
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """The same bytes everywhere: no clock, no host system, and no compressor, as those differ."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            info = zipfile.ZipInfo(name, date_time=(1980, 1, 1, 0, 0, 0))
+            info.create_system = 3  # Unix, for the mode below.
+            info.external_attr = 0o100644 << 16
+            archive.writestr(info, data)
+    return buffer.getvalue()
+
+
+def add_test(folder: Path, text: str, answers: bytes) -> list[Path]:
     """Write one more flat test, under the first number that no file has."""
     taken = {path.stem for path in folder.iterdir()}
     number = next(n for n in count(1) if str(n) not in taken)
-    new = {folder / f"{number}.in": text.encode(), folder / f"{number}.out": answers.encode()}
+    new = {folder / f"{number}.in": text.encode(), folder / f"{number}.out": answers}
     replace_all(new, stale=())
     return list(new)
 

@@ -2,13 +2,16 @@
 
 import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 from reference.judge_format import format_answers, format_input, read_input
+from reference.problem import Case, Refused, Undecided
+from verify.answers.certify import certify
 from verify.formats import write
-from verify.formats.layouts import Layout, zipped
-from verify.generate.answers import certified_answer
+from verify.formats.layout import Layout
+from verify.problems.hdu5945.setting import setting
 from verify.running.progress import Progress
 from verify.selection.plan import Planned, plan
 
@@ -51,18 +54,30 @@ def generate(
     tests = plan(seed, count)
     opponents = _answer_opponents(tests, against, seed, progress) if against else []
     texts = []
-    for index, test in enumerate(tests):
-        progress("certifying answers", index / len(tests))
-        text = format_input(test.file)
-        cases = read_input(text.encode(), f"test {index + 1}", strict=True)
-        texts.append((text, format_answers(map(certified_answer, cases))))
-    files = layout.files(texts)
+    # Z3 works outside Python's lock.
+    with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as threads:
+        for index, test in enumerate(tests):
+            progress("certifying answers", index / len(tests))
+            text = format_input(test.file)
+            cases = read_input(text.encode(), f"test {index + 1}", strict=True)
+            texts.append((text, format_answers(threads.map(_certified_answer, cases))))
+    files = layout.files(setting(), texts)
     new = {folder / name: data for name, data in files.items()}
     if archive:
-        new[archive] = zipped(files)
+        new[archive] = write.zipped(files)
     write.require_room(folder, archive, force)  # Again, since a while has passed.
     write.replace_all(new, write.numbered_tests(folder, layout))
     return Generated(tests, opponents, archive)
+
+
+def _certified_answer(case: Case) -> int:
+    certificate = certify(case, ["bfs", "z3-phases"])
+    advice = f"see `fxx certify {case}`; nothing was written"
+    if certificate.contradicted:
+        raise Refused(f"the built-in methods disagree on {case}: {advice}")
+    if "z3-phases" not in certificate.methods:
+        raise Undecided(f"Z3 could not decide {case}: {advice}")
+    return certificate.answer
 
 
 def _answer_opponents(
@@ -70,19 +85,16 @@ def _answer_opponents(
 ) -> list[Opponent]:
     """Add to `tests` a counterexample for each solution that they let through."""
     # Imported here because running programs needs POSIX, and plain generating does not.
-    from verify.audit import hunt
-    from verify.problems import limits as solutions
-    from verify.running.pool import Pool
+    from verify.audit.grades import grade, load
 
     progress("compiling", 0)
     opponents = []
-    with Pool() as pool:
-        for program in [solutions.load(path) for path in against]:
-            index = hunt.first_kill(pool, program, [test.file for test in tests])
-            finding = hunt.counterexample(pool, program, seed, progress) if index is None else None
-            if finding:
-                index, verdict = len(tests), finding.trial.verdict.value
-                tests.append(Planned(f"gives {program.name} {verdict}", finding.trial.file))
-            number = None if index is None else index + 1
-            opponents.append(Opponent(program.name, number, added=finding is not None))
+    for program in [load(path) for path in against]:
+        files = {str(number): test.file for number, test in enumerate(tests, 1)}
+        (result,) = grade(files, [program], seed, progress)
+        killers = [int(name) for name in result.killers]
+        if trial := result.counterexample:
+            tests.append(Planned(f"gives {program.name} {trial.verdict.value}", trial.input))
+            killers = [len(tests)]
+        opponents.append(Opponent(program.name, min(killers, default=None), added=bool(trial)))
     return opponents

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from verify.judging.trials import Trial
-from verify.judging.verdicts import ran_out_of_memory
-from verify.running.model import Limits, Verdict
+from verify.judging.problem import Input
+from verify.judging.trials import Judge, Task, Trial
+from verify.judging.verdicts import Verdict, ran_out_of_memory
+from verify.running.model import Limits
 
 OVER_A_LIMIT = (Verdict.TLE, Verdict.MLE)
 _TIME_MARGIN = 2.0
@@ -20,14 +21,23 @@ def ceiling(limits: Limits) -> Limits:
     )
 
 
-def load(trial: Trial) -> float:
+def load(trial: Trial[Input]) -> float:
     """The run's time or memory as a multiple of its limit, whichever is higher."""
     run, limits = trial.run, trial.program.limits
-    return max(run.cpu_seconds / limits.cpu_seconds, run.peak_bytes / limits.memory_bytes)
+    # Rounded, so that among near equals the earliest and simplest input stays.
+    return round(max(run.cpu_seconds / limits.cpu_seconds, run.peak_bytes / limits.memory_bytes), 1)
 
 
-def is_borderline(trial: Trial) -> bool:
+def is_borderline(trial: Trial[Input]) -> bool:
     run, far = trial.run, ceiling(trial.program.limits)
     if trial.verdict not in OVER_A_LIMIT or run.stopped or ran_out_of_memory(run):
         return False
     return run.cpu_seconds <= far.cpu_seconds and run.peak_bytes <= far.memory_bytes
+
+
+def repeats(judge: Judge[Input], trial: Trial[Input]) -> bool:
+    """Whether reruns all fail the same way. Each has the pool to itself."""
+    slow = trial.run.stopped or trial.run.cpu_seconds > 0.1
+    reruns = 3 if is_borderline(trial) else 1 if slow else 8
+    task = Task(trial.program, trial.input)
+    return all(next(judge.attempt([task])).verdict is trial.verdict for _ in range(reruns))

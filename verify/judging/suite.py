@@ -1,43 +1,53 @@
-"""Run one solution on stored tests, as a judge would."""
+"""Run solutions on a fixed set of tests."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
-from reference.judge_format import decode, read_input
-from reference.problem import File, Refused
-from verify.formats.read import StoredTest
-from verify.judging.trials import Task, Trial, attempt, right_output
-from verify.running.model import Program, Verdict
-from verify.running.pool import Pool
+from verify.judging import margins
+from verify.judging.problem import Input
+from verify.judging.trials import Judge, Task, Trial
+from verify.judging.verdicts import Verdict
+from verify.running.model import Program
 from verify.running.progress import Progress
 
 
-@dataclass(frozen=True)
-class Judged:
-    name: str
-    trial: Trial
-    answer_file_is_right: bool
+def mark(
+    judge: Judge[Input],
+    builds: Sequence[Program],
+    tests: Sequence[tuple[Input, bytes]],
+    progress: Progress,
+) -> Iterator[Trial[Input]]:
+    """For each input and answer, the first failing trial among the builds, or the plain build's."""
+    trials = judge.attempt(Task(b, given, None, answer) for given, answer in tests for b in builds)
+    for index in range(len(tests)):
+        progress("judging", index / len(tests))
+        yield max([next(trials) for _ in builds], key=lambda trial: trial.failed)
 
 
-def judge(
-    pool: Pool, builds: Sequence[Program], tests: Sequence[StoredTest], progress: Progress
-) -> list[Judged]:
-    """Each test's first failing trial among the builds, or the plain build's if all pass."""
-    parsed = [_parse(test) for test in tests]
-    tasks = (Task(build, file, expected=answer) for file, answer in parsed for build in builds)
-    trials = attempt(pool, tasks)
-    results: list[Judged] = []
-    for test, (file, answer) in zip(tests, parsed, strict=True):
-        progress("judging", len(results) / len(tests))
-        runs = [next(trials) for _ in builds]
-        trial = next((trial for trial in runs if trial.verdict is not Verdict.AC), runs[0])
-        results.append(Judged(test.input.name, trial, answer.split() == right_output(file).split()))
-    return results
+def kills(
+    judge: Judge[Input], programs: Sequence[Program], inputs: Sequence[Input], progress: Progress
+) -> list[list[Verdict]]:
+    """For each program, what each input does to it, up to its first TLE, as each is a long wait.
 
+    An input kills a program that fails it beyond doubt: clearly, or narrowly but every time.
+    """
+    rows: dict[int, list[Trial[Input]]] = {id(program): [] for program in programs}
+    timed_out = set()
 
-def _parse(test: StoredTest) -> tuple[File, str]:
-    """The program gets the cases in clean form, so a BOM in the file is not held against it."""
-    if test.answer is None:
-        raise Refused(f"{test.input.name} has no .out or .ans file beside it")
-    file = tuple(read_input(test.input.data, test.input.name))
-    return file, decode(test.answer.data, test.answer.name)
+    def tasks() -> Iterator[Task[Input]]:
+        for index, given in enumerate(inputs):
+            progress("running solutions", index / len(inputs))
+            running = (program for program in programs if id(program) not in timed_out)
+            yield from (Task(each, given, margins.ceiling(each.limits)) for each in running)
+
+    def settled(row: list[Trial[Input]]) -> Iterator[Verdict]:
+        for trial in row:
+            stands = not margins.is_borderline(trial) or margins.repeats(judge, trial)
+            yield trial.verdict if stands else Verdict.AC
+            if stands and trial.verdict is Verdict.TLE:
+                return
+
+    for trial in judge.attempt(tasks()):
+        rows[id(trial.program)].append(trial)
+        if trial.verdict is Verdict.TLE and not margins.is_borderline(trial):
+            timed_out.add(id(trial.program))
+    return [list(settled(row)) for row in rows.values()]

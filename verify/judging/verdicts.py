@@ -2,16 +2,24 @@
 
 import re
 import signal
-from collections.abc import Sequence
+from enum import Enum
 
-from verify.running.model import MIB, Limits, Program, Run, Verdict
+from verify.running.model import MIB, Limits, Program, Run
 
 _OUT_OF_MEMORY = re.compile(rb"MemoryError|std::bad_alloc|memory allocation of \d+ bytes failed")
 _SANITIZER_FINDING = re.compile(r"SUMMARY: AddressSanitizer.*|\S*: runtime error: .*|Assertion .*")
-_INTEGER = re.compile(rb"-?[0-9]+")
 
 
-def verdict_of(run: Run, expected: Sequence[bytes], limits: Limits) -> Verdict:
+class Verdict(str, Enum):
+    AC = "AC"
+    WA = "WA"
+    TLE = "TLE"
+    MLE = "MLE"
+    RE = "RE"
+    OLE = "OLE"
+
+
+def verdict_of(run: Run, limits: Limits, output_is_right: bool) -> Verdict:
     """The first rule that the run breaks."""
     # A program stopped at a limit also dies by a signal, so limits come before crashes.
     if len(run.stdout) > limits.output_bytes:
@@ -22,7 +30,7 @@ def verdict_of(run: Run, expected: Sequence[bytes], limits: Limits) -> Verdict:
         return Verdict.TLE
     if run.exit_code:
         return Verdict.RE
-    return Verdict.AC if run.stdout.split() == list(expected) else Verdict.WA
+    return Verdict.AC if output_is_right else Verdict.WA
 
 
 def ran_out_of_memory(run: Run) -> bool:
@@ -30,17 +38,8 @@ def ran_out_of_memory(run: Run) -> bool:
     return run.exit_code != 0 and bool(_OUT_OF_MEMORY.search(run.stderr))
 
 
-def causes(verdict: Verdict, run: Run, expected: Sequence[bytes], program: Program) -> list[str]:
-    """What went wrong, and the likely reason where it is plain."""
-    if verdict is Verdict.AC:
-        return []
-    notes = _symptoms(verdict, run, expected, program)
-    if program.calls_freopen and not (run.read_input and run.stdout):
-        notes.append("It calls freopen: remove the call, or guard it with #ifndef ONLINE_JUDGE.")
-    return notes
-
-
-def _symptoms(verdict: Verdict, run: Run, expected: Sequence[bytes], program: Program) -> list[str]:
+def symptoms(verdict: Verdict, run: Run, program: Program) -> list[str]:
+    """How the run broke a limit or crashed."""
     limits = program.limits
     at_least = "It was stopped after using" if run.stopped else "It used"
     match verdict:
@@ -63,7 +62,7 @@ def _symptoms(verdict: Verdict, run: Run, expected: Sequence[bytes], program: Pr
             stderr = run.stderr.decode(errors="replace")
             findings = _SANITIZER_FINDING.findall(stderr) if program.sanitized else []
             return [_death(run.exit_code, program.via_shell), *findings[:1]]
-    return _output_faults(run.stdout.split(), expected)
+    return []
 
 
 def _death(exit_code: int, via_shell: bool) -> str:
@@ -72,16 +71,3 @@ def _death(exit_code: int, via_shell: bool) -> str:
     if number in set(signal.Signals):
         return f"It was killed by {signal.Signals(number).name} ({signal.strsignal(number)})."
     return f"It exited with code {exit_code}."
-
-
-def _output_faults(tokens: list[bytes], expected: Sequence[bytes]) -> list[str]:
-    if not tokens:
-        return ["It printed no output."]
-    count = f"{len(tokens)} tokens where {len(expected)} should be"
-    if len(tokens) > len(expected):
-        return [f"It printed {count}: debug text on stdout?"]
-    if len(tokens) < len(expected):
-        return [f"It printed only {count}."]
-    if not all(map(_INTEGER.fullmatch, tokens)):
-        return ["It printed something other than integers."]
-    return []

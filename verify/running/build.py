@@ -18,7 +18,8 @@ _ERROR_LINES = 30
 
 
 def from_command(command: str, limits: Limits) -> Program:
-    return Program(command, ["/bin/sh", "-c", command], limits, os.getcwd(), via_shell=True)
+    argv = ["/bin/sh", "-c", command]
+    return Program(command, argv, limits, os.getcwd(), via_shell=True, start_cost=2)
 
 
 def from_file(path: Path, limits: Limits, sanitize: bool = False) -> Program:
@@ -45,6 +46,7 @@ def from_file(path: Path, limits: Limits, sanitize: bool = False) -> Program:
         limits,
         environment=SANITIZER_ENVIRONMENT if recipe.sanitized else {},
         sanitized=recipe.sanitized,
+        start_cost=recipe.start_cost,
         calls_freopen="freopen" in recipe.source and _links_freopen(folder / BINARY),
     )
 

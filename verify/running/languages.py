@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from verify.running.model import MIB, Limits, MissingTool
+from verify.running.model import Limits, MissingTool
 
 SANITIZER_ENVIRONMENT = {"ASAN_OPTIONS": "detect_leaks=0:print_legend=0"}
 BINARY = "solution"
@@ -37,6 +37,7 @@ class Recipe:
     command: Callable[[Path, Limits], list[str]] = field(
         default=lambda folder, _: [str(folder / BINARY)]
     )
+    start_cost: int = 1
     sanitized: bool = False
 
 
@@ -63,7 +64,8 @@ def _c_family(
     # Static programs start twice as fast, but not every system can link them. The standard of the
     # contest's day still lets a global be called `data` or `size`.
     variants = [[], [f"-std={old}"]] if sanitize else [["-static"], [], [f"-std={old}"]]
-    return Recipe(name, source, [base + extra + rest for extra in variants], sanitized=sanitize)
+    attempts = [base + extra + rest for extra in variants]
+    return Recipe(name, source, attempts, start_cost=10 if sanitize else 1, sanitized=sanitize)
 
 
 def _rust(source: str, sanitize: bool) -> Recipe:
@@ -88,11 +90,11 @@ def _java(source: str, sanitize: bool) -> Recipe:
             for path in sorted(folder.rglob("*.class"), key=lambda p: (p.stem != name, p))
             if b"\x00\x04main" in path.read_bytes()
         ]
-        heap = f"-Xmx{max(16, limits.memory_bytes // MIB)}m"
+        heap = f"-Xmx{max(16, limits.megabytes)}m"
         return [*java, *_JVM.split(), heap, "-cp", str(folder), mains[0] if mains else name]
 
     attempt = [*javac, "-encoding", "UTF-8", "-d", ".", f"{name}.java"]
-    return Recipe(f"{name}.java", source, [attempt], command)
+    return Recipe(f"{name}.java", source, [attempt], command, 90)
 
 
 def _python(source: str, sanitize: bool) -> Recipe:
@@ -100,7 +102,7 @@ def _python(source: str, sanitize: bool) -> Recipe:
     # The copy is UTF-8, whatever the original declared.
     source = re.sub(r"\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+", r"\1utf-8", source)
     check = [python, "-I", "-m", "py_compile", "solution.py"]
-    return Recipe("solution.py", source, [check], lambda at, _: [python, str(at / "solution.py")])
+    return Recipe("solution.py", source, [check], lambda at, _: [python, f"{at}/solution.py"], 30)
 
 
 @cache

@@ -1,7 +1,6 @@
 """The vocabulary of running programs."""
 
 from dataclasses import dataclass, field
-from enum import Enum
 
 MIB = 2**20
 
@@ -14,20 +13,19 @@ class MissingTool(CannotRun):
     """The compiler or runtime that a program needs is not on the PATH."""
 
 
-class Verdict(str, Enum):
-    AC = "AC"
-    WA = "WA"
-    TLE = "TLE"
-    MLE = "MLE"
-    RE = "RE"
-    OLE = "OLE"
-
-
 @dataclass(frozen=True)
 class Limits:
     cpu_seconds: float
     memory_bytes: int
     output_bytes: int = MIB
+
+    @property
+    def milliseconds(self) -> int:
+        return round(self.cpu_seconds * 1000)
+
+    @property
+    def megabytes(self) -> int:
+        return self.memory_bytes // MIB
 
     @property
     def wall_seconds(self) -> float:
@@ -46,6 +44,8 @@ class Program:
     sanitized: bool = False
     calls_freopen: bool = False
     via_shell: bool = False
+    # Roughly how many runs of a compiled program one start of this one costs.
+    start_cost: int = 1
 
 
 @dataclass(frozen=True)

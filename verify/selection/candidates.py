@@ -47,7 +47,7 @@ class Candidates:
 def _pool(draw: Draw) -> list[Case]:
     cases = corners()
     cases += [draw_case(name, draw, top) for top in SIZES for name in list(FAMILIES) * 20]
-    cases += [Case(k**n, k, 0) for k in range(2, 101) for n in range(3, 20) if k**n <= MAX_VALUE]
+    cases += [Case(k**n, k, 0) for k in range(2, 101) for n in range(3, MAX_VALUE.bit_length())]
     # The rare traits need several divisions and a t that spans multiples: sweep X under such pairs.
     for top in SIZES:
         for _ in range(_SWEEPS_PER_SIZE):

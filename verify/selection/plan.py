@@ -41,7 +41,7 @@ def _files(draw: Draw, candidates: Candidates) -> Iterator[tuple[str, File]]:
     yield "state left between cases, small", arrangements.related(draw, 200, _PATIENT)
     yield "the smallest cases, in order", smallest[:MAX_CASES]
     yield "T = 1: a hard case alone", candidates.strongest(*_BANDS["middle"], count=1)
-    yield "t = 0", _filled((Case(2**19, 2, 0),), "t = 0", draw)
+    yield "t = 0", _filled((Case(2 ** (MAX_VALUE.bit_length() - 1), 2, 0),), "t = 0", draw)
     for band, bounds in _BANDS.items():
         yield f"near-miss algorithms, {band} size", candidates.strongest(*bounds)
     yield "the bounds of X, k and t", _filled(tuple(corners()), "edges", draw)

@@ -1,107 +1,81 @@
-"""Search for a file that a solution fails."""
+"""Search for an input that a solution fails."""
 
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
+from typing import Generic
 
-from verify.cases import order as inputs
 from verify.judging import margins
-from verify.judging.trials import Task, Trial, attempt
-from verify.running.model import Program, Verdict
-from verify.running.pool import Pool
+from verify.judging.problem import Input
+from verify.judging.trials import Judge, Task, Trial
+from verify.running.model import Program
 from verify.running.progress import Progress, silent
-from verify.stress.diagnose import SHRINK_SECONDS, Finding, diagnose
+from verify.stress.diagnose import SHRINK_RUNS, Finding, diagnose
 
 
-@dataclass(frozen=True)
-class Stress:
-    files: int
-    cases: int
-    kinds: dict[str, int]
-    search_seconds: float
-    worst_cpu_seconds: float
-    worst_peak_bytes: int
+@dataclass
+class Stress(Generic[Input]):
+    kinds: Counter[str] = field(default_factory=Counter)
+    cases: int = 0
+    search_seconds: float = 0
+    worst_cpu_seconds: float = 0
+    worst_peak_bytes: int = 0
     # Runs over a limit that were within it when run again.
-    unconfirmed: int
-    finding: Finding | None
+    unconfirmed: int = 0
+    finding: Finding[Input] | None = None
 
+    @property
+    def files(self) -> int:
+        return self.kinds.total()
 
-def stress(
-    pool: Pool,
-    builds: Sequence[Program],
-    seconds: float = 10,
-    seed: int = 0,
-    shrink_seconds: float = SHRINK_SECONDS,
-    progress: Progress = silent,
-) -> Stress:
-    """Try each file on each build of the solution, the plain one first, until one fails."""
-    search = _Search(pool, builds, seconds, seed, progress)
-    finding, unconfirmed = None, 0
-    while not finding and (failure := search.next_failure()):
-        finding = diagnose(pool, failure, builds[0], shrink_seconds, progress)
-        unconfirmed += finding is None
-    pool.cancel()
-    return Stress(
-        files=sum(search.kinds.values()),
-        cases=search.cases,
-        kinds=dict(search.kinds),
-        search_seconds=search.spent,
-        worst_cpu_seconds=search.worst_cpu_seconds,
-        worst_peak_bytes=search.worst_peak_bytes,
-        unconfirmed=unconfirmed,
-        finding=finding,
-    )
-
-
-class _Search:
-    def __init__(
-        self, pool: Pool, builds: Sequence[Program], seconds: float, seed: int, progress: Progress
-    ) -> None:
-        self._pool, self._builds, self._seconds = pool, builds, seconds
-        self._seed, self._progress = seed, progress
-        self._borderline: Trial | None = None
-        self.kinds: Counter[str] = Counter()
-        self.cases = 0
-        self.spent = 0.0
-        self.worst_cpu_seconds = 0.0
-        self.worst_peak_bytes = 0
-
-    def next_failure(self) -> Trial | None:
-        """Go on to the next clear failure. When time is up, settle for the worst borderline one."""
-        started = time.monotonic() - self.spent
-        ceiling = margins.ceiling(self._builds[0].limits)
-        done = sum(self.kinds.values())
-        kinds: list[str] = []
-
-        def tasks() -> Iterator[Task]:
-            for kind, file in islice(inputs.files(self._seed), done, None):
-                share = (time.monotonic() - started) / self._seconds
-                if share >= 1 and (done or kinds):
-                    return
-                self._progress("searching", share)
-                kinds.append(kind)
-                yield from (Task(build, file, ceiling) for build in self._builds)
-
-        for index, trial in enumerate(attempt(self._pool, tasks())):
-            self.spent = time.monotonic() - started
-            if not trial.program.sanitized:
-                self._count(kinds[index // len(self._builds)], trial)
-            if margins.is_borderline(trial):
-                self._borderline = max(self._borderline or trial, trial, key=_severity)
-            elif trial.verdict is not Verdict.AC:
-                return trial
-        worst, self._borderline = self._borderline, None
-        return worst
-
-    def _count(self, kind: str, trial: Trial) -> None:
+    def count(self, kind: str, trial: Trial[Input]) -> None:
         self.kinds[kind] += 1
-        self.cases += len(trial.file)
+        self.cases += trial.problem.cases(trial.input)
         self.worst_cpu_seconds = max(self.worst_cpu_seconds, trial.run.cpu_seconds)
         self.worst_peak_bytes = max(self.worst_peak_bytes, trial.run.peak_bytes)
 
 
-def _severity(trial: Trial) -> float:
-    # Rounded, so that among equals the earliest and simplest file stays.
-    return round(margins.load(trial), 1)
+def stress(
+    judge: Judge[Input],
+    builds: Sequence[Program],
+    seconds: float = 10,
+    seed: int = 0,
+    shrink_runs: int = SHRINK_RUNS,
+    progress: Progress = silent,
+) -> Stress[Input]:
+    """Try each input on each build of the solution, the plain one first, until one fails."""
+    result: Stress[Input] = Stress()
+    ceiling = margins.ceiling(builds[0].limits)
+    borderline: list[Trial[Input]] = []
+
+    def next_failure() -> Trial[Input] | None:
+        """Go on to the next clear failure. When time is up, settle for the worst borderline one."""
+        started = time.monotonic() - result.search_seconds
+        kinds: list[str] = []
+
+        def tasks() -> Iterator[Task[Input]]:
+            for kind, given in islice(judge.problem.inputs(seed), result.files, None):
+                share = (time.monotonic() - started) / seconds
+                if share >= 1 and (result.files or kinds):
+                    return
+                progress("searching", share)
+                kinds.append(kind)
+                yield from (Task(build, given, ceiling) for build in builds)
+
+        for index, trial in enumerate(judge.attempt(tasks())):
+            result.search_seconds = time.monotonic() - started
+            if not trial.program.sanitized:
+                result.count(kinds[index // len(builds)], trial)
+            if margins.is_borderline(trial):
+                borderline[:] = [max([*borderline, trial], key=margins.load)]
+            elif trial.failed:
+                return trial
+        return borderline.pop() if borderline else None
+
+    while not result.finding and (failure := next_failure()):
+        result.finding = diagnose(judge, failure, builds[0], shrink_runs, progress)
+        result.unconfirmed += result.finding is None
+    judge.pool.cancel()
+    return result

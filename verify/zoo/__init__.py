@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from verify.running.model import Verdict
+from verify.judging.verdicts import Verdict
 
 
 @dataclass(frozen=True)

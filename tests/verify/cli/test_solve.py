@@ -3,10 +3,10 @@ import subprocess
 import pytest
 import z3
 
-from verify.answers.methods import NAMES
+from verify.answers.methods import BY_OPTION
 
 
-@pytest.mark.parametrize("method", NAMES)
+@pytest.mark.parametrize("method", BY_OPTION)
 def test_every_method_prints_only_the_answers(fxx, save, method):
     result = fxx("solve", save("a.in", "3\n9 2 1\n11 3 3\n1 1 0\n"), "--method", method, "--strict")
     assert (result.code, result.out, result.err) == (0, "4\n3\n0\n", "")
@@ -40,3 +40,7 @@ def test_unknown_exits_3(fxx, save, monkeypatch):
     monkeypatch.setattr(z3.Solver, "check", lambda _: z3.unknown)
     result = fxx("solve", save("a.in", "1\n9 2 1\n"), "--method", "smt")
     assert (result.code, result.out) == (3, "")
+
+
+def test_every_released_spelling_of_a_method_stays():
+    assert {"interval", "bfs", "dp", "graph", "smt"} <= set(BY_OPTION)

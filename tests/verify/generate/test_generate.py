@@ -8,15 +8,15 @@ import pytest
 import z3
 
 from fast import bfs, intervals
-from reference import smt
+from reference import smt, smt_phases
 from reference.judge_format import format_input
 from reference.problem import SAMPLE
 from tests.malformed import MALFORMED, UNTIDY
 from tests.programs import ZOO, right_cpp
 from verify import zoo
-from verify.generate import answers
+from verify.audit.grades import load
 from verify.generate import data as generate
-from verify.problems import limits as solutions
+from verify.problems.hdu5945.setting import setting
 from verify.selection import plan
 
 cached_plan = cache(plan.plan)
@@ -66,13 +66,13 @@ def test_the_most_files_are_all_different():
         (bfs, "fewest_moves", lambda *_: 99, 2),
         (intervals, "optimal_path", lambda *_: [], 2),
         (smt, "satisfiable", lambda _: True, 2),
+        (smt_phases, "query", lambda *_: "(assert false)", 2),
         (z3.Solver, "check", lambda _: z3.unknown, 3),
     ],
 )
 def test_an_unconfirmed_answer_is_never_written(
     fxx, tmp_path, monkeypatch, owner, name, fake, code
 ):
-    monkeypatch.setattr(generate, "certified_answer", answers.certified_answer.__wrapped__)
     monkeypatch.setattr(owner, name, fake)
     assert fxx("generate", tmp_path / "data", "--files", 2).code == code
     assert not list(tmp_path.iterdir())
@@ -148,9 +148,9 @@ def test_generating_needs_no_compiler_and_files_the_zoo_by_verdict(fxx, tmp_path
 
 
 @pytest.mark.needs("g++")
-def test_the_packages_validator_is_as_strict_as_fxx(default_data):
-    source = Path(generate.__file__).parents[1] / "formats/package/input_validators/validate.cpp"
-    command = solutions.load(source).argv
+def test_the_packages_validator_is_as_strict_as_fxx(default_data, save):
+    source = save("validate.cpp", setting().validator_cpp)
+    command = load(source).argv
 
     def codes(inputs):
         return {

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from tests.programs import right_cpp
-from verify.running.build import from_command
+from verify.running.build import from_command, from_file
 from verify.running.model import MIB, Job, Limits
 from verify.running.pool import Pool
 
@@ -69,7 +69,8 @@ def scratch(tmp_path, monkeypatch):
     ],
 )
 def test_verdicts(judged, scratch, verdict, words, parts):
-    result = judged("a.cpp", right_cpp(**parts), "--time-limit", 200)
+    # Only a test of the time limit may come near it: touching 100 MB costs more on a busy machine.
+    result = judged("a.cpp", right_cpp(**parts), "--time-limit", 200 if verdict == "TLE" else 9000)
     assert result.out.split()[:2] == ["1.in", verdict]
     assert result.code == (verdict != "AC")
     assert words in result.out
@@ -116,3 +117,12 @@ def test_stopping_fxx_leaves_nothing_behind(script, scratch, tmp_path, stop):
     assert fxx.returncode == (-stop if stop == signal.SIGKILL else 130)
     assert not is_running(int(pid.read_text()))
     assert not list(scratch.iterdir())
+
+
+@pytest.mark.parametrize("forever", ["for (volatile int i = 0;;) i = 1;", "sleep(15);"])
+def test_a_program_is_killed_at_its_time_limit(save, forever):
+    program = from_file(save("a.cpp", right_cpp(before=forever)), Limits(0.1, 64 * MIB))
+    with Pool(1) as pool:
+        ((_, run),) = pool.map([(None, Job(program, b"1 9 2 1", program.limits))])
+    assert (run.stopped, run.exit_code, run.stdout) == (True, -signal.SIGKILL, b"")
+    assert run.cpu_seconds < 0.5

@@ -1,63 +1,74 @@
+"""The shrinker alone, on whole numbers and on tuples of them as packs."""
+
 import pytest
 
-from reference.problem import MAX_CASES, Case, is_legal
-from verify.running.model import Verdict
-from verify.stress.shrink import shrink
+from verify.judging.problem import Packing, Pass
+from verify.stress.shrink import Shrinker
 
 
-def shrunk(start, verdict_of):
-    def oracle(files):
-        for file in files:
-            assert 1 <= len(file) <= MAX_CASES
-            assert all(map(is_legal, file))
-            yield file, verdict_of(file)
-
-    file = tuple(Case(*case) for case in start)
-    assert verdict_of(file) is Verdict.WA
-    return list(shrink(file, Verdict.WA, oracle))
+def shrunk(start, fails, simpler, budget=100, **options):
+    """The steps, the inputs that were run, and whether it finished."""
+    runs = []
+    shrinker = Shrinker(
+        lambda inputs: (runs.append(i) or fails(i) for i in inputs), budget, **options
+    )
+    return list(shrinker.steps(start, simpler)), runs, shrinker.finished
 
 
-def wrong_if(fails):
-    return lambda file: Verdict.WA if fails(file) else Verdict.AC
+def packed(n):
+    return [Pass(range(n), Packing(3, tuple, (n,)))]
+
+
+def among(*failing, other=()):
+    def fails(given):
+        members = set(given) if isinstance(given, tuple) else {given}
+        return None if members & set(other) else bool(members & set(failing))
+
+    return fails
+
+
+def test_passes_go_in_order_and_start_again_after_a_step_and_nothing_runs_twice():
+    found = shrunk(9, lambda n: n >= 3, lambda n: [Pass([n // 2, n // 2]), Pass([n - 1])])
+    assert found == ([4, 3], [4, 2, 3, 1], True)
+
+
+def test_an_input_that_is_false_to_python_is_still_a_step():
+    assert shrunk(2, lambda _: True, lambda n: [Pass(range(n))]) == ([0], [0], True)
 
 
 @pytest.mark.parametrize(
-    ("fails", "start", "smallest"),
-    [
-        (
-            lambda x, k, t: t == 0 and x == k and x * k >= 2**31,
-            (999999, 999999, 0),
-            (46341, 46341, 0),
-        ),
-        (lambda x, k, t: x > 500 and t == x - 1, (987654, 321, 987653), (501, 1, 500)),
-        (lambda x, k, t: x > k > 999 and x % k == t + 1, (902001, 9000, 2000), (1002, 1000, 1)),
-        (lambda x, k, t: t == 0 and k > 40 and x > k * k, (97**3, 97, 0), (41**3, 41, 0)),
-        (lambda *case: case in {(29, 17, 11), (77777, 5, 3)}, (77777, 5, 3), (29, 17, 11)),
-        (lambda x, k, t: x > 6 and t > 70000, (90000, 12, 80000), (7, 1, 70001)),
-    ],
+    ("budget", "steps", "done"), [(0, [], False), (3, [], False), (4, [3], True)]
 )
-def test_needles(fails, start, smallest):
-    verdict_of = wrong_if(lambda file: any(fails(*case) for case in file))
-    assert shrunk([(9, 2, 1), start, (5, 5, 5)], verdict_of) == [smallest]
+def test_the_budget_counts_runs(budget, steps, done):
+    found = shrunk(9, lambda n: n >= 3, lambda n: [Pass(range(n))], budget)
+    assert found == (steps, list(range(budget)), done)
 
 
-def test_a_fault_that_shows_only_alone():
-    verdict_of = wrong_if(lambda file: file in [((23, 7, 4),), ((5000, 3, 3),)])
-    assert shrunk([(5000, 3, 3)], verdict_of) == [(23, 7, 4)]
+def test_the_budget_covers_all_passes_even_if_the_predicate_reads_ahead():
+    asked = []
+    shrinker = Shrinker(lambda inputs: iter([asked.append(i) or False for i in inputs]), 5)
+    assert not list(shrinker.steps(9, lambda _: [Pass([0, 0, 1, 2]), Pass(range(9))]))
+    assert (asked, shrinker.finished) == ([0, 1, 2, 3, 4], False)
 
 
-def test_a_cache_keyed_on_x_needs_both_cases_to_move():
-    def stale(file):
-        return any(a.x == b.x > 50 and a.t != b.t for a in file for b in file)
-
-    start = [(8000, 3, 9), (4, 2, 0), (8000, 7, 2)]
-    assert shrunk(start, wrong_if(stale)) == [(51, 1, 1), (51, 1, 2)]
+def test_a_long_shot_gets_its_share():
+    assert shrunk(9, among(), lambda n: [Pass(range(n), share=0.025)]) == ([], [0, 1], True)
 
 
-def test_another_verdict_is_not_a_smaller_failure():
-    def verdict_of(file):
-        if any(case.k == 1 for case in file):
-            return Verdict.RE
-        return Verdict.WA if any(case.x >= 12 for case in file) else Verdict.AC
+def test_only_a_failing_pack_is_opened():
+    steps, runs, _ = shrunk(9, among(4, 9), packed)
+    assert (steps, runs) == ([4], [(9,), (0, 1, 2), (3, 4, 5), 3, 4, (4,), (3,)])
 
-    assert shrunk([(900, 8, 7)], verdict_of) == [(12, 2, 1)]
+
+def test_a_pack_with_another_fault_is_opened_too_and_later_packs_still_run():
+    assert shrunk(9, among(4, 9, other=[3]), packed)[0] == [4]
+    assert shrunk(9, among(7, 9, other=[1]), packed)[0] == [7]
+
+
+def test_a_control_with_another_fault_still_allows_packs():
+    assert shrunk(3, among(other=[3]), packed) == ([], [(3,), (0, 1, 2)], True)
+
+
+def test_no_packs_if_the_fault_hides_in_them_or_they_are_not_wanted():
+    assert shrunk(3, lambda n: n == 3, packed) == ([], [(3,), 0, 1, 2], True)
+    assert shrunk(3, among(3), packed, packs=False) == ([], [0, 1, 2], True)

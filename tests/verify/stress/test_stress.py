@@ -4,14 +4,8 @@ from pathlib import Path
 import pytest
 
 from tests.programs import ZOO, right_cpp
-from verify.stress import shrink
 
 pytestmark = pytest.mark.needs("g++")
-
-
-@pytest.fixture(autouse=True)
-def short_hunches(monkeypatch):
-    monkeypatch.setattr(shrink, "_HUNCH_SECONDS", 0.02)
 
 
 @pytest.fixture
@@ -92,7 +86,7 @@ def test_a_borderline_excess_is_reported_as_such(stressed):
 
 
 def test_shrinking_stops_at_its_cap(stressed, monkeypatch):
-    monkeypatch.setattr("verify.stress.diagnose._SHRINK_SECONDS_OVER_A_LIMIT", 1e-9)
+    monkeypatch.setattr("verify.stress.diagnose._RUNS_OVER_A_LIMIT", 0)
     found = stressed("--json", "--time-limit", 50, each="for (volatile int i = x; i > 8;);").json
     assert found["input"] == "2\n9 2 1\n11 3 3\n"
     assert "best so far" in found["notes"][-1]

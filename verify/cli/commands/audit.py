@@ -15,7 +15,7 @@ from verify.cli import exits, options
 from verify.cli.report.output import columns, emit, progress_bar
 from verify.cli.report.text import counted
 from verify.formats.read import read_tests
-from verify.running.model import Verdict
+from verify.judging.verdicts import Verdict
 
 EXAMPLE = "fxx audit data --against suspect.cpp"
 _LEGEND = "W wrong answer, T time, M memory, R crash, O output; . passed; blank: not run after a T"
@@ -55,8 +55,8 @@ def _survivor_json(grade: Grade) -> dict[str, object]:
     return {
         "solution": grade.solution,
         "fault": grade.fault,
-        "input": trial and format_input(trial.file),
-        "expected": trial and trial.expected,
+        "input": trial and format_input(trial.input),
+        "expected": trial and trial.expected.decode(),
     }
 
 
@@ -86,9 +86,9 @@ def _findings(checked: Review, result: Audit) -> Iterator[str]:
         if grade.survives:
             yield f"Survivor: {grade.solution}" + (f": {grade.fault}" if grade.fault else "")
             if trial := grade.counterexample:
-                lines = format_input(trial.file).splitlines()
+                lines = format_input(trial.input).splitlines()
                 yield f"  add this input: {' / '.join(lines)}"
-                yield f"  with the answers: {' / '.join(trial.expected.split())}"
+                yield f"  with the answers: {' / '.join(trial.expected.decode().split())}"
         elif not grade.killers:
             yield f"Passes: {grade.solution}, and a stress test found no fault. It may be right."
     yield from (f"Not run: {name}: {cause}" for name, cause in result.not_run.items())

@@ -1,17 +1,14 @@
 """Write judge data with certified answers. One seed gives the same bytes everywhere."""
 
-import os
-import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from reference.problem import Refused
 from verify.cli import exits, options
 from verify.cli.platforms import require_posix
 from verify.cli.report.output import columns, emit, progress_bar
 from verify.cli.report.text import counted
-from verify.formats.layouts import LAYOUTS, Layout
-from verify.generate.answers import Contradiction
+from verify.formats import LAYOUTS
+from verify.formats.layout import Layout
 from verify.generate.data import Generated, Opponent, archive_path, generate
 from verify.selection.plan import DEFAULT_FILES
 
@@ -46,28 +43,24 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if args.against:
         require_posix("generate --against")
-    if args.format == "icpc" and args.files < 2:
-        raise Refused("an ICPC package needs a sample and a secret test: use --files 2 or more")
     layout = LAYOUTS[args.format]
-    try:
-        with progress_bar() as progress:
-            result = generate(
-                args.folder,
-                layout,
-                seed=args.seed,
-                count=args.files,
-                against=args.against,
-                as_zip=args.zip,
-                force=args.force,
-                progress=progress,
-            )
-    except Contradiction as error:
-        raise Refused(f"{error}; nothing was written") from None
+    about_layout = layout.review(args.folder, args.files)
+    with progress_bar() as progress:
+        result = generate(
+            args.folder,
+            layout,
+            seed=args.seed,
+            count=args.files,
+            against=args.against,
+            as_zip=args.zip,
+            force=args.force,
+            progress=progress,
+        )
     tests = [
         {"file": f"{layout.stem(number)}.in", "cases": len(test.file), "purpose": test.purpose}
         for number, test in enumerate(result.tests, 1)
     ]
-    warnings = _warnings(args)
+    warnings = _warnings(args) + about_layout
     data = {
         "seed": args.seed,
         "format": args.format,
@@ -111,7 +104,4 @@ def _warnings(args: Namespace) -> list[str]:
         warnings.append(f"under {_FILES_THAT_KILL_THE_ZOO} files, known wrong solutions may pass")
     if not args.zip and (archive := archive_path(args.folder)).exists():
         warnings.append(f"{archive} is from before, and stays so without --zip")
-    name = os.path.basename(os.path.abspath(args.folder))
-    if args.format == "icpc" and not re.fullmatch("[a-z0-9]+", name):
-        warnings.append(f"verifyproblem wants a folder name of a-z and 0-9 only: rename {name}")
     return warnings

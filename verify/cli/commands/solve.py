@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from reference.judge_format import MAX_BYTES, format_answers, read_input
-from verify.answers import methods
+from verify.answers.methods import BY_OPTION
 from verify.cli import exits
 from verify.cli.report.text import optimal_path
 
@@ -13,15 +13,13 @@ EXAMPLE = r"printf '2\n9 2 1\n11 3 3\n' | fxx solve --explain"
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="default: stdin")
-    parser.add_argument(
-        "--method", choices=methods.NAMES, default="interval", help="default: interval"
-    )
+    parser.add_argument("--method", choices=BY_OPTION, default="interval", help="default: interval")
     parser.add_argument("--explain", action="store_true", help="add an optimal path to each answer")
     parser.add_argument("--strict", action="store_true", help="enforce the statement byte for byte")
 
 
 def run(args: Namespace) -> int:
-    solve, require_fit = methods.load(args.method)
+    solve, require_fit = BY_OPTION[args.method].solver(), BY_OPTION[args.method].limit()
     name, source = ("stdin", 0) if args.file == "-" else (args.file, args.file)
     with open(source, "rb", closefd=source != 0) as stream:
         cases = read_input(stream.read(MAX_BYTES + 1), name, strict=args.strict, check=require_fit)

@@ -1,6 +1,6 @@
 """Search for the smallest legal input that breaks a solution.
 
-A failure is confirmed and then shrunk, for at most 20 s (4 s for TLE and MLE).
+A failure is confirmed and then shrunk.
 The solution runs with your rights: this is not a sandbox.
 """
 
@@ -10,10 +10,14 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from reference.judge_format import format_input
+from reference.problem import File
+from verify.answers.certify import certify
 from verify.cli import exits, options, program
 from verify.cli.report import stress_text, trial_text
 from verify.cli.report.output import emit, progress_bar
 from verify.formats.write import add_test
+from verify.judging.trials import Judge
+from verify.problems.hdu5945.game import GAME
 from verify.running.pool import Pool
 from verify.stress.search import Stress, stress
 
@@ -42,7 +46,7 @@ def run(args: Namespace) -> int:
         builds = program.builds(args, progress)
         if args.save:
             args.save.mkdir(parents=True, exist_ok=True)
-        result = stress(pool, builds, args.seconds, args.seed, progress=progress)
+        result = stress(Judge(GAME, pool), builds, args.seconds, args.seed, progress=progress)
     data = {
         "verdict": "AC",
         "seed": args.seed,
@@ -56,19 +60,17 @@ def run(args: Namespace) -> int:
         emit(args.json, data, stress_text.describe_pass(result, args.seed))
         return exits.HOLDS
 
-    from verify.answers.certify import certify  # Z3 and networkx take a while to load.
-
     trial = result.finding.trial
-    wrong = trial.first_wrong()
-    certificate = certify(trial.file[-1 if wrong is None else wrong])
-    text, replay = format_input(trial.file), _replay(args, result)
+    wrong = trial_text.first_wrong(trial)
+    certificate = certify(trial.input[wrong[0] if wrong else -1])
+    text, replay = format_input(trial.input), _replay(args, result)
     saved = add_test(args.save, text, trial.expected) if args.save else []
     data |= {
         "verdict": trial.verdict.value,
         "input": text,
-        "expected": trial.expected,
-        "actual": trial.actual[:_MAX_JSON_OUTPUT],
-        "stderr": trial.stderr,
+        "expected": trial.expected.decode(),
+        "actual": trial_text.as_text(trial.run.stdout)[:_MAX_JSON_OUTPUT],
+        "stderr": trial_text.as_text(trial.run.stderr),
         **trial_text.cost_json(trial.run.cpu_seconds, trial.run.peak_bytes),
         "flaky": result.finding.flaky,
         "certified_by": certificate.methods if certificate.certified else [],
@@ -78,7 +80,7 @@ def run(args: Namespace) -> int:
     return exits.FAULT
 
 
-def _replay(args: Namespace, result: Stress) -> str:
+def _replay(args: Namespace, result: Stress[File]) -> str:
     # A leading dash would read as an option.
     solution = f"./{args.solution}" if str(args.solution).startswith("-") else str(args.solution)
     words = ["fxx", "stress", *(["--cmd", args.cmd] if args.cmd else [solution])]

@@ -1,9 +1,12 @@
 """Describe a failed trial within one screen."""
 
+from reference.problem import File
 from verify.cli.report.output import columns
 from verify.cli.report.text import printable
+from verify.judging.tokens import first_difference
 from verify.judging.trials import Trial
-from verify.running.model import MIB, Verdict
+from verify.judging.verdicts import Verdict
+from verify.running.model import MIB
 
 _FAILURES = {
     Verdict.WA: "wrong answer",
@@ -15,7 +18,7 @@ _FAILURES = {
 _WIDTH = 100
 
 
-def verdict(trial: Trial) -> str:
+def verdict(trial: Trial[File]) -> str:
     return f"{trial.verdict.value} ({_FAILURES[trial.verdict]})"
 
 
@@ -27,26 +30,36 @@ def cost_json(cpu_seconds: float, peak_bytes: int) -> dict[str, object]:
     return {"time_ms": round(cpu_seconds * 1000), "memory_kb": peak_bytes // 1024}
 
 
-def one_line(output: str) -> str:
+def as_text(output: bytes) -> str:
+    return output.decode(errors="backslashreplace")
+
+
+def first_wrong(trial: Trial[File]) -> tuple[int, bytes, bytes] | None:
+    """The first case with a wrong or missing answer: its index, the answer, and what was given."""
+    found = trial.verdict is Verdict.WA and first_difference(trial.expected, trial.run.stdout)
+    return found if found and found[0] < len(trial.input) else None
+
+
+def one_line(output: bytes) -> str:
     """A program's output, tokens side by side, cut to fit."""
-    return _clipped(" ".join(output[:4096].split())) or "(nothing)"
+    return _clipped(" ".join(as_text(output[:4096]).split())) or "(nothing)"
 
 
-def stderr_rows(trial: Trial) -> list[tuple[str, str]]:
+def stderr_rows(trial: Trial[File]) -> list[tuple[str, str]]:
     # A sanitizer's report ends in a memory dump; its finding is among the causes.
     if trial.verdict is not Verdict.RE or trial.program.sanitized:
         return []
-    lines = trial.stderr.strip().splitlines()
+    lines = as_text(trial.run.stderr).strip().splitlines()
     return labelled("stderr", [_clipped(line) for line in lines[-7:]])
 
 
-def input_rows(trial: Trial) -> list[tuple[str, str]]:
+def input_rows(trial: Trial[File]) -> list[tuple[str, str]]:
     """The whole input. A long one is laid out four cases to a line, which reads the same."""
-    cases = [str(case) for case in trial.file]
+    cases = [str(case) for case in trial.input]
     if len(cases) > 6:
         cases += [""] * (-len(cases) % 4)
         cases = columns([cases[i : i + 4] for i in range(0, len(cases), 4)])
-    return labelled("input", [str(len(trial.file)), *cases])
+    return labelled("input", [str(len(trial.input)), *cases])
 
 
 def labelled(label: str, lines: list[str]) -> list[tuple[str, str]]:

@@ -2,7 +2,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-const int MAX_CASES = 20, MAX_VALUE = 1000000;
+const int MAX_CASES = @CASES@, MAX_VALUE = @VALUE@;
 int line = 1;
 
 void require(bool holds, const char *cause) {

@@ -1,0 +1,43 @@
+"""The game behind the engine's interface."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from fast import intervals
+from reference.judge_format import format_answers, format_input
+from reference.problem import Case, File
+from verify.cases import order, simpler_files
+from verify.judging import tokens
+from verify.judging.problem import Problem
+
+_INTEGER = re.compile(rb"-?[0-9]+")
+
+
+class _Game:
+    inputs = staticmethod(order.files)
+    simpler = staticmethod(simpler_files.passes)
+    text = staticmethod(format_input)
+    cases = staticmethod(len)
+
+    def expected(self, given: File) -> bytes:
+        return format_answers([intervals.fewest_moves(*case) for case in given]).encode()
+
+    def accepts(self, given: File, expected: bytes, actual: bytes) -> bool:
+        return tokens.first_difference(expected, actual) is None
+
+    def explain_output(self, given: File, expected: bytes, actual: bytes) -> list[str]:
+        odd = not all(map(_INTEGER.fullmatch, actual.split()))
+        return (
+            tokens.miscount(expected, actual) or ["It printed something other than integers."] * odd
+        )
+
+    def explain_input(self, given: File, passes: Callable[[Iterable[File]], bool]) -> list[str]:
+        if len(given) > 1 and passes((case,) for case in set(given)):
+            why = "each of these passes alone. Is state left between cases?"
+            return [f"It needs an earlier case: {why}"]
+        if len(given) == 1 and passes([(Case(3, 2, 1), *given)]):
+            return ["It fails only when the case is alone or first. Is something set up too late?"]
+        return []
+
+
+GAME: Problem[File] = _Game()
