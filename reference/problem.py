@@ -3,7 +3,7 @@
 from collections import namedtuple
 from collections.abc import Iterable
 
-# Importing `typing` would add a tenth to the time of `fxx solve`.
+# Importing `typing` would slow `fxx solve`: see the start-up rows in docs/benchmarks.md.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NamedTuple

@@ -20,6 +20,12 @@ from verify.problems.hdu5945.setting import LIMITS
 from verify.running import build
 from verify.running.pool import Pool
 
+UNDONE_TRICKS = {
+    "as shipped": "pass",
+    "with typing": "import typing",
+    "without gc.freeze": "import gc; gc.freeze = int",
+}
+
 
 def worst_case(cost, draws, extra=()):
     """Sample every family at full size, climb from the worst, and time the leaders again."""
@@ -62,7 +68,11 @@ def solve(folder):
                 peak = next(
                     Judge(GAME, pool).attempt([Task(program, (case,) * MAX_CASES)])
                 ).run.peak_bytes
+    start = "{}; from verify.cli.main import console_script; console_script()"
+    for name, undo in UNDONE_TRICKS.items():
+        runs[name] = ([sys.executable, "-c", start.format(undo), "solve"], runs["interval"][1])
     times = medians(runs, 61)
+    note(", ".join(f"{name} {times[name] / times['as shipped']:.2f}" for name in UNDONE_TRICKS))
     note(", ".join(f"{name} {value * 1000:.1f} ms" for name, value in times.items()))
     baseline = min(times["bfs.cpp"], times["dp.cpp"])
     for name, against, label, limit in (

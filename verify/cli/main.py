@@ -38,7 +38,7 @@ def console_script() -> int:
     except OSError:
         # Already dealt with, but Python would try once more on its way out and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    gc.freeze()  # Spares the collections at exit, a tenth of the time of `fxx solve`.
+    gc.freeze()  # Spares the collections at exit: see the start-up rows in docs/benchmarks.md.
     return code
 
 

@@ -86,3 +86,13 @@ def test_another_fault_is_not_a_smaller_failure():
         return None if any(case.k == 1 for case in file) else any(case.x >= 12 for case in file)
 
     assert shrunk([(900, 8, 7)], fails) == ([(12, 2, 1)], 1028)
+
+
+def test_stretches_of_cases_go_from_halves_down_to_one():
+    file = tuple(Case(x, 1, 1) for x in range(1, 9))
+    sizes = [len(each) for each in next(passes(file)).candidates]
+    assert sizes == [1] * 8 + [4] * 2 + [6] * 4 + [7] * 8
+
+
+def test_the_search_for_one_small_case_leaves_half_of_the_budget():
+    assert [each.share for each in passes((Case(9, 2, 1),) * 2)] == [1, 1, 1, 0.5]

@@ -35,7 +35,7 @@ class Numbers:
         return expected == actual
 
     def explain_output(self, given, expected, actual):
-        return ["Not ok."]
+        return [f"{given}: {actual.decode()} is not {expected.decode()}"]
 
 
 class ScriptedPool:

@@ -99,3 +99,14 @@ def test_nothing_runs_after_a_clear_tle():
     rows = kills(judge, [PROGRAM, replace(PROGRAM)], range(3), silent)
     assert (rows, len(judge.pool.jobs)) == ([["TLE"], ["AC", "RE", "RE"]], 4)
     assert judge.pool.jobs[0].ceiling == Limits(2, 125 * MIB, 20)
+
+
+def test_the_stored_answer_decides_a_mark():
+    (trial,) = mark(judge_of(lambda *_: ran()), [PROGRAM], [(7, b"fine")], silent)
+    assert trial.causes() == ["7: ok is not fine"]
+
+
+def test_the_margins_scale_with_the_limit():
+    limits = replace(LIMITS, cpu_seconds=4)
+    assert margins.load(tried(ran(cpu_seconds=6), replace(PROGRAM, limits=limits))[0]) == 1.5
+    assert tried(ran(), replace(SANITIZED, limits=limits))[1].cpu_seconds == 8

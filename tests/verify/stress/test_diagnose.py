@@ -71,3 +71,13 @@ def test_an_excess_that_stays_away_is_no_finding():
 def test_the_sanitizer_is_credited_only_if_the_plain_build_passes(plain_fails, notes):
     found, _ = diagnosed(lambda _, p: ran(exit_code=p.sanitized or plain_fails), 0, SANITIZED)
     assert len(found.notes) == notes
+
+
+def test_a_tle_under_a_long_limit_takes_one_step():
+    program = replace(PROGRAM, limits=replace(PROGRAM.limits, cpu_seconds=5))
+    assert diagnosed(lambda *_: ran(cpu_seconds=11), program=program)[0].trial.input == 8
+
+
+def test_a_borderline_failure_is_not_shrunk():
+    found, _ = diagnosed(lambda *_: ran(cpu_seconds=1.5))
+    assert (found.trial.input, "borderline: four runs" in found.notes[0]) == (9, True)

@@ -73,9 +73,9 @@ def test_one_slow_run_is_no_false_alarm(stressed, tmp_path):
 
 
 def test_a_tle_is_not_shrunk_to_a_borderline_input(stressed):
-    burn = "for (long end = x > 8 ? 500000 : x > 3 ? 150000 : 0; clock() < end;);"
+    burn = "for (long end = x > 3 ? 500000 : x * k == 3 ? 130000 : 0; clock() < end;);"
     found = stressed("--json", "--time-limit", 100, top="#include <ctime>", each=burn).json
-    assert (found["verdict"], found["input"]) == ("TLE", "1\n9 1 1\n")
+    assert (found["verdict"], found["input"]) == ("TLE", "1\n4 1 1\n")
 
 
 def test_a_borderline_excess_is_reported_as_such(stressed):
