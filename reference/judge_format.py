@@ -11,6 +11,8 @@ LENIENT_MAX_VALUE = 10**18
 
 _WORD = re.compile(r"\S+")
 _INTEGER = re.compile(r"[+-]?[0-9]+")
+_STRAY = r"[^\t-\r -~]"
+_NOT_UTF8 = "the text is not UTF-8: save the file as UTF-8"
 _MAX_DIGITS = 40
 
 
@@ -18,7 +20,7 @@ class BadLine(Refused):
     """The first thing wrong with a file."""
 
     def __init__(self, name: str, line: int, cause: str) -> None:
-        super().__init__(f"{name}, line {line}: {cause}")
+        super().__init__(f"{name}, line {line}: {cause}" if name else cause)
         self.line = line
         self.cause = cause
 
@@ -39,7 +41,19 @@ def decode(data: bytes, name: str) -> str:
         return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise BadLine(name, line, "the text is not UTF-8: save the file as UTF-8") from None
+        raise BadLine(name, line, _NOT_UTF8) from None
+
+
+def read_answers(data: bytes, name: str) -> bytes:
+    """An answer file without its BOM. It may be large, so it is neither decoded nor split."""
+    data = data.removeprefix(b"\xef\xbb\xbf")
+    if stray := re.search(_STRAY.encode(), data):
+        at = stray.start()
+        line = 1 + (data.count(b"\n", 0, at) or data.count(b"\r", 0, at))
+        character = data[at : at + 4].decode(errors="replace")[0]
+        cause = _NOT_UTF8 if character in "\0\ufffd" else f"remove {_named(character)}"
+        raise BadLine(name, line, cause)
+    return data
 
 
 def read_input(
@@ -94,7 +108,7 @@ def read_input(
 
 def _integer(word: str) -> int:
     if not _INTEGER.fullmatch(word):
-        raise Refused(f"{_excerpt(word)} is not an integer")
+        raise Refused(f"{_excerpt(word)} is not an integer{_stray_in(word)}")
     if len(word) > _MAX_DIGITS:
         raise Refused(f"{_excerpt(word)} is out of range: it has over {_MAX_DIGITS} digits")
     return int(word)
@@ -138,8 +152,20 @@ def _layout_fault(found: str, wanted: bytes) -> str:
         return "a blank line: remove it"
     if found == wanted.decode().rstrip():
         return "the last line has no newline: add one"
-    return f"expected exactly {wanted.decode()!r}, found {_excerpt(found)}"
+    return f"expected exactly {wanted.decode()!r}, found {_excerpt(found)}{_stray_in(found)}"
 
 
 def _excerpt(text: str) -> str:
     return repr(text[:30]) + ("..." if len(text) > 30 else "")
+
+
+def _stray_in(text: str) -> str:
+    stray = re.search(_STRAY, text)
+    return f": it holds {_named(stray[0])}" if stray else ""
+
+
+def _named(character: str) -> str:
+    from unicodedata import name  # Only errors need it.
+
+    control = f"Ctrl-{chr(ord(character) + 64)}" if character < " " else "no name"
+    return f"the character U+{ord(character):04X} ({name(character, control)})"

@@ -3,6 +3,7 @@
 import threading
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import z3
 
@@ -41,7 +42,15 @@ def decide(solver: z3.Solver) -> bool:
     """Whether the solver's assertions can all hold. Z3's `unknown` raises Undecided."""
     # Left to itself, Z3 swallows Ctrl-C and answers `unknown`.
     solver.set(timeout=TIMEOUT_MS, ctrl_c=False)
-    result = solver.check()
+    # Python cannot take an interrupt while its own thread is inside Z3.
+    with ThreadPoolExecutor(1) as thread:
+        checking = thread.submit(solver.check)
+        try:
+            result = checking.result()
+        finally:
+            while not checking.done():
+                solver.ctx.interrupt()
+                wait([checking], timeout=0.01)
     if result == z3.unknown:
         raise Undecided(f"Z3 answered unknown ({solver.reason_unknown()})")
     return bool(result == z3.sat)

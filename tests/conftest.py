@@ -9,6 +9,7 @@ import pytest
 from hypothesis import settings
 
 from verify.cli.main import main
+from verify.problems.hdu5945.game import GAME
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -61,6 +62,12 @@ def save(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def short_core(monkeypatch):
+    """For tests of something else, which need not wait for a whole pass."""
+    monkeypatch.setattr(type(GAME), "core", lambda _: 30)
 
 
 def pytest_configure(config):

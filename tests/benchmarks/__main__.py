@@ -15,7 +15,9 @@ SECTIONS = {
     "throughput": stress.throughput,
     "catching": stress.catching,
     "minimum": stress.minimum,
-    "alarms": stress.alarms,
+    "core": stress.core,
+    "busy": stress.busy,
+    "memory": data.memory,
     "data": data.data,
     "mutation": mutation.mutation,
 }

@@ -1,10 +1,13 @@
 """`fxx generate` and `fxx audit`."""
 
+import subprocess
+import sys
 import time
 
 from tests.benchmarks.measure import FXX, fxx_json, note, seconds, target
 from verify import zoo
 from verify.audit.grades import load
+from verify.formats.read import MAX_BYTES
 
 
 def data(folder):
@@ -31,3 +34,20 @@ def data(folder):
     note(f"the first {max(needed)} files are enough on every seed")
     target(max(generating) < 15, f"generate, slowest seed: {max(generating):.1f} s (under 15)")
     target(max(auditing) < 30, f"audit, slowest seed: {max(auditing):.1f} s (under 30)")
+
+
+def memory(folder):
+    (folder / "1.in").write_text("1\n9 2 1\n")
+    size = (folder / "1.out").write_bytes(b"\xef\xbb\xbf" + b"10\r\n" * (MAX_BYTES // 4 - 9))
+    # A process of its own, since a child's peak starts at its parent's.
+    measure = "import os, sys; print(os.wait4(os.spawnv(1, sys.argv[1], sys.argv[1:]), 0)[2][2])"
+    for label, command in {
+        "judge, a wrong answer": ["judge", "--cmd", "echo 4"],
+        "judge, a flood": ["judge", "--cmd", "yes | head -c 200000000"],
+        "audit": ["audit"],
+    }.items():
+        done = subprocess.run(
+            [sys.executable, "-c", measure, FXX, *command, folder], capture_output=True
+        )
+        ratio = int(done.stdout.split()[-1]) * 1024 / size
+        target(ratio < 5, f"{label}: {ratio:.1f} times the answer file (under 5)")

@@ -19,7 +19,8 @@ from verify.judging.verdicts import Verdict
 from verify.problems.hdu5945.game import GAME
 from verify.running.model import CannotRun
 from verify.running.pool import Pool
-from verify.selection.plan import DEFAULT_FILES, plan
+from verify.selection import DEFAULT_FILES
+from verify.selection.plan import plan
 from verify.stress.search import stress
 
 LONG_STRESS_SECONDS = 20

@@ -5,6 +5,7 @@ import statistics
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 
 from reference.judge_format import format_input
 from reference.problem import MAX_VALUE, Case, is_legal
@@ -61,7 +62,7 @@ def catching(_):
         program = load(specimen.path)
         for seed in range(10):
             with Pool() as pool:
-                result = stress(Judge(GAME, pool), [program], seed=seed, shrink_runs=0)
+                result = stress(Judge(GAME, pool), [program], 1e-9, seed=seed, shrink_runs=0)
             times.append(result.search_seconds)
             if not result.finding or result.finding.trial.verdict is not specimen.verdict:
                 missed.append((specimen.path.name, seed))
@@ -94,19 +95,37 @@ def minimum(_):
     note(f"whole command: median {statistics.median(times):.1f} s, worst {max(times):.1f} s")
 
 
-def alarms(_):
-    spin = [sys.executable, "-c", "import signal\nsignal.alarm(600)\nwhile True: pass"]
-    for count in 0, 2:
-        spinners = [subprocess.Popen(spin) for _ in range(count)]
-        try:
-            verdicts = [
-                fxx_json("stress", specimen.path, "--seed", count + seed)["verdict"]
-                for specimen in zoo.right()
-                for seed in range(2)
-            ]
-        finally:
-            for spinner in spinners:
-                spinner.kill()
-                spinner.wait()
-        false = sum(verdict != "AC" for verdict in verdicts)
-        target(not false, f"{false} false alarms in {len(verdicts)} runs beside {count} busy loops")
+@contextmanager
+def busy_loops(count):
+    spin = [sys.executable, "-c", "import signal\nsignal.alarm(3600)\nwhile True: pass"]
+    # Linux shares a core out by session, so each loop needs its own to weigh as much as a run.
+    loops = [subprocess.Popen(spin, start_new_session=True) for _ in range(count)]
+    try:
+        yield
+    finally:
+        for loop in loops:
+            loop.kill()
+            loop.wait()
+
+
+def busy(_):
+    def outcomes():
+        found = {name: fxx_json("stress", path) for name, path in ZOO.items()}
+        return {name: (each["verdict"], each.get("input")) for name, each in found.items()}
+
+    idle = outcomes()
+    with busy_loops(12):
+        crowded = outcomes()
+    declared = {each.path.name: each.verdict for each in zoo.right() + zoo.wrong()}
+    false = [name for found in (idle, crowded) for name in ZOO if found[name][0] != declared[name]]
+    target(not false, f"{len(false)} false verdicts of {2 * len(ZOO)} {false or ''}")
+    moved = {name: (idle[name], crowded[name]) for name in ZOO if idle[name] != crowded[name]}
+    target(not moved, f"{len(moved)} of {len(ZOO)} differ beside 12 busy loops {moved or ''}")
+
+
+def core(_):
+    for specimen in zoo.right():
+        took = fxx_json("stress", specimen.path, "--seconds", 0.001)["search_seconds"]
+        note(f"{specimen.path.name}: {took:.1f} s")
+        if specimen.path.name == "dp.cpp":
+            target(took < 10, "dp.cpp within the default 10 s")

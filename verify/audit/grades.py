@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
+from threading import Event
 
-from reference.problem import File
+from reference.problem import File, Undecided
 from verify import zoo
 from verify.judging.suite import kills
 from verify.judging.trials import Judge, Trial
@@ -51,14 +52,19 @@ def audit(files: Mapping[str, File], against: Sequence[Path], progress: Progress
     entries = [(path, str(path)) for path in against]
     entries += [(each.path, f"zoo/{each.path.name}") for each in zoo.wrong()]
     programs, not_run = [], {}
-    with ThreadPoolExecutor(default_jobs()) as threads:
-        builds = [(name, threads.submit(load, path)) for path, name in entries]
+    stop = Event()
+    threads = ThreadPoolExecutor(default_jobs())
+    try:
+        builds = [(name, threads.submit(load, path, stop)) for path, name in entries]
         for index, (name, built) in enumerate(builds):
             progress("compiling", index / len(builds))
             try:
                 programs.append(replace(built.result(), name=name))
             except MissingTool as missing:
                 not_run[name] = str(missing)
+    finally:
+        stop.set()
+        threads.shutdown(cancel_futures=True)
     return Audit(grade(files, programs, 0, progress), not_run)
 
 
@@ -74,11 +80,14 @@ def grade(
         for program, row in zip(programs, rows, strict=True):
             found = None
             if set(row) == {Verdict.AC}:
-                found = stress(judge, [program], 10, seed, _SHRINK_RUNS, progress).finding
+                result = stress(judge, [program], 10, seed, _SHRINK_RUNS, progress)
+                if result.undecided:
+                    raise Undecided(f"the stress test of {program.name} reached its hard cap")
+                found = result.finding
             verdicts, name = dict(zip(files, row, strict=False)), program.name
             grades.append(Grade(name, faults.get(name), verdicts, found.trial if found else None))
     return grades
 
 
-def load(path: Path) -> Program:
-    return build.from_file(path, limits_for(path))
+def load(path: Path, stop: Event | None = None) -> Program:
+    return build.from_file(path, limits_for(path), stop=stop)

@@ -1,12 +1,14 @@
 """Check stored tests without running anything: legal inputs, right answers, bounds reached."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from fast import intervals
-from reference.judge_format import BadLine, decode, read_input
+from reference.judge_format import BadLine, read_answers, read_input
 from reference.problem import MAX_CASES, MAX_VALUE, File
 from verify.formats.read import Stored, StoredTest
+from verify.judging import tokens
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ def review(tests: Sequence[StoredTest]) -> Review:
             each.name for each in (test.input, test.answer) if each and b"\r\n" in each.data
         ]
         if test.answer is None:
-            result.wrong_answers.append(Flaw(name, None, "it has no .out or .ans file beside it"))
+            result.wrong_answers.append(Flaw(name, None, f"it {test.lack}"))
         try:
             file = tuple(read_input(test.input.data.replace(b"\r\n", b"\n"), name, strict=True))
         except BadLine as error:
@@ -63,14 +65,15 @@ def _answer_flaws(file: File, answer: Stored) -> list[Flaw]:
     if answer.data.startswith(b"\xef\xbb\xbf"):
         return [Flaw(answer.name, 1, "it starts with a BOM, which a judge reads as output")]
     try:
-        lines = decode(answer.data, answer.name).split("\n")
+        data = read_answers(answer.data, answer.name)
     except BadLine as error:
         return [Flaw(answer.name, error.line, error.cause)]
-    words = [(number, word) for number, line in enumerate(lines, 1) for word in line.split()]
-    if len(words) != len(file):
-        return [Flaw(answer.name, None, f"expected {len(file)} answers, found {len(words)}")]
-    return [
-        Flaw(answer.name, number, f"the answer to {case} is {right}, not {word[:30]}")
-        for case, (number, word) in zip(file, words, strict=True)
-        if word != (right := str(intervals.fewest_moves(*case)))
-    ]
+    if (found := tokens.count(data)) != len(file):
+        return [Flaw(answer.name, None, f"expected {len(file)} answers, found {found}")]
+    flaws = []
+    for case, word in zip(file, re.finditer(rb"\S+", data), strict=True):
+        if word[0] != b"%d" % (right := intervals.fewest_moves(*case)):
+            line = 1 + max(data.count(end, 0, word.start()) for end in (b"\n", b"\r"))
+            cause = f"the answer to {case} is {right}, not {word[0][:30].decode()}"
+            flaws.append(Flaw(answer.name, line, cause))
+    return flaws

@@ -71,7 +71,7 @@ def _dispatch(argv: list[str]) -> int:
     command = import_module(f"verify.cli.commands.{argv[0]}")
     parser = _parser(f"fxx {argv[0]}", command.__doc__, f"example:\n  {command.EXAMPLE}")
     command.add_arguments(parser)
-    # Only `judge` needs the slower way, for options between its optional SOLUTION and its DIR.
+    # Only `judge` needs the slower way, for options between its optional SOLUTION and its TESTS.
     parse = parser.parse_intermixed_args if argv[0] == "judge" else parser.parse_args
     code: int = command.run(parse(argv[1:]))
     return code
@@ -102,4 +102,7 @@ def _report(error: BaseException) -> int:
         sys.excepthook(type(error), error, error.__traceback__)
         return exits.NOT_DONE
     print(f"fxx: {printable(message)}", file=sys.stderr)
-    return exits.UNDECIDED if isinstance(error, Undecided) else exits.NOT_DONE
+    undecided = isinstance(error, Undecided) or (
+        isinstance(error, TimeoutError) and not error.errno
+    )
+    return exits.UNDECIDED if undecided else exits.NOT_DONE

@@ -1,14 +1,16 @@
 """The options that say which program to run and under what limits."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
 from reference.problem import Refused
 from verify.cli import options
+from verify.cli.report.output import warn
 from verify.problems.hdu5945.setting import JAVA_LIMITS, LIMITS, limits_for
 from verify.running import build
+from verify.running.languages import is_c_family
+from verify.running.languages.recipe import Flavour
 from verify.running.model import MIB, Program
 from verify.running.progress import Progress
 
@@ -39,6 +41,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="C and C++: also run with AddressSanitizer, UBSan and library assertions",
     )
+    parser.add_argument(
+        "--32-bit",
+        action="store_true",
+        dest="bits32",
+        help="C and C++: build with -m32, where long has 32 bits, as on a judge that runs Windows",
+    )
 
 
 def builds(args: Namespace, progress: Progress) -> list[Program]:
@@ -51,12 +59,12 @@ def builds(args: Namespace, progress: Progress) -> list[Program]:
     if args.memory_limit:
         limits = replace(limits, memory_bytes=args.memory_limit * MIB)
     progress("compiling", 0)
-    if args.cmd:
-        found = [build.from_command(args.cmd, limits)]
-    else:
-        found = [build.from_file(args.solution, limits)]
-        if args.sanitize and (extra := build.from_file(args.solution, limits, True)).sanitized:
-            found.append(extra)
-    if args.sanitize and len(found) == 1:
-        print("fxx: --sanitize applies only to C and C++ source; going on without", file=sys.stderr)
-    return found
+    if args.cmd or not is_c_family(args.solution):
+        for flag, wanted in ("--sanitize", args.sanitize), ("--32-bit", args.bits32):
+            if wanted:
+                warn(f"{flag} applies only to C and C++ source; going on without")
+        if args.cmd:
+            return [build.from_command(args.cmd, limits)]
+        return [build.from_file(args.solution, limits)]
+    flavours = [Flavour(sanitize, args.bits32) for sanitize in sorted({False, args.sanitize})]
+    return [build.from_file(args.solution, limits, flavour) for flavour in flavours]

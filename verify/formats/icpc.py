@@ -24,9 +24,11 @@ _SUBMISSION_SUFFIXES = (".c", ".cpp")
 
 def among_tests(names: Collection[str]) -> list[str]:
     """The files in a package's test folders. Elsewhere it has inputs that are not tests."""
-    packages = [name.removesuffix(_CONFIG) for name in names if name.endswith(_CONFIG)]
+    packages = [
+        name.removesuffix(_CONFIG) for name in map(str.lower, names) if name.endswith(_CONFIG)
+    ]
     roots = tuple(root + group for root in packages for group in (_SAMPLE, _SECRET))
-    return [name for name in names if name.startswith(roots)]
+    return [name for name in names if name.lower().startswith(roots)]
 
 
 def _fixed(setting: Setting) -> dict[str, bytes]:

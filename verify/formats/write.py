@@ -2,6 +2,7 @@
 
 import io
 import os
+import shutil
 import zipfile
 from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack, suppress
@@ -28,8 +29,8 @@ def numbered_tests(folder: Path, layout: Layout) -> list[Path]:
     return [p for p in paths if layout.numbered.fullmatch(p.relative_to(folder).as_posix())]
 
 
-def replace_all(new: Mapping[Path, bytes], stale: Collection[Path]) -> None:
-    """Write the new files and remove the stale ones. Any failure or interrupt undoes it all."""
+def replace_all(new: Mapping[Path, bytes | Path], stale: Collection[Path]) -> None:
+    """Write or copy the new files and remove the stale. Any failure or interrupt undoes it all."""
     old = [path for path in {*new, *stale} if os.path.lexists(path)]
     if folder := next((path for path in old if path.is_dir()), None):
         raise BadData(f"{folder} is a folder, where a file has to go")
@@ -41,7 +42,10 @@ def replace_all(new: Mapping[Path, bytes], stale: Collection[Path]) -> None:
                     undo.callback(_quietly, os.rmdir, parent)
                     parent.mkdir()
             undo.callback(_quietly, os.unlink, _beside(path, "new"))
-            _beside(path, "new").write_bytes(data)
+            if isinstance(data, Path):
+                shutil.copy2(data, _beside(path, "new"))
+            else:
+                _beside(path, "new").write_bytes(data)
         for path in old:
             undo.callback(_quietly, os.replace, _beside(path, "old"), path)
             path.rename(_beside(path, "old"))
@@ -67,6 +71,7 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 
 def add_test(folder: Path, text: str, answers: bytes) -> list[Path]:
     """Write one more flat test, under the first number that no file has."""
+    folder.mkdir(parents=True, exist_ok=True)
     taken = {path.stem for path in folder.iterdir()}
     number = next(n for n in count(1) if str(n) not in taken)
     new = {folder / f"{number}.in": text.encode(), folder / f"{number}.out": answers}

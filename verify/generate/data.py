@@ -11,8 +11,11 @@ from reference.problem import Case, Refused, Undecided
 from verify.answers.certify import certify
 from verify.formats import write
 from verify.formats.layout import Layout
+from verify.generate import keep
+from verify.problems.hdu5945.game import GAME
 from verify.problems.hdu5945.setting import setting
 from verify.running.progress import Progress
+from verify.selection import MAX_FILES
 from verify.selection.plan import Planned, plan
 
 
@@ -30,11 +33,9 @@ class Generated:
     tests: list[Planned]
     opponents: list[Opponent]
     archive: Path | None
-
-
-def archive_path(folder: Path) -> Path:
-    # `.` and `..` have no name of their own to add to.
-    return Path(f"{os.path.abspath(folder) if folder.name in ('', '..') else folder}.zip")
+    # Where the replaced files went that fxx could not write again, and how many they are.
+    kept_in: Path
+    kept: int
 
 
 def generate(
@@ -48,7 +49,7 @@ def generate(
     force: bool,
     progress: Progress,
 ) -> Generated:
-    archive = archive_path(folder) if as_zip else None
+    archive = keep.beside(folder, ".zip") if as_zip else None
     write.require_room(folder, archive, force)
     progress("choosing cases", 0)
     tests = plan(seed, count)
@@ -61,13 +62,24 @@ def generate(
             text = format_input(test.file)
             cases = read_input(text.encode(), f"test {index + 1}", strict=True)
             texts.append((text, format_answers(threads.map(_certified_answer, cases))))
-    files = layout.files(setting(), texts)
-    new = {folder / name: data for name, data in files.items()}
-    if archive:
-        new[archive] = write.zipped(files)
+
+    def laid_out(texts: Sequence[tuple[str, str]]) -> dict[Path, bytes]:
+        files = layout.files(setting(), texts)
+        zipped = {archive: write.zipped(files)} if archive else {}
+        return {folder / name: data for name, data in files.items()} | zipped
+
+    def earlier() -> dict[Path, bytes]:
+        """What this seed gives for as many tests as the folder has now."""
+        numbers = range(1, MAX_FILES + 1)
+        had = sum((folder / f"{layout.stem(number)}.in").exists() for number in numbers)
+        files = [test.file for test in plan(seed, had)]
+        return laid_out([(GAME.text(file), GAME.expected(file).decode()) for file in files])
+
     write.require_room(folder, archive, force)  # Again, since a while has passed.
-    write.replace_all(new, write.numbered_tests(folder, layout))
-    return Generated(tests, opponents, archive)
+    new, stale = laid_out(texts), write.numbered_tests(folder, layout)
+    kept_in, copies = keep.copies(folder, {*new, *stale}, new, earlier)
+    write.replace_all({**copies, **new}, stale)
+    return Generated(tests, opponents, archive, kept_in, len(copies))
 
 
 def _certified_answer(case: Case) -> int:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from verify.judging.problem import Input
 from verify.judging.trials import Judge, Task, Trial
-from verify.judging.verdicts import Verdict, ran_out_of_memory
+from verify.judging.verdicts import Verdict
 from verify.running.model import Limits
 
 OVER_A_LIMIT = (Verdict.TLE, Verdict.MLE)
@@ -29,15 +29,16 @@ def load(trial: Trial[Input]) -> float:
 
 
 def is_borderline(trial: Trial[Input]) -> bool:
+    """Whether the run's one fault is a narrow excess, so that it could pass another time."""
     run, far = trial.run, ceiling(trial.program.limits)
-    if trial.verdict not in OVER_A_LIMIT or run.stopped or ran_out_of_memory(run):
+    if trial.verdict not in OVER_A_LIMIT or run.exit_code or not trial.output_is_right:
         return False
     return run.cpu_seconds <= far.cpu_seconds and run.peak_bytes <= far.memory_bytes
 
 
-def repeats(judge: Judge[Input], trial: Trial[Input]) -> bool:
-    """Whether reruns all fail the same way. Each has the pool to itself."""
+def deviation(judge: Judge[Input], trial: Trial[Input]) -> Trial[Input] | None:
+    """The first rerun with another verdict, if there is one. Each has the pool to itself."""
     slow = trial.run.stopped or trial.run.cpu_seconds > 0.1
-    reruns = 3 if is_borderline(trial) else 1 if slow else 8
-    task = Task(trial.program, trial.input)
-    return all(next(judge.attempt([task])).verdict is trial.verdict for _ in range(reruns))
+    count = 3 if is_borderline(trial) else 1 if slow else 8
+    reruns = (next(judge.attempt([Task(trial.program, trial.input)])) for _ in range(count))
+    return next((rerun for rerun in reruns if rerun.verdict is not trial.verdict), None)

@@ -29,6 +29,9 @@ class Pass(Generic[Input]):
 
 
 class Problem(Protocol[Input]):
+    def core(self) -> int:
+        """How many of the inputs a pass has to include, however long they take."""
+
     def inputs(self, seed: int) -> Iterator[tuple[str, Input]]:
         """The legal inputs to try, in order, each with its kind. They depend on the seed alone."""
 

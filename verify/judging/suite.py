@@ -30,7 +30,7 @@ def kills(
 
     An input kills a program that fails it beyond doubt: clearly, or narrowly but every time.
     """
-    rows: dict[int, list[Trial[Input]]] = {id(program): [] for program in programs}
+    rows: dict[int, list[Verdict | Trial[Input]]] = {id(program): [] for program in programs}
     timed_out = set()
 
     def tasks() -> Iterator[Task[Input]]:
@@ -39,15 +39,17 @@ def kills(
             running = (program for program in programs if id(program) not in timed_out)
             yield from (Task(each, given, margins.ceiling(each.limits)) for each in running)
 
-    def settled(row: list[Trial[Input]]) -> Iterator[Verdict]:
-        for trial in row:
-            stands = not margins.is_borderline(trial) or margins.repeats(judge, trial)
-            yield trial.verdict if stands else Verdict.AC
-            if stands and trial.verdict is Verdict.TLE:
+    def settled(row: list[Verdict | Trial[Input]]) -> Iterator[Verdict]:
+        for cell in row:
+            if isinstance(cell, Trial):
+                cell = (margins.deviation(judge, cell) or cell).verdict
+            yield cell
+            if cell is Verdict.TLE:
                 return
 
     for trial in judge.attempt(tasks()):
-        rows[id(trial.program)].append(trial)
-        if trial.verdict is Verdict.TLE and not margins.is_borderline(trial):
+        doubtful = margins.is_borderline(trial)
+        rows[id(trial.program)].append(trial if doubtful else trial.verdict)
+        if trial.verdict is Verdict.TLE and not doubtful:
             timed_out.add(id(trial.program))
     return [list(settled(row)) for row in rows.values()]

@@ -1,22 +1,34 @@
 """Compare outputs token by token, as most judges do."""
 
+import re
+from collections.abc import Iterator
+from itertools import chain, zip_longest
+
+_PIECE = re.compile(rb"(?s).{1,65536}\S*")
+
+
+def split(text: bytes) -> Iterator[bytes]:
+    """A piece at a time: a list of all tokens would take twenty times the text's size."""
+    return chain.from_iterable(piece[0].split() for piece in _PIECE.finditer(text))
+
+
+def count(text: bytes) -> int:
+    return sum(len(piece[0].split()) for piece in _PIECE.finditer(text))
+
 
 def first_difference(expected: bytes, actual: bytes) -> tuple[int, bytes, bytes] | None:
-    """The index and the two tokens where the outputs part. A missing token is empty.
-
-    >>> first_difference(b"4 3", b"4\\r\\n3 0")
-    (2, b'', b'0')
-    """
-    wanted, got = expected.split(), actual.split()
-    pairs = enumerate(zip([*wanted, b""], [*got, b""], strict=False))
-    return None if wanted == got else next((i, a, b) for i, (a, b) in pairs if a != b)
+    """The index and the two tokens where the outputs part. A missing token is empty."""
+    if expected == actual:
+        return None
+    pairs = enumerate(zip_longest(split(expected), split(actual), fillvalue=b""))
+    return next(((index, a, b) for index, (a, b) in pairs if a != b), None)
 
 
 def miscount(expected: bytes, actual: bytes) -> list[str]:
-    wanted, got = len(expected.split()), len(actual.split())
+    wanted, got = count(expected), count(actual)
     if not got:
         return ["It printed no output."]
-    count = f"{got} tokens where {wanted} should be"
+    words = f"{got} tokens where {wanted} should be"
     if got > wanted:
-        return [f"It printed {count}: debug text on stdout?"]
-    return [f"It printed only {count}."] if got < wanted else []
+        return [f"It printed {words}: debug text on stdout?"]
+    return [f"It printed only {words}."] if got < wanted else []

@@ -29,6 +29,7 @@ class Trial(Generic[Input]):
     input: Input
     expected: bytes
     run: Run
+    output_is_right: bool
     verdict: Verdict
 
     @property
@@ -60,7 +61,7 @@ class Judge(Generic[Input]):
             verdict = verdict_of(run, limits, right)
             if task.program.sanitized and verdict in (Verdict.TLE, Verdict.MLE):
                 verdict = Verdict.AC  # Time and memory are the plain build's to answer for.
-            yield Trial(self.problem, task.program, task.input, expected, run, verdict)
+            yield Trial(self.problem, task.program, task.input, expected, run, right, verdict)
 
     def passes(self, program: Program, inputs: Iterable[Input]) -> bool:
         return not any(trial.failed for trial in self.attempt(Task(program, i) for i in inputs))
@@ -74,7 +75,7 @@ class Judge(Generic[Input]):
             ceiling = replace(ceiling, output_bytes=limits.output_bytes)
         if program.sanitized:
             memory = limits.memory_bytes + _SANITIZER_MEMORY
-            limits = replace(limits, cpu_seconds=limits.wall_seconds, memory_bytes=memory)
+            limits = replace(limits, cpu_seconds=limits.own_seconds, memory_bytes=memory)
             ceiling = replace(ceiling, cpu_seconds=2 * ceiling.cpu_seconds, memory_bytes=memory)
         job = Job(program, self.problem.text(task.input).encode(), ceiling)
         return (task, expected, limits), job

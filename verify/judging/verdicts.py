@@ -7,6 +7,7 @@ from enum import Enum
 from verify.running.model import MIB, Limits, Program, Run
 
 _OUT_OF_MEMORY = re.compile(rb"MemoryError|std::bad_alloc|memory allocation of \d+ bytes failed")
+_STACK_OVERFLOW = re.compile(rb"stack-overflow|overflowed its stack")
 _SANITIZER_FINDING = re.compile(r"SUMMARY: AddressSanitizer.*|\S*: runtime error: .*|Assertion .*")
 
 
@@ -55,19 +56,33 @@ def symptoms(verdict: Verdict, run: Run, program: Program) -> list[str]:
             if used > limit:
                 return [f"{at_least} {used:.0f} ms of CPU time; the limit is {limit:.0f} ms."]
             return [
-                f"It was still running after {limits.wall_seconds:.1f} s, with only {used:.0f} ms "
+                f"It was still running after {limits.own_seconds:.1f} s, with only {used:.0f} ms "
                 "of CPU time used: it sleeps or waits."
             ]
         case Verdict.RE:
             stderr = run.stderr.decode(errors="replace")
             findings = _SANITIZER_FINDING.findall(stderr) if program.sanitized else []
-            return [_death(run.exit_code, program.via_shell), *findings[:1]]
+            return [_death(run, program), *findings[:1], *stack_note(run, program)]
     return []
 
 
-def _death(exit_code: int, via_shell: bool) -> str:
-    # A shell reports its child's death by signal n as 128 + n.
-    number = exit_code - 128 if via_shell and exit_code > 128 else -exit_code
-    if number in set(signal.Signals):
+def stack_note(run: Run, program: Program) -> list[str]:
+    """A warning, if the crash may be this machine's doing."""
+    overflowed = _signal(run, program) == signal.SIGSEGV or bool(_STACK_OVERFLOW.search(run.stderr))
+    if not (run.stack_cap and run.stack_cap < program.limits.memory_bytes and overflowed):
+        return []
+    return [
+        f"This machine caps the stack at {run.stack_cap / MIB:.3g} MB (ulimit -s), where a judge "
+        f"may allow {program.limits.megabytes} MB. If it recurses deeply, raise the cap and retry."
+    ]
+
+
+def _death(run: Run, program: Program) -> str:
+    if (number := _signal(run, program)) in set(signal.Signals):
         return f"It was killed by {signal.Signals(number).name} ({signal.strsignal(number)})."
-    return f"It exited with code {exit_code}."
+    return f"It exited with code {run.exit_code}."
+
+
+def _signal(run: Run, program: Program) -> int:
+    # A shell reports its child's death by signal n as 128 + n.
+    return run.exit_code - 128 if program.via_shell and run.exit_code > 128 else -run.exit_code

@@ -13,6 +13,10 @@ class MissingTool(CannotRun):
     """The compiler or runtime that a program needs is not on the PATH."""
 
 
+class Starved(TimeoutError):
+    """A run took too long, and the program may not be to blame. This is never a verdict."""
+
+
 @dataclass(frozen=True)
 class Limits:
     cpu_seconds: float
@@ -28,8 +32,8 @@ class Limits:
         return self.memory_bytes // MIB
 
     @property
-    def wall_seconds(self) -> float:
-        """Ends a program that waits and so never uses up its CPU time."""
+    def own_seconds(self) -> float:
+        """Ends a program that sleeps. It counts running and sleeping, not waiting for a core."""
         return 2 * self.cpu_seconds + 1
 
 
@@ -38,11 +42,14 @@ class Program:
     name: str
     argv: list[str]
     limits: Limits
-    # Where it runs. None is an empty scratch folder.
+    # Where it runs. None is a scratch folder, empty but for these links, by name.
     folder: str | None = None
+    links: dict[str, str] = field(default_factory=dict)
     environment: dict[str, str] = field(default_factory=dict)
     sanitized: bool = False
     calls_freopen: bool = False
+    # Whether it was built with a `long` that is wider than a Windows judge's.
+    has_wide_long: bool = False
     via_shell: bool = False
     # Roughly how many runs of a compiled program one start of this one costs.
     start_cost: int = 1
@@ -50,7 +57,7 @@ class Program:
 
 @dataclass(frozen=True)
 class Job:
-    """One run to make. The program is stopped once it passes a ceiling or its wall limit."""
+    """One run to make. The program is stopped once it passes a ceiling."""
 
     program: Program
     stdin: bytes
@@ -66,3 +73,6 @@ class Run:
     stdout: bytes
     stderr: bytes  # Only its end.
     read_input: bool
+    asleep_seconds: float = 0
+    # The stack's size, if this machine allows less than the memory limit.
+    stack_cap: int | None = None

@@ -12,14 +12,15 @@ from contextlib import suppress
 from typing import TypeVar
 
 from verify.running import worker
-from verify.running.model import CannotRun, Job, Run
+from verify.running.model import CannotRun, Job, Run, Starved
+from verify.running.startup import require_started
 
 _T = TypeVar("_T")
 
 # How many finished runs may wait behind a slow one.
 _WINDOW = 64
-# What a shell exits with when it cannot execute or cannot find a command.
-_SHELL_COULD_NOT_START = (126, 127)
+# A run that takes this many times its allowance of own time is given up as undecided.
+_PATIENCE = 30
 
 
 def default_jobs() -> int:
@@ -99,12 +100,15 @@ class _Worker:
         for stream in self._streams:
             stream.truncate(stream.seek(0))
         os.pwrite(self._streams[0].fileno(), job.stdin, 0)
+        own_seconds = min(job.program.limits.own_seconds, job.ceiling.own_seconds)
         self._send(
             argv=job.program.argv,
             folder=job.program.folder,
+            links=job.program.links,
             environment=job.program.environment,
             cpu_seconds=job.ceiling.cpu_seconds,
-            wall_seconds=min(job.program.limits.wall_seconds, job.ceiling.wall_seconds),
+            own_seconds=own_seconds,
+            wall_seconds=_PATIENCE * own_seconds,
             memory_bytes=job.ceiling.memory_bytes,
             output_bytes=job.ceiling.output_bytes,
         )
@@ -119,18 +123,22 @@ class _Worker:
             raise CannotRun(f"the process that was running {program.name} died") from None
         if "error" in reply:
             raise CannotRun(f"{program.name} could not be started: {reply['error']}")
+        if reply.pop("starved"):
+            raise Starved(
+                f"undecided: {program.name} took too long, but may only have been waiting for a "
+                "core. Try again when the machine is less busy"
+            )
         source, out = self._streams[0], self._streams[1].fileno()
         stdout = os.pread(out, min(os.fstat(out).st_size, most + 1), 0)
         run = Run(**reply, stdout=stdout, read_input=source.tell() > 0)
-        if program.via_shell and run.exit_code in _SHELL_COULD_NOT_START and not run.read_input:
-            words = run.stderr.decode(errors="replace").strip()
-            raise CannotRun(f"{program.name} could not be started: {words}")
+        require_started(program, run)
         return run
 
     def cancel(self) -> None:
         if self._job:
             self._send()
-            self.finish()
+            with suppress(CannotRun, Starved):  # Nobody waits for this run.
+                self.finish()
 
     def close(self) -> None:
         self._requests.close()

@@ -13,10 +13,12 @@ import select
 import signal
 import sys
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 
 _TICK_SECONDS = 0.01
+# A longer gap between ticks is the machine's doing, and tells nothing of the program.
+_MAX_GAP_SECONDS = 0.1
+_HAS_PROC = os.path.exists("/proc/self/stat")
 _STDERR_TAIL = 8192
 _MIN_STACK = 256 * 2**20
 _MAX_STACK = 2**30  # A larger one can push mappings into AddressSanitizer's range.
@@ -49,17 +51,23 @@ class _Runner:
         self,
         argv: list[str],
         folder: str | None,
+        links: dict[str, str],
         environment: dict[str, str],
         cpu_seconds: float,
+        own_seconds: float,
         wall_seconds: float,
         memory_bytes: int,
         output_bytes: int,
     ) -> dict[str, object]:
         _, out, err = self._streams
         os.chdir(folder or self._scratch)
+        for name, target in links.items():
+            os.symlink(target, name)
         _set_soft_limit(resource.RLIMIT_STACK, min(max(_MIN_STACK, memory_bytes), _MAX_STACK))
-        cpu, peak, stopped, stderr = 0.0, 0, False, b""
-        started = time.monotonic()
+        cpu, asleep, peak, stopped, starved, stderr = 0.0, 0.0, 0, False, False, b""
+        started = last = time.monotonic()
+        # Without /proc, sleeping cannot be told from waiting for a core, so give up sooner.
+        deadline = started + (wall_seconds if _HAS_PROC else 2 * own_seconds)
         pid = os.posix_spawn(
             argv[0],
             argv,
@@ -70,17 +78,20 @@ class _Runner:
         )
 
         def tick(*_: object) -> None:
-            nonlocal cpu, peak, stopped, stderr
-            usages = list(_usages(pid))
-            cpu = max(cpu, sum(seconds for seconds, _ in usages))
-            peak = max([peak, *(resident for _, resident in usages)])
+            nonlocal cpu, asleep, peak, stopped, starved, stderr, last
+            now = time.monotonic()
+            seconds, resident, awake = _usage(pid)
+            cpu, peak = max(cpu, seconds), max(peak, resident)
+            asleep += 0 if awake else min(now - last, _MAX_GAP_SECONDS)
+            last, starved = now, now > deadline
             if os.fstat(err).st_size > 2**20:  # Only its end is of use, so let it flood.
                 stderr = _tail(err)
                 os.ftruncate(err, 0)
             if (
                 cpu > cpu_seconds
                 or peak > memory_bytes
-                or time.monotonic() - started > wall_seconds
+                or cpu + asleep > own_seconds
+                or starved
                 or os.fstat(out).st_size > output_bytes
                 or select.select([0], [], [], 0)[0]
             ):
@@ -101,29 +112,57 @@ class _Runner:
         if os.listdir(self._scratch):
             _remove_tree(self._scratch)
             os.mkdir(self._scratch)
+        stopped &= exit_code == -signal.SIGKILL
+        cpu = max(cpu, usage.ru_utime + usage.ru_stime)
+        stack = resource.getrlimit(resource.RLIMIT_STACK)[0]
         return {
             "exit_code": exit_code,
-            "stopped": stopped and exit_code == -signal.SIGKILL,
-            "cpu_seconds": max(cpu, usage.ru_utime + usage.ru_stime),
+            "stopped": stopped,
+            "starved": stopped and starved and cpu <= cpu_seconds,
+            "cpu_seconds": cpu,
+            "asleep_seconds": asleep,
             "peak_bytes": max(peak, usage.ru_maxrss * _MAXRSS_UNIT),
+            "stack_cap": stack if stack < min(memory_bytes, _MAX_STACK) else None,
             "stderr": (stderr + _tail(err))[-_STDERR_TAIL:],
         }
 
 
-def _usages(pid: int) -> Iterator[tuple[float, int]]:
-    """CPU seconds and resident bytes of a process and each descendant. Empty without /proc."""
-    with suppress(OSError), open(f"/proc/{pid}/stat", "rb") as file:
-        fields = file.read().rpartition(b")")[2].split()
-        seconds = sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
-        yield seconds, int(fields[21]) * resource.getpagesize()
-    for child in _children(pid):
-        yield from _usages(child)
+def _usage(root: int) -> tuple[float, int, bool]:
+    """Over all the program's processes: CPU seconds, resident bytes, and whether any is awake.
+
+    A thread that waits for a core or for the disk is awake.
+    """
+    ticks, pages, awake = 0, 0, not _HAS_PROC
+    processes = list({root, *_children(os.getpid(), os.getpid())})
+    for pid in processes:
+        if fields := _stat(f"{pid}"):
+            ticks += sum(map(int, fields[11:15]))
+            pages = max(pages, int(fields[21]))
+        with suppress(OSError):
+            for thread in map(int, os.listdir(f"/proc/{pid}/task")):
+                awake = awake or _stat(f"{pid}/task/{thread}")[:1] in ([b"R"], [b"D"])
+                processes += _children(pid, thread)
+    together = sum(map(_proportional_bytes, processes)) if len(processes) > 1 else 0
+    return ticks / os.sysconf("SC_CLK_TCK"), max(pages * resource.getpagesize(), together), awake
 
 
-def _children(pid: int) -> list[int]:
-    with suppress(OSError), open(f"/proc/{pid}/task/{pid}/children", "rb") as file:
-        return [int(word) for word in file.read().split()]
-    return []
+def _proportional_bytes(pid: int) -> int:
+    """Resident memory, with each page that a fork shares divided among its holders."""
+    return 1024 * int((_proc(f"{pid}/smaps_rollup").partition(b"\nPss:")[2].split() or [b"0"])[0])
+
+
+def _stat(path: str) -> list[bytes]:
+    return _proc(f"{path}/stat").rpartition(b")")[2].split()
+
+
+def _children(pid: int, thread: int) -> list[int]:
+    return [int(word) for word in _proc(f"{pid}/task/{thread}/children").split()]
+
+
+def _proc(path: str) -> bytes:
+    with suppress(OSError), open(f"/proc/{path}", "rb", buffering=0) as file:
+        return file.read()
+    return b""
 
 
 def _end_orphans() -> None:
@@ -132,7 +171,7 @@ def _end_orphans() -> None:
         while True:
             if os.waitpid(-1, os.WNOHANG)[0]:
                 continue
-            if not (orphans := _children(os.getpid())):
+            if not (orphans := _children(os.getpid(), os.getpid())):
                 return
             for orphan in orphans:
                 _kill(orphan)

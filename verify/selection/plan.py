@@ -10,8 +10,6 @@ from verify.cases.draw import Draw
 from verify.cases.families import FAMILIES, draw_case, small_cases
 from verify.selection.candidates import Candidates, corners
 
-DEFAULT_FILES = 25
-
 _BANDS = {"small": (1, 200), "middle": (201, 10**5), "full": (MAX_VALUE // 2, MAX_VALUE)}
 _PATIENT = 20
 

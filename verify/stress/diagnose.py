@@ -1,6 +1,7 @@
 """From one failing run to a finding: confirm it, shrink it, and learn what it depends on."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
@@ -9,8 +10,8 @@ from typing import Generic
 from verify.judging import margins
 from verify.judging.problem import Input
 from verify.judging.trials import Judge, Task, Trial
-from verify.judging.verdicts import Verdict
-from verify.running.model import Program
+from verify.judging.verdicts import Verdict, stack_note
+from verify.running.model import Program, Starved
 from verify.running.progress import Progress
 from verify.stress.shrink import Shrinker
 
@@ -19,8 +20,8 @@ SHRINK_RUNS = 30_000
 # Runs that keep a TLE or an MLE are slow, and the input has to stay large anyway.
 _RUNS_OVER_A_LIMIT = 200
 _SECONDS_OF_TLE_STEPS = 4
-# For a solution so slow that its runs would take too long.
-_MAX_CPU_SECONDS = 40
+# For a solution so slow that its runs would take too long. Waiting for a core is not counted.
+_MAX_OWN_SECONDS = 40
 
 
 @dataclass(frozen=True)
@@ -35,17 +36,25 @@ def diagnose(
 ) -> Finding[Input] | None:
     """The finding, or None if an excess of time or memory does not come back."""
     progress(f"confirming {first.verdict.value}", 0)
-    steady = margins.repeats(judge, first)
-    if first.verdict in margins.OVER_A_LIMIT and not steady:
-        return None
+    other = margins.deviation(judge, first)
+    if other and first.verdict in margins.OVER_A_LIMIT:
+        if not other.failed:
+            return None
+        if other.verdict not in margins.OVER_A_LIMIT:
+            return diagnose(judge, other, plain, runs, progress)
     if margins.is_borderline(first):
         why = "four runs of four were over the limit, but no input was far over"
         return Finding(first, [f"It is borderline: {why}."])
-    best, finished = _shrink(judge, first, runs // first.program.start_cost, progress)
+    steps, finished = _shrink(judge, first, runs // first.program.start_cost, progress)
+    best = steps[-1]
     notes = [] if finished else ["Shrinking stopped at its cap: this is the best so far."]
     if best.verdict in margins.OVER_A_LIMIT:
         return Finding(best, notes)
-    if not (steady and margins.repeats(judge, best)):
+    if stack_note(best.run, best.program):
+        # The stack's start moves from run to run, so the last steps may crash only by chance.
+        steady = (step for step in reversed(steps) if not margins.deviation(judge, step))
+        return Finding(next(steady, first), notes)
+    if other or margins.deviation(judge, best):
         why = "the same input does not always fail. Uninitialised memory?"
         return Finding(best, [f"It is flaky: {why}", *notes], flaky=True)
     if best.program.sanitized and judge.passes(plain, [best.input]):
@@ -56,7 +65,8 @@ def diagnose(
 
 def _shrink(
     judge: Judge[Input], first: Trial[Input], runs: int, progress: Progress
-) -> tuple[Trial[Input], bool]:
+) -> tuple[list[Trial[Input]], bool]:
+    """The failures from the first to the simplest, and whether no cap cut them short."""
     over_a_limit, steps = first.verdict in margins.OVER_A_LIMIT, None
     ceiling = margins.ceiling(first.program.limits)
     if first.verdict is Verdict.TLE:
@@ -70,9 +80,9 @@ def _shrink(
     def fails(inputs: Iterable[Input]) -> Iterator[bool | None]:
         nonlocal spent
         tasks = (Task(first.program, given, ceiling) for given in inputs)
-        for trial in judge.attempt(task for task in tasks if spent < _MAX_CPU_SECONDS):
-            spent += trial.run.cpu_seconds
-            progress(f"shrinking {first.verdict.value}", spent / _MAX_CPU_SECONDS)
+        for trial in judge.attempt(task for task in tasks if spent < _MAX_OWN_SECONDS):
+            spent += trial.run.cpu_seconds + trial.run.asleep_seconds
+            progress(f"shrinking {first.verdict.value}", spent / _MAX_OWN_SECONDS)
             if not trial.failed or margins.is_borderline(trial):
                 yield False
             elif trial.verdict is first.verdict:
@@ -83,5 +93,8 @@ def _shrink(
 
     budget = min(runs, _RUNS_OVER_A_LIMIT) if over_a_limit else runs
     shrinker = Shrinker(fails, budget, packs=not over_a_limit)
-    *_, best = first.input, *islice(shrinker.steps(first.input, judge.problem.simpler), steps)
-    return failures[best], shrinker.finished
+    path = [first]
+    with suppress(Starved):  # The fault is confirmed already.
+        for given in islice(shrinker.steps(first.input, judge.problem.simpler), steps):
+            path.append(failures[given])
+    return path, shrinker.finished

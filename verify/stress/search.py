@@ -14,9 +14,14 @@ from verify.running.model import Program
 from verify.running.progress import Progress, silent
 from verify.stress.diagnose import SHRINK_RUNS, Finding, diagnose
 
+# Even an unfinished core ends here, unless the search was asked to be longer.
+HARD_CAP_SECONDS = 900
+
 
 @dataclass
 class Stress(Generic[Input]):
+    # How many files a pass needs.
+    core: int
     kinds: Counter[str] = field(default_factory=Counter)
     cases: int = 0
     search_seconds: float = 0
@@ -29,6 +34,10 @@ class Stress(Generic[Input]):
     @property
     def files(self) -> int:
         return self.kinds.total()
+
+    @property
+    def undecided(self) -> bool:
+        return self.finding is None and self.files < self.core
 
     def count(self, kind: str, trial: Trial[Input]) -> None:
         self.kinds[kind] += 1
@@ -46,7 +55,7 @@ def stress(
     progress: Progress = silent,
 ) -> Stress[Input]:
     """Try each input on each build of the solution, the plain one first, until one fails."""
-    result: Stress[Input] = Stress()
+    result: Stress[Input] = Stress(judge.problem.core())
     ceiling = margins.ceiling(builds[0].limits)
     borderline: list[Trial[Input]] = []
 
@@ -56,9 +65,11 @@ def stress(
         kinds: list[str] = []
 
         def tasks() -> Iterator[Task[Input]]:
-            for kind, given in islice(judge.problem.inputs(seed), result.files, None):
-                share = (time.monotonic() - started) / seconds
-                if share >= 1 and (result.files or kinds):
+            rest = islice(judge.problem.inputs(seed), result.files, None)
+            for done, (kind, given) in enumerate(rest, result.files):
+                spent = time.monotonic() - started
+                share = min(spent / seconds, done / result.core)
+                if share >= 1 or spent >= max(seconds, HARD_CAP_SECONDS):
                     return
                 progress("searching", share)
                 kinds.append(kind)

@@ -44,3 +44,9 @@ def test_unknown_exits_3(fxx, save, monkeypatch):
 
 def test_every_released_spelling_of_a_method_stays():
     assert {"interval", "bfs", "dp", "graph", "smt"} <= set(BY_OPTION)
+
+
+def test_one_case_as_arguments(fxx):
+    assert fxx("solve", 11, 2, 3).out == "3\n"
+    assert fxx("solve", 7, 2, 0).err.startswith("fxx: 7 cannot reach 1")
+    assert [fxx("solve", *args).code for args in ([11, 2], [11, 2, -3], [11, 2, "x"])] == [2] * 3

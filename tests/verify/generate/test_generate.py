@@ -102,9 +102,26 @@ def test_force_replaces_only_its_own_files(fxx, save, tmp_path, layout, stale, k
     for folder in "old", "new":
         fxx("generate", tmp_path / folder, "--format", layout, "--files", 2, "--force")
     assert contents(tmp_path / "old") == contents(tmp_path / "new") | dict.fromkeys(kept, b"mine")
+    assert contents(tmp_path / "old.kept") == dict.fromkeys(stale, b"mine")
 
 
-@pytest.mark.parametrize(("method", "calls"), [("write_bytes", 5), ("rename", 8)])
+def test_force_keeps_all_that_it_cannot_write_again_and_nothing_else(fxx, save, tmp_path):
+    data = tmp_path / "data"
+    fxx("generate", data, "--files", 3, "--zip")
+    assert fxx("generate", data, "--files", 2, "--zip", "--force", "--json").json["kept"] is None
+    edited = (data / "2.in").read_bytes()
+    mine = {"2.out": b"edited", "3.in": b"1\n4 2 3\n", "3.out": b"1\n"}
+    for name, text in mine.items():
+        save(f"data/{name}", text)
+    save("data.zip", "foreign")
+    save("data.kept/2.out", "kept before")
+    result = fxx("generate", data, "--files", 2, "--zip", "--force")
+    assert (result.code, f"{data}.kept-2" in result.out) == (0, True)
+    assert contents(tmp_path / "data.kept-2") == mine | {"2.in": edited, "data.zip": b"foreign"}
+    assert contents(tmp_path / "data.kept") == {"2.out": b"kept before"}
+
+
+@pytest.mark.parametrize(("method", "calls"), [("write_bytes", 5), ("rename", 11)])
 @pytest.mark.parametrize("error", [KeyboardInterrupt(), OSError(28, "No space left on device")])
 def test_a_failure_at_any_step_leaves_the_old_data_whole(
     fxx, save, tmp_path, monkeypatch, method, calls, error

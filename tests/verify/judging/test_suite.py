@@ -1,3 +1,7 @@
+import tracemalloc
+
+import pytest
+
 from tests.programs import ZOO
 
 
@@ -27,3 +31,53 @@ def test_a_missing_answer_file_exits_2(fxx, save, tmp_path):
     result = fxx("judge", ZOO["by_intervals.py"], tmp_path)
     assert (result.code, result.out) == (2, "")
     assert "1.in has no .out" in result.err
+
+
+def test_one_input_with_its_answer_beside_it_or_named_or_absent(fxx, save):
+    one, other = save("one.in", "1\n11 2 3\n"), save("elsewhere/key", "4\n")
+    alone = fxx("judge", ZOO["greedy.py"], one)
+    assert (alone.code, "fxx's own" in alone.out) == (1, True)
+    assert fxx("judge", ZOO["greedy.py"], one, other).code == 0
+    assert fxx("judge", "--cmd", "echo 4", one, other).code == 0
+    save("one.ans", "4\n")
+    assert "itself wrong" in fxx("judge", ZOO["greedy.py"], one).out
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        (b"4\r\n\x1a", "line 2: remove the character U+001A (Ctrl-Z)"),
+        ("4\xa0\n", "NO-BREAK SPACE"),
+        ("\uff14\n", "FULLWIDTH DIGIT FOUR"),
+        ("4\n".encode("utf-16"), "not UTF-8"),
+        ("4\n".encode("utf-16-le"), "not UTF-8"),
+    ],
+)
+def test_a_stray_character_in_an_answer_file_is_no_wrong_answer(fxx, save, tmp_path, answer, words):
+    save("1.in", "1\n9 2 1\n")
+    save("1.out", answer)
+    result = fxx("judge", "--cmd", "echo 4", tmp_path)
+    assert (result.code, words in result.err) == (2, True)
+
+
+def test_what_is_skipped_or_ambiguous_is_named(fxx, save, tmp_path):
+    for name, text in {"1.in": "1\n9 2 1\n", "1.out": "4", "1.ans": "4\n", "2.out": "3"}.items():
+        save(name, text)
+    result = fxx("judge", "--cmd", "echo 4", tmp_path)
+    assert (result.code, "Skipped 2.out: an answer" in result.out) == (0, True)
+    save("1.ans", "5\n")
+    result = fxx("judge", "--cmd", "echo 4", tmp_path)
+    assert (result.code, "1.ans and 1.out" in result.err) == (2, True)
+
+
+@pytest.mark.parametrize("command", [["judge", "--cmd", "echo 4"], ["audit"]])
+def test_memory_follows_the_size_of_an_answer_file(fxx, save, tmp_path, monkeypatch, command):
+    monkeypatch.setattr("verify.zoo.wrong", list)
+    save("1.in", "1\n9 2 1\n")
+    size = save("1.out", "\ufeff" + "10\r\n" * 10**6).stat().st_size
+    fxx(*command, "--help")
+    tracemalloc.start()
+    code = fxx(*command, tmp_path).code
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (code, peak < 3 * size) == (1, True)

@@ -1,6 +1,6 @@
 import pytest
 
-from verify.judging.tokens import first_difference
+from verify.judging.tokens import count, first_difference, split
 
 
 @pytest.mark.parametrize(
@@ -14,3 +14,8 @@ from verify.judging.tokens import first_difference
 )
 def test_first_difference(actual, found):
     assert first_difference(b"4 3", actual) == found
+
+
+def test_no_token_is_cut_between_pieces():
+    text = b"1234567 " * 20_000 + b"9" * 100_000 + b"\n\n5"
+    assert (list(split(b" " + text)), count(text)) == (text.split(), 20_002)

@@ -56,7 +56,8 @@ def test_freopen_is_blamed_only_for_a_failure_that_skips_a_stream(changes, notes
         ({"cpu_seconds": 2.01}, False, 2),
         ({"peak_bytes": 125 * MIB}, True, 1.2),
         ({"peak_bytes": 126 * MIB}, False, 1.3),
-        ({"stopped": True}, False, 0),
+        ({"stopped": True, "exit_code": -9}, False, 0),
+        ({"cpu_seconds": 1.5, "stdout": b"no"}, False, 1.5),
         ({"exit_code": 1, "stderr": b"MemoryError"}, False, 0),
         ({"exit_code": 1}, False, 0),
     ],
@@ -71,13 +72,13 @@ def test_margins(changes, borderline, load):
     [
         ({"exit_code": 1, "cpu_seconds": 0.1}, 8),
         ({"exit_code": 1, "cpu_seconds": 0.11}, 1),
-        ({"stopped": True}, 1),
+        ({"stopped": True, "exit_code": -9}, 1),
         ({"cpu_seconds": 1.5}, 3),
     ],
 )
 def test_how_often_a_failure_is_run_again(changes, reruns):
     judge = judge_of(lambda *_: ran(**changes))
-    assert margins.repeats(judge, tried(ran(**changes))[0])
+    assert not margins.deviation(judge, tried(ran(**changes))[0])
     assert len(judge.pool.jobs) == reruns
 
 

@@ -1,4 +1,6 @@
+import os
 import shutil
+from platform import machine
 
 import pytest
 
@@ -86,7 +88,7 @@ def test_builds_are_cached_by_content_and_flags(judged, save, tmp_path, monkeypa
     monkeypatch.setenv("CXXFLAGS", "-DEXTRA=0")
     source = right_cpp(each="answer += EXTRA;")
     assert [judged(name, source).code for name in ("a.cpp", "b.cpp")] == [0, 0]
-    assert log.read_text() == "\n"
+    assert log.read_text() == "\n\n"  # Compiled once and linked once.
     monkeypatch.setenv("CXXFLAGS", "-DEXTRA=1")
     assert judged("a.cpp", source).code == 1
 
@@ -120,3 +122,135 @@ def test_a_missing_compiler_is_named(judged, monkeypatch, name, tool):
 def test_python_needs_nothing_on_the_path(judged, monkeypatch):
     monkeypatch.setenv("PATH", "")
     assert judged("a.py", ZOO["by_intervals.py"].read_bytes()).code == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "helper", "text"),
+    [
+        pytest.param(
+            "src/a.cpp",
+            '#include <cstdio>\n#include "lib/queue.h"\nint main() { printf(FORMAT, four); }',
+            "common/four.h",
+            'typedef long long __int64;\n__int64 four = 4;\n#define FORMAT "%I64d 3"',
+            marks=pytest.mark.needs("g++"),
+        ),
+        (
+            "src/a.py",
+            "from lib import queue\nprint(queue.f(), 3)",
+            "src/solution.py",
+            "def f(): return 4",
+        ),
+        pytest.param(
+            "src/A.java",
+            'class A { public static void main(String[] a) { System.out.print(B.f + " 3"); } }',
+            "src/B.java",
+            "class B { static int f = 4; public static void main(String[] a) {} }",
+            marks=pytest.mark.needs("javac", "java"),
+        ),
+        pytest.param(
+            "src/a.rs",
+            'mod b;\nfn main() { println!("{} 3", b::F); }',
+            "src/b.rs",
+            "pub const F: u8 = 4;",
+            marks=pytest.mark.needs("rustc"),
+        ),
+    ],
+)
+def test_files_beside_the_source_are_used_and_an_edit_rebuilds(
+    judged, save, name, source, helper, text
+):
+    save("src/lib/queue.h", BOM + b'#include "../../common/four.h"\r\n')
+    save("src/lib/queue.py", "from solution import (\n    f,\n)")
+    save(helper, text)
+    assert judged(name, source).code == 0
+    save(helper, text.replace(" 4", " 5"))
+    assert judged(name, source).code == 1
+
+
+@pytest.mark.needs("gcc")
+def test_cflags_and_an_edit_to_a_header_that_they_find(judged, save, monkeypatch):
+    folder = save("my lib/four.h", "#define FOUR 4").parent
+    monkeypatch.setenv("CFLAGS", f"'-I{folder}' -DTHREE=3")
+    source = '#include <stdio.h>\n#include <four.h>\nint main() { printf("%d %d", FOUR, THREE); }'
+    assert judged("a.c", source).code == 0
+    save("my lib/four.h", "#define FOUR 5")
+    assert judged("a.c", source).code == 1
+
+
+@pytest.mark.needs("g++")
+def test_newer_cpp_needs_no_flag_and_its_own_errors_are_shown(judged):
+    source = """#include <algorithm>
+#include <cstdio>
+#include <utility>
+enum class Three { value = 3 };
+int main() { printf("%d %d", std::ranges::max({1, 4}), std::to_underlying(Three::value)); }"""
+    assert judged("a.cpp", source).code == 0
+    errors = judged("a.cpp", source.replace("printf", "pritnf")).err
+    assert ("pritnf" in errors, errors.count("error:")) == (True, 1)
+
+
+@pytest.mark.needs("gcc")
+def test_old_c_where_the_compiler_forbids_it(judged, save, monkeypatch):
+    # As gcc 14 and later do, unless told otherwise.
+    wrapper = f"""#!/bin/sh
+case "$*" in *-fpermissive*) ;; *) set -- -Werror=implicit "$@" ;; esac
+exec {shutil.which("gcc")} "$@"
+"""
+    save("cc", wrapper).chmod(0o755)
+    monkeypatch.setenv("CC", str(save("cc", wrapper)))
+    assert judged("a.c", 'n = 4; main() { printf("%d %d", n, f(3)); } f(a) { return a; }').code == 0
+
+
+@pytest.mark.needs("javac", "java")
+def test_java_runs_the_real_main_from_any_cache(judged, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "a:b 缓存"))
+    monkeypatch.setenv("LC_ALL", "C")
+    aid = "class Aid { int main; static void f(String[] a) { Sol.main(a); } }"
+    sol = 'class Sol { public static void main(String... a) { System.out.print("4 3"); } }'
+    assert judged("a.java", aid + sol).code == 0
+    assert "has no `public static void main" in judged("a.java", "class A { int main; }").err
+    assert "main in Sol and Two" in judged("a.java", sol + sol.replace("Sol", "Two")).err
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC")
+    result = judged("a.java", aid + sol)
+    assert (result.code, "could not be started" in result.err) == (2, True)
+
+
+def test_a_python_that_cannot_start_exits_2(judged, monkeypatch):
+    monkeypatch.setenv("PYTHONHOME", "/nowhere")
+    result = judged("a.py", "print(4, 3)")
+    assert (result.code, "could not be started" in result.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "print 4, 3",
+        "n = 10L",
+        "try: pass\nexcept OSError, e: pass",
+        "print(raw_input())",
+        "for _ in xrange(int(input())): print(4)",
+    ],
+)
+def test_python_2_is_named(judged, source):
+    result = judged("a.py", source)
+    assert (result.code, "Python 2" in result.err) == (2, True)
+    assert "Python 2" not in judged("a.py", "print (4").err
+
+
+@pytest.mark.needs("g++")
+@pytest.mark.parametrize(
+    ("declared", "noted"),
+    [("long", True), ("unsigned long int", True), ("long long", False), ("long double", False)],
+)
+def test_a_pass_mentions_a_bare_long(judged, declared, noted):
+    source = f'#include <cstdio>\n{declared} n; // long\nint main() {{ puts("4 3"); }}'
+    assert ("--32-bit" in judged("a.cpp", source).out) is noted
+
+
+@pytest.mark.needs("g++")
+def test_32_bit_builds_have_a_short_long(judged):
+    source = '#include <cstdio>\nint main() { printf("%d 3", (int) sizeof(long)); }'
+    result = judged("a.cpp", source, "--32-bit")
+    if "g++-multilib" in result.err and not (os.environ.get("CI") and machine() == "x86_64"):
+        pytest.skip("no 32-bit libraries")
+    assert (result.code, "--32-bit" in result.out, judged("a.cpp", source).code) == (0, False, 1)

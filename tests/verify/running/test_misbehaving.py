@@ -1,6 +1,7 @@
 import os
 import signal
 import subprocess
+import sys
 import tempfile
 import time
 from dataclasses import replace
@@ -9,7 +10,7 @@ import pytest
 
 from tests.programs import right_cpp
 from verify.running.build import from_command, from_file
-from verify.running.model import MIB, Job, Limits
+from verify.running.model import MIB, Job, Limits, Starved
 from verify.running.pool import Pool
 
 pytestmark = pytest.mark.needs("g++")
@@ -126,3 +127,61 @@ def test_a_program_is_killed_at_its_time_limit(save, forever):
         ((_, run),) = pool.map([(None, Job(program, b"1 9 2 1", program.limits))])
     assert (run.stopped, run.exit_code, run.stdout) == (True, -signal.SIGKILL, b"")
     assert run.cpu_seconds < 0.5
+
+
+@pytest.mark.parametrize(("own", "verdict"), [(True, "MLE"), (False, "AC")])
+def test_forked_processes_are_charged_together_but_shared_pages_once(judged, own, verdict):
+    touch = (
+        "static volatile char big[30 << 20]; for (int i = 0; i < 30 << 20; i += 4096) big[i] = 1;"
+    )
+    forks = "bool child = !fork() || !fork();"
+    wait = "sleep(2); if (child) _exit(0);"
+    source = right_cpp(before=(forks + touch if own else touch + forks) + wait)
+    assert judged("a.cpp", source, "--time-limit", 9000, "--json").json["verdict"] == verdict
+
+
+@pytest.fixture
+def crowded_core():
+    """This process and its children share one core with busy loops."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(cores)])
+    spin = [sys.executable, "-S", "-c", "import signal\nsignal.alarm(120)\nwhile True: pass"]
+    # Linux shares a core out by session.
+    loops = [subprocess.Popen(spin, start_new_session=True) for _ in range(8)]
+    yield
+    for loop in loops:
+        loop.kill()
+        loop.wait()
+    os.sched_setaffinity(0, cores)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
+def test_waiting_for_a_core_is_no_tle(save, request, monkeypatch):
+    source = right_cpp(top="#include <ctime>", before="while (clock() < 250000);")
+    program = from_file(save("a.cpp", source), Limits(0.3, 64 * MIB))
+    request.getfixturevalue("crowded_core")
+    job = Job(program, b"1 9 2 1", program.limits)
+    with Pool(1) as pool:
+        ((_, run),) = pool.map([(None, job)])
+        assert (run.stopped, run.stdout) == (False, b"4\n")
+        monkeypatch.setattr("verify.running.pool._PATIENCE", 0.1)
+        with pytest.raises(Starved):
+            list(pool.map([(None, job)]))
+
+
+def test_a_run_that_is_given_up_is_undecided(judged, monkeypatch):
+    monkeypatch.setattr("verify.running.pool._PATIENCE", 0.001)
+    result = judged("a.cpp", right_cpp(before="sleep(15);"))
+    assert (result.code, result.out, "undecided" in result.err) == (3, "", True)
+
+
+def test_an_interrupt_ends_the_compilers_of_an_audit(script, save, tmp_path):
+    save("data/1.in", "1\n9 2 1\n")
+    compiler = save("cxx", f"#!/bin/sh\necho $$ >> '{tmp_path}/pids'\nexec sleep 60")
+    compiler.chmod(0o755)
+    command, pids = [script, "audit", tmp_path / "data"], tmp_path / "pids"
+    with subprocess.Popen(command, env={**os.environ, "CXX": str(compiler)}) as fxx:
+        assert wait_until(pids.exists)
+        fxx.send_signal(signal.SIGINT)
+        assert fxx.wait(30) == 130
+    assert not any(is_running(int(pid)) for pid in pids.read_text().split())

@@ -15,6 +15,9 @@ from verify.stress.search import stress
 
 
 class HighestLetter:
+    def core(self):
+        return 12
+
     def inputs(self, seed):
         draw = random.Random(seed)
         for _ in range(12):

@@ -5,7 +5,7 @@ import pytest
 from tests.verify.judging.scripted import PROGRAM, SANITIZED, Numbers, judge_of, ran
 from verify.judging.problem import Packing, Pass
 from verify.judging.trials import Task
-from verify.running.model import MIB
+from verify.running.model import MIB, Starved
 from verify.running.progress import silent
 from verify.stress.diagnose import diagnose
 
@@ -81,3 +81,18 @@ def test_a_tle_under_a_long_limit_takes_one_step():
 def test_a_borderline_failure_is_not_shrunk():
     found, _ = diagnosed(lambda *_: ran(cpu_seconds=1.5))
     assert (found.trial.input, "borderline: four runs" in found.notes[0]) == (9, True)
+
+
+def test_a_wrong_answer_behind_one_slow_run_is_not_lost():
+    times = iter([1.5])
+    found, _ = diagnosed(lambda *_: ran(cpu_seconds=next(times, 0), stdout=b"no"))
+    assert (found.trial.verdict, found.trial.input) == ("WA", 0)
+
+
+def test_a_starved_run_ends_the_shrinking_and_keeps_the_fault():
+    def script(n, _):
+        if n == 5:
+            raise Starved
+        return ran(exit_code=1)
+
+    assert diagnosed(script)[0].trial.input == 6

@@ -1,4 +1,6 @@
+import json
 import shlex
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -9,7 +11,7 @@ pytestmark = pytest.mark.needs("g++")
 
 
 @pytest.fixture
-def stressed(fxx, save):
+def stressed(fxx, save, short_core):
     return lambda *options, **parts: fxx("stress", save("a.cpp", right_cpp(**parts)), *options)
 
 
@@ -98,3 +100,32 @@ def test_a_fault_that_only_the_sanitizers_see(stressed):
     found = stressed("--sanitize", "--json", **parts).json
     assert (found["verdict"], found["input"]) == ("RE", "1\n2 2 0\n")
     assert "only under --sanitize" in found["notes"][-1]
+
+
+def test_a_pass_runs_the_whole_core_however_short_the_time(fxx):
+    result = fxx("stress", ZOO["intervals.cpp"], "--seconds", 0.001, "--json")
+    assert (result.code, result.json["files"], result.json["core_files"]) == (0, 496, 496)
+    assert "past --seconds" in result.json["notes"][0]
+
+
+def test_the_hard_cap_is_never_a_pass(fxx, monkeypatch):
+    monkeypatch.setattr("verify.stress.search.HARD_CAP_SECONDS", 0.001)
+    result = fxx("stress", ZOO["intervals.cpp"], "--seconds", 0.001, "--json")
+    assert (result.code, result.json["verdict"]) == (3, "UNDECIDED")
+    assert "AC" not in fxx("stress", ZOO["intervals.cpp"], "--seconds", 0.001).out
+
+
+def test_a_failed_save_still_shows_the_counterexample(stressed, tmp_path):
+    saved = tmp_path / "saved"
+    spoil = f'if (!rmdir("{saved}")) fopen("{saved}", "w");'
+    result = stressed("--save", saved, before=spoil, each="answer += x == 3;")
+    assert (result.code, "3 1 1" in result.out, "not be saved" in result.err) == (2, True, True)
+
+
+def test_a_capped_stack_is_named_and_not_called_flaky(script, save):
+    down = "int down(int n) { volatile int pad[9] = {}; return n ? down(n - 1) + pad[0] : 0; }"
+    source = save("a.cpp", right_cpp(top=down, each="if (k == 1 && t == 1) answer += down(x);"))
+    command = ["sh", "-c", 'ulimit -s 8192; exec "$@"', "sh", script, "stress", source, "--json"]
+    found = json.loads(subprocess.run(command, capture_output=True).stdout)
+    assert (found["verdict"], found["flaky"]) == ("RE", False)
+    assert "caps the stack at 8 MB" in found["notes"][1]

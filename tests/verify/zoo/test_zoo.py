@@ -31,13 +31,12 @@ def test_stress_gives_each_wrong_solution_its_verdict(pool, specimen):
     program = load(specimen.path)
     if specimen.verdict is Verdict.TLE:  # The data's tests hold these to the real limit.
         program = replace(program, limits=replace(program.limits, cpu_seconds=0.2))
-    assert (
-        stress(Judge(GAME, pool), [program], shrink_runs=0).finding.trial.verdict
-        is specimen.verdict
-    )
+    # With no time to spare, so the core alone must catch it.
+    result = stress(Judge(GAME, pool), [program], seconds=1e-9, shrink_runs=0)
+    assert result.finding.trial.verdict is specimen.verdict
 
 
 @pytest.mark.parametrize("specimen", each(zoo.right()))
-def test_stress_passes_each_right_solution(pool, specimen):
+def test_stress_passes_each_right_solution(pool, specimen, short_core):
     assert specimen.verdict is Verdict.AC
     assert stress(Judge(GAME, pool), [load(specimen.path)], seconds=0.4).finding is None

@@ -1,6 +1,6 @@
 """Grade judge data: illegal inputs, wrong answers, and wrong solutions that pass.
 
-The data may be flat or an ICPC package, in a folder or a zip.
+The data is a folder or a zip of inputs and their answers, under any names.
 """
 
 from argparse import ArgumentParser, Namespace
@@ -12,10 +12,12 @@ from reference.judge_format import format_input
 from verify.audit.grades import Audit, Grade, audit
 from verify.audit.review import Review, review
 from verify.cli import exits, options
+from verify.cli.report.data_text import skipped_json, skipped_lines
 from verify.cli.report.output import columns, emit, progress_bar
 from verify.cli.report.text import counted
 from verify.formats.read import read_tests
 from verify.judging.verdicts import Verdict
+from verify.problems.hdu5945.stored import recognise
 
 EXAMPLE = "fxx audit data --against suspect.cpp"
 _LEGEND = "W wrong answer, T time, M memory, R crash, O output; . passed; blank: not run after a T"
@@ -28,7 +30,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    checked = review(read_tests(args.data))
+    found = read_tests(args.data, recognise)
+    checked = review(found.tests)
     with progress_bar() as progress:
         # Against no legal file, every solution would be a survivor and nothing would be learnt.
         result = audit(checked.legal, args.against, progress) if checked.legal else Audit([], {})
@@ -42,9 +45,10 @@ def run(args: Namespace) -> int:
         "not_run": [{"solution": name, "cause": cause} for name, cause in result.not_run.items()],
         "bounds_missed": checked.bounds_missed(),
         "warnings": checked.warnings,
+        "skipped": skipped_json(found.skipped),
     }
     lines = [*_kill_table(list(checked.legal), result.grades), *_findings(checked, result)]
-    emit(args.json, data, [*lines, _summary(checked, result)])
+    emit(args.json, data, [*lines, *skipped_lines(found.skipped), _summary(checked, result)])
     if checked.invalid or checked.wrong_answers or survivors:
         return exits.FAULT
     return exits.UNDECIDED if result.not_run else exits.HOLDS

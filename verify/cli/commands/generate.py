@@ -9,8 +9,9 @@ from verify.cli.report.output import columns, emit, progress_bar
 from verify.cli.report.text import counted
 from verify.formats import LAYOUTS
 from verify.formats.layout import Layout
-from verify.generate.data import Generated, Opponent, archive_path, generate
-from verify.selection.plan import DEFAULT_FILES
+from verify.generate.data import Generated, Opponent, generate
+from verify.generate.keep import beside
+from verify.selection import DEFAULT_FILES, MAX_FILES
 
 EXAMPLE = "fxx generate data --zip --against accepted_but_wrong.cpp"
 _FILES_THAT_KILL_THE_ZOO = 7
@@ -27,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_seed(parser)
     parser.add_argument(
         "--files",
-        type=options.integer(1, 200),
+        type=options.integer(1, MAX_FILES),
         default=DEFAULT_FILES,
         metavar="N",
         help=f"how many tests, before any that --against adds (default {DEFAULT_FILES})",
@@ -35,7 +36,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--zip", action="store_true", help="also write DIR.zip, beside DIR")
     options.add_against(parser, "add a counterexample for each that the data lets through")
     parser.add_argument(
-        "--force", action="store_true", help="replace earlier data in DIR, and keep all else"
+        "--force",
+        action="store_true",
+        help="replace earlier data; what you changed moves to DIR.kept",
     )
     options.add_json(parser)
 
@@ -70,6 +73,7 @@ def run(args: Namespace) -> int:
             {"solution": each.name, "killed_by": _killer(each, layout), "added": each.added}
             for each in result.opponents
         ],
+        "kept": str(result.kept_in) if result.kept else None,
         "warnings": warnings,
     }
     rows = [(str(test["file"]), f"T = {test['cases']}", str(test["purpose"])) for test in tests]
@@ -89,6 +93,9 @@ def _summary(args: Namespace, result: Generated, layout: Layout) -> list[str]:
         f"Wrote {counted(len(result.tests), 'test')} with {cases:,} cases to {places} "
         f"(seed {args.seed}). Z3 certified every answer."
     ]
+    if result.kept:
+        files = counted(result.kept, "file")
+        lines.append(f"Kept {files} that fxx could not write again in {result.kept_in}.")
     for each in result.opponents:
         if killer := _killer(each, layout):
             how = "was added to kill it" if each.added else "already kills it"
@@ -102,6 +109,6 @@ def _warnings(args: Namespace) -> list[str]:
     warnings = []
     if args.files < _FILES_THAT_KILL_THE_ZOO:
         warnings.append(f"under {_FILES_THAT_KILL_THE_ZOO} files, known wrong solutions may pass")
-    if not args.zip and (archive := archive_path(args.folder)).exists():
+    if not args.zip and (archive := beside(args.folder, ".zip")).exists():
         warnings.append(f"{archive} is from before, and stays so without --zip")
     return warnings

@@ -1,4 +1,4 @@
-"""Run a solution on a folder or zip of .in files with .out or .ans beside them.
+"""Run a solution on a folder or zip of inputs and their answers, or on one input.
 
 The solution runs with your rights: this is not a sandbox.
 """
@@ -6,15 +6,16 @@ The solution runs with your rights: this is not a sandbox.
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from reference.judge_format import decode, read_input
 from reference.problem import File, Refused
 from verify.cli import exits, options, program
 from verify.cli.report import trial_text
+from verify.cli.report.data_text import skipped_json, skipped_lines
 from verify.cli.report.output import columns, emit, progress_bar
 from verify.cli.report.text import counted, optimal_path
-from verify.formats.read import StoredTest, read_tests
+from verify.formats.read import Found, is_one_file, read_one, read_tests
 from verify.judging.suite import mark
 from verify.judging.trials import Judge, Trial
+from verify.problems.hdu5945 import stored
 from verify.problems.hdu5945.game import GAME
 from verify.running.pool import Pool
 
@@ -23,38 +24,58 @@ EXAMPLE = "fxx judge solution.cpp data"
 
 def add_arguments(parser: ArgumentParser) -> None:
     program.add_arguments(parser)
-    parser.add_argument("data", type=Path, metavar="DIR", help="searched recursively")
+    parser.add_argument("data", type=Path, metavar="TESTS", help="a folder, a zip or one input")
+    parser.add_argument(
+        "answer", nargs="?", type=Path, metavar="ANSWER", help="the answer file of one input"
+    )
     options.add_json(parser)
 
 
 def run(args: Namespace) -> int:
     if args.solution is None and not args.cmd:
-        raise Refused("give a SOLUTION file or --cmd 'COMMAND', and a DIR")
-    tests = {test.input.name: _parse(test) for test in read_tests(args.data)}
+        raise Refused("give a SOLUTION file or --cmd 'COMMAND', and the TESTS")
+    if args.cmd and args.solution and not args.answer and is_one_file(args.data):
+        args.solution, args.data, args.answer = None, args.solution, args.data
+    single = is_one_file(args.data)
+    found = _find(args.data, args.answer, single)
+    tests = {test.input.name: stored.parse(test, not single) for test in found.tests}
+    rows, results, failures, first = [], [], 0, None
     with progress_bar() as progress, Pool() as pool:
-        marks = mark(Judge(GAME, pool), program.builds(args, progress), [*tests.values()], progress)
-        trials = dict(zip(tests, marks, strict=True))
-    failed = [name for name, trial in trials.items() if trial.failed]
+        builds = program.builds(args, progress)
+        trials = mark(Judge(GAME, pool), builds, [*tests.values()], progress)
+        # Outputs can be large, so only the first failure is kept whole.
+        for name, trial in zip(tests, trials, strict=True):
+            cost = trial_text.cost(trial.run.cpu_seconds, trial.run.peak_bytes)
+            rows.append((name, trial.verdict.value, *cost))
+            results.append(_as_json(name, trial))
+            failures += trial.failed
+            first = first or ((name, trial) if trial.failed else None)
     notes = [
         f"The answer file of {name} is itself wrong: see `fxx audit`."
         for name, (file, answer) in tests.items()
         if not GAME.accepts(file, GAME.expected(file), answer)
     ]
+    if not found.tests[0].answer:
+        notes.append("No answer file is beside the input, so the answers are fxx's own.")
+    notes += skipped_lines(found.skipped) + ([] if first else trial_text.pass_notes(builds[0]))
     data = {
-        "verdict": trials[failed[0]].verdict.value if failed else "AC",
-        "tests": [_as_json(name, trial) for name, trial in trials.items()],
+        "verdict": first[1].verdict.value if first else "AC",
+        "tests": results,
         "notes": notes,
+        "skipped": skipped_json(found.skipped),
     }
-    emit(args.json, data, [*_describe(trials, failed), *notes])
-    return exits.FAULT if failed else exits.HOLDS
+    total = counted(len(tests), "file")
+    summary = _describe(*first, f"{failures} of {total}") if first else [f"AC on {total}."]
+    emit(args.json, data, [*columns(rows), "", *summary, *notes])
+    return exits.FAULT if first else exits.HOLDS
 
 
-def _parse(test: StoredTest) -> tuple[File, bytes]:
-    """The program gets the cases in clean form, so a BOM in the file is not held against it."""
-    if test.answer is None:
-        raise Refused(f"{test.input.name} has no .out or .ans file beside it")
-    file = tuple(read_input(test.input.data, test.input.name))
-    return file, decode(test.answer.data, test.answer.name).encode()
+def _find(data: Path, answer: Path | None, single: bool) -> Found:
+    if single:
+        return read_one(data, answer, stored.recognise)
+    if answer and data.exists():
+        raise Refused(f"an ANSWER goes with one input file, and {data} is not one")
+    return read_tests(data, stored.recognise)
 
 
 def _as_json(name: str, trial: Trial[File]) -> dict[str, object]:
@@ -74,16 +95,8 @@ def _as_json(name: str, trial: Trial[File]) -> dict[str, object]:
     }
 
 
-def _describe(trials: dict[str, Trial[File]], failed: list[str]) -> list[str]:
-    table = [
-        (name, trial.verdict.value, *trial_text.cost(trial.run.cpu_seconds, trial.run.peak_bytes))
-        for name, trial in trials.items()
-    ]
-    lines, total = [*columns(table), ""], counted(len(trials), "file")
-    if not failed:
-        return [*lines, f"AC on {total}."]
-    trial = trials[failed[0]]
-    lines += [f"{trial_text.verdict(trial)} on {failed[0]}; {len(failed)} of {total} failed."]
+def _describe(name: str, trial: Trial[File], share: str) -> list[str]:
+    lines = [f"{trial_text.verdict(trial)} on {name}; {share} failed."]
     lines += trial.causes() + ["It shows only under --sanitize."] * trial.program.sanitized
     if not (wrong := trial_text.first_wrong(trial)):
         return lines + columns(trial_text.stderr_rows(trial))

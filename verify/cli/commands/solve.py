@@ -1,18 +1,22 @@
-"""Print the answers to a file in the judge's format: a line with T, then T lines `X k t`."""
+"""Print the answers to one case, or to a judge's file: a line with T, then T lines `X k t`."""
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 
 from reference.judge_format import MAX_BYTES, format_answers, read_input
+from reference.problem import Refused
 from verify.answers.methods import BY_OPTION
 from verify.cli import exits
 from verify.cli.report.text import optimal_path
 
-EXAMPLE = r"printf '2\n9 2 1\n11 3 3\n' | fxx solve --explain"
+EXAMPLE = "fxx solve 11 2 3 --explain"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="default: stdin")
+    parser.add_argument(
+        "given", nargs="*", metavar="FILE | X K T", help="a file (default: stdin), or one case"
+    )
     parser.add_argument("--method", choices=BY_OPTION, default="interval", help="default: interval")
     parser.add_argument("--explain", action="store_true", help="add an optimal path to each answer")
     parser.add_argument("--strict", action="store_true", help="enforce the statement byte for byte")
@@ -20,9 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     solve, require_fit = BY_OPTION[args.method].solver(), BY_OPTION[args.method].limit()
-    name, source = ("stdin", 0) if args.file == "-" else (args.file, args.file)
-    with open(source, "rb", closefd=source != 0) as stream:
-        cases = read_input(stream.read(MAX_BYTES + 1), name, strict=args.strict, check=require_fit)
+    cases = read_input(*_read(args.given or ["-"]), strict=args.strict, check=require_fit)
     answers = [solve(case) for case in cases]
     if args.explain:
         for case, answer in zip(cases, answers, strict=True):
@@ -32,3 +34,13 @@ def run(args: Namespace) -> int:
         for start in range(0, len(answers), 100):
             sys.stdout.write(format_answers(answers[start : start + 100]))
     return exits.HOLDS
+
+
+def _read(given: list[str]) -> tuple[bytes, str]:
+    if len(given) == 3:
+        return os.fsencode(f"1\n{' '.join(given)}\n"), ""
+    if len(given) != 1:
+        raise Refused("give one FILE, or the three numbers X K T")
+    name, source = ("stdin", 0) if given == ["-"] else (given[0], given[0])
+    with open(source, "rb", closefd=source != 0) as stream:
+        return stream.read(MAX_BYTES + 1), name

@@ -13,6 +13,10 @@ def emit(as_json: bool, data: Mapping[str, object], lines: Iterable[str]) -> Non
     print(json.dumps(data) if as_json else printable("\n".join(lines)))
 
 
+def warn(message: str) -> None:
+    print(f"fxx: {printable(message)}", file=sys.stderr)
+
+
 def columns(rows: Sequence[Sequence[str]], indent: str = "") -> list[str]:
     """The rows as lines, with each column padded to its widest cell."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

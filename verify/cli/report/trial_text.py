@@ -6,7 +6,7 @@ from verify.cli.report.text import printable
 from verify.judging.tokens import first_difference
 from verify.judging.trials import Trial
 from verify.judging.verdicts import Verdict
-from verify.running.model import MIB
+from verify.running.model import MIB, Program
 
 _FAILURES = {
     Verdict.WA: "wrong answer",
@@ -16,6 +16,7 @@ _FAILURES = {
     Verdict.OLE: "output limit exceeded",
 }
 _WIDTH = 100
+_MAX_BYTES = 4 * 65_536
 
 
 def verdict(trial: Trial[File]) -> str:
@@ -30,8 +31,13 @@ def cost_json(cpu_seconds: float, peak_bytes: int) -> dict[str, object]:
     return {"time_ms": round(cpu_seconds * 1000), "memory_kb": peak_bytes // 1024}
 
 
+def pass_notes(program: Program) -> list[str]:
+    advice = "It uses `long`, which has only 32 bits on a judge that runs Windows: try --32-bit."
+    return [advice] * program.has_wide_long
+
+
 def as_text(output: bytes) -> str:
-    return output.decode(errors="backslashreplace")
+    return output[:_MAX_BYTES].decode(errors="backslashreplace")
 
 
 def first_wrong(trial: Trial[File]) -> tuple[int, bytes, bytes] | None:

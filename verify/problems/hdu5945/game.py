@@ -1,23 +1,37 @@
 """The game behind the engine's interface."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from itertools import islice
 
 from fast import intervals
 from reference.judge_format import format_answers, format_input
 from reference.problem import Case, File
-from verify.cases import order, simpler_files
+from verify.cases import boxes, order, simpler_files
 from verify.judging import tokens
 from verify.judging.problem import Problem
+from verify.selection import DEFAULT_FILES
 
+# The core is these, the default judge data and the boxes. Most faults show in the first dozen.
+_SEARCH_IN_CORE = 300
 _INTEGER = re.compile(rb"-?[0-9]+")
 
 
 class _Game:
-    inputs = staticmethod(order.files)
     simpler = staticmethod(simpler_files.passes)
     text = staticmethod(format_input)
     cases = staticmethod(len)
+
+    def core(self) -> int:
+        return _SEARCH_IN_CORE + DEFAULT_FILES + sum(1 for _ in boxes.files())
+
+    def inputs(self, seed: int) -> Iterator[tuple[str, File]]:
+        search = order.files(seed)
+        yield from islice(search, _SEARCH_IN_CORE)
+        yield from _default_data()
+        yield from boxes.files()
+        yield from search
 
     def expected(self, given: File) -> bytes:
         return format_answers([intervals.fewest_moves(*case) for case in given]).encode()
@@ -26,7 +40,7 @@ class _Game:
         return tokens.first_difference(expected, actual) is None
 
     def explain_output(self, given: File, expected: bytes, actual: bytes) -> list[str]:
-        odd = not all(map(_INTEGER.fullmatch, actual.split()))
+        odd = not all(map(_INTEGER.fullmatch, tokens.split(actual)))
         return (
             tokens.miscount(expected, actual) or ["It printed something other than integers."] * odd
         )
@@ -38,6 +52,13 @@ class _Game:
         if len(given) == 1 and passes([(Case(3, 2, 1), *given)]):
             return ["It fails only when the case is alone or first. Is something set up too late?"]
         return []
+
+
+@cache
+def _default_data() -> list[tuple[str, File]]:
+    from verify.selection.plan import plan  # It needs numpy, which takes a while to load.
+
+    return [("judge data", test.file) for test in plan(0, DEFAULT_FILES)]
 
 
 GAME: Problem[File] = _Game()

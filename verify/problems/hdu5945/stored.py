@@ -1,0 +1,28 @@
+"""Read the game's stored inputs and answers."""
+
+import codecs
+import re
+
+from reference.judge_format import read_answers, read_input
+from reference.problem import File, Refused
+from verify.formats.pairing import Role
+from verify.formats.read import StoredTest
+from verify.problems.hdu5945.game import GAME
+
+
+def recognise(head: bytes) -> Role | None:
+    """Answers are one number to a line, and an input has three to a line."""
+    head = head.removeprefix(codecs.BOM_UTF8)
+    if not re.fullmatch(rb"\s*\d[\d\s\x1a]*", head):
+        return None
+    return Role.INPUT if re.search(rb"\d[ \t]+\d+[ \t]+\d", head) else Role.ANSWER
+
+
+def parse(test: StoredTest, answer_needed: bool) -> tuple[File, bytes]:
+    """The program gets the cases in clean form, so a BOM in the file is not held against it."""
+    if test.rivals or (answer_needed and not test.answer):
+        raise Refused(f"{test.input.name} {test.lack}")
+    file = tuple(read_input(test.input.data, test.input.name))
+    if test.answer is None:
+        return file, GAME.expected(file)
+    return file, read_answers(test.answer.data, test.answer.name)

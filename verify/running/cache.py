@@ -1,0 +1,70 @@
+"""Keep builds by content. One is used only while all its files are as they were made."""
+
+import json
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+from verify.running.model import MIB
+
+MAX_BYTES = 256 * MIB
+# Another fxx may still be running a build that is this fresh.
+_SPARED_SECONDS = 3600
+_MANIFEST = ".manifest"
+
+
+def entry(key: str, fill: Callable[[Path], Iterable[Path]]) -> Path:
+    """The key's folder. `fill` makes it if need be, and gives any other files that it read."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "fxx"
+    folder = cache / sha256(key.encode()).hexdigest()[:24]
+    if _is_whole(folder):
+        with suppress(OSError):
+            os.utime(folder)
+        return folder
+    cache.mkdir(parents=True, exist_ok=True)
+    # A build enters the cache whole or not at all.
+    with tempfile.TemporaryDirectory(prefix="building-", dir=cache) as scratch:
+        work = Path(scratch, "work")
+        work.mkdir()
+        files = [*fill(work), *(path.relative_to(work) for path in _files(work))]
+        digests = {str(path): _digest(work / path) for path in files}
+        (work / _MANIFEST).write_text(json.dumps(digests))
+        try:
+            if folder.exists() and not _is_whole(folder):
+                folder.rename(Path(scratch, "broken"))
+            work.rename(folder)
+        except OSError:
+            if not _is_whole(folder):  # Otherwise another fxx built it meanwhile.
+                raise
+    with suppress(OSError):  # Another fxx may be pruning too.
+        _prune(cache)
+    return folder
+
+
+def _is_whole(folder: Path) -> bool:
+    try:
+        digests = json.loads((folder / _MANIFEST).read_bytes())
+        return all(_digest(folder / name) == digest for name, digest in digests.items())
+    except (OSError, ValueError):
+        return False
+
+
+def _digest(path: Path) -> str:
+    return sha256(path.read_bytes()).hexdigest() + "x" * os.access(path, os.X_OK)
+
+
+def _files(folder: Path) -> list[Path]:
+    return [Path(at, name) for at, _, names in os.walk(folder) for name in names]
+
+
+def _prune(cache: Path) -> None:
+    total = 0
+    for used, folder in sorted(((f.stat().st_mtime, f) for f in cache.iterdir()), reverse=True):
+        total += sum(path.lstat().st_size for path in _files(folder))
+        if total > MAX_BYTES and used < time.time() - _SPARED_SECONDS:
+            shutil.rmtree(folder)

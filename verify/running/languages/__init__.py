@@ -1,0 +1,22 @@
+"""One module for each language: its tools, its dialect's repairs, how it is built and run."""
+
+from pathlib import Path
+
+from verify.running.languages import c_family, java, python, rust
+from verify.running.languages.recipe import Language
+
+LANGUAGES: dict[str, Language] = {
+    ".c": c_family.c,
+    **dict.fromkeys((".cpp", ".cc", ".cxx", ".c++", ".C"), c_family.cpp),
+    ".java": java.recipe,
+    ".py": python.recipe,
+    ".rs": rust.recipe,
+}
+
+
+def language_of(path: Path) -> Language | None:
+    return LANGUAGES.get(path.suffix) or LANGUAGES.get(path.suffix.lower())
+
+
+def is_c_family(path: Path) -> bool:
+    return language_of(path) in (c_family.c, c_family.cpp)

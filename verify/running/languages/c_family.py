@@ -1,0 +1,99 @@
+"""C and C++, in any standard, and as written for a judge that runs Windows."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from verify.running import tools
+from verify.running.languages.recipe import NOT_CODE, STEM, Flavour, Recipe
+from verify.running.model import Limits, Program
+from verify.running.sources import gather
+
+_JUDGE = ["-O2", "-DONLINE_JUDGE", "-D__int64=long long", "-D_int64=long long"]
+_SANITIZE = "-g -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
+_SANITIZER_ENVIRONMENT = {"ASAN_OPTIONS": "detect_leaks=0:print_legend=0"}
+# Tried in turn. Since gcc 14 and clang 16, what old C took for granted is an error.
+_OLD_C = "-std=gnu99 -fpermissive -Wno-implicit -Wno-int-conversion"
+_C_DIALECTS = ["", _OLD_C, "-std=gnu2x"]
+# The standard of the contest's day still lets a global be called `data` or `size`.
+_CPP_DIALECTS = ["", "-std=gnu++11", "-std=gnu++2b", "-std=gnu++2a"]
+_TYPE_WORDS = re.compile(r"(?:\b(?:long|double|int|signed|unsigned|const)\b[ \t]*)+")
+
+
+def c(path: Path, limits: Limits, flavour: Flavour) -> Recipe:
+    compiler = tools.find("CC", "gcc", "cc", "clang")
+    return _recipe(path, limits, flavour, ".c", compiler, tools.words("CFLAGS"), _C_DIALECTS)
+
+
+def cpp(path: Path, limits: Limits, flavour: Flavour) -> Recipe:
+    compiler = tools.find("CXX", "g++", "c++", "clang++")
+    return _recipe(path, limits, flavour, ".cpp", compiler, tools.words("CXXFLAGS"), _CPP_DIALECTS)
+
+
+def _recipe(
+    path: Path,
+    limits: Limits,
+    flavour: Flavour,
+    suffix: str,
+    compiler: list[str],
+    flags: list[str],
+    dialects: list[str],
+) -> Recipe:
+    found = gather(path, _includes)
+    helpers = {name: _repaired(text) for name, text in found.helpers.items()}
+    sources = replace(found, main=_repaired(found.main), helpers=helpers)
+    text = "\n".join([sources.main, *helpers.values()])
+    base = [*compiler, *_JUDGE, *_SANITIZE.split() * flavour.sanitize, *["-m32"] * flavour.bits32]
+    compiles = [[*base, *each.split(), *flags, "-MMD", "-c", STEM + suffix] for each in dialects]
+    link = [*base, f"{STEM}.o", *flags, "-o", STEM, "-lm"]
+    # Static programs start twice as fast, but not every system can link them.
+    links = [link] if flavour.sanitize else [[*link, "-static"], link]
+
+    def program(folder: Path) -> Program:
+        return Program(
+            str(path),
+            [str(folder / STEM)],
+            limits,
+            environment=_SANITIZER_ENVIRONMENT if flavour.sanitize else {},
+            sanitized=flavour.sanitize,
+            # A call that the preprocessor dropped leaves no symbol.
+            calls_freopen="freopen" in text and b"freopen" in (folder / f"{STEM}.o").read_bytes(),
+            has_wide_long="-m32" not in link and _has_bare_long(text),
+            start_cost=10 if flavour.sanitize else 1,
+        )
+
+    def advice(complaint: str) -> str:
+        lacking = flavour.bits32 and re.search("No such file|cannot find|-m32", complaint)
+        return (
+            "A 32-bit build needs x86 and its libraries: install g++-multilib." if lacking else ""
+        )
+
+    stages = [compiles, links]
+    return Recipe(STEM + suffix, sources, stages, program, finish=_other_headers, advice=advice)
+
+
+def _includes(file: Path, text: str, home: Path) -> Iterator[Path]:
+    # The compiler finds an absolute path by itself.
+    for name in re.findall(r'(?m)^[ \t]*#[ \t]*include[ \t]*"([^"/\n][^"\n]*)"', text):
+        yield file.parent / name
+
+
+def _other_headers(folder: Path) -> list[Path]:
+    """Those found by `-I` or an absolute path, from the compiler's rule for make."""
+    rule = (folder / f"{STEM}.d").read_text(errors="surrogateescape")
+    names = (re.sub(r"[\\$](.)", r"\1", word) for word in re.findall(r"(?:\\.|\S)+", rule))
+    return [path for path in map(Path, names) if path.is_absolute() and path.is_file()]
+
+
+def _repaired(source: str) -> str:
+    # To glibc, %I64d is a 32-bit int printed 64 wide.
+    source = re.sub(r"(%[-+#0-9.*]*)I64([diouxX])", r"\1ll\2", source)
+    source = re.sub(r"\btypedef[ \t]+[\w \t]+[ \t]__?int64[ \t]*;", "", source)
+    # A GBK character can end in the byte of a backslash, which would swallow the next line.
+    return re.sub(r"(?<=[^\x00-\x7f])\\(?=\n)", "", source)
+
+
+def _has_bare_long(source: str) -> bool:
+    types = _TYPE_WORDS.findall(NOT_CODE.sub(" ", source))
+    return any(words.count("long") == 1 and "double" not in words for words in types)

@@ -1,0 +1,87 @@
+"""Java, with any class name or package."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from verify.running import tools
+from verify.running.languages.recipe import NOT_CODE, Flavour, Recipe
+from verify.running.model import CannotRun, Limits, Program
+from verify.running.sources import gather
+
+_JVM = (
+    # The default collector alone would use up the memory limit.
+    "-XX:+UseSerialGC -Xms16m -Xmn8m -Xss256m -DONLINE_JUDGE=true "
+    # No file left in /tmp by a killed JVM, and a trace short enough to show the exception's name.
+    "-XX:-UsePerfData -XX:MaxJavaStackTraceDepth=6"
+)
+# In any other locale the JVM cannot open a path that is not ASCII.
+_ENVIRONMENT = {"LC_ALL": "C.UTF-8"}
+# A class path cannot hold a colon, so the program reaches its classes through a link.
+_LINK = ".classes"
+_LISTING = "classes.txt"
+_TYPE = r"\b(?:class|interface|enum|record)\s+([\w$.]+)"
+# As javap prints them. The second kind is allowed since Java 25.
+_MAINS = (
+    r"public static [\w ]*void main\(java\.lang\.String(\[\]|\.\.\.)\)",
+    r"void main\((java\.lang\.String(\[\]|\.\.\.))?\)",
+)
+
+
+def recipe(path: Path, limits: Limits, flavour: Flavour) -> Recipe:
+    javac, java = tools.find(None, "javac"), tools.find(None, "java")
+    sources = gather(path, _classes_named)
+    outline, nested = NOT_CODE.sub(" ", sources.main), 1
+    while nested:
+        outline, nested = re.subn(r"\{[^{}]*\}", ";", outline)
+    # javac wants the file named after its public top-level type.
+    public = re.search(r"\bpublic\s+(?:\w+\s+)*?" + _TYPE, outline)
+    stem = public[1] if public else "Main"
+    jvm = [*java, *_JVM.split(), f"-Xmx{max(16, limits.megabytes)}m"]
+
+    def list_classes(folder: Path) -> list[Path]:
+        beside_javac = os.path.join(os.path.dirname(os.path.realpath(javac[0])), "javap")
+        classes = [f"./{each.relative_to(folder)}" for each in sorted(folder.rglob("*.class"))]
+        command = [*tools.find(None, "javap", beside_javac), *classes]
+        listing = _succeed(command, folder) if classes else ""
+        (folder / _LISTING).write_bytes(listing.encode())
+        return []
+
+    def program(folder: Path) -> Program:
+        main = _main_class(path, stem, (folder / _LISTING).read_bytes().decode())
+        _succeed([*jvm, "-version"], Path("/"))
+        argv, links = [*jvm, "-cp", _LINK, main], {_LINK: str(folder)}
+        return Program(str(path), argv, limits, None, links, _ENVIRONMENT, start_cost=90)
+
+    build = [*javac, "-encoding", "UTF-8", "-cp", ".", "-d", ".", f"{stem}.java"]
+    return Recipe(f"{stem}.java", sources, [[build]], program, _ENVIRONMENT, list_classes)
+
+
+def _classes_named(file: Path, text: str, home: Path) -> Iterator[Path]:
+    code = NOT_CODE.sub(" ", text)
+    declared = set(re.findall(_TYPE, code))
+    for name in sorted(set(re.findall(r"[\w$]+(?:\.[\w$]+)*", code))):
+        parts = name.split(".")
+        for end, last in enumerate(parts):
+            if last[0].isupper() and last not in declared:
+                yield (home if end else file.parent).joinpath(*parts[:end], f"{last}.java")
+
+
+def _main_class(path: Path, stem: str, listing: str) -> str:
+    blocks = [each for each in listing.split('Compiled from "') if each.startswith(f"{stem}.java")]
+    for method in _MAINS:
+        mains = [re.findall(_TYPE, each)[0] for each in blocks if re.search(method, each)]
+        likely = [m for name in (stem, path.stem) for m in mains if m.split(".")[-1] == name]
+        if len(mains) > 1 and not likely:
+            raise CannotRun(f"{path} has main in {' and '.join(mains)}: make one class public")
+        if mains:
+            return str((likely or mains)[0])
+    raise CannotRun(f"{path} has no `public static void main(String[] args)`")
+
+
+def _succeed(command: list[str], folder: Path) -> str:
+    started, words = tools.run(command, folder, _ENVIRONMENT)
+    if not started:
+        raise CannotRun(f"{command[0]} could not be started: {words.strip()[:2000]}")
+    return words

@@ -1,0 +1,62 @@
+"""Python 3."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from verify.running.languages.recipe import STEM, Flavour, Recipe
+from verify.running.model import Limits, Program
+from verify.running.sources import gather
+
+_IMPORT = re.compile(r"(?:\bfrom[ \t]+(\.*)([\w.]*)[ \t]+)?\bimport\b[ \t]*(\([^)]*|[^\n;#]*)")
+_PYTHON_2 = re.compile(
+    # Python's own hints, then print >>, except A, e, raise A, e, <>, 10L and backquotes.
+    r"Missing parentheses in call|leading zeros in decimal|multiple exception types"
+    r"|\bprint[ \t]+[^ \t(=]|\braise \w+,|<>|\b\d+L\b|`.+`"
+)
+
+
+def recipe(path: Path, limits: Limits, flavour: Flavour) -> Recipe:
+    python, name = _interpreter(shutil.which("python3")), f"{STEM}.py"
+    found = gather(path, _imports)
+    helpers = {each: _as_utf8(text) for each, text in found.helpers.items()}
+    sources = replace(found, main=_as_utf8(found.main), helpers=helpers)
+
+    def program(folder: Path) -> Program:
+        return Program(str(path), [python, "-B", str(folder / name)], limits, start_cost=30)
+
+    def advice(complaint: str) -> str:
+        return "It looks like Python 2, and fxx runs Python 3." * bool(_PYTHON_2.search(complaint))
+
+    check = [python, "-I", "-m", "py_compile", name]
+    return Recipe(name, sources, [[check]], program, advice=advice)
+
+
+def _imports(file: Path, text: str, home: Path) -> Iterator[Path]:
+    for dots, package, names in _IMPORT.findall(text):
+        for name in ["", *re.findall(r"\w[\w.]*", names)]:
+            at = file.parent.joinpath(*[".."] * (len(dots) - 1)) if dots else home
+            for part in filter(None, f"{package}.{name}".split(".")):
+                yield from (at / f"{part}.py", at / part / "__init__.py")
+                at /= part
+
+
+def _as_utf8(source: str) -> str:
+    """The copy is UTF-8, whatever the original declared."""
+    return re.sub(r"\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+", r"\1utf-8", source)
+
+
+@cache
+def _interpreter(launcher: str | None) -> str:
+    """The Python behind `python3`, which may be a slow shim. Without one, the one running fxx."""
+    if launcher is None:
+        return sys.executable
+    ask = [launcher, "-I", "-S", "-c", "import sys; print(sys.executable)"]
+    answer = subprocess.run(ask, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    return os.fsdecode(answer.stdout.strip()) or sys.executable

@@ -1,0 +1,28 @@
+"""Rust, without cargo."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from verify.running import tools
+from verify.running.languages.recipe import STEM, Flavour, Recipe
+from verify.running.model import Limits, Program
+from verify.running.sources import gather
+
+
+def recipe(path: Path, limits: Limits, flavour: Flavour) -> Recipe:
+    flags = ["-O", "--edition=2021", "--cfg", "ONLINE_JUDGE", f"{STEM}.rs", "-o", STEM]
+    stages = [[[*tools.find(None, "rustc"), *flags]]]
+
+    def program(folder: Path) -> Program:
+        return Program(str(path), [str(folder / STEM)], limits)
+
+    return Recipe(f"{STEM}.rs", gather(path, _modules), stages, program)
+
+
+def _modules(file: Path, text: str, home: Path) -> Iterator[Path]:
+    for name in re.findall(r"\bmod\s+(\w+)\s*;", text):
+        for at in file.parent, file.with_suffix(""):
+            yield from (at / f"{name}.rs", at / name / "mod.rs")
+    for name in re.findall(r'(?:\binclude\w*!\(|#\[path\s*=)\s*"([^"/][^"]*)"', text):
+        yield file.parent / name
