@@ -51,8 +51,8 @@ def read_answers(data: bytes, name: str) -> bytes:
         at = stray.start()
         line = 1 + (data.count(b"\n", 0, at) or data.count(b"\r", 0, at))
         character = data[at : at + 4].decode(errors="replace")[0]
-        cause = _NOT_UTF8 if character in "\0\ufffd" else f"remove {_named(character)}"
-        raise BadLine(name, line, cause)
+        is_text = character != "\ufffd" and b"\0" not in data
+        raise BadLine(name, line, f"remove {_named(character)}" if is_text else _NOT_UTF8)
     return data
 
 
