@@ -1,4 +1,5 @@
 """What is quick: plain ints in and out, standard library only.
 
-Public: `fewest_moves(x, k, t)` in `intervals`, `bfs` and `monotonic_queue`. The rest is private.
+Public: `fewest_moves(x, k, t)` in `intervals`, `bfs`, `plain_bfs` and `monotonic_queue`. The rest
+is private.
 """

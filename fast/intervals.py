@@ -3,8 +3,8 @@
 Level j is `(lo, hi, cost)`: with j divisions, every value in [lo, hi] is reachable in at most
 `cost` moves, and no path with j divisions does better than subtracting on from there.
 
-Proved: `verify.lemmas` runs `first_level`, `can_divide`, `next_level` and `finish` on Z3 terms, and
-the sweeps run them on numpy arrays, so those four must not branch. See docs/algorithms.md.
+Proved: see `fxx prove` and docs/algorithms.md. The sweeps run `first_level`, `can_divide`,
+`next_level` and `finish` on numpy arrays, so those four must not branch.
 """
 
 from collections.abc import Callable
@@ -51,7 +51,12 @@ def fewest_moves(x: int, k: int, t: int) -> int:
     require_case(x, k, t, MAX_X)
     if t == 0:
         return _exponent(x, k)
-    return min([finish(level, t) for level in _levels(x, k, t)])
+    level = first_level(x)
+    best = finish(level, t)
+    while can_divide(level, k):
+        level = next_level(level, k, t)
+        best = min(best, finish(level, t))
+    return best
 
 
 def optimal_path(x: int, k: int, t: int) -> list[tuple[str, int, int]]:
@@ -63,7 +68,7 @@ def optimal_path(x: int, k: int, t: int) -> list[tuple[str, int, int]]:
     require_case(x, k, t, MAX_X)
     if t == 0:
         return [("/", k, _exponent(x, k))] if x > 1 else []
-    levels = _levels(x, k, t)
+    levels = all_levels(x, k, t)
     last = min(range(len(levels)), key=lambda j: finish(levels[j], t))
     backwards: list[tuple[str, int, int]] = []
     target = 1
@@ -78,7 +83,7 @@ def optimal_path(x: int, k: int, t: int) -> list[tuple[str, int, int]]:
     return [(sign, amount, sum(stride[2] for stride in run)) for (sign, amount), run in runs]
 
 
-def _levels(x: int, k: int, t: int) -> list[Level]:
+def all_levels(x: int, k: int, t: int) -> list[Level]:
     levels = [first_level(x)]
     while can_divide(levels[-1], k):
         levels.append(next_level(levels[-1], k, t))
@@ -87,12 +92,12 @@ def _levels(x: int, k: int, t: int) -> list[Level]:
 
 def _exponent(x: int, k: int) -> int:
     """With t = 0 every move is the division, so the answer is the n with k**n == x."""
-    n = 0
-    while k > 1 and k**n < x:
-        n += 1
-    if k**n != x:
+    value, moves = x, 0
+    while k > 1 and value % k == 0:
+        value, moves = value // k, moves + 1
+    if value != 1:
         raise unsolvable(x, k)
-    return n
+    return moves
 
 
 def _ceil_div(a: int, b: int) -> int:

@@ -1,4 +1,4 @@
-"""The monotonic-queue DP: O(X) time and memory. Tested, not proved."""
+"""The monotonic-queue DP: O(X) time and memory. Proved: see `fxx prove`."""
 
 from collections import deque
 

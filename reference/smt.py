@@ -38,10 +38,13 @@ def numeral(value: int) -> str:
     return str(value) if value >= 0 else f"(- {-value})"
 
 
-def decide(solver: z3.Solver) -> bool:
-    """Whether the solver's assertions can all hold. Z3's `unknown` raises Undecided."""
+def decide(solver: z3.Solver, resources: int | None = None) -> bool:
+    """Whether the solver's assertions can all hold. Z3's `unknown` raises Undecided.
+
+    Z3 is limited by its own count of work if `resources` is given, and otherwise by the clock.
+    """
     # Left to itself, Z3 swallows Ctrl-C and answers `unknown`.
-    solver.set(timeout=TIMEOUT_MS, ctrl_c=False)
+    solver.set(ctrl_c=False, **({"rlimit": resources} if resources else {"timeout": TIMEOUT_MS}))
     # Python cannot take an interrupt while its own thread is inside Z3.
     with ThreadPoolExecutor(1) as thread:
         checking = thread.submit(solver.check)

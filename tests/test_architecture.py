@@ -74,7 +74,8 @@ def test_the_shrinker_has_no_clock_and_no_process():
 
 
 @pytest.mark.parametrize(
-    ("method", "foreign"), [("interval", False), ("bfs", False), ("dp", False), ("graph", True)]
+    ("method", "foreign"),
+    [("interval", False), ("bfs", False), ("plain-bfs", False), ("dp", False), ("graph", True)],
 )
 def test_solve_loads_no_third_party_module(method, foreign):
     code = """import sys
@@ -87,7 +88,7 @@ print(*set(sys.modules) - before)"""
     assert bool(packages(loaded) - sys.stdlib_module_names - OURS) is foreign
 
 
-@pytest.mark.parametrize("command", ["solve", "certify", "crosscheck", "generate"])
+@pytest.mark.parametrize("command", ["solve", "certify", "prove", "crosscheck", "generate"])
 def test_commands_that_run_no_program_load_without_posix_modules(command):
     code = f"""import sys
 sys.modules.update(dict.fromkeys({POSIX_ONLY}))

@@ -6,12 +6,14 @@ import platform
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import core, data, mutation, stress
+from tests.benchmarks import core, data, mutation, proofs, stress
 
 SECTIONS = {
     "solve": core.solve,
     "certify": core.certify,
     "sweeps": core.sweeps,
+    "proofs": proofs.proofs,
+    "proof-mutants": proofs.proof_mutants,
     "throughput": stress.throughput,
     "catching": stress.catching,
     "minimum": stress.minimum,

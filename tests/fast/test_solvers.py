@@ -2,13 +2,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fast import bfs, intervals, monotonic_queue
+from fast import bfs, intervals, monotonic_queue, plain_bfs
 from reference import graph, smt, smt_phases, smt_steps, table
 from reference.problem import MAX_VALUE, Case, is_solvable, path_length
 from verify.cases.families import small_cases
 from verify.cases.strategies import cases
 
-SOLVERS = [intervals, bfs, monotonic_queue]
+SOLVERS = [intervals, bfs, plain_bfs, monotonic_queue]
 
 
 def agreed_answer(case):

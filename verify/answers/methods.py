@@ -21,6 +21,7 @@ class Method:
         self.options = options  # Its spellings for `solve --method`.
         self.certifies = certifies  # Whether `certify` asks it by default.
         self.fuzzed = fuzzed  # The cases that `crosscheck` can afford to give it.
+        self.is_solver = module.startswith("fast.")
         self.is_encoding = module.startswith("reference.smt_")
 
     def load(self) -> ModuleType:
@@ -33,7 +34,7 @@ class Method:
             from reference import smt
 
             return lambda case: smt.fewest_moves(module.query, case, guess(*case))
-        if self._module.startswith("fast."):
+        if self.is_solver:
             return lambda case: module.fewest_moves(*case)
         return lambda case: module.fewest_moves(case)
 
@@ -54,8 +55,11 @@ def _one_in(count: int, case: Case) -> bool:
 
 METHODS = {
     "interval": Method("fast.intervals", ("interval",)),
-    "bfs": Method("fast.bfs", ("bfs",)),
     "dp": Method("fast.monotonic_queue", ("dp",), False, lambda c: c.x <= 10**4 or _one_in(32, c)),
+    "plain-bfs": Method(
+        "fast.plain_bfs", ("plain-bfs",), False, lambda c: c.x <= 10**4 or _one_in(32, c)
+    ),
+    "bfs": Method("fast.bfs", ("bfs",)),
     "table": Method("reference.table", (), False, lambda c: c.x <= 10**5 or _one_in(32, c)),
     "networkx": Method(
         "reference.graph", ("graph", "networkx"), True, lambda c: c.x * min(c.x, c.t + 1) <= 2000

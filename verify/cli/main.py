@@ -20,6 +20,7 @@ _COMMANDS = {
     "audit": "grade judge data by the wrong solutions that it kills",
     "solve": "print the answers to a judge file",
     "certify": "prove one answer with independent methods",
+    "prove": "prove the built-in solvers right for every input",
     "crosscheck": "fuzz the built-in solvers against each other",
 }
 _RUN_PROGRAMS = ("stress", "judge", "audit")

@@ -9,7 +9,7 @@ import pytest
 
 from verify import __version__
 
-COMMANDS = ["solve", "certify", "crosscheck", "stress", "judge", "generate", "audit"]
+COMMANDS = ["solve", "certify", "prove", "crosscheck", "stress", "judge", "generate", "audit"]
 
 
 @pytest.mark.parametrize("command", [[], *([name] for name in COMMANDS)])
@@ -25,6 +25,7 @@ def test_help_and_version(fxx, command):
         "nonsense",
         "certify 9 2",
         "certify 9 2 x",
+        "prove networkx",
         "crosscheck --seconds nan",
         "crosscheck --seed -1",
         "stress",

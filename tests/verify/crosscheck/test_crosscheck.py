@@ -1,7 +1,7 @@
 import pytest
 import z3
 
-from fast import bfs, intervals, monotonic_queue
+from fast import bfs, intervals, monotonic_queue, plain_bfs
 from tests.edits import plant
 from verify.answers import sweep
 from verify.cases.families import FAMILIES
@@ -12,7 +12,16 @@ def test_every_engine_and_method_takes_part(fxx):
     result = fxx("crosscheck", "--seconds", 0.01, "--json")
     assert (result.code, result.err, result.json["disagreement"]) == (0, "", None)
     assert set(result.json["sources"]) == {*FAMILIES, "hypothesis", "sweeps"}
-    for other in "dp", "interval", "networkx", "path", "table", "z3-phases", "z3-steps":
+    for other in (
+        "dp",
+        "interval",
+        "networkx",
+        "path",
+        "plain-bfs",
+        "table",
+        "z3-phases",
+        "z3-steps",
+    ):
         assert result.json["pairs"][f"bfs vs {other}"] > 0
 
 
@@ -24,6 +33,7 @@ def test_every_engine_and_method_takes_part(fxx):
         ("bfs", bfs, "fewest_moves", "layers * t)", "layers * t - 1)", (3, 2, 1)),
         ("bfs", bfs, "fewest_moves", "max(1, lo - layers * t)", "lo - layers * t", (2, 1, 3)),
         ("bfs", bfs, "fewest_moves", "return moves", "return moves % 65536", (65537, 1, 1)),
+        ("plain-bfs", plain_bfs, "fewest_moves", "value - t)", "value - t - 1)", (3, 1, 1)),
         ("dp", monotonic_queue, "answers", "< value - t", "< value - t - 1", (3, 1, 1)),
     ],
 )

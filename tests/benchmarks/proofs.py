@@ -1,0 +1,99 @@
+"""`fxx prove`: its time, other seeds and versions of Z3, and mutants of the proved solvers."""
+
+import ast
+import inspect
+import multiprocessing
+import resource
+import signal
+import subprocess
+import sys
+from collections import Counter
+from itertools import product
+from pathlib import Path
+
+from reference import table
+from tests.benchmarks.measure import FXX, medians, target
+from tests.edits import module_at
+from verify.answers.methods import METHODS
+from verify.proof.source import NotUnderstood
+from verify.proof.theorems import HINTS, prove
+
+OLDEST_Z3 = "z3-solver==4.13.0.0"
+ON_THREE_SEEDS = """import z3
+from verify.answers.methods import METHODS
+from verify.proof.theorems import HINTS, prove
+found = [prove(name, METHODS[name].load(), seed) for name in HINTS for seed in range(3)]
+print(z3.get_version_string(), *(each.status.value for each in found))"""
+
+
+def proofs(folder):
+    runs = {name: ([FXX, "prove", name],) for name in HINTS} | {"all": ([FXX, "prove"],)}
+    for name, took in medians(runs, 3).items():
+        limit = 45 if name == "all" else 15
+        target(took < limit, f"fxx prove, {name}: {took:.1f} s (under {limit})")
+    subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+    subprocess.run([folder / "bin/pip", "install", "-q", OLDEST_Z3], check=True)
+    for python in folder / "bin/python", sys.executable:
+        root = Path(__file__).parents[2]
+        said = subprocess.check_output([python, "-c", ON_THREE_SEEDS], cwd=root, text=True)
+        version, *standings = said.split()
+        target(set(standings) == {"proved"}, f"Z3 {version}: {dict(Counter(standings))}")
+
+
+def mutants(source, folder):
+    """universalmutator's mutants that parse, one for each distinct syntax tree."""
+    folder.mkdir()
+    mutate = Path(sys.executable).with_name("mutate")
+    command = [mutate, source, "python", "--noCheck", "--mutantDir", folder]
+    subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, check=True)
+    seen = {ast.dump(ast.parse(source.read_bytes()))}
+    for path in sorted(folder.glob("*.mutant.*")):
+        try:
+            compile(tree := ast.parse(path.read_bytes()), path, "exec")
+        except SyntaxError:
+            continue
+        if ast.dump(tree) not in seen:
+            yield path
+        seen.add(ast.dump(tree))
+
+
+def changes_an_answer(path):
+    """In a process of its own, since a mutant may never end."""
+
+    def compare():
+        signal.alarm(10)
+        resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))
+        sys.stderr = None
+        solver = module_at(path).fewest_moves
+        for k, t in product(range(1, 10), range(10)):
+            for x, right in enumerate(table.answers(100, k, t).tolist()[1:], 1):
+                try:
+                    assert solver(x, k, t) == right != table.UNSOLVABLE
+                except ValueError:
+                    assert right == table.UNSOLVABLE
+
+    child = multiprocessing.get_context("fork").Process(target=compare)
+    child.start()
+    child.join()
+    return child.exitcode != 0
+
+
+def standing(solver, path):
+    try:
+        module = module_at(path)
+    except Exception:
+        return "does not import"
+    try:
+        return prove(solver, module).status.value
+    except NotUnderstood:
+        return "not understood"
+
+
+def proof_mutants(folder):
+    for solver in HINTS:
+        source = Path(inspect.getfile(METHODS[solver].load()))
+        assert not changes_an_answer(source)
+        paths = list(mutants(source, folder / solver))
+        found = Counter(standing(solver, path) for path in paths if changes_an_answer(path))
+        summary = f"of {len(paths)} mutants, {found.total()} change an answer: {dict(found)}"
+        target(not found["proved"], f"{solver}: {summary}")

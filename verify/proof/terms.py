@@ -1,0 +1,147 @@
+"""Integer and boolean terms as SMT-LIB text, with Python's operators and Python's rounding."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+# What a term needs declared, and where it reads a function: a tag, then texts.
+Use = tuple[str, ...]
+DECLARE, TIMES, FLOOR = "declare", "times", "floor"
+
+
+@dataclass(frozen=True, eq=False)
+class Term:
+    text: str
+    is_bool: bool = False
+    uses: frozenset[Use] = frozenset()
+
+    def __bool__(self) -> bool:
+        raise TypeError("a term has no truth value: use `&`, `|`, `~` and `ite`")
+
+    def __add__(self, other: "Like") -> "Term":
+        return _arithmetic("+", self, other)
+
+    def __sub__(self, other: "Like") -> "Term":
+        return _arithmetic("-", self, other)
+
+    def __mul__(self, other: "Like") -> "Term":
+        linear = self.text.isdigit() or number(other).text.isdigit()
+        return _arithmetic("*", self, other) if linear else read(TIMES, self, other)
+
+    def __floordiv__(self, other: "Like") -> "Term":
+        return read(FLOOR, self, other)
+
+    def __mod__(self, other: "Like") -> "Term":
+        return self - read(TIMES, self // other, other)
+
+    def __lt__(self, other: "Like") -> "Term":
+        return _arithmetic("<", self, other, is_bool=True)
+
+    def __le__(self, other: "Like") -> "Term":
+        return _arithmetic("<=", self, other, is_bool=True)
+
+    def __gt__(self, other: "Like") -> "Term":
+        return number(other) < self
+
+    def __ge__(self, other: "Like") -> "Term":
+        return number(other) <= self
+
+    def __eq__(self, other: "Like") -> "Term":  # type: ignore[override]
+        return _arithmetic("=", self, other, is_bool=True)
+
+    def __ne__(self, other: "Like") -> "Term":  # type: ignore[override]
+        return ~(self == other)
+
+    def __and__(self, other: "Term") -> "Term":
+        return apply("and", truth(self), truth(other), is_bool=True)
+
+    def __or__(self, other: "Term") -> "Term":
+        return apply("or", truth(self), truth(other), is_bool=True)
+
+    def __invert__(self) -> "Term":
+        return apply("not", truth(self), is_bool=True)
+
+    def using(self, *uses: Use) -> "Term":
+        return Term(self.text, self.is_bool, self.uses.union(uses))
+
+
+Like = Term | int
+TRUE, FALSE = Term("true", is_bool=True), Term("false", is_bool=True)
+
+
+def number(value: Like) -> Term:
+    if isinstance(value, int):
+        return Term(f"{value:d}" if value >= 0 else f"(- {-value})")
+    return apply("ite", value, number(1), number(0)) if value.is_bool else value
+
+
+def truth(value: Term) -> Term:
+    return value if value.is_bool else value != 0
+
+
+def apply(function: str, *arguments: Term, is_bool: bool = False) -> Term:
+    text = f"({function} {' '.join(each.text for each in arguments)})" if arguments else function
+    return Term(text, is_bool, frozenset().union(*(each.uses for each in arguments)))
+
+
+def read(function: str, *arguments: Like) -> Term:
+    """An application that facts about the function get instantiated for."""
+    terms = [number(each) for each in arguments]
+    return apply(function, *terms).using((function, *(each.text for each in terms)))
+
+
+def symbol(name: str, *arguments: Term, is_bool: bool = False) -> Term:
+    """A constant or function of which nothing is known."""
+    signature = f"({' '.join(['Int'] * len(arguments))}) {'Bool' if is_bool else 'Int'}"
+    term = apply(name, *map(number, arguments), is_bool=is_bool)
+    return term.using((DECLARE, f"(declare-fun {name} {signature})"))
+
+
+def ite(condition: Term, yes: Like, no: Like) -> Term:
+    if isinstance(yes, Term) and isinstance(no, Term) and yes.is_bool and no.is_bool:
+        return apply("ite", truth(condition), yes, no, is_bool=True)
+    return apply("ite", truth(condition), number(yes), number(no))
+
+
+def larger(a: Like, b: Like) -> Term:
+    return ite(number(a) >= b, a, b)
+
+
+def smaller(a: Like, b: Like) -> Term:
+    return ite(number(a) <= b, a, b)
+
+
+def every(*terms: Term) -> Term:
+    return reduce(Term.__and__, terms)
+
+
+def implies(premise: Term, *conclusions: Term) -> Term:
+    return ~premise | every(*conclusions)
+
+
+def rising(*values: Like) -> Term:
+    """Each is at most the next."""
+    return apply("<=", *map(number, values), is_bool=True)
+
+
+@dataclass(frozen=True)
+class Map:
+    """A total function on the integers. Reading it brings in the facts on its family."""
+
+    family: str
+    at: Callable[[Term], Any]
+
+    def __getitem__(self, index: Like) -> Any:
+        at = number(index)
+
+        def marked(value: Any) -> Any:
+            if isinstance(value, tuple):
+                return tuple(map(marked, value))
+            return value.using((self.family, at.text), *at.uses)
+
+        return marked(self.at(at))
+
+
+def _arithmetic(operator: str, a: Like, b: Like, is_bool: bool = False) -> Term:
+    return apply(operator, number(a), number(b), is_bool=is_bool)
