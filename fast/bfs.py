@@ -1,7 +1,7 @@
 """The pruned BFS over a bytearray of visited values: O(X) bytes, touched only in slices.
 
 The frontier is runs of consecutive values, and layers in which nothing can happen are taken all at
-once, so long chains cost a few Python steps. The pruning is tested, not proved.
+once, so long chains cost a few Python steps. Tested, not proved: see docs/proof.md.
 """
 
 from fast._checks import require_case, unsolvable

@@ -12,7 +12,7 @@ POSIX_ONLY = ["resource", "fcntl", "termios", "pwd", "grp", "verify.running.work
 
 # A package imports only from those after it. The engine comes last, so it cannot know the game.
 GAME = ["cli.commands", "cli", "cli.report", "generate", "audit", "crosscheck", "problems"]
-GAME += ["selection", "answers", "cases", "proof", "zoo"]
+GAME += ["selection", "explain", "answers", "cases", "proof", "zoo"]
 ENGINE = ["stress", "formats", "judging", "running"]
 ORDER = GAME + ENGINE
 
@@ -88,7 +88,9 @@ print(*set(sys.modules) - before)"""
     assert bool(packages(loaded) - sys.stdlib_module_names - OURS) is foreign
 
 
-@pytest.mark.parametrize("command", ["solve", "certify", "prove", "crosscheck", "generate"])
+@pytest.mark.parametrize(
+    "command", ["solve", "explain", "certify", "prove", "crosscheck", "generate"]
+)
 def test_commands_that_run_no_program_load_without_posix_modules(command):
     code = f"""import sys
 sys.modules.update(dict.fromkeys({POSIX_ONLY}))

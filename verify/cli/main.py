@@ -19,6 +19,7 @@ _COMMANDS = {
     "generate": "write judge data with certified answers",
     "audit": "grade judge data by the wrong solutions that it kills",
     "solve": "print the answers to a judge file",
+    "explain": "show why an answer is what it is",
     "certify": "prove one answer with independent methods",
     "prove": "prove the built-in solvers right for every input",
     "crosscheck": "fuzz the built-in solvers against each other",

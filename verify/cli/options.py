@@ -1,8 +1,11 @@
 """Options that several commands share."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from pathlib import Path
+
+from reference.judge_format import LENIENT_MAX_VALUE
+from reference.problem import Case, Refused, objection
 
 _DAY = 86_400
 
@@ -14,6 +17,19 @@ def integer(low: int, high: int) -> Callable[[str], int]:
         return value
 
     return integer
+
+
+def add_case(parser: ArgumentParser) -> None:
+    parser.add_argument("x", type=int, metavar="X", help="the start")
+    parser.add_argument("k", type=int, metavar="K", help="the divisor")
+    parser.add_argument("t", type=int, metavar="T", help="the most that one move subtracts")
+
+
+def case(args: Namespace) -> Case:
+    given = Case(args.x, args.k, args.t)
+    if cause := objection(given, LENIENT_MAX_VALUE):
+        raise Refused(cause)
+    return given
 
 
 def add_seconds(parser: ArgumentParser) -> None:
@@ -51,3 +67,7 @@ def add_against(parser: ArgumentParser, purpose: str) -> None:
 
 def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def add_html(parser: ArgumentParser) -> None:
+    parser.add_argument("--html", type=Path, metavar="FILE", help="also write a page with pictures")

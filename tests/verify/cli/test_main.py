@@ -9,7 +9,17 @@ import pytest
 
 from verify import __version__
 
-COMMANDS = ["solve", "certify", "prove", "crosscheck", "stress", "judge", "generate", "audit"]
+COMMANDS = [
+    "solve",
+    "explain",
+    "certify",
+    "prove",
+    "crosscheck",
+    "stress",
+    "judge",
+    "generate",
+    "audit",
+]
 
 
 @pytest.mark.parametrize("command", [[], *([name] for name in COMMANDS)])
@@ -26,6 +36,7 @@ def test_help_and_version(fxx, command):
         "certify 9 2",
         "certify 9 2 x",
         "prove networkx",
+        "explain 7 2 0",
         "crosscheck --seconds nan",
         "crosscheck --seed -1",
         "stress",

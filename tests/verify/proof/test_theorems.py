@@ -1,10 +1,13 @@
+import ast
+from pathlib import Path
+
 import pytest
 import z3
 
 from fast import intervals, monotonic_queue, plain_bfs
 from tests.edits import edited, plant
 from verify.answers.methods import METHODS
-from verify.proof import decide
+from verify.proof import decide, hints
 from verify.proof.decide import Status
 from verify.proof.source import NotUnderstood
 from verify.proof.theorems import prove
@@ -106,3 +109,14 @@ def test_a_loop_without_an_invariant_is_refused(tmp_path):
     module = edited(tmp_path, monotonic_queue, "if window[0] <", "while window[0] <")
     with pytest.raises(NotUnderstood, match="3 loops in answers"):
         prove("dp", module)
+
+
+def unchecked_steps(source):
+    used = {node.attr for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Attribute)}
+    return used & {"assume", "facts", "obligations", "serial", "_state"}
+
+
+def test_no_hint_assumes_anything():
+    assert unchecked_steps("proof.assume(FALSE)")
+    sources = [path.read_bytes() for path in Path(hints.__file__).parent.glob("*.py")]
+    assert list(map(unchecked_steps, sources)) == [set()] * len(sources)

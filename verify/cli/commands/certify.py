@@ -4,8 +4,6 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
 
-from reference.judge_format import LENIENT_MAX_VALUE
-from reference.problem import Case, Refused, objection
 from verify.answers.certify import Certificate, certify, queries
 from verify.cli import exits, options
 from verify.cli.report.output import columns, emit
@@ -15,18 +13,14 @@ EXAMPLE = "fxx certify 11 2 3 --answer 4"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("x", type=int, metavar="X", help="the start")
-    parser.add_argument("k", type=int, metavar="K", help="the divisor")
-    parser.add_argument("t", type=int, metavar="T", help="the most that one move subtracts")
+    options.add_case(parser)
     parser.add_argument("--answer", type=int, metavar="N", help="a claimed answer to check")
     parser.add_argument("--smt2", type=Path, metavar="DIR", help="write the SMT-LIB queries here")
     options.add_json(parser)
 
 
 def run(args: Namespace) -> int:
-    case = Case(args.x, args.k, args.t)
-    if cause := objection(case, LENIENT_MAX_VALUE):
-        raise Refused(cause)
+    case = options.case(args)
     certificate = certify(case)
     lines = _describe(certificate)
     if args.smt2:

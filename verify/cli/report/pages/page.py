@@ -1,0 +1,35 @@
+"""Fill the templates. They escape all text, and take only fxx's own pictures as markup."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from verify.cli.report import story_text
+from verify.cli.report.pages import layers_picture, levels_picture
+from verify.cli.report.text import show_path
+from verify.explain.story import Story
+
+_TEMPLATES = Environment(
+    loader=PackageLoader(__name__.rpartition(".")[0]),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+)
+
+
+def of_story(story: Story) -> bytes:
+    return _render("explain.html", title=story_text.headline(story), **_told(story))
+
+
+def _told(story: Story) -> dict[str, object]:
+    return {
+        "idea": story_text.IDEA,
+        "path": show_path(story.case.x, story.path),
+        "greedy": story_text.greedy_words(story),
+        "greedy_path": story.greedy.astray and show_path(story.case.x, story.greedy.path),
+        "levels": levels_picture.draw(story),
+        "layers": layers_picture.draw(story),
+        "to_scale": story.case.x <= levels_picture.TO_SCALE,
+    }
+
+
+def _render(template: str, **values: object) -> bytes:
+    return _TEMPLATES.get_template(template).render(values).encode(errors="backslashreplace")
