@@ -8,6 +8,7 @@ from verify.proof import game
 from verify.proof.decide import Decision, Status, decisions
 from verify.proof.hints import dp, interval, plain_bfs
 from verify.proof.queries import laws
+from verify.proof.source import NotUnderstood
 
 # The solvers that have a proof, by their names in the table of methods.
 HINTS = {"interval": interval.HINTS, "dp": dp.HINTS, "plain-bfs": plain_bfs.HINTS}
@@ -42,6 +43,8 @@ def prove(
 ) -> Theorem:
     if solver not in HINTS:
         return Theorem(solver, module, 0, [])
+    if type(module.MAX_X) is not int:
+        raise NotUnderstood(f"MAX_X of {module.__name__} is not an int")
     obligations = game.obligations(module.fewest_moves, module.MAX_X, HINTS[solver])
     total, made, undecided = len(obligations) + len(laws()), [], 0
     for decision in decisions(obligations, seed):
