@@ -64,9 +64,10 @@ def changes_an_answer(path):
         signal.alarm(10)
         resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))
         sys.stderr = None
-        solver = module_at(path).fewest_moves
+        module = module_at(path)
+        solver, top = module.fewest_moves, max(1, min(100, module.MAX_X))
         for k, t in product(range(1, 10), range(10)):
-            for x, right in enumerate(table.answers(100, k, t).tolist()[1:], 1):
+            for x, right in enumerate(table.answers(top, k, t).tolist()[1:], 1):
                 try:
                     assert solver(x, k, t) == right != table.UNSOLVABLE
                 except ValueError:
@@ -80,13 +81,11 @@ def changes_an_answer(path):
 
 def standing(solver, path):
     try:
-        module = module_at(path)
-    except Exception:
-        return "does not import"
-    try:
-        return prove(solver, module).status.value
+        return prove(solver, module_at(path)).status.value
     except NotUnderstood:
         return "not understood"
+    except Exception as error:  # Mostly on import.
+        return type(error).__name__
 
 
 def proof_mutants(folder):

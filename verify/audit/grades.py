@@ -19,7 +19,7 @@ from verify.running.pool import Pool, default_jobs
 from verify.running.progress import Progress
 from verify.stress.search import stress
 
-_SHRINK_RUNS = 3000
+_SHRINK_RUNS = 12_000
 
 
 @dataclass(frozen=True)

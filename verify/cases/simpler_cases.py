@@ -32,17 +32,6 @@ def strangers(case: Case) -> list[Case]:
     return _keep({draw_case(f, draw, top) for top in tops for f in list(FAMILIES) * 4}, case)
 
 
-def box(max_x: int, hint: Case) -> list[Case]:
-    """All cases up to `max_x` with k, t to just past X, and with the hint's and the largest."""
-    cases = {
-        Case(x, k, t)
-        for x in range(1, max_x + 1)
-        for k in (*range(1, x + 3), hint.k, MAX_VALUE)
-        for t in (*range(x + 2), hint.t, MAX_VALUE)
-    }
-    return sorted(filter(is_legal, cases))
-
-
 def _keep(cases: set[Case], than: Case) -> list[Case]:
     return sorted(case for case in cases if case < than and is_legal(case))
 

@@ -3,31 +3,43 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from reference.problem import MAX_CASES, Case, File, is_legal
-from verify.cases.simpler_cases import box, ladder, neighbours, strangers
+from reference.problem import MAX_CASES, MAX_VALUE, Case, File, is_legal
+from verify.cases import enumeration
+from verify.cases.bulk import Bulk
+from verify.cases.simpler_cases import ladder, neighbours, strangers
 from verify.judging.problem import Packing, Pass
 
-ENUMERATED_X = 30
+_LAST = Case(MAX_VALUE, MAX_VALUE, MAX_VALUE)
 
 
 def passes(file: File) -> Iterator[Pass[File]]:
-    """First steps to similar files, then jumps to files that may be nothing like this one."""
+    """For one case: all small cases in order, then similar ones, then jumps to any smaller."""
     case = file[0]
     if len(file) > 1:
         yield Pass(_with_fewer_cases(file))
         yield Pass(_changed_together(file))
         yield Pass(_changed_singly(file))
-        # Packs tell nothing about a fault that needs several cases.
-        yield Pass(_alone(box(ENUMERATED_X, case)), share=1 / 2)
+        # One case may fail alone too. Leftover state can fail every batch, so these are long shots.
+        small = enumeration.before(_LAST)
+        yield Pass(_each(small), share=1 / 80)
+        yield Pass((), share=1 / 200, batches=small)
         return
     company = (Case(1, 1, 1), Case(3, 2, 1), case, Case(1, 1, 1))
     packing: Packing[File] = Packing(MAX_CASES, lambda files: tuple(chain(*files)), company)
+    small = enumeration.before(case)
+    yield Pass((), packing, batches=small)
     yield Pass(_alone(neighbours(case)), packing)
-    small = _alone(other for other in box(min(case.x, ENUMERATED_X), case) if other < case)
-    yield Pass(small, packing)
     # A smaller case may fail only when it is alone.
-    yield Pass(small, share=1 / 20)
+    yield Pass(_each(small), share=1 / 400)
     yield Pass(_alone(strangers(case)), packing)
+    # The first pass again, for a fault that hides in batches: then each case takes a run.
+    yield Pass(_each(small), packing, 1 if case.x <= enumeration.MINIMAL_X else 1 / 10, small)
+    beyond = enumeration.margins(case)
+    yield Pass(_each(beyond), packing, 1 / 80, beyond)
+
+
+def _each(batches: Iterable[Bulk]) -> Iterator[File]:
+    return chain.from_iterable(batch.alone() for batch in batches)
 
 
 def _alone(cases: Iterable[Case]) -> list[File]:

@@ -1,11 +1,31 @@
 """All that running, judging, searching and shrinking know of a problem."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
 # One whole input file, in any hashable form that suits its problem.
 Input = TypeVar("Input")
+_Legal = TypeVar("_Legal", covariant=True)
+
+
+class Batch(Protocol[_Legal]):
+    """Many cases in one file, which may be illegal. So it only points to a fault."""
+
+    def __len__(self) -> int: ...
+
+    def text(self) -> str: ...
+
+    def expected(self) -> bytes: ...
+
+    def legal(self) -> _Legal | None:
+        """The same file as an input, if it is small enough to be one."""
+
+    def parts(self) -> "Sequence[Batch[_Legal]]":
+        """Smaller batches that hold its cases in order, unless it is legal."""
+
+    def alone(self) -> Iterable[_Legal]:
+        """Each case as an input of its own."""
 
 
 @dataclass(frozen=True)
@@ -26,9 +46,13 @@ class Pass(Generic[Input]):
     packing: Packing[Input] | None = None
     # A long shot gets only this share of the shrinker's budget.
     share: float = 1
+    # The same candidates in bulk, for a program that takes them so.
+    batches: Sequence[Batch[Input]] = ()
 
 
 class Problem(Protocol[Input]):
+    """A subclass may leave out the methods from `pieces` on. They only make the search stronger."""
+
     def core(self) -> int:
         """How many of the inputs a pass has to include, however long they take."""
 
@@ -51,3 +75,29 @@ class Problem(Protocol[Input]):
 
     def explain_input(self, given: Input, passes: Callable[[Iterable[Input]], bool]) -> list[str]:
         """What a failure depends on. `passes` runs the solution on other inputs."""
+
+    def pieces(self, given: Input, actual: bytes | None) -> Iterable[tuple[Hashable, Input]]:
+        """The parts that may fail alone, each with its kind of fault. None is a crash's output."""
+        return [("", given)]
+
+    def exhaustive(self) -> Iterator[tuple[str, Sequence[Batch[Input]]]]:
+        """All small cases, a step at a time, with words for all that is covered by then."""
+        return iter(())
+
+    def scouts(
+        self, seed: int, constants: Sequence[int], slowest: float
+    ) -> Iterator[Sequence[Batch[Input]]]:
+        """Rounds of batches, to suit a program's numbers and its seconds on its slowest input."""
+        return iter(())
+
+    def probes(self, seed: int) -> Iterator[Input]:
+        """Cheap inputs from which to start steering."""
+        return iter(())
+
+    def nudged(self, given: Input, a: int, b: int) -> Iterable[Input]:
+        """Similar inputs, on which two values that a program compares may meet or cross."""
+        return ()
+
+    def around(self, given: Input, slowest: float) -> Sequence[Batch[Input]]:
+        """Many cases that are partly the same as this input's."""
+        return ()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, zip_longest
 
 _PIECE = re.compile(rb"(?s).{1,65536}\S*")
+_INTEGER = re.compile(rb"0|-?[1-9][0-9]{0,99}")
 
 
 def split(text: bytes) -> Iterator[bytes]:
@@ -14,6 +15,12 @@ def split(text: bytes) -> Iterator[bytes]:
 
 def count(text: bytes) -> int:
     return sum(len(piece[0].split()) for piece in _PIECE.finditer(text))
+
+
+def integers(text: bytes) -> list[int] | None:
+    """The tokens' values, if each is an integer in its one plain spelling."""
+    words = text.split()
+    return list(map(int, words)) if all(map(_INTEGER.fullmatch, words)) else None
 
 
 def first_difference(expected: bytes, actual: bytes) -> tuple[int, bytes, bytes] | None:

@@ -56,15 +56,22 @@ class Judge(Generic[Input]):
 
     def attempt(self, tasks: Iterable[Task[Input]]) -> Iterator[Trial[Input]]:
         """The tasks' trials, lazily and in order. A later call cancels this one."""
-        for (task, expected, limits), run in self.pool.map(map(self._prepare, tasks)):
-            right = self.problem.accepts(task.input, expected, run.stdout)
-            verdict = verdict_of(run, limits, right)
-            if task.program.sanitized and verdict in (Verdict.TLE, Verdict.MLE):
-                verdict = Verdict.AC  # Time and memory are the plain build's to answer for.
-            yield Trial(self.problem, task.program, task.input, expected, run, right, verdict)
+        for prepared, run in self.pool.map(map(self._prepare, tasks)):
+            yield self._judged(*prepared, run)
+
+    def of(self, task: Task[Input], run: Run) -> Trial[Input]:
+        """For a run that has been made already."""
+        return self._judged(*self._prepare(task)[0], run)
 
     def passes(self, program: Program, inputs: Iterable[Input]) -> bool:
         return not any(trial.failed for trial in self.attempt(Task(program, i) for i in inputs))
+
+    def _judged(self, task: Task[Input], expected: bytes, limits: Limits, run: Run) -> Trial[Input]:
+        right = self.problem.accepts(task.input, expected, run.stdout)
+        verdict = verdict_of(run, limits, right)
+        if task.program.sanitized and verdict in (Verdict.TLE, Verdict.MLE):
+            verdict = Verdict.AC  # Time and memory are the plain build's to answer for.
+        return Trial(self.problem, task.program, task.input, expected, run, right, verdict)
 
     def _prepare(self, task: Task[Input]) -> tuple[tuple[Task[Input], bytes, Limits], Job]:
         program = task.program

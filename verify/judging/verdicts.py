@@ -4,11 +4,11 @@ import re
 import signal
 from enum import Enum
 
+from verify.judging import crashes
 from verify.running.model import MIB, Limits, Program, Run
 
 _OUT_OF_MEMORY = re.compile(rb"MemoryError|std::bad_alloc|memory allocation of \d+ bytes failed")
 _STACK_OVERFLOW = re.compile(rb"stack-overflow|overflowed its stack")
-_SANITIZER_FINDING = re.compile(r"SUMMARY: AddressSanitizer.*|\S*: runtime error: .*|Assertion .*")
 
 
 class Verdict(str, Enum):
@@ -60,10 +60,15 @@ def symptoms(verdict: Verdict, run: Run, program: Program) -> list[str]:
                 "of CPU time used: it sleeps or waits."
             ]
         case Verdict.RE:
-            stderr = run.stderr.decode(errors="replace")
-            findings = _SANITIZER_FINDING.findall(stderr) if program.sanitized else []
-            return [_death(run, program), *findings[:1], *stack_note(run, program)]
+            return [_death(run, program), *crash_note(run, program), *stack_note(run, program)]
     return []
+
+
+def crash_note(run: Run, program: Program) -> list[str]:
+    line = crashes.line_of(run, program)
+    if program.sanitized and (finding := crashes.finding(run)):
+        return [f"The sanitizers stop it{f' at {line}' if line else ''}: {finding}."]
+    return [f"It crashes at {line}."] if line else []
 
 
 def stack_note(run: Run, program: Program) -> list[str]:

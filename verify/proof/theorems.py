@@ -43,9 +43,9 @@ def prove(
 ) -> Theorem:
     if solver not in HINTS:
         return Theorem(solver, module, 0, [])
-    if type(module.MAX_X) is not int:
-        raise NotUnderstood(f"MAX_X of {module.__name__} is not an int")
-    obligations = game.obligations(module.fewest_moves, module.MAX_X, HINTS[solver])
+    if type(limit := getattr(module, "MAX_X", None)) is not int or limit < 1:
+        raise NotUnderstood(f"MAX_X of {module.__name__} is not a positive int")
+    obligations = game.obligations(module.fewest_moves, limit, HINTS[solver])
     total, made, undecided = len(obligations) + len(laws()), [], 0
     for decision in decisions(obligations, seed):
         made.append(decision)

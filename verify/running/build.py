@@ -2,11 +2,14 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from threading import Event
 
 from verify.running import cache, tools
-from verify.running.languages import LANGUAGES, language_of
+from verify.running.constants import constants
+from verify.running.languages import LANGUAGES, is_c_family, language_of
 from verify.running.languages.recipe import Flavour, Recipe
 from verify.running.model import CannotRun, Limits, Program
 
@@ -32,14 +35,30 @@ def from_file(
         return Program(str(path), [str(path.absolute())], limits)
     recipe = language(path, limits, flavour)
     compiler = os.stat(recipe.stages[0][0][0])
-    key = repr((recipe.sources, recipe.stages, compiler.st_size, compiler.st_mtime_ns))
+    key = repr(
+        (recipe.sources, recipe.extras, recipe.stages, compiler.st_size, compiler.st_mtime_ns)
+    )
     folder = cache.entry(key, lambda root: _build(recipe, root, str(path), stop))
-    return recipe.program(folder / recipe.sources.home)
+    main, helpers = recipe.sources.main, recipe.sources.helpers
+    names = {Path(name).name: os.path.normpath(path.parent / name) for name in helpers}
+    program = replace(
+        recipe.program(folder / recipe.sources.home),
+        constants=constants([main, *helpers.values()]),
+        sources=names | {recipe.file_name: str(path)},
+    )
+    if not is_c_family(path):
+        return program
+    return replace(
+        program,
+        build_sanitized=partial(from_file, path, limits, replace(flavour, sanitize=True)),
+        build_traced=partial(from_file, path, limits, replace(flavour, trace=True)),
+    )
 
 
 def _build(recipe: Recipe, root: Path, name: str, stop: Event | None) -> Iterable[Path]:
     home = root / recipe.sources.home
-    for file, text in {**recipe.sources.helpers, recipe.file_name: recipe.sources.main}.items():
+    texts = {**recipe.sources.helpers, **recipe.extras, recipe.file_name: recipe.sources.main}
+    for file, text in texts.items():
         path = Path(os.path.normpath(home / file))
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(text.encode())

@@ -1,5 +1,6 @@
 """The vocabulary of running programs."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 MIB = 2**20
@@ -53,6 +54,13 @@ class Program:
     via_shell: bool = False
     # Roughly how many runs of a compiled program one start of this one costs.
     start_cost: int = 1
+    # The numbers in its source.
+    constants: tuple[int, ...] = ()
+    # For each source file's name in the build, the user's path to it.
+    sources: dict[str, str] = field(default_factory=dict)
+    # For C and C++, these build it again.
+    build_sanitized: Callable[[], "Program"] | None = None
+    build_traced: Callable[[], "Program"] | None = None
 
 
 @dataclass(frozen=True)

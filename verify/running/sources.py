@@ -26,20 +26,20 @@ class Sources:
 
 def gather(path: Path, uses: Uses) -> Sources:
     main = Path(os.path.realpath(path))
-    texts = {main: _read(path)}
+    texts = {main: read(path)}
     for file in (queue := [main]):
         for used in (Path(os.path.normpath(each)) for each in uses(file, texts[file], main.parent)):
             if used not in texts and os.path.isfile(used):
                 if len(texts) == _MAX_FILES:
                     raise CannotRun(f"{path} uses over the limit of {_MAX_FILES} files")
-                texts[used] = _read(used)
+                texts[used] = read(used)
                 queue.append(used)
     root = os.path.commonpath([file.parent for file in texts])
     helpers = {os.path.relpath(file, main.parent): texts[file] for file in queue[1:]}
     return Sources(texts[main], main.parent.relative_to(root), helpers)
 
 
-def _read(path: Path) -> str:
+def read(path: Path) -> str:
     with path.open("rb") as file:
         data = file.read(_MAX_BYTES + 1)
     if len(data) > _MAX_BYTES:

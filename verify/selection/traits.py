@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from reference.problem import MAX_VALUE
 from reference.table import Ints
-from verify.answers.sweep import Bend, by_intervals
+from verify.cases.bulk import Bend, by_intervals
 
 Flags = NDArray[np.bool_]
 

@@ -1,49 +1,21 @@
-"""Search for an input that a solution fails."""
+"""Search for inputs that a solution fails, and turn them into findings."""
 
-import time
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import islice
-from typing import Generic
+from dataclasses import replace
 
 from verify.judging import margins
 from verify.judging.problem import Input
 from verify.judging.trials import Judge, Task, Trial
+from verify.judging.verdicts import Verdict
 from verify.running.model import Program
 from verify.running.progress import Progress, silent
-from verify.stress.diagnose import SHRINK_RUNS, Finding, diagnose
+from verify.stress.diagnose import SHRINK_RUNS, Diagnoser
+from verify.stress.distinct import Distinct
+from verify.stress.results import Stress
+from verify.stress.rounds import Rounds
 
-# Even an unfinished core ends here, unless the search was asked to be longer.
-HARD_CAP_SECONDS = 900
-
-
-@dataclass
-class Stress(Generic[Input]):
-    # How many files a pass needs.
-    core: int
-    kinds: Counter[str] = field(default_factory=Counter)
-    cases: int = 0
-    search_seconds: float = 0
-    worst_cpu_seconds: float = 0
-    worst_peak_bytes: int = 0
-    # Runs over a limit that were within it when run again.
-    unconfirmed: int = 0
-    finding: Finding[Input] | None = None
-
-    @property
-    def files(self) -> int:
-        return self.kinds.total()
-
-    @property
-    def undecided(self) -> bool:
-        return self.finding is None and self.files < self.core
-
-    def count(self, kind: str, trial: Trial[Input]) -> None:
-        self.kinds[kind] += 1
-        self.cases += trial.problem.cases(trial.input)
-        self.worst_cpu_seconds = max(self.worst_cpu_seconds, trial.run.cpu_seconds)
-        self.worst_peak_bytes = max(self.worst_peak_bytes, trial.run.peak_bytes)
+# Once a solution is known to be too slow, the search does not wait for it again.
+_BRIEF_SECONDS = 0.2
 
 
 def stress(
@@ -53,40 +25,44 @@ def stress(
     seed: int = 0,
     shrink_runs: int = SHRINK_RUNS,
     progress: Progress = silent,
+    every: bool = False,
 ) -> Stress[Input]:
-    """Try each input on each build of the solution, the plain one first, until one fails."""
-    result: Stress[Input] = Stress(judge.problem.core())
-    ceiling = margins.ceiling(builds[0].limits)
-    borderline: list[Trial[Input]] = []
+    """Try the builds of a solution, the plain one first, to the first fault or for every one."""
+    plain = builds[0]
+    rounds = Rounds(judge, builds, seconds, seed, progress)
+    diagnoser = Diagnoser(judge, plain, rounds.scout, shrink_runs, progress)
+    result, full = rounds.result, margins.ceiling(plain.limits)
+    distinct = Distinct(diagnoser, result.findings)
 
-    def next_failure() -> Trial[Input] | None:
-        """Go on to the next clear failure. When time is up, settle for the worst borderline one."""
-        started = time.monotonic() - result.search_seconds
-        kinds: list[str] = []
-
-        def tasks() -> Iterator[Task[Input]]:
-            rest = islice(judge.problem.inputs(seed), result.files, None)
-            for done, (kind, given) in enumerate(rest, result.files):
-                spent = time.monotonic() - started
-                share = min(spent / seconds, done / result.core)
-                if share >= 1 or spent >= max(seconds, HARD_CAP_SECONDS):
-                    return
-                progress("searching", share)
-                kinds.append(kind)
-                yield from (Task(build, given, ceiling) for build in builds)
-
-        for index, trial in enumerate(judge.attempt(tasks())):
-            result.search_seconds = time.monotonic() - started
-            if not trial.program.sanitized:
-                result.count(kinds[index // len(builds)], trial)
+    def clear_failures() -> Iterator[Trial[Input]]:
+        """And at the end, the worst of those that were only just over a limit."""
+        borderline: list[Trial[Input]] = []
+        for trial in rounds.failures():
+            if trial.verdict is Verdict.TLE and distinct.has(Verdict.TLE):
+                continue
+            if trial.verdict is Verdict.TLE and rounds.ceiling != full:
+                rounds.ceiling = full
+                if finding := diagnoser.far_too_slow(trial):
+                    result.findings.append(finding)
+                else:
+                    (trial,) = judge.attempt([Task(plain, trial.input, full)])
+                    result.unconfirmed += not trial.failed
             if margins.is_borderline(trial):
-                borderline[:] = [max([*borderline, trial], key=margins.load)]
+                borderline = [max([*borderline, trial], key=margins.load)]
             elif trial.failed:
-                return trial
-        return borderline.pop() if borderline else None
+                yield trial
+        yield from borderline
 
-    while not result.finding and (failure := next_failure()):
-        result.finding = diagnose(judge, failure, builds[0], shrink_runs, progress)
-        result.unconfirmed += result.finding is None
+    for trial in clear_failures():
+        if not result.findings:
+            finding = diagnoser.diagnose(trial)
+            result.findings += [finding] if finding else []
+            result.unconfirmed += finding is None
+        if result.findings and not every:
+            break
+        if result.findings:
+            distinct.add_from(trial)
+        if distinct.has(Verdict.TLE):
+            rounds.ceiling = replace(full, cpu_seconds=_BRIEF_SECONDS + plain.start_cost / 100)
     judge.pool.cancel()
     return result

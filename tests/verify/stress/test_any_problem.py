@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from verify.judging.problem import Pass
+from verify.judging.problem import Pass, Problem
 from verify.judging.trials import Judge
 from verify.judging.verdicts import Verdict
 from verify.running.build import from_file
@@ -14,7 +14,7 @@ from verify.running.pool import Pool
 from verify.stress.search import stress
 
 
-class HighestLetter:
+class HighestLetter(Problem):
     def core(self):
         return 12
 

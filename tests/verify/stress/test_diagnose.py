@@ -7,7 +7,8 @@ from verify.judging.problem import Packing, Pass
 from verify.judging.trials import Task
 from verify.running.model import MIB, Starved
 from verify.running.progress import silent
-from verify.stress.diagnose import diagnose
+from verify.stress.diagnose import Diagnoser
+from verify.stress.scout import Scout
 
 
 class Falling(Numbers):
@@ -18,10 +19,11 @@ class Falling(Numbers):
         return []
 
 
-def diagnosed(script, start=9, program=PROGRAM, runs=1000):
+def diagnosed(script, start=9, program=PROGRAM, runs=1000, way=Diagnoser.diagnose):
     judge = judge_of(script, Falling())
     (first,) = judge.attempt([Task(program, start)])
-    return diagnose(judge, first, PROGRAM, runs, silent), judge.pool.jobs
+    diagnoser = Diagnoser(judge, PROGRAM, Scout(judge.pool, PROGRAM), runs, silent)
+    return way(diagnoser, first), judge.pool.jobs
 
 
 def test_a_wrong_answer_is_not_shrunk_to_a_crash():
@@ -33,7 +35,7 @@ def test_a_wrong_answer_is_not_shrunk_to_a_crash():
 def test_a_tle_takes_few_steps_and_no_packs():
     found, jobs = diagnosed(lambda *_: ran(cpu_seconds=3))
     assert [int(job.stdin) for job in jobs] == [9, 9, 8, 7]
-    assert (found.trial.input, "best so far" in found.notes[0]) == (7, True)
+    assert (found.trial.input, found.capped) == (7, True)
 
 
 def test_an_mle_is_not_shrunk_to_a_borderline_one():
@@ -52,7 +54,7 @@ def test_an_mle_is_not_shrunk_to_a_borderline_one():
 )
 def test_each_cap(run, program, best):
     found, _ = diagnosed(lambda *_: run, 2000, program)
-    assert (found.trial.input, "best so far" in found.notes[0]) == (best, True)
+    assert (found.trial.input, found.capped) == (best, True)
 
 
 @pytest.mark.parametrize("passing_run", [2, 15])
@@ -96,3 +98,12 @@ def test_a_starved_run_ends_the_shrinking_and_keeps_the_fault():
         return ran(exit_code=1)
 
     assert diagnosed(script)[0].trial.input == 6
+
+
+@pytest.mark.parametrize(
+    ("seconds", "best"),
+    [(lambda n: 1.6 if n > 7 else 1.4, 8), (lambda n: 1.6 * (n == 9), 9), (lambda n: 1.4, None)],
+)
+def test_the_quick_way_to_a_tle_needs_a_second_run_far_over(seconds, best):
+    found, _ = diagnosed(lambda n, _: ran(cpu_seconds=seconds(n)), way=Diagnoser.far_too_slow)
+    assert (found and found.trial.input) == best

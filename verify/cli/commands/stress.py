@@ -1,4 +1,4 @@
-"""Search for the smallest legal input that breaks a solution.
+"""Search for the smallest legal input that breaks a solution, and say why it fails.
 
 A pass always includes a fixed core of files. A failure is confirmed and shrunk.
 The solution runs with your rights: this is not a sandbox.
@@ -7,22 +7,25 @@ The solution runs with your rights: this is not a sandbox.
 import math
 import shlex
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from pathlib import Path
 
-from reference.judge_format import format_input
-from reference.problem import File
+from reference.problem import File, Refused
 from verify.answers.certify import certify
 from verify.cli import exits, options, program
-from verify.cli.report import stress_text, trial_text
+from verify.cli.report import stress_json, stress_text, trial_text
 from verify.cli.report.output import emit, progress_bar, warn
 from verify.formats.write import add_test
 from verify.judging.trials import Judge
+from verify.problems.hdu5945 import maps, reasons
 from verify.problems.hdu5945.game import GAME
+from verify.running import sources
+from verify.running.languages import language_of
 from verify.running.pool import Pool
-from verify.stress.search import Stress, stress
+from verify.stress.results import Stress
+from verify.stress.search import stress
 
 EXAMPLE = "fxx stress wrong.cpp --save failing"
-_MAX_JSON_OUTPUT = 65_536
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,58 +38,76 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="J",
         help="runs at a time (default: the cores, up to 8)",
     )
+    parser.add_argument("--all", action="store_true", help="go on, and report each different fault")
     parser.add_argument(
         "--save", type=Path, metavar="DIR", help="add the input and its answers as N.in and N.out"
     )
+    options.add_html(parser)
     options.add_json(parser)
 
 
 def run(args: Namespace) -> int:
     with progress_bar() as progress, Pool(args.jobs) as pool:
-        builds = program.builds(args, progress)
-        if args.save:  # If this cannot work, say so before the search.
-            args.save.mkdir(parents=True, exist_ok=True)
-        result = stress(Judge(GAME, pool), builds, args.seconds, args.seed, progress=progress)
-    data = {
-        "verdict": "UNDECIDED" if result.undecided else "AC",
-        "seed": args.seed,
-        "files": result.files,
-        "cases": result.cases,
-        "search_seconds": round(result.search_seconds, 3),
-        **trial_text.cost_json(result.worst_cpu_seconds, result.worst_peak_bytes),
-        "core_files": result.core,
-    }
-    if result.finding is None:
-        notes = stress_text.pass_notes(result, args.seconds, builds[0])
-        emit(
-            args.json, data | {"notes": notes}, stress_text.describe_pass(result, args.seed, notes)
-        )
-        return exits.UNDECIDED if result.undecided else exits.HOLDS
+        builds, judge = program.builds(args, progress), Judge(GAME, pool)
+        _prepare_outputs(args, list(builds[0].sources.values()))
+        result = stress(judge, builds, args.seconds, args.seed, progress=progress, every=args.all)
+        progress("finding the reason", 0)
+        result.findings = reasons.explained(judge, result.findings)
+        first = result.finding.trial if result.finding else None
+        chart = None
+        if first and args.html:
+            chart = maps.chart(judge, first, trial_text.case_at_fault(first))
+    trials = [each.trial for each in result.findings]
+    certificates = [certify(trial_text.case_at_fault(each)) for each in trials]
+    saved: list[Path] = []
 
-    trial = result.finding.trial
-    wrong = trial_text.first_wrong(trial)
-    certificate = certify(trial.input[wrong[0] if wrong else -1])
-    text, replay = format_input(trial.input), _replay(args, result)
-    saved, code = [], exits.FAULT
+    def save() -> None:
+        for trial in trials if args.save else ():
+            saved.extend(add_test(args.save, GAME.text(trial.input), trial.expected))
+
+    def write_page() -> None:
+        from verify.cli.report.pages import page  # Its libraries take a while to load.
+
+        source = sources.read(args.solution) if args.solution and language_of(args.solution) else ""
+        title = f"fxx stress: {builds[0].name}"
+        cases = len(first.input) if first else 0
+        args.html.write_bytes(page.of_stress(title, lines, source, chart, cases))
+
+    written = _attempt(save, f"the input could not be saved in {args.save}")
+    replay = _replay(args, result)
+    notes = stress_text.pass_notes(result, args.seconds, builds[0])
+    if first:
+        lines = stress_text.describe_faults(result, certificates, saved, replay)
+    else:
+        lines = stress_text.describe_pass(result, args.seed, notes)
+    if args.html:
+        written &= _attempt(write_page, f"{args.html} could not be written")
+    emit(args.json, stress_json.data(result, args.seed, notes, certificates, replay), lines)
+    if not written:
+        return exits.NOT_DONE
+    return exits.FAULT if first else exits.UNDECIDED if result.undecided else exits.HOLDS
+
+
+def _prepare_outputs(args: Namespace, source_files: list[str]) -> None:
+    """If an output cannot be written, say so before the search."""
+    if args.save:
+        args.save.mkdir(parents=True, exist_ok=True)
+    if args.html and args.html.exists():
+        if any(map(args.html.samefile, filter(None, [args.solution, *source_files]))):
+            raise Refused(f"--html {args.html} would overwrite the solution")
+        args.html.open("ab").close()
+    elif args.html and not args.html.parent.is_dir():
+        raise Refused(f"--html {args.html}: there is no folder {args.html.parent}")
+
+
+def _attempt(write: Callable[[], None], failure: str) -> bool:
+    """The report is printed even if this fails."""
     try:
-        saved = add_test(args.save, text, trial.expected) if args.save else []
+        write()
     except OSError as error:
-        warn(f"the input could not be saved in {args.save}: {error.strerror or error}")
-        code = exits.NOT_DONE
-    data |= {
-        "verdict": trial.verdict.value,
-        "notes": stress_text.fault_notes(result),
-        "input": text,
-        "expected": trial.expected.decode(),
-        "actual": trial_text.as_text(trial.run.stdout)[:_MAX_JSON_OUTPUT],
-        "stderr": trial_text.as_text(trial.run.stderr),
-        **trial_text.cost_json(trial.run.cpu_seconds, trial.run.peak_bytes),
-        "flaky": result.finding.flaky,
-        "certified_by": certificate.methods if certificate.certified else [],
-        "replay": replay,
-    }
-    emit(args.json, data, stress_text.describe_fault(result, trial, certificate, saved, replay))
-    return code
+        warn(f"{failure}: {error.strerror or error}")
+        return False
+    return True
 
 
 def _replay(args: Namespace, result: Stress[File]) -> str:
@@ -94,8 +115,9 @@ def _replay(args: Namespace, result: Stress[File]) -> str:
     solution = f"./{args.solution}" if str(args.solution).startswith("-") else str(args.solution)
     words = ["fxx", "stress", *(["--cmd", args.cmd] if args.cmd else [solution])]
     words += ["--seed", str(args.seed)]
-    if result.files > result.core:
+    if result.files >= result.core:
         words += ["--seconds", str(max(10, math.ceil(2 * result.search_seconds)))]
     for flag, value in ("--time-limit", args.time_limit), ("--memory-limit", args.memory_limit):
         words += [flag, str(value)] if value else []
-    return shlex.join(words + ["--sanitize"] * args.sanitize + ["--32-bit"] * args.bits32)
+    flags = {"--sanitize": args.sanitize, "--32-bit": args.bits32, "--all": args.all}
+    return shlex.join(words + [flag for flag, given in flags.items() if given])

@@ -1,6 +1,6 @@
 """Describe a failed trial within one screen."""
 
-from reference.problem import File
+from reference.problem import Case, File
 from verify.cli.report.output import columns
 from verify.cli.report.text import printable
 from verify.judging.tokens import first_difference
@@ -44,6 +44,12 @@ def first_wrong(trial: Trial[File]) -> tuple[int, bytes, bytes] | None:
     """The first case with a wrong or missing answer: its index, the answer, and what was given."""
     found = trial.verdict is Verdict.WA and first_difference(trial.expected, trial.run.stdout)
     return found if found and found[0] < len(trial.input) else None
+
+
+def case_at_fault(trial: Trial[File]) -> Case:
+    """The first with a wrong answer, or the last if the output singles out none."""
+    wrong = first_wrong(trial)
+    return trial.input[wrong[0] if wrong else -1]
 
 
 def one_line(output: bytes) -> str:

@@ -1,16 +1,17 @@
 """The game behind the engine's interface."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
 
 from fast import intervals
 from reference.judge_format import format_answers, format_input
 from reference.problem import Case, File
-from verify.cases import boxes, order, simpler_files
+from verify.cases import boxes, enumeration, nudges, order, scouting, simpler_files
 from verify.judging import tokens
-from verify.judging.problem import Problem
+from verify.judging.problem import Batch, Problem
+from verify.problems.hdu5945.regions import corner
 from verify.selection import DEFAULT_FILES
 
 # The core is these, the default judge data and the boxes. Most faults show in the first dozen.
@@ -22,6 +23,8 @@ class _Game:
     simpler = staticmethod(simpler_files.passes)
     text = staticmethod(format_input)
     cases = staticmethod(len)
+    exhaustive = staticmethod(enumeration.steps)
+    scouts = staticmethod(scouting.rounds)
 
     def core(self) -> int:
         return _SEARCH_IN_CORE + DEFAULT_FILES + sum(1 for _ in boxes.files())
@@ -52,6 +55,22 @@ class _Game:
         if len(given) == 1 and passes([(Case(3, 2, 1), *given)]):
             return ["It fails only when the case is alone or first. Is something set up too late?"]
         return []
+
+    def pieces(self, given: File, actual: bytes | None) -> Iterable[tuple[Hashable, File]]:
+        said = tokens.integers(actual or b"")
+        if not said or len(said) != len(given):
+            return [((corner(case), 0), (case,)) for case in dict.fromkeys(given)]
+        errors = {c: n - intervals.fewest_moves(*c) for c, n in zip(given, said, strict=True)}
+        return [((corner(c), error // abs(error)), (c,)) for c, error in errors.items() if error]
+
+    def probes(self, seed: int) -> Iterator[File]:
+        return ((case,) for case in nudges.probes(seed))
+
+    def nudged(self, given: File, a: int, b: int) -> Iterable[File]:
+        return [(case,) for case in nudges.nudged(given[0], a, b)]
+
+    def around(self, given: File, slowest: float) -> Sequence[Batch[File]]:
+        return scouting.around(given[0], slowest)
 
 
 @cache

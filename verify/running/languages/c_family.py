@@ -12,7 +12,14 @@ from verify.running.sources import gather
 
 _JUDGE = ["-O2", "-DONLINE_JUDGE", "-D__int64=long long", "-D_int64=long long"]
 _SANITIZE = "-g -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
-_SANITIZER_ENVIRONMENT = {"ASAN_OPTIONS": "detect_leaks=0:print_legend=0"}
+# A failed assertion gets a stack too. Its frames are short, so that the first survive the cut.
+_FRAMES = "stack_trace_format='#%n %s:%l'"
+_SANITIZER_ENVIRONMENT = {
+    "ASAN_OPTIONS": f"detect_leaks=0:print_legend=0:handle_abort=1:handle_sigill=1:{_FRAMES}",
+    "UBSAN_OPTIONS": f"print_stacktrace=1:{_FRAMES}",
+}
+# Unoptimised, each half of `a && b` stays a branch of its own.
+_TRACE = ["-O0", "-fsanitize-coverage=trace-pc,trace-cmp"]
 # Tried in turn. Since gcc 14 and clang 16, what old C took for granted is an error.
 _OLD_C = "-std=gnu99 -fpermissive -Wno-implicit -Wno-int-conversion"
 _C_DIALECTS = ["", _OLD_C, "-std=gnu2x"]
@@ -45,8 +52,11 @@ def _recipe(
     sources = replace(found, main=_repaired(found.main), helpers=helpers)
     text = "\n".join([sources.main, *helpers.values()])
     base = [*compiler, *_JUDGE, *_SANITIZE.split() * flavour.sanitize, *["-m32"] * flavour.bits32]
-    compiles = [[*base, *each.split(), *flags, "-MMD", "-c", STEM + suffix] for each in dialects]
-    link = [*base, f"{STEM}.o", *flags, "-o", STEM, "-lm"]
+    own = [*flags, *_TRACE * flavour.trace, "-MMD", "-c", STEM + suffix]
+    compiles = [[*base, *each.split(), *own] for each in dialects]
+    hooks = Path(__file__).with_name("trace.c").read_text(encoding="utf-8")
+    extras = {f"{STEM}_trace{suffix}": hooks} if flavour.trace else {}
+    link = [*base, f"{STEM}.o", *extras, *flags, "-o", STEM, "-lm"]
     # Static programs start twice as fast, but not every system can link them.
     links = [link] if flavour.sanitize else [[*link, "-static"], link]
 
@@ -70,7 +80,9 @@ def _recipe(
         )
 
     stages = [compiles, links]
-    return Recipe(STEM + suffix, sources, stages, program, finish=_other_headers, advice=advice)
+    return Recipe(
+        STEM + suffix, sources, stages, program, extras=extras, finish=_other_headers, advice=advice
+    )
 
 
 def _includes(file: Path, text: str, home: Path) -> Iterator[Path]:

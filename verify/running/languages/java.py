@@ -55,7 +55,7 @@ def recipe(path: Path, limits: Limits, flavour: Flavour) -> Recipe:
         return Program(str(path), argv, limits, None, links, _ENVIRONMENT, start_cost=90)
 
     build = [*javac, "-encoding", "UTF-8", "-cp", ".", "-d", ".", f"{stem}.java"]
-    return Recipe(f"{stem}.java", sources, [[build]], program, _ENVIRONMENT, list_classes)
+    return Recipe(f"{stem}.java", sources, [[build]], program, _ENVIRONMENT, finish=list_classes)
 
 
 def _classes_named(file: Path, text: str, home: Path) -> Iterator[Path]:

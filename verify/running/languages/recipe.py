@@ -20,6 +20,7 @@ class Flavour:
 
     sanitize: bool = False
     bits32: bool = False
+    trace: bool = False
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class Recipe:
     # From the built folder to the program.
     program: Callable[[Path], Program]
     environment: dict[str, str] = field(default_factory=dict)
+    # Source files of fxx's own, by name.
+    extras: dict[str, str] = field(default_factory=dict)
     # A last step in the built folder. It gives the files from elsewhere that the build read.
     finish: Callable[[Path], Iterable[Path]] = lambda _: ()
     # From the compiler's complaint, what else the user should know.

@@ -3,9 +3,10 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from verify.cli.report import story_text
-from verify.cli.report.pages import layers_picture, levels_picture
-from verify.cli.report.text import show_path
-from verify.explain.story import Story
+from verify.cli.report.pages import layers_picture, levels_picture, map_picture
+from verify.cli.report.text import printable, show_path
+from verify.explain.story import Story, tell
+from verify.problems.hdu5945.maps import Map
 
 _TEMPLATES = Environment(
     loader=PackageLoader(__name__.rpartition(".")[0]),
@@ -17,6 +18,18 @@ _TEMPLATES = Environment(
 
 def of_story(story: Story) -> bytes:
     return _render("explain.html", title=story_text.headline(story), **_told(story))
+
+
+def of_stress(title: str, report: list[str], source: str, chart: Map | None, cases: int) -> bytes:
+    """`cases` is how many the failing input has."""
+    numbered = (f"{n:4}  {line}" for n, line in enumerate(source.rstrip().split("\n"), 1) if source)
+    texts = {"title": title, "report": "\n".join(report), "source": "\n".join(numbered)}
+    values: dict[str, object] = {name: printable(text) for name, text in texts.items()}
+    if chart:
+        story = tell(chart.centre)
+        values |= _told(story) | {"centre": str(chart.centre), "answer": story.answer}
+    drawn = chart and map_picture.draw(chart)
+    return _render("stress.html", map=drawn, needs_several=cases > 1, **values)
 
 
 def _told(story: Story) -> dict[str, object]:

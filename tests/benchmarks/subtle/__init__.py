@@ -1,0 +1,1 @@
+"""A benchmark of subtle faults, made by machine. docs/benchmarks.md gives the method."""

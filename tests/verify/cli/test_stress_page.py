@@ -1,0 +1,39 @@
+import re
+from html import unescape
+
+from fast.intervals import fewest_moves
+from reference.problem import Case
+from tests.programs import ZOO
+from verify.explain.greedy import greedy
+
+
+def test_the_map_shows_what_the_solution_does(fxx, tmp_path):
+    result = fxx("stress", ZOO["greedy.py"], "--html", tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text()
+    assert (result.code, result.out.strip() in unescape(page), "level 1" in page) == (1, True, True)
+    cells = re.findall(r'class="(\w+)"[^>]*><title>(\d+) (\d+) (\d+):', page)
+    assert {kind for kind, *_ in cells} == {"passes", "fails"}
+    for kind, *numbers in cells:
+        case = Case(*map(int, numbers))
+        assert (kind == "passes") == (greedy(case).moves == fewest_moves(*case))
+
+
+def test_the_solutions_text_and_output_stay_text(fxx, save, tmp_path):
+    source = save("<b>.py", "print('</pre><script>{{ 7 * 7 }}\\x1b[2J')  # <img src=x>")
+    fxx("stress", source, "--html", tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text()
+    assert not re.search("<script|<img|<b>|\x1b", page)
+    assert page.count("&lt;script&gt;{{ 7 * 7 }}") == 2
+
+
+def test_a_page_that_would_do_harm_or_cannot_be_written_is_refused_at_once(fxx, save, tmp_path):
+    source = save("a.py", "print(4)")
+    for target in source, tmp_path / "missing" / "page.html", tmp_path:
+        result = fxx("stress", source, "--html", target)
+        assert (result.code, result.out) == (2, "")
+    assert source.read_text() == "print(4)"
+
+
+def test_a_pass_gets_a_page_too(fxx, tmp_path, short_core):
+    fxx("stress", ZOO["by_intervals.py"], "--seconds", 0.01, "--html", tmp_path / "page.html")
+    assert "No fault was found" in (tmp_path / "page.html").read_text()

@@ -1,0 +1,108 @@
+"""Cases by the thousand, as rows of a numpy array: their text, their answers and their parts."""
+
+from collections.abc import Callable
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from fast import intervals
+from reference.problem import MAX_CASES, MAX_VALUE, Case, File
+from reference.table import Ints
+
+# Alters the level reached by so many divisions, which makes a nearly right solver of the right one.
+Bend = Callable[[Any, int], Any]
+
+BATCH_SIZE = 8000
+_PARTS = 8
+# Pieces of numbers up to 10^6, padded with NULs. A table is ten times as quick as formatting.
+_THOUSANDS = np.array([b"", *(b"%d" % n for n in range(1, 1001))], "S4")
+_UNITS = np.array([form % n for form in (b"%d ", b"%03d ") for n in range(1000)], "S4")
+
+
+class Bulk:
+    """Legal cases, which are the engine's `Batch`."""
+
+    def __init__(self, rows: Ints) -> None:
+        self.rows = rows
+        self._hash = hash(rows.tobytes())
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def text(self) -> str:
+        return f"{len(self)}\n{_lines(self.rows).decode()}"
+
+    def expected(self) -> bytes:
+        return _lines(answers(self.rows)[:, None])
+
+    def cases(self) -> File:
+        return tuple(map(Case._make, self.rows.tolist()))
+
+    def legal(self) -> File | None:
+        return self.cases() if len(self) <= MAX_CASES else None
+
+    def parts(self) -> list["Bulk"]:
+        # They overlap by one, so that a fault that needs the case before is not cut in two.
+        step = max(MAX_CASES - 1, -(-len(self) // _PARTS))
+        return [Bulk(self.rows[i : i + step + 1]) for i in range(0, len(self) - 1, step)]
+
+    def alone(self) -> list[File]:
+        return [(case,) for case in self.cases()]
+
+
+def batches(rows: Ints, size: int = BATCH_SIZE) -> list[Bulk]:
+    return [Bulk(rows[start : start + size]) for start in range(0, len(rows), size)]
+
+
+def legal_rows(x: Any, k: Any, t: Any) -> Ints:
+    """The cases that the statement allows, in their order."""
+    rows = np.stack([each.ravel() for each in np.broadcast_arrays(x, k, t)], 1).astype(np.int64)
+    rows = rows[((rows >= (1, 1, 0)) & (rows <= MAX_VALUE)).all(1)]
+    keep = rows[:, 2] > 0
+    keep[~keep] = _divided(rows[~keep])[0] == 1
+    return rows[keep]
+
+
+def answers(rows: Ints) -> Ints:
+    x, k, t = rows.T
+    found = by_intervals(x, k, np.maximum(t, 1))
+    found[t == 0] = _divided(rows[t == 0])[1]
+    return found
+
+
+def by_intervals(x: Any, k: Any, t: Any, bend: Bend = lambda level, _: level) -> Ints:
+    """The interval solver's own steps on arrays of cases, all with t >= 1."""
+    level: Any = intervals.first_level(x)
+    best = np.array(intervals.finish(level, t), dtype=np.int64)
+    places = np.arange(len(best))
+    for divisions in count(1):
+        # Most cases have few levels, so those that are done drop out.
+        going = np.flatnonzero(intervals.can_divide(level, k))
+        if not len(going):
+            break
+        if len(going) < len(places):
+            places, k, t, *level = (v[going] if np.ndim(v) else v for v in (places, k, t, *level))
+        level = bend(intervals.next_level(level, k, t, np.maximum), divisions)
+        best[places] = np.minimum(best[places], intervals.finish(level, t))
+    return best
+
+
+def _divided(rows: Ints) -> tuple[Ints, Ints]:
+    """What is left of each X after all the divisions that it allows, and their number."""
+    x, k, times = rows[:, 0], rows[:, 1], np.zeros(len(rows), dtype=np.int64)
+    while (divides := (k > 1) & (x % k == 0)).any():
+        x, times = np.where(divides, x // k, x), times + divides
+    return x, times
+
+
+def _lines(rows: Ints) -> bytes:
+    thousands = rows // 1000
+    units = rows - 1000 * (thousands - (thousands > 0))
+    cells = np.stack([_THOUSANDS[thousands], _UNITS[units]], -1).view(np.uint8)
+    last = cells[:, -1]
+    last[last == ord(" ")] = ord("\n")
+    return cells.tobytes().translate(None, b"\0")

@@ -1,0 +1,152 @@
+"""The search itself: rounds of legal files, batches and steering. The seed fixes their order."""
+
+import time
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count, islice
+from statistics import median
+from typing import Generic
+
+from verify.judging import margins
+from verify.judging.problem import Batch, Input
+from verify.judging.trials import Judge, Task, Trial
+from verify.running.model import CannotRun, Program
+from verify.running.progress import Progress
+from verify.stress.results import Stress
+from verify.stress.scout import Scout, Spent
+from verify.stress.steer import Steering
+
+# Even an unfinished core ends here, unless the search was asked to be longer.
+HARD_CAP_SECONDS = 900
+# The smallest files and cases come first, so that a small fault is not passed over for a large one.
+_FIRST_FILES, _FIRST_STEPS = 9, 4
+_FILES_A_ROUND = 40
+# Steering needs a build of its own, which most faults can do without.
+_FIRST_STEERED_ROUND = 3
+# When a known fault fills the batches, this many failing files of a round are looked at.
+_MAX_FAILING_BATCHES = 5
+
+
+class Rounds(Generic[Input]):
+    def __init__(
+        self,
+        judge: Judge[Input],
+        builds: Sequence[Program],
+        seconds: float,
+        seed: int,
+        progress: Progress,
+    ) -> None:
+        self._judge, self._builds, self._plain = judge, builds, builds[0]
+        self._seconds, self._seed, self._progress = seconds, seed, progress
+        self._inputs = judge.problem.inputs(seed)
+        self._steps = judge.problem.exhaustive()
+        self._unfinished_step: list[tuple[str, Sequence[Batch[Input]]]] = []
+        self._times: list[float] = []
+        self._started = time.monotonic()
+        self.result: Stress[Input] = Stress(judge.problem.core())
+        self.scout: Scout[Input] = Scout(judge.pool, self._plain)
+        # At first a slow run ends at the time limit: a clear excess is quicker to show elsewhere.
+        limits = self._plain.limits
+        self.ceiling = replace(margins.ceiling(limits), cpu_seconds=limits.cpu_seconds)
+
+    def failures(self) -> Iterator[Trial[Input]]:
+        """Failed runs of legal files. The clock stands still while the caller holds one."""
+        for trial in self._rounds():
+            self._tally()
+            yield trial
+            self._started = time.monotonic() - self.result.search_seconds
+        self._tally()
+
+    def _rounds(self) -> Iterator[Trial[Input]]:
+        yield from self._files(_FIRST_FILES)
+        for _ in range(_FIRST_STEPS):
+            yield from self._exhaust()
+        yield from self._files(_FILES_A_ROUND)
+        slowest = max(self._times, default=0) - median(self._times or [0])
+        scouts = self._judge.problem.scouts(self._seed, self._plain.constants, slowest)
+        steering = None
+        for number in count(1):
+            if not self._has_time():
+                return
+            yield from self._batches(next(scouts, ()))
+            yield from self._exhaust()
+            if number == _FIRST_STEERED_ROUND:
+                steering = self._steering()
+            if steering and self._may_scout():
+                found = steering.round()
+                self.result.traced_runs = steering.runs
+                for given in found:
+                    yield from self._batches(self._judge.problem.around(given, slowest))
+            # Past the core, a program that is slow to start gains more from batches.
+            done, left = self.result.files, self.result.core - self.result.files
+            few = max(4, _FILES_A_ROUND // self._plain.start_cost)
+            yield from self._files(min(left, _FILES_A_ROUND) if left > 0 else few)
+            if self.result.files == done:
+                return
+
+    def _files(self, number: int) -> Iterator[Trial[Input]]:
+        waiting = deque(islice(self._inputs, number))
+        while waiting and self._has_time():
+            tasks = (
+                Task(build, given, self.ceiling)
+                for _, given in list(waiting)
+                if self._has_time()
+                for build in self._builds
+            )
+            for trial in self._judge.attempt(tasks):
+                if trial.program is self._plain:
+                    self.result.count(waiting.popleft()[0], trial)
+                    self._times += [trial.run.cpu_seconds] * (self.result.files <= self.result.core)
+                if trial.failed:
+                    yield trial
+                    break  # The caller's runs have cancelled these.
+
+    def _exhaust(self) -> Iterator[Trial[Input]]:
+        self._unfinished_step = self._unfinished_step or list(islice(self._steps, 1))
+        for words, batches in self._unfinished_step:
+            with suppress(Spent):
+                yield from self._confirmed(batches)
+                self.result.exhausted, self._unfinished_step = words, []
+
+    def _batches(self, batches: Sequence[Batch[Input]]) -> Iterator[Trial[Input]]:
+        with suppress(Spent):
+            yield from self._confirmed(batches)
+
+    def _confirmed(self, batches: Sequence[Batch[Input]]) -> Iterator[Trial[Input]]:
+        failures = 0
+        for batch, run in self.scout.failing(batches, self._may_scout):
+            given = batch.legal()
+            assert given is not None
+            task = Task(self._plain, given, self.ceiling)
+            # The scout waits less long than a judge does.
+            (trial,) = self._judge.attempt([task]) if run.stopped else [self._judge.of(task, run)]
+            if trial.failed:
+                yield trial
+                if (failures := failures + 1) == _MAX_FAILING_BATCHES:
+                    raise Spent
+
+    def _steering(self) -> Steering[Input] | None:
+        if self._plain.build_traced and self._may_scout():
+            self._progress("compiling with tracing", 0)
+            with suppress(CannotRun):  # Not every compiler can trace.
+                return Steering(self._judge, self._plain.build_traced(), self._seed)
+        return None
+
+    def _may_scout(self) -> bool:
+        if self.result.findings:  # No pass is at stake, and known faults make batches slow.
+            return time.monotonic() - self._started < self._seconds
+        in_core = self.result.files < self.result.core
+        return self._has_time() and (self.scout.has_allowance() or not in_core)
+
+    def _has_time(self) -> bool:
+        spent = time.monotonic() - self._started
+        share = min(spent / self._seconds, self.result.files / self.result.core)
+        self._progress("searching", share)
+        return share < 1 and spent < max(self._seconds, HARD_CAP_SECONDS)
+
+    def _tally(self) -> None:
+        self.result.search_seconds = time.monotonic() - self._started
+        if not self.result.findings:  # From then on, the shrinker uses the scout too.
+            self.result.scouted = self.scout.cases
