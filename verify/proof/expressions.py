@@ -184,8 +184,7 @@ class Evaluator(ABC):
             if (len(self.frames), name) not in self.state.cells:
                 raise NotUnderstood(f"`{name}`, which may have no value here")
             return self.state.cells[len(self.frames), name]
-        builtins = function.__builtins__  # type: ignore[attr-defined]
-        for scope in function.__globals__, builtins:
+        for scope in function.__globals__, function.__builtins__:
             if name in scope:
                 return imported(scope[name])
         raise NotUnderstood(f"the name `{name}`")
