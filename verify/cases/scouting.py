@@ -27,11 +27,11 @@ def rounds(seed: int, constants: Sequence[int], slowest: float) -> Iterator[list
             legal_rows(*shapes(draw)) for _ in range(4 if work > BATCH_SIZE * MAX_VALUE else 2)
         ]
         found += [_planted(draw, values)] if values else []
-        thinned = [_thinned(rows, work) for rows in found]
+        found = [thinned(rows, work) for rows in found]
         if values and number == 0:
-            crossed = _thinned(_crossed(values[:_MAX_CROSSED], seed), 8 * work)
-            thinned += [crossed[start::8] for start in range(8)]
-        yield [batch for rows in thinned for batch in batches(rows)]
+            crossed = thinned(_crossed(values[:_MAX_CROSSED], seed), 8 * work)
+            found += [crossed[start::8] for start in range(8)]
+        yield [batch for rows in found for batch in batches(rows)]
 
 
 def around(case: Case, slowest: float) -> list[Bulk]:
@@ -43,7 +43,7 @@ def around(case: Case, slowest: float) -> list[Bulk]:
     t = draw.pick(case.t, case.t, t, draw.scaled(case.x), draw.scaled(4 * case.k))
     rows = legal_rows(x, k, t)
     rows = rows[np.sort(np.unique(rows @ (2**40, 2**20, 1), return_index=True)[1])]
-    return batches(np.concatenate([[case], _thinned(rows, max(_work(slowest) // 8, 8 * case.x))]))
+    return batches(np.concatenate([[case], thinned(rows, max(_work(slowest) // 8, 8 * case.x))]))
 
 
 def _work(slowest: float) -> int:
@@ -84,7 +84,7 @@ def _planted(draw: Draws, values: list[int]) -> Ints:
     return legal_rows(x, k, t)
 
 
-def _thinned(rows: Ints, work: int) -> Ints:
+def thinned(rows: Ints, work: int) -> Ints:
     """With the sum of X near `work`: all small cases, and of larger ones a share that falls."""
     x, cut = rows[:, 0], MAX_VALUE
     while cut > 1 and np.minimum(x, cut).sum() > work:

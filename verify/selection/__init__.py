@@ -1,4 +1,4 @@
 """Which cases go into judge data."""
 
-DEFAULT_FILES = 25
+DEFAULT_FILES = 30
 MAX_FILES = 200

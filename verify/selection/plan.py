@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import cycle, islice
+from pathlib import Path
 
+from reference.judge_format import read_input
 from reference.problem import MAX_CASES, MAX_VALUE, SAMPLE, Case, File
 from verify.cases import arrangements
 from verify.cases.draw import Draw
@@ -12,6 +14,9 @@ from verify.selection.candidates import Candidates, corners
 
 _BANDS = {"small": (1, 200), "middle": (201, 10**5), "full": (MAX_VALUE // 2, MAX_VALUE)}
 _PATIENT = 20
+# Written by tests/benchmarks/subtle/choose.py, the strongest first.
+CHOSEN_FILE = Path(__file__).with_name("chosen.txt")
+CHOSEN = "cases that kill subtle mutants"
 
 
 @dataclass(frozen=True)
@@ -40,13 +45,14 @@ def _files(draw: Draw, candidates: Candidates) -> Iterator[tuple[str, File]]:
     yield "the smallest cases, in order", smallest[:MAX_CASES]
     yield "T = 1: a hard case alone", candidates.strongest(*_BANDS["middle"], count=1)
     yield "t = 0", _filled((Case(2 ** (MAX_VALUE.bit_length() - 1), 2, 0),), "t = 0", draw)
+    chosen = tuple(read_input(CHOSEN_FILE.read_bytes(), CHOSEN_FILE.name))
+    by_kills = [(CHOSEN, chosen[i : i + MAX_CASES]) for i in range(0, len(chosen), MAX_CASES)]
+    yield from by_kills[:2]
     for band, bounds in _BANDS.items():
         yield f"near-miss algorithms, {band} size", candidates.strongest(*bounds)
     yield "the bounds of X, k and t", _filled(tuple(corners()), "edges", draw)
-    yield "the next smallest cases, falling", smallest[: -MAX_CASES - 1 : -1]
     yield "state left between cases, full size", arrangements.related(draw, MAX_VALUE, _PATIENT)
-    for top in MAX_VALUE, 40, 1000, 10**5:
-        yield _every_family(draw, top)
+    yield from by_kills[2:]
     yield "T = 1: the smallest input", smallest[:1]
     yield "T = 1: the longest answer", (Case(MAX_VALUE, 1, 1),)
     for method, file in costliest.items():

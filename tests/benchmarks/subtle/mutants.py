@@ -52,7 +52,7 @@ def mutant(number):
     source = path.read_text()
     state = source.splitlines()[0].split()[2:]
     kind = random.choice(["two edits", "case", "case", "state", "state", "both"])
-    on_case = [_on_case(random) for _ in range({"case": 2, "both": 1}.get(kind, 0))]
+    on_case = [case_condition(random) for _ in range({"case": 2, "both": 1}.get(kind, 0))]
     on_state = [
         _on(random, random.choice(state)) for _ in range({"state": 2, "both": 1}.get(kind, 0))
     ]
@@ -64,7 +64,7 @@ def mutant(number):
     def replaced(site):
         if site.start() not in chosen:
             return f"({site[1]})"
-        edit = _edited(random, site[1])
+        edit = random.choice(_edits(site[1]))
         return f"({condition} ? ({edit}) : ({site[1]}))" if atoms else f"({edit})"
 
     known = " && ".join(text for text, _ in on_case[: len(atoms)]) or "true"
@@ -72,13 +72,25 @@ def mutant(number):
     return Mutant(f"{path.stem}_{number}", solver, known, any(odd for _, odd in atoms))
 
 
-def _edited(random, expression):
-    found = [(m, new) for old, news in _EDITS for m in re.finditer(old, expression) for new in news]
-    match, new = random.choice(found)
-    return expression[: match.start()] + new.format(match[0]) + expression[match.end() :]
+def single_edits(path):
+    """Every solver that one edit makes of this one, with no condition."""
+    source = path.read_text()
+    for site in _SITE.finditer(source):
+        for edit in _edits(site[1]):
+            edited = f"{source[: site.start()]}({edit}){source[site.end() :]}"
+            yield _SITE.sub(r"(\1)", edited)
 
 
-def _on_case(random):
+def _edits(expression):
+    return [
+        expression[: match.start()] + new.format(match[0]) + expression[match.end() :]
+        for old, news in _EDITS
+        for match in re.finditer(old, expression)
+        for new in news
+    ]
+
+
+def case_condition(random):
     if random.random() < 0.3:
         return random.choice(_RELATIONS), False
     return _on(random, random.choice(["x", "x", "k", "k", "t", "t", "x / k", "x % k"]))

@@ -34,9 +34,9 @@ def contents(folder):
 
 def test_the_default_data(default_data, fxx):
     files = contents(default_data)
-    assert set(files) == {f"{n}.{suffix}" for n in range(1, 26) for suffix in ("in", "out")}
+    assert set(files) == {f"{n}.{suffix}" for n in range(1, 31) for suffix in ("in", "out")}
     assert files["1.in"].decode() == format_input(SAMPLE)
-    for n in range(1, 26):
+    for n in range(1, 31):
         assert fxx("solve", "--strict", default_data / f"{n}.in").out.encode() == files[f"{n}.out"]
     with zipfile.ZipFile(default_data.with_suffix(".zip")) as archive:
         assert {name: archive.read(name) for name in archive.namelist()} == files
@@ -46,7 +46,7 @@ def test_the_bytes_are_pinned(default_data, fxx, tmp_path):
     fxx("generate", tmp_path / "pkg", "--format", "icpc", "--seed", 7, "--files", 2, "--zip")
     zips = default_data.with_suffix(".zip"), tmp_path / "pkg.zip"
     assert [sha256(path.read_bytes()).hexdigest() for path in zips] == [
-        "eec2b9baef121fc99786297ce2f4ad8d50e13ceb6bc1b7f1ddfa0223c6cad21f",
+        "058125c39da72d702eff76de3dc31fdd1d57aa387d7772dc8c5e97b06ed21ec8",
         "6d1f576b726b080e75642ae2778e92d1acf66839197dbd7035083ad2df596e0b",
     ]
 
