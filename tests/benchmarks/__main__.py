@@ -1,4 +1,4 @@
-"""Measure fxx against its targets. With no section named, all run, which takes about an hour."""
+"""Measure fxx against its targets. With no section named, all run, for about three hours."""
 
 import argparse
 import os
@@ -6,7 +6,8 @@ import platform
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import core, data, mutation, proofs, stress
+from tests.benchmarks import core, data, mutation, proofs, speed, stress
+from tests.benchmarks.subtle import score
 
 SECTIONS = {
     "solve": core.solve,
@@ -15,6 +16,8 @@ SECTIONS = {
     "proofs": proofs.proofs,
     "proof-mutants": proofs.proof_mutants,
     "throughput": stress.throughput,
+    "speed": speed.speed,
+    "subtle": score.subtle,
     "catching": stress.catching,
     "minimum": stress.minimum,
     "core": stress.core,

@@ -23,8 +23,8 @@ def medians(runs, rounds):
     return {name: statistics.median(each[name] for each in times) for name in runs}
 
 
-def fxx_json(*args):
-    done = subprocess.run([FXX, *map(str, args), "--json"], stdout=subprocess.PIPE, check=False)
+def fxx_json(*args, fxx=FXX):
+    done = subprocess.run([fxx, *map(str, args), "--json"], stdout=subprocess.PIPE, check=False)
     return json.loads(done.stdout)
 
 

@@ -1,22 +1,19 @@
 """`fxx stress`."""
 
-import json
 import statistics
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 
 from reference.judge_format import format_input
 from reference.problem import MAX_VALUE, Case, is_legal
 from tests.benchmarks.measure import fxx_json, medians, note, target
-from tests.programs import ZOO
+from tests.programs import ZOO, right_cpp
 from verify import zoo
 from verify.audit.grades import load
 from verify.cases import arrangements
 from verify.cases.draw import Draw
 from verify.judging.trials import Judge, Task
-from verify.judging.verdicts import Verdict
 from verify.problems.hdu5945.game import GAME
 from verify.running.pool import Pool
 from verify.stress.search import stress
@@ -73,26 +70,33 @@ def catching(_):
     )
 
 
-def minimum(_):
-    """Against plain enumeration, one case to a file, in a wider box than the shrinker's."""
+def minimum(folder):
+    """Against plain enumeration: one case to a file up to X = 30, and planted needles up to 64."""
     box = [Case(x, k, t) for x in range(1, 31) for k in range(1, 33) for t in range(33)]
     files = [(case,) for case in box if is_legal(case)]
-    checked, missed, times = 0, [], []
+    known = {}
     for specimen in zoo.wrong():
-        program = load(specimen.path)
         with Pool() as pool:
+            program = load(specimen.path)
             trials = Judge(GAME, pool).attempt(Task(program, file) for file in files)
-            least = next((each.input for each in trials if each.verdict is not Verdict.AC), None)
-        for seed in range(3 if least else 1):
-            started = time.perf_counter()
-            found = fxx_json("stress", specimen.path, "--seed", seed)["input"]
-            if seed == 0:
-                times.append(time.perf_counter() - started)
-            checked += least is not None
-            if least and found != format_input(least):
-                missed.append((specimen.path.name, seed, json.dumps(found)))
-    target(not missed, f"{checked - len(missed)} of {checked} are the true minimum {missed or ''}")
-    note(f"whole command: median {statistics.median(times):.1f} s, worst {max(times):.1f} s")
+            if least := next((each.input for each in trials if each.failed), None):
+                known[specimen.path] = least
+    draw = Draw(0)
+    for x in range(31, 65, 3):
+        needle = Case(x, draw.between(1, x + 2), draw.between(1, x + 1))
+        # Packed into one number, so that the source names none of the three.
+        planted = f"x > 500 || x * 10000 + k * 100 + t == {x * 10000 + needle.k * 100 + needle.t}"
+        (folder / f"{x}.cpp").write_text(
+            right_cpp(each=f"answer += k < 100 && t < 100 && ({planted});")
+        )
+        known[folder / f"{x}.cpp"] = (needle,)
+    runs = [(path, seed) for path in known for seed in range(2)]
+    missed = [
+        (path.name, seed)
+        for path, seed in runs
+        if fxx_json("stress", path, "--seed", seed)["input"] != format_input(known[path])
+    ]
+    target(not missed, f"{len(runs) - len(missed)} of {len(runs)} are the minimum {missed or ''}")
 
 
 @contextmanager
