@@ -184,7 +184,8 @@ class Evaluator(ABC):
             if (len(self.frames), name) not in self.state.cells:
                 raise NotUnderstood(f"`{name}`, which may have no value here")
             return self.state.cells[len(self.frames), name]
-        for scope in function.__globals__, function.__builtins__:
+        builtins = getattr(function, "__builtins__")  # noqa: B009 (mypy's cache loses it)
+        for scope in function.__globals__, builtins:
             if name in scope:
                 return imported(scope[name])
         raise NotUnderstood(f"the name `{name}`")
