@@ -61,17 +61,18 @@ def read_input(
     name: str,
     *,
     strict: bool = False,
+    limits: tuple[int, int] = (MAX_CASES, MAX_VALUE),
     check: Callable[[Case], None] | None = None,
 ) -> list[Case]:
     r"""The file's cases. `check` may raise Refused for a case, which then gets its line number.
 
-    Strict reading allows only the statement's bounds and exactly the bytes of `format_input`.
+    Strict reading allows only the `limits` of T and of values, and the bytes of `format_input`.
 
     >>> read_input(b"1\r\n\r\n9\t2 1", "a.in")
     [Case(x=9, k=2, t=1)]
     """
     text = decode(data, name)
-    most, top = (MAX_CASES, MAX_VALUE) if strict else (LENIENT_MAX_CASES, LENIENT_MAX_VALUE)
+    most, top = limits if strict else (LENIENT_MAX_CASES, LENIENT_MAX_VALUE)
     words = _WORD.finditer(text)
     word = next(words, None)
     if word is None:

@@ -11,8 +11,8 @@ POSIX_ONLY = ["resource", "fcntl", "termios", "pwd", "grp", "verify.running.work
 
 
 # A package imports only from those after it. The engine comes last, so it cannot know the game.
-GAME = ["cli.commands", "cli", "cli.report", "generate", "audit", "crosscheck", "problems"]
-GAME += ["selection", "explain", "answers", "cases", "proof", "zoo"]
+GAME = ["cli.commands", "cli", "cli.report", "grade", "generate", "audit", "crosscheck"]
+GAME += ["problems", "selection", "explain", "answers", "cases", "proof", "zoo"]
 ENGINE = ["stress", "formats", "judging", "running"]
 ORDER = GAME + ENGINE
 

@@ -7,7 +7,7 @@ import time
 from tests.benchmarks.measure import FXX, fxx_json, note, seconds, target
 from verify import zoo
 from verify.audit.grades import load
-from verify.formats.read import MAX_BYTES
+from verify.formats.listing import MAX_BYTES
 
 
 def data(folder):

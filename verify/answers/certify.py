@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from enum import Enum
 
 from fast import intervals
-from reference.problem import Case, Refused, Stride, Undecided, path_length
+from reference.problem import MAX_VALUE, Case, Refused, Stride, Undecided, path_length
 from verify.answers.methods import METHODS
+
+BY_PROOF = "proved-solver"
 
 
 class Status(str, Enum):
@@ -46,11 +48,16 @@ class Certificate:
 
 def certify(case: Case, methods: Iterable[str] = ()) -> Certificate:
     """Hold the interval solver's answer against these methods, or all references that fit."""
-    METHODS["z3-phases"].limit()(case)
     answer = intervals.fewest_moves(*case)
     path = intervals.optimal_path(*case)
     names = methods or [name for name, method in METHODS.items() if method.certifies]
     checks = [_check(name, case, answer) for name in names]
+    gave_up = (Status.SKIPPED, Status.UNDECIDED)
+    if max(case) > MAX_VALUE and any(
+        c.method == "z3-phases" and c.status in gave_up for c in checks
+    ):
+        why = "past Z3's reach, the answer is the interval solver's, which `fxx prove` proves"
+        checks.append(Check(BY_PROOF, Status.CONFIRMED, why))
     return Certificate(case, answer, path, path_length(case, path) == answer, checks)
 
 
@@ -60,13 +67,15 @@ def queries(certificate: Certificate) -> dict[str, str]:
     return {
         f"{case.x}_{case.k}_{case.t}.{check.method}.{result}.smt2": method.load().query(case, moves)
         for check in certificate.checks
-        if check.status is not Status.SKIPPED and (method := METHODS[check.method]).is_encoding
+        if check.status is not Status.SKIPPED and check.method != BY_PROOF
+        if (method := METHODS[check.method]).is_encoding
         for moves, result in ((answer, "sat"), (answer - 1, "unsat"))
     }
 
 
 def _check(method: str, case: Case, answer: int) -> Check:
     try:
+        METHODS[method].limit()(case)
         if not METHODS[method].is_encoding:
             shortest = METHODS[method].solver()(case)
             agrees, detail = shortest == answer, f"the shortest path has length {shortest}"

@@ -43,7 +43,7 @@ class Method:
         module = self.load()
 
         def require_fit(case: Case) -> None:
-            if case.x > module.MAX_X:
+            if case.x > getattr(module, "MAX_X", case.x):
                 raise Refused(f"X = {case.x} is over the method's limit of {module.MAX_X}")
 
         return getattr(module, "require_fit", require_fit)

@@ -8,10 +8,11 @@ from threading import Event
 
 from reference.problem import File, Undecided
 from verify import zoo
+from verify.cases.bounds import STATEMENT, Bounds
 from verify.judging.suite import kills
 from verify.judging.trials import Judge, Trial
 from verify.judging.verdicts import Verdict
-from verify.problems.hdu5945.game import GAME
+from verify.problems.hdu5945.game import Game
 from verify.problems.hdu5945.setting import limits_for
 from verify.running import build
 from verify.running.model import MissingTool, Program
@@ -28,29 +29,84 @@ class Grade:
     # What the zoo says is wrong with it. None for a user's solution, which may be right.
     fault: str | None
     verdicts: dict[str, Verdict]
-    counterexample: Trial[File] | None
+    counterexample: Trial[File] | None = None
+    # Whether it passes the data although it is known to be wrong within the bounds.
+    survives: bool = False
+    subtask: int = 1
 
     @property
     def killers(self) -> list[str]:
         return [name for name, verdict in self.verdicts.items() if verdict is not Verdict.AC]
 
-    @property
-    def survives(self) -> bool:
-        """Whether it passes the data although it is known to be wrong."""
-        return not self.killers and bool(self.fault or self.counterexample)
+
+@dataclass(frozen=True)
+class Trying:
+    """Files that a wrong solution should not get through, and the bounds that they stand for."""
+
+    files: Mapping[str, File]
+    bounds: Bounds
 
 
 @dataclass(frozen=True)
 class Audit:
-    grades: list[Grade]
+    # For each subtask, or once for all the data, a grade for each solution.
+    parts: list[list[Grade]]
     # Why each of these solutions could not be built.
     not_run: dict[str, str]
 
+    @property
+    def grades(self) -> list[Grade]:
+        """For each solution, over all the data. It survives if it does in any subtask."""
+        return [
+            replace(
+                max(row, key=lambda each: each.survives),
+                verdicts={name: v for each in row for name, v in each.verdicts.items()},
+            )
+            for row in zip(*self.parts, strict=True)
+        ]
 
-def audit(files: Mapping[str, File], against: Sequence[Path], progress: Progress) -> Audit:
+
+def audit(parts: Sequence[Trying], against: Sequence[Path], progress: Progress) -> Audit:
     """The user's solutions and the zoo's wrong ones, each judged by the true answers."""
-    entries = [(path, str(path)) for path in against]
-    entries += [(each.path, f"zoo/{each.path.name}") for each in zoo.wrong()]
+    programs, not_run = load_all(
+        [(path, str(path)) for path in against] + named(zoo.wrong()), progress
+    )
+    graded = (grade(part, programs, 0, progress) for part in parts)
+    return Audit([[replace(g, subtask=n) for g in row] for n, row in enumerate(graded, 1)], not_run)
+
+
+def grade(part: Trying, programs: Sequence[Program], seed: int, progress: Progress) -> list[Grade]:
+    """What the files do to each program, with a counterexample for each that gets through."""
+    faults = {f"zoo/{each.path.name}": each.summary for each in zoo.wrong()}
+    grades = []
+    with Pool() as pool:
+        judge = Judge(Game(part.bounds), pool)
+        rows = kills(judge, programs, list(part.files.values()), progress)
+        for program, row in zip(programs, rows, strict=True):
+            fault = faults.get(program.name)
+            found = Grade(program.name, fault, dict(zip(part.files, row, strict=False)))
+            if not found.killers:
+                # The core alone catches every fault of the zoo.
+                result = stress(
+                    judge, [program], 1e-9 if fault else 10, seed, _SHRINK_RUNS, progress
+                )
+                if result.undecided:
+                    raise Undecided(f"the stress test of {program.name} reached its hard cap")
+                trial = result.finding.trial if result.finding else None
+                is_wrong = trial or (fault and STATEMENT.within(part.bounds))
+                found = replace(found, counterexample=trial, survives=bool(is_wrong))
+            grades.append(found)
+    return grades
+
+
+def named(specimens: Sequence[zoo.Specimen]) -> list[tuple[Path, str]]:
+    return [(each.path, f"zoo/{each.path.name}") for each in specimens]
+
+
+def load_all(
+    entries: Sequence[tuple[Path, str]], progress: Progress
+) -> tuple[list[Program], dict[str, str]]:
+    """Each under its name, and for each whose compiler is missing, the cause."""
     programs, not_run = [], {}
     stop = Event()
     threads = ThreadPoolExecutor(default_jobs())
@@ -65,28 +121,7 @@ def audit(files: Mapping[str, File], against: Sequence[Path], progress: Progress
     finally:
         stop.set()
         threads.shutdown(cancel_futures=True)
-    return Audit(grade(files, programs, 0, progress), not_run)
-
-
-def grade(
-    files: Mapping[str, File], programs: Sequence[Program], seed: int, progress: Progress
-) -> list[Grade]:
-    """What the files do to each program, with a counterexample for each that gets through."""
-    faults = {f"zoo/{each.path.name}": each.summary for each in zoo.wrong()}
-    grades = []
-    with Pool() as pool:
-        judge = Judge(GAME, pool)
-        rows = kills(judge, programs, list(files.values()), progress)
-        for program, row in zip(programs, rows, strict=True):
-            found = None
-            if set(row) == {Verdict.AC}:
-                result = stress(judge, [program], 10, seed, _SHRINK_RUNS, progress)
-                if result.undecided:
-                    raise Undecided(f"the stress test of {program.name} reached its hard cap")
-                found = result.finding
-            verdicts, name = dict(zip(files, row, strict=False)), program.name
-            grades.append(Grade(name, faults.get(name), verdicts, found.trial if found else None))
-    return grades
+    return programs, not_run
 
 
 def load(path: Path, stop: Event | None = None) -> Program:

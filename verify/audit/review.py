@@ -1,12 +1,13 @@
 """Check stored tests without running anything: legal inputs, right answers, bounds reached."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from fast import intervals
-from reference.judge_format import BadLine, read_answers, read_input
-from reference.problem import MAX_CASES, MAX_VALUE, File
+from reference.judge_format import LENIENT_MAX_VALUE, BadLine, read_answers, read_input
+from reference.problem import Case, File, Refused
+from verify.cases.bounds import Bounds
 from verify.formats.read import Stored, StoredTest
 from verify.judging import tokens
 
@@ -25,19 +26,38 @@ class Review:
     wrong_answers: list[Flaw] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
-    def bounds_missed(self) -> list[str]:
+    def bounds_missed(self, bounds: Bounds) -> list[str]:
         files = self.legal.values()
-        cases = [case for file in files for case in file]
-        bounds = [
-            ("T", {len(file) for file in files}, (1, MAX_CASES)),
-            ("X", {case.x for case in cases}, (1, MAX_VALUE)),
-            ("k", {case.k for case in cases}, (1, MAX_VALUE)),
-            ("t", {case.t for case in cases}, (0, MAX_VALUE)),
-        ]
-        return [f"{name} = {end}" for name, seen, ends in bounds for end in ends if end not in seen]
+        seen = {"T": {len(file) for file in files}}
+        seen |= {name: {case[n] for file in files for case in file} for n, name in enumerate("Xkt")}
+        spans = bounds.by_name()
+        ends = ((name, end) for name in seen for end in sorted({spans[name][0], spans[name][-1]}))
+        return [f"{name} = {end}" for name, end in ends if end not in seen[name]]
 
 
-def review(tests: Sequence[StoredTest]) -> Review:
+def read_legal(data: bytes, name: str, bounds: Bounds) -> File:
+    """Strictly, and within the bounds."""
+
+    def require(variable: str, value: int) -> None:
+        if value not in (span := bounds.by_name()[variable]):
+            why = f"it must be from {span[0]} to {span[-1]}"
+            raise Refused(f"{variable} = {value} is out of range: {why}")
+
+    def check(case: Case) -> None:
+        for variable, value in zip("Xkt", case, strict=True):
+            require(variable, value)
+
+    limits = bounds.cases[-1], LENIENT_MAX_VALUE
+    file = tuple(read_input(data, name, strict=True, limits=limits, check=check))
+    try:
+        require("T", len(file))
+    except Refused as refusal:
+        raise BadLine(name, 1, str(refusal)) from None
+    return file
+
+
+def review(tests: Sequence[StoredTest], bounds: Mapping[str, Bounds]) -> Review:
+    """Each test is held to the bounds under its input's name."""
     result = Review()
     with_crlf = []
     for test in tests:
@@ -48,7 +68,7 @@ def review(tests: Sequence[StoredTest]) -> Review:
         if test.answer is None:
             result.wrong_answers.append(Flaw(name, None, f"it {test.lack}"))
         try:
-            file = tuple(read_input(test.input.data.replace(b"\r\n", b"\n"), name, strict=True))
+            file = read_legal(test.input.data.replace(b"\r\n", b"\n"), name, bounds[name])
         except BadLine as error:
             result.invalid.append(Flaw(name, error.line, error.cause))
             continue

@@ -1,10 +1,13 @@
 """Whole judge files: cases in orders that expose leftover state, and the costliest files."""
 
 from collections.abc import Callable
+from itertools import cycle, islice
 from math import isqrt
 
 from fast.intervals import fewest_moves
-from reference.problem import MAX_CASES, MAX_VALUE, Case, File, is_legal
+from reference.judge_format import LENIENT_MAX_VALUE
+from reference.problem import MAX_CASES, Case, File
+from verify.cases.bounds import STATEMENT, Bounds, clamp
 from verify.cases.draw import Draw
 from verify.cases.families import FAMILIES, draw_case
 
@@ -25,8 +28,8 @@ _RELATIONS: list[Callable[[Case, Case], Case]] = [
 _COSTLIEST: dict[str, Callable[[int], tuple[int, int]]] = {
     "an O(X*t) search or DP": lambda x: (1, x // 100),
     "the DP, which divides at every other value": lambda x: (2, 1000),
-    "the BFS and recursion, on the longest chain": lambda x: (MAX_VALUE, 1),
-    "queues and heaps, with nearly all values in reach": lambda x: (MAX_VALUE, x - 2),
+    "the BFS and recursion, on the longest chain": lambda x: (LENIENT_MAX_VALUE, 1),
+    "queues and heaps, with nearly all values in reach": lambda x: (LENIENT_MAX_VALUE, x - 2),
     "a search over every multiple of k in reach": lambda x: (2, x // 5),
     "a search that walks far between divisions": lambda x: (isqrt(x) + 2, 3),
 }
@@ -47,7 +50,7 @@ def related(draw: Draw, top: int, tries: int = 1) -> File:
         for left in reversed(range(tries)):
             (fresh,) = mixed(draw, top, 1)
             case = relation(last, fresh)
-            if not is_legal(case):
+            if not draw.bounds.holds(case):
                 case = fresh
             elif left and fewest_moves(*case) != fewest_moves(*last):
                 break
@@ -61,7 +64,11 @@ def zigzag(cases: File) -> File:
     return tuple(rising.pop(-1 if i % 2 == 0 else 0) for i in range(len(cases)))
 
 
-def costliest() -> dict[str, File]:
+def costliest(bounds: Bounds = STATEMENT) -> dict[str, File]:
     """The worst file for each way of solving. X varies, so that remembering answers is no help."""
-    sizes = range(MAX_VALUE, MAX_VALUE - MAX_CASES, -1)
-    return {name: tuple(Case(x, *worst(x)) for x in sizes) for name, worst in _COSTLIEST.items()}
+
+    def case(x: int, k: int, t: int) -> Case:
+        return bounds.fit(Case(x, clamp(k, bounds.k), clamp(t, bounds.steps)))
+
+    sizes = list(islice(cycle(bounds.x[::-1][:MAX_CASES]), bounds.cases[-1]))
+    return {name: tuple(case(x, *worst(x)) for x in sizes) for name, worst in _COSTLIEST.items()}

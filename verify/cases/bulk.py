@@ -1,14 +1,15 @@
 """Cases by the thousand, as rows of a numpy array: their text, their answers and their parts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Any
 
 import numpy as np
 
 from fast import intervals
-from reference.problem import MAX_CASES, MAX_VALUE, Case, File
+from reference.problem import MAX_VALUE, Case, File
 from reference.table import Ints
+from verify.cases.bounds import STATEMENT, Bounds
 
 # Alters the level reached by so many divisions, which makes a nearly right solver of the right one.
 Bend = Callable[[Any, int], Any]
@@ -23,8 +24,10 @@ _UNITS = np.array([form % n for form in (b"%d ", b"%03d ") for n in range(1000)]
 class Bulk:
     """Legal cases, which are the engine's `Batch`."""
 
-    def __init__(self, rows: Ints) -> None:
-        self.rows = rows
+    def __init__(self, rows: Ints, bounds: Bounds = STATEMENT) -> None:
+        if len(rows) < bounds.cases[0]:
+            rows = np.resize(rows, (bounds.cases[0], 3))
+        self.rows, self._bounds = rows, bounds
         self._hash = hash(rows.tobytes())
 
     def __len__(self) -> int:
@@ -43,15 +46,27 @@ class Bulk:
         return tuple(map(Case._make, self.rows.tolist()))
 
     def legal(self) -> File | None:
-        return self.cases() if len(self) <= MAX_CASES else None
+        return self.cases() if len(self) in self._bounds.cases else None
 
     def parts(self) -> list["Bulk"]:
         # They overlap by one, so that a fault that needs the case before is not cut in two.
-        step = max(MAX_CASES - 1, -(-len(self) // _PARTS))
-        return [Bulk(self.rows[i : i + step + 1]) for i in range(0, len(self) - 1, step)]
+        most = self._bounds.cases[-1]
+        overlap = int(most > 1)
+        step = max(most - overlap, -(-len(self) // _PARTS))
+        starts = range(0, len(self) - overlap, step)
+        return [Bulk(self.rows[i : i + step + overlap], self._bounds) for i in starts]
 
     def alone(self) -> list[File]:
-        return [(case,) for case in self.cases()]
+        return [(case,) * self._bounds.cases[0] for case in self.cases()]
+
+
+def within(found: Sequence[Bulk], bounds: Bounds) -> Sequence[Bulk]:
+    """Batches that were made for the statement, with only the cases that these bounds allow."""
+    if bounds == STATEMENT:
+        return found
+    low, high = ([span[end] for span in (bounds.x, bounds.k, bounds.t)] for end in (0, -1))
+    kept = (each.rows[((each.rows >= low) & (each.rows <= high)).all(1)] for each in found)
+    return [Bulk(rows, bounds) for rows in kept if len(rows)]
 
 
 def batches(rows: Ints, size: int = BATCH_SIZE) -> list[Bulk]:

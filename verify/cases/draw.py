@@ -8,15 +8,23 @@ import random
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
+from verify.cases.bounds import STATEMENT, Bounds
+
 _T = TypeVar("_T")
+_WORD = 2**32
 
 
 class Draw:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, bounds: Bounds = STATEMENT) -> None:
         self._unit = random.Random(seed).random
+        # Those of the cases that are made with it.
+        self.bounds = bounds
 
     def between(self, low: int, high: int) -> int:
         """Uniform, with both ends included. `low` if the range is empty."""
+        if high - low >= _WORD:  # A float has too few bits.
+            bits = sum(int(self._unit() * _WORD) * _WORD**n for n in range(3))
+            return low + bits % (high - low + 1)
         return low + int(self._unit() * (high - low + 1)) if high > low else low
 
     def scaled(self, high: int) -> int:

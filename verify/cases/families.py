@@ -8,20 +8,34 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from math import isqrt
 
-from reference.problem import MAX_VALUE, Case, is_legal, is_solvable
+from reference.problem import MAX_VALUE, Case, is_solvable, objection
+from verify.cases.bounds import Bounds
 from verify.cases.draw import Draw
 
 _Triple = tuple[int, int, int]
 
 SIZES = (12, 40, 200, 1000, 10**4, 10**5, MAX_VALUE)
+_WIDER_SIZES = (2**31, 10**10, 10**13, 10**16)
+_MISFITS = 6
+
+
+def sizes(bounds: Bounds) -> tuple[int, ...]:
+    wider = (size for size in _WIDER_SIZES if size < bounds.x[-1])
+    return SIZES if bounds.x[-1] <= MAX_VALUE else (*SIZES, *wider, bounds.x[-1])
 
 
 def draw_case(family: str, draw: Draw, top: int) -> Case:
-    """A legal case of the family, with X at most `top`."""
+    """A legal case of the family, with X at most `top`, as far as the draw's bounds allow."""
+    bounds, misfits = draw.bounds, 0
+    top = min(max(top, 2 * (bounds.x[0] - 1)), max(bounds.x[-1], SIZES[0]))
     while True:
         case = Case(*FAMILIES[family](draw, top))
-        if case.x <= top and is_legal(case):
+        if case.x <= top and bounds.holds(case):
             return case
+        # Under narrow bounds, a family may have no legal case at all.
+        misfits += case.x <= top and not objection(case, bounds.top)
+        if misfits == _MISFITS:
+            return bounds.fit(case)
 
 
 def small_cases(max_x: int) -> Iterator[Case]:
@@ -38,7 +52,8 @@ def _edges(draw: Draw, top: int) -> _Triple:
         return draw.pick((1, 2, high - 1, high, draw.pick(_landmarks(high))))
 
     x = draw.pick((top, draw.pick(_landmarks(top)), edge(top)))
-    return x, edge(draw.pick((top, MAX_VALUE))), draw.pick((0, 1, edge(top), edge(MAX_VALUE)))
+    most_k, most_t = (max(SIZES[0], span[-1]) for span in (draw.bounds.k, draw.bounds.t))
+    return x, edge(draw.pick((top, most_k))), draw.pick((0, 1, edge(top), edge(most_t)))
 
 
 def _log_scale(draw: Draw, top: int) -> _Triple:

@@ -3,20 +3,21 @@
 from collections.abc import Iterator
 from itertools import cycle
 
-from reference.problem import Case, is_legal
+from reference.problem import Case
 from verify.cases import arrangements
+from verify.cases.bounds import STATEMENT, Bounds
 from verify.cases.draw import Draw
 
 # Mostly small, since a traced run is slow.
 _SIZES = (200, 1000, 40, 10**4, 1000, 200, 10**4, 10**5)
 
 
-def probes(seed: int) -> Iterator[Case]:
-    draw = Draw(seed)
+def probes(seed: int, bounds: Bounds = STATEMENT) -> Iterator[Case]:
+    draw = Draw(seed, bounds)
     return (arrangements.mixed(draw, top, 1)[0] for top in cycle(_SIZES))
 
 
-def nudged(case: Case, a: int, b: int) -> list[Case]:
+def nudged(case: Case, a: int, b: int, bounds: Bounds = STATEMENT) -> list[Case]:
     """It is not known which of the two depends on the case, or how. The likeliest ways come first.
 
     >>> Case(777, 2, 3) in nudged(Case(11, 2, 3), 11, 777)
@@ -40,4 +41,4 @@ def nudged(case: Case, a: int, b: int) -> list[Case]:
                 ]
     found += [(2 * x, k, t), (x * k, k, t), (x, k, t // 2), (x, k // 2, t)]
     cases = (Case(*triple) for triple in dict.fromkeys(found))
-    return [each for each in cases if each != case and is_legal(each)]
+    return [each for each in cases if each != case and bounds.holds(each)]

@@ -36,6 +36,8 @@ def rounds(seed: int, constants: Sequence[int], slowest: float) -> Iterator[list
 
 def around(case: Case, slowest: float) -> list[Bulk]:
     """The case, and others that keep one or two of its numbers, or their remainders."""
+    if max(case) > MAX_VALUE:  # Batches stay within the statement's values.
+        return []
     draw = Draws(list(case), _AROUND)
     x, k, t = shapes(draw)
     x = draw.pick(case.x, case.x, x, case.x + case.k * draw.below(8), case.x + draw.below(999))

@@ -6,7 +6,8 @@ needle, so most proposals move X, k and t together and keep some relation betwee
 
 from collections.abc import Iterator
 
-from reference.problem import MAX_VALUE, Case, is_legal
+from reference.problem import MAX_VALUE, Case
+from verify.cases.bounds import STATEMENT, Bounds
 from verify.cases.draw import Draw
 from verify.cases.families import FAMILIES, draw_case, small_cases
 
@@ -20,20 +21,30 @@ def ladder(value: int) -> list[int]:
     return sorted(rung for rung in rungs if 0 <= rung < value)
 
 
-def neighbours(case: Case) -> list[Case]:
+def neighbours(case: Case, bounds: Bounds = STATEMENT) -> list[Case]:
     """Legal, simpler cases that resemble this one, simplest first."""
-    return _keep({*_TINY, *(Case(*triple) for triple in _related(case))}, case)
+    similar = map(Case._make, _related(case))
+    return _keep({*map(bounds.fit, _TINY), *similar, *_floored(case, bounds)}, case, bounds)
 
 
-def strangers(case: Case) -> list[Case]:
+def strangers(case: Case, bounds: Bounds = STATEMENT) -> list[Case]:
     """Legal, simpler cases from every family, to jump the gaps between scattered failures."""
-    draw = Draw(case.x)
+    draw = Draw(case.x, bounds)
     tops = [top for top in ladder(case.x) if top > 30]
-    return _keep({draw_case(f, draw, top) for top in tops for f in list(FAMILIES) * 4}, case)
+    return _keep(
+        {draw_case(f, draw, top) for top in tops for f in list(FAMILIES) * 4}, case, bounds
+    )
 
 
-def _keep(cases: set[Case], than: Case) -> list[Case]:
-    return sorted(case for case in cases if case < than and is_legal(case))
+def _keep(cases: set[Case], than: Case, bounds: Bounds) -> list[Case]:
+    return sorted(case for case in cases if case < than and bounds.holds(case))
+
+
+def _floored(case: Case, bounds: Bounds) -> Iterator[Case]:
+    """Each number on a ladder down to its lower bound."""
+    for name, span in zip(Case._fields, (bounds.x, bounds.k, bounds.t), strict=True):
+        rungs = ladder(getattr(case, name) - span[0]) if span[0] > 1 else []
+        yield from (case._replace(**{name: span[0] + rung}) for rung in rungs)
 
 
 def _related(case: Case) -> Iterator[tuple[int, int, int]]:
@@ -63,6 +74,7 @@ def _related(case: Case) -> Iterator[tuple[int, int, int]]:
     for moves in ladder(x // t if t else 0):
         yield moves * t + x % t, k, t
     yield quotient, k, t
+    yield x, 1, t or 1
 
 
 def _rebased(x: int, base: int, new_base: int) -> int:

@@ -16,6 +16,7 @@ from verify.cli.report.text import printable
 _COMMANDS = {
     "stress": "find the smallest input that breaks a solution",
     "judge": "run a solution on a folder of tests",
+    "grade": "mark a class, and group its mistakes",
     "generate": "write judge data with certified answers",
     "audit": "grade judge data by the wrong solutions that it kills",
     "solve": "print the answers to a judge file",
@@ -24,7 +25,7 @@ _COMMANDS = {
     "prove": "prove the built-in solvers right for every input",
     "crosscheck": "fuzz the built-in solvers against each other",
 }
-_RUN_PROGRAMS = ("stress", "judge", "audit")
+_RUN_PROGRAMS = ("stress", "judge", "grade", "audit")
 _EPILOG = """\
 example:
   fxx stress wrong.cpp

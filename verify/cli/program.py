@@ -1,6 +1,7 @@
 """The options that say which program to run and under what limits."""
 
-from argparse import ArgumentParser, Namespace
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from verify.problems.hdu5945.setting import JAVA_LIMITS, LIMITS, limits_for
 from verify.running import build
 from verify.running.languages import is_c_family
 from verify.running.languages.recipe import Flavour
-from verify.running.model import MIB, Program
+from verify.running.model import MIB, Limits, Program
 from verify.running.progress import Progress
 
 
@@ -24,18 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="a C, C++, Java, Python or Rust source file, or an executable",
     )
     parser.add_argument("--cmd", metavar="COMMAND", help="a shell command, in place of SOLUTION")
-    parser.add_argument(
-        "--time-limit",
-        type=options.integer(1, 600_000),
-        metavar="MS",
-        help=f"CPU time (default {LIMITS.milliseconds}; Java {JAVA_LIMITS.milliseconds})",
-    )
-    parser.add_argument(
-        "--memory-limit",
-        type=options.integer(16, 65_536),
-        metavar="MB",
-        help=f"peak memory (default {LIMITS.megabytes}; Java {JAVA_LIMITS.megabytes})",
-    )
+    add_rules(parser)
     parser.add_argument(
         "--sanitize",
         action="store_true",
@@ -49,15 +39,45 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def builds(args: Namespace, progress: Progress) -> list[Program]:
-    """The plain build, and after it the sanitized one if there is one."""
-    if (args.solution is None) == (not args.cmd):
-        raise Refused("give either a SOLUTION file or --cmd 'COMMAND'")
-    limits = limits_for(args.solution)
+def add_rules(parser: ArgumentParser) -> None:
+    def name(text: str) -> str:
+        if not re.fullmatch(r"\w[\w.-]{0,99}", text) or text.endswith((".in", ".out")):
+            raise ArgumentTypeError("give a plain name, such as game for game.in and game.out")
+        return text
+
+    parser.add_argument(
+        "--time-limit",
+        type=options.integer(1, 600_000),
+        metavar="MS",
+        help=f"CPU time (default {LIMITS.milliseconds}; Java {JAVA_LIMITS.milliseconds})",
+    )
+    parser.add_argument(
+        "--memory-limit",
+        type=options.integer(16, 65_536),
+        metavar="MB",
+        help=f"peak memory (default {LIMITS.megabytes}; Java {JAVA_LIMITS.megabytes})",
+    )
+    parser.add_argument(
+        "--file-io", type=name, metavar="NAME", help="programs read NAME.in and write NAME.out"
+    )
+
+
+def limits_of(args: Namespace, source: Path | None) -> Limits:
+    limits = limits_for(source)
     if args.time_limit:
         limits = replace(limits, cpu_seconds=args.time_limit / 1000)
     if args.memory_limit:
         limits = replace(limits, memory_bytes=args.memory_limit * MIB)
+    return limits
+
+
+def builds(args: Namespace, progress: Progress) -> list[Program]:
+    """The plain build, and after it the sanitized one if there is one."""
+    if (args.solution is None) == (not args.cmd):
+        raise Refused("give either a SOLUTION file or --cmd 'COMMAND'")
+    if args.cmd and args.file_io:
+        raise Refused("--file-io needs a SOLUTION file: runs of --cmd share the current folder")
+    limits = limits_of(args, args.solution)
     progress("compiling", 0)
     if args.cmd or not is_c_family(args.solution):
         for flag, wanted in ("--sanitize", args.sanitize), ("--32-bit", args.bits32):
@@ -65,6 +85,8 @@ def builds(args: Namespace, progress: Progress) -> list[Program]:
                 warn(f"{flag} applies only to C and C++ source; going on without")
         if args.cmd:
             return [build.from_command(args.cmd, limits)]
-        return [build.from_file(args.solution, limits)]
-    flavours = [Flavour(sanitize, args.bits32) for sanitize in sorted({False, args.sanitize})]
+        return [build.from_file(args.solution, limits, Flavour(args.file_io))]
+    flavours = [
+        Flavour(args.file_io, sanitize, args.bits32) for sanitize in sorted({False, args.sanitize})
+    ]
     return [build.from_file(args.solution, limits, flavour) for flavour in flavours]

@@ -1,7 +1,42 @@
-"""The flat format: 1.in, 1.out, 2.in and so on."""
+"""The flat format: 1.in, 1.out, 2.in and so on. Points and bounds, if any, go in fxx.yml."""
 
-import re
+from collections.abc import Sequence
 
-from verify.formats.layout import Layout
+from verify.formats import configs
+from verify.formats.layout import Files, Layout, Scheme, numbered, numbered_in, paired
+from verify.formats.package import Package
+from verify.judging.scores import Subtask
 
-LAYOUT = Layout(str, ".out", re.compile(r"[1-9][0-9]*\.(in|out)"))
+_CONFIG = "fxx.yml"
+
+
+def _files(package: Package) -> dict[str, str]:
+    subtasks = [
+        {"points": part.points, "tests": [f"{n}.in" for n in numbers]}
+        for part, numbers in package.numbers()
+        if package.is_scored
+    ]
+    config = {_CONFIG: configs.written({"subtasks": subtasks}, package.note)}
+    return paired(package, numbered(package)) | (config if package.note else {})
+
+
+def _read(files: Files, inputs: Sequence[str]) -> Scheme | None:
+    if not (config := configs.find(files, _CONFIG)):
+        return None
+    subtasks = [
+        Subtask(configs.points(each["points"]), tuple(config.folder + t for t in each["tests"]))
+        for each in config.data.get("subtasks") or []
+    ]
+    return Scheme(subtasks, config.note, [config.name])
+
+
+def _lacks(package: Package) -> list[str]:
+    only_fxx = (
+        f"No judge reads {_CONFIG}, which holds the points and bounds: leave it out of an upload."
+    )
+    return [only_fxx] * bool(package.note)
+
+
+LAYOUT = Layout(
+    numbered, _files, lambda folder, _: [*numbered_in(folder), folder / _CONFIG], _read, _lacks
+)

@@ -2,13 +2,19 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
+from posixpath import dirname
 
-from verify.formats.layout import BadData, Layout, Setting
+from verify.formats import configs
+from verify.formats.layout import Files, Layout, Scheme, numbered_in, paired
+from verify.formats.listing import BadData
+from verify.formats.package import Package
+from verify.judging.scores import Subtask
 from verify.judging.verdicts import Verdict
 
-_CONFIG = "problem.yaml"
+_CONFIG, _GROUP = "problem.yaml", "testdata.yaml"
 _SAMPLE, _SECRET = "data/sample/", "data/secret/"
 # The format has no folder for MLE: its judges cap memory, and the program then crashes.
 _SUBMISSION_FOLDERS = {
@@ -17,6 +23,7 @@ _SUBMISSION_FOLDERS = {
     Verdict.TLE: "time_limit_exceeded",
     Verdict.RE: "run_time_error",
     Verdict.MLE: "run_time_error",
+    None: "partially_accepted",
 }
 # By default problemtools needs JDK 21 for Java, and PyPy for Python, which cannot start in 64 MB.
 _SUBMISSION_SUFFIXES = (".c", ".cpp")
@@ -31,33 +38,86 @@ def among_tests(names: Collection[str]) -> list[str]:
     return [name for name in names if name.lower().startswith(roots)]
 
 
-def _fixed(setting: Setting) -> dict[str, bytes]:
-    config = f"name: {setting.name}\nuuid: {setting.uuid}\nsource: '{setting.source}'\n"
-    texts = {
-        _CONFIG: f"{config}limits:\n  memory: {setting.limits.megabytes}\n",
-        "domjudge-problem.ini": f"timelimit='{setting.limits.cpu_seconds}'\n",
-        "input_validators/validate.cpp": setting.validator_cpp,
-        "problem_statement/problem.en.tex": setting.statement_tex,
+def _folder(subtask: int) -> str:
+    return f"{_SECRET}subtask{subtask:02}/"
+
+
+def _inputs(package: Package) -> list[str]:
+    return [
+        f"{_folder(index) if package.is_scored else _SAMPLE if n == 1 else _SECRET}{n:03}.in"
+        for index, (_, numbers) in enumerate(package.numbers(), 1)
+        for n in numbers
+    ]
+
+
+def _files(package: Package) -> dict[str, str | bytes]:
+    config = {"name": package.name, "uuid": package.uuid, "source": package.source}
+    config |= {"type": "scoring"} if package.is_scored else {}
+    limits = {"limits": {"memory": package.limits.megabytes}}
+    files: dict[str, str | bytes] = {
+        _CONFIG: configs.written(config | limits, package.note),
+        # Hydro, which imports this too, cannot read the number in quotes.
+        "domjudge-problem.ini": f"timelimit={package.limits.cpu_seconds}\n",
+        "input_validators/validate.cpp": package.validator_cpp,
+        "problem_statement/problem.en.tex": package.statement.as_tex(package.name),
+        "problem.html": package.statement.as_html(package.name),  # For DOMjudge.
     }
-    files = {name: text.encode() for name, text in texts.items()}
-    for path, verdict in setting.solutions.items():
+    for path, verdict in package.solutions.items():
         if path.suffix in _SUBMISSION_SUFFIXES:
             files[f"submissions/{_SUBMISSION_FOLDERS[verdict]}/{path.name}"] = path.read_bytes()
-    return dict(sorted(files.items()))
+    if package.is_scored:
+        files[f"{_SAMPLE}001.in"], files[f"{_SAMPLE}001.ans"] = package.statement.sample
+        files |= {folder + _GROUP: configs.written(each) for folder, each in _groups(package)}
+    return {**dict(sorted(files.items())), **paired(package, _inputs(package), ".ans")}
 
 
-def _review(folder: Path, tests: int) -> list[str]:
-    if tests < 2:
+def _groups(package: Package) -> Iterator[tuple[str, dict[str, object]]]:
+    total = sum(part.points or 0 for part in package.parts)
+    whole = {"on_reject": "continue", "range": f"0 {total}"}
+    yield "data/", {**whole, "grader_flags": "ignore_sample"}
+    yield _SAMPLE, {"accept_score": 0, "range": "0 0"}
+    yield _SECRET, {**whole, "grader_flags": "first_error accept_if_any_accepted"}
+    for index, part in enumerate(package.parts, 1):
+        points = {"accept_score": part.points, "range": f"0 {part.points}", "grader_flags": "min"}
+        checks = {"on_reject": "break", "input_validator_flags": part.validator_flags}
+        yield _folder(index), {**points, **checks}
+
+
+def _leftovers(folder: Path, solutions: Collection[str]) -> Iterator[Path]:
+    for group in folder / _SECRET, *numbered_in(folder / _SECRET, "subtask[0-9]{2}"):
+        yield from (*numbered_in(group, r"[0-9]{3}\.(in|ans)"), group / _GROUP)
+    yield from (folder / "data" / _GROUP, folder / _SAMPLE / _GROUP)
+    for verdict in _SUBMISSION_FOLDERS.values():
+        names = (name for name in solutions if name.endswith(_SUBMISSION_SUFFIXES))
+        yield from (folder / "submissions" / verdict / name for name in names)
+
+
+def _read(files: Files, inputs: Sequence[str]) -> Scheme | None:
+    if not (among_tests(files) and (config := configs.find(files, _CONFIG))):
+        return None
+    groups = defaultdict(list)
+    for name in inputs if "scoring" in config.data.get("type", "") else ():
+        if name.startswith(config.folder + _SECRET):
+            groups[f"{dirname(name)}/{_GROUP}"].append(name)
+    subtasks = []
+    for name, tests in groups.items():
+        group = configs.read(files, name).data
+        if "min" not in group["grader_flags"].split():
+            raise ValueError(f"{name} has a grader other than min")
+        subtasks.append(Subtask(configs.points(group["accept_score"]), tuple(tests)))
+    return Scheme(subtasks, config.note, [config.name, *(n for n in files if n.endswith(_GROUP))])
+
+
+def _review(folder: Path, package: Package) -> list[str]:
+    if len(package.tests) < 2 and not package.is_scored:
         raise BadData("an ICPC package needs a sample and a secret test: use --files 2 or more")
     if re.fullmatch("[a-z0-9]+", name := os.path.basename(os.path.abspath(folder))):
         return []
     return [f"verifyproblem wants a folder name of a-z and 0-9 only: rename {name}"]
 
 
-LAYOUT = Layout(
-    lambda number: f"{_SAMPLE if number == 1 else _SECRET}{number:03}",
-    ".ans",
-    re.compile(_SECRET + r"[0-9]{3}\.(in|ans)"),
-    _fixed,
-    _review,
-)
+def _lacks(package: Package) -> list[str]:
+    return ["Its points are for problemtools. For Hydro, use --format hydro."] * package.is_scored
+
+
+LAYOUT = Layout(_inputs, _files, _leftovers, _read, _lacks, _review)

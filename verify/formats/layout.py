@@ -1,47 +1,51 @@
-"""What a judge's format is: a way to lay a problem and its tests out as files."""
+"""What a judge's format is: a way to lay a package out as files, and to read its points back."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from verify.judging.verdicts import Verdict
-from verify.running.model import Limits
+from verify.formats.listing import Entry
+from verify.formats.package import Package
+from verify.judging.scores import Subtask
+
+Files = Mapping[str, Entry]
 
 
 @dataclass(frozen=True)
-class Setting:
-    """What a judge needs of a problem besides its tests."""
-
-    name: str
-    uuid: str
-    source: str
-    limits: Limits
-    statement_tex: str
-    validator_cpp: str
-    solutions: Mapping[Path, Verdict]
+class Scheme:
+    # None of them, if files weigh equally.
+    subtasks: list[Subtask]
+    note: str
+    # The files that say so, first, and others of the format that are not tests.
+    own_files: Sequence[str]
 
 
 @dataclass(frozen=True)
 class Layout:
-    # From a test's number, counted from 1, to the name of its input without `.in`.
-    stem: Callable[[int], str]
-    answer_suffix: str
-    # Matches the names of tests that this layout writes, for any number of tests.
-    numbered: re.Pattern[str]
-    # The files that do not depend on the tests.
-    fixed: Callable[[Setting], dict[str, bytes]] = lambda _: {}
-    # Warnings about a folder and a number of tests. It raises if they cannot work.
-    review: Callable[[Path, int], list[str]] = lambda *_: []
-
-    def files(self, setting: Setting, tests: Sequence[tuple[str, str]]) -> dict[str, bytes]:
-        """All files by name, given each test's input and answers."""
-        files = self.fixed(setting)
-        for number, (text, answers) in enumerate(tests, 1):
-            files[f"{self.stem(number)}.in"] = text.encode()
-            files[self.stem(number) + self.answer_suffix] = answers.encode()
-        return files
+    # The path of each test's input.
+    inputs: Callable[[Package], list[str]]
+    files: Callable[[Package], Mapping[str, str | bytes]]
+    # From a folder and the names of all known solutions, what an earlier run could have left.
+    leftovers: Callable[[Path, Collection[str]], Iterable[Path]]
+    # From all files and the names of the inputs. None if they are not in this format.
+    read: Callable[[Files, Sequence[str]], Scheme | None]
+    # What the format cannot carry.
+    lacks: Callable[[Package], list[str]]
+    # Warnings about a package in a folder. It raises if they cannot work.
+    review: Callable[[Path, Package], list[str]] = lambda *_: []
 
 
-class BadData(OSError):
-    """Tests cannot be read or written as asked. The message is for the user."""
+def numbered(package: Package, folder: str = "") -> list[str]:
+    return [f"{folder}{number}.in" for number in range(1, len(package.tests) + 1)]
+
+
+def numbered_in(folder: Path, pattern: str = r"[1-9][0-9]*\.(in|out)") -> list[Path]:
+    return [path for path in folder.glob("*") if re.fullmatch(pattern, path.name)]
+
+
+def paired(package: Package, inputs: Sequence[str], suffix: str = ".out") -> dict[str, str]:
+    files: dict[str, str] = {}
+    for name, test in zip(inputs, package.tests, strict=True):
+        files |= {name: test.input, name.removesuffix(".in") + suffix: test.answers}
+    return files

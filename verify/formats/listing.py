@@ -1,16 +1,28 @@
 """List the files in a folder or a zip. A zip is read in memory, never unpacked."""
 
+import lzma
 import os
 import posixpath
+import re
 import stat
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
 _MAX_LINK = 4096
+_UTF8_FLAG = 0x800
+MAX_BYTES = 64 * 2**20
+_MAX_FILES = 50_000
+
+
+class BadData(OSError):
+    """Files cannot be read or written as asked. The message is for the user."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +40,29 @@ class Entry:
 Listing = Iterator[tuple[str, Entry | str]]
 
 
+@contextmanager
+def opened(source: Path) -> Iterator[dict[str, Entry | str]]:
+    """All that a folder or a zip holds, within the limits."""
+
+    def bounded(files: Listing) -> dict[str, Entry | str]:
+        if len(found := dict(islice(files, _MAX_FILES + 1))) > _MAX_FILES:
+            raise BadData(f"{source} is over the limit of {_MAX_FILES:,} files")
+        return found
+
+    if source.is_dir():
+        yield bounded(of_folder(source))
+        return
+    if source.stat().st_size > MAX_BYTES:
+        raise BadData(f"{source} is over the limit of {MAX_BYTES >> 20} MiB")
+    try:
+        with zipfile.ZipFile(source) as archive:
+            if sum(info.file_size for info in archive.infolist()) > MAX_BYTES:
+                raise BadData(f"{source} unpacks to over the limit of {MAX_BYTES >> 20} MiB")
+            yield bounded(of_zip(archive))
+    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError) as error:
+        raise BadData(f"{source} is neither a folder nor a readable zip: {error}") from None
+
+
 def file_entry(path: Path) -> Entry:
     return Entry(path.stat().st_size, lambda: path.open("rb"))
 
@@ -36,7 +71,7 @@ def of_folder(folder: Path, depth: int = -1, above: tuple[str, ...] = ()) -> Lis
     """Follows links. It goes only `depth` folders down, if that is not negative."""
     above += (os.path.realpath(folder),)
     for path in sorted(folder.iterdir()):
-        if _is_hidden(path.name):
+        if is_hidden(path.name):
             continue
         if os.path.isfile(path):
             yield path.name, file_entry(path)
@@ -49,13 +84,10 @@ def of_folder(folder: Path, depth: int = -1, above: tuple[str, ...] = ()) -> Lis
 
 
 def of_zip(archive: zipfile.ZipFile) -> Listing:
-    def tidy(name: str) -> str:
-        return name.replace("\\", "/")  # Some Windows tools write these.
-
-    members = {posixpath.normpath(tidy(info.filename)): info for info in archive.infolist()}
+    members = {posixpath.normpath(_name(info)): info for info in archive.infolist()}
     for info in archive.infolist():
-        name = tidy(info.filename)
-        if name.endswith("/") or any(map(_is_hidden, name.split("/"))):
+        name = _name(info)
+        if name.endswith("/") or any(map(is_hidden, name.split("/"))):
             continue
         if members[posixpath.normpath(name)] is not info:
             yield f"{name} (an earlier copy)", "the zip holds this name twice"
@@ -70,9 +102,22 @@ def of_zip(archive: zipfile.ZipFile) -> Listing:
             yield name, Entry(target.file_size, partial(archive.open, target))
 
 
+def _name(info: zipfile.ZipInfo) -> str:
+    name = info.orig_filename
+    # A zip does not say how unflagged names are encoded: macOS uses UTF-8, Chinese Windows GBK.
+    for encoding in () if info.flag_bits & _UTF8_FLAG else ("gbk", "utf-8"):
+        with suppress(UnicodeError):
+            name = info.orig_filename.encode("cp437").decode(encoding)
+    return name.replace("\\", "/").replace("\0", "")  # Some Windows tools write backslashes.
+
+
 def _is_link(info: zipfile.ZipInfo) -> bool:
     return stat.S_ISLNK(info.external_attr >> 16)
 
 
-def _is_hidden(name: str) -> bool:
+def is_hidden(name: str) -> bool:
     return name == "__MACOSX" or (name.startswith(".") and name not in (".", ".."))
+
+
+def natural_order(name: str) -> list[str]:
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"([0-9]+)", name)]

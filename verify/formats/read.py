@@ -1,23 +1,19 @@
 """Read the tests in a folder, a zip or a single file."""
 
-import lzma
-import re
 import zipfile
-import zlib
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
-from verify.formats import icpc, listing
-from verify.formats.layout import BadData
-from verify.formats.listing import Entry, Listing
+from verify.formats import LAYOUTS, fps, icpc, listing
+from verify.formats.layout import Files, Scheme
+from verify.formats.listing import BadData, Entry
 from verify.formats.pairing import Pairing, Role, pair
+from verify.judging.scores import Subtask, equal_shares
 from verify.judging.tokens import first_difference
 
-MAX_BYTES = 64 * 2**20
 MAX_TESTS = 5000
-_MAX_FILES = 50_000
 _HEAD_BYTES = 1024
 
 # From the start of a file, what it is to the problem, if anything.
@@ -49,25 +45,28 @@ class Found:
     tests: list[StoredTest]
     # For each file that is no part of a test, why.
     skipped: dict[str, str]
+    # None of them, if files weigh equally.
+    subtasks: Sequence[Subtask] = ()
+    # What fxx noted when it wrote the tests.
+    note: str = ""
+    # Why the points could not be read, if they could not.
+    unscored: str | None = None
+
+    def weights(self) -> Sequence[Subtask]:
+        return self.subtasks or equal_shares([test.input.name for test in self.tests])
 
 
 def read_tests(source: Path, recognise: Recognise) -> Found:
-    """The tests of a folder or a zip, in natural order."""
-    if source.is_dir():
-        return _read(source, listing.of_folder(source), recognise)
-    if source.stat().st_size > MAX_BYTES:
-        raise BadData(f"{source} is over the limit of {MAX_BYTES >> 20} MiB")
-    try:
-        with zipfile.ZipFile(source) as archive:
-            if sum(info.file_size for info in archive.infolist()) > MAX_BYTES:
-                raise BadData(f"{source} unpacks to over the limit of {MAX_BYTES >> 20} MiB")
-            return _read(source, listing.of_zip(archive), recognise)
-    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError) as error:
-        raise BadData(f"{source} is neither a folder nor a readable zip: {error}") from None
+    """The tests of a folder, a zip or an FPS file, in natural order."""
+    if source.is_file() and source.suffix.lower() == ".xml":
+        return _read(source, {source.name: listing.file_entry(source)}, recognise)
+    with listing.opened(source) as files:
+        return _read(source, files, recognise)
 
 
 def is_one_file(source: Path) -> bool:
-    return source.is_file() and source.suffix.lower() != ".zip" and not zipfile.is_zipfile(source)
+    holds_many = source.suffix.lower() in (".zip", ".xml")
+    return source.is_file() and not holds_many and not zipfile.is_zipfile(source)
 
 
 def read_one(source: Path, answer: Path | None, recognise: Recognise) -> Found:
@@ -75,28 +74,52 @@ def read_one(source: Path, answer: Path | None, recognise: Recognise) -> Found:
     if answer:
         entries = {str(path): listing.file_entry(path) for path in (source, answer)}
         return _load(source, entries, Pairing({str(source): [str(answer)]}))
-    numbers = _natural_order(source.name)[1::2]
+    numbers = listing.natural_order(source.name)[1::2]
     near = {
         name: entry
         for name, entry in listing.of_folder(source.parent, depth=0)
-        if isinstance(entry, Entry) and _natural_order(name)[1::2] == numbers
+        if isinstance(entry, Entry) and listing.natural_order(name)[1::2] == numbers
     } | {source.name: listing.file_entry(source)}
     answers = _pair(near, recognise).answers.get(source.name, [])
     return _load(source, near, Pairing({source.name: answers}))
 
 
-def _read(source: Path, files: Listing, recognise: Recognise) -> Found:
-    found = dict(islice(files, _MAX_FILES + 1))
-    if len(found) > _MAX_FILES:
-        raise BadData(f"{source} is over the limit of {_MAX_FILES:,} files")
-    found = {name: found[name] for name in icpc.among_tests(found) or found}
-    entries = {name: entry for name, entry in found.items() if isinstance(entry, Entry)}
-    pairing = _pair(entries, recognise)
+def _read(source: Path, files: Mapping[str, Entry | str], recognise: Recognise) -> Found:
+    every = {name: entry for name, entry in files.items() if isinstance(entry, Entry)}
+    found = {name: files[name] for name in icpc.among_tests(files) or files}
+    pairing = _pair({name: every[name] for name in found if name in every}, recognise)
+    if not pairing.answers and (unpacked := dict(fps.tests_in(every))):
+        pairing, every = _pair(unpacked, recognise), every | unpacked
     pairing.skipped.update({name: why for name, why in found.items() if isinstance(why, str)})
     if not pairing.answers:
         others = "".join(f"; {n} is {why}" for n, why in islice(pairing.skipped.items(), 3))
         raise BadData(f"{source} holds no .in file, nor any other input{others}")
-    return _load(source, entries, pairing)
+    loaded = _load(source, every, pairing)
+    try:
+        scheme = _scheme(every, [test.input.name for test in loaded.tests])
+    except BadData as error:  # The tests can still be run.
+        return replace(loaded, unscored=f"the points could not be read: {error}")
+    skipped = {name: why for name, why in loaded.skipped.items() if name not in scheme.own_files}
+    return Found(loaded.tests, skipped, scheme.subtasks, scheme.note)
+
+
+def _scheme(files: Files, inputs: Sequence[str]) -> Scheme:
+    schemes: list[Scheme] = []
+    for name, layout in LAYOUTS.items():
+        try:
+            schemes += filter(None, [layout.read(files, inputs)])
+        except (AttributeError, KeyError, TypeError, ValueError, OverflowError) as error:
+            cause = f"{error} is missing" if isinstance(error, KeyError) else error
+            raise BadData(f"the {name} settings are not as fxx writes them: {cause}") from None
+    if len(schemes) > 1:
+        both = " and ".join(each.own_files[0] for each in schemes)
+        raise BadData(f"{both} are of different formats: remove one")
+    scheme = schemes[0] if schemes else Scheme([], "", [])
+    if missing := {test for each in scheme.subtasks for test in each.tests} - set(inputs):
+        raise BadData(f"{scheme.own_files[0]} names {min(missing)}, which is not there")
+    if not all(each.tests for each in scheme.subtasks):
+        raise BadData(f"{scheme.own_files[0]} has a subtask with no tests")
+    return scheme
 
 
 def _pair(entries: Mapping[str, Entry], recognise: Recognise) -> Pairing:
@@ -111,17 +134,14 @@ def _pair(entries: Mapping[str, Entry], recognise: Recognise) -> Pairing:
 
 def _load(source: Path, entries: Mapping[str, Entry], pairing: Pairing) -> Found:
     size = sum(entries[n].size for name, rest in pairing.answers.items() for n in (name, *rest))
-    if len(pairing.answers) > MAX_TESTS or size > MAX_BYTES:
-        raise BadData(f"{source} is over the limit of {MAX_TESTS} tests or {MAX_BYTES >> 20} MiB")
+    most = listing.MAX_BYTES
+    if len(pairing.answers) > MAX_TESTS or size > most:
+        raise BadData(f"{source} is over the limit of {MAX_TESTS} tests or {most >> 20} MiB")
     tests = []
-    for name in sorted(pairing.answers, key=_natural_order):
+    for name in sorted(pairing.answers, key=listing.natural_order):
         given, *answers = (Stored(n, entries[n].read()) for n in (name, *pairing.answers[name]))
         if any(first_difference(answers[0].data, other.data) for other in answers[1:]):
             tests.append(StoredTest(given, None, tuple(each.name for each in answers)))
         else:
             tests.append(StoredTest(given, answers[0] if answers else None))
     return Found(tests, dict(sorted(pairing.skipped.items())))
-
-
-def _natural_order(name: str) -> list[str]:
-    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"([0-9]+)", name)]

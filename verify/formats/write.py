@@ -9,7 +9,7 @@ from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
 
-from verify.formats.layout import BadData, Layout
+from verify.formats.listing import BadData
 
 
 def require_room(folder: Path, archive: Path | None, force: bool) -> None:
@@ -21,12 +21,6 @@ def require_room(folder: Path, archive: Path | None, force: bool) -> None:
         raise BadData(f"{folder} is not empty: choose another folder, or pass --force")
     if archive and os.path.lexists(archive):
         raise BadData(f"{archive} exists: move it, or pass --force")
-
-
-def numbered_tests(folder: Path, layout: Layout) -> list[Path]:
-    """The files in the folder that an earlier run with this layout could have written."""
-    paths = (folder / layout.stem(2)).parent.glob("*")
-    return [p for p in paths if layout.numbered.fullmatch(p.relative_to(folder).as_posix())]
 
 
 def replace_all(new: Mapping[Path, bytes | Path], stale: Collection[Path]) -> None:
@@ -54,6 +48,8 @@ def replace_all(new: Mapping[Path, bytes | Path], stale: Collection[Path]) -> No
             _beside(path, "new").rename(path)
         undo.pop_all()
         for path in old:
+            # A judge would take an empty folder for a subtask with no tests.
+            undo.callback(_quietly, os.rmdir, path.parent)
             undo.callback(_beside(path, "old").unlink)
 
 

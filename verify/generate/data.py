@@ -1,27 +1,42 @@
 """Make judge data: plan it, add counterexamples, certify every answer, and write it."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from reference.judge_format import format_answers, format_input, read_input
 from reference.problem import Case, Refused, Undecided
-from verify.answers.certify import certify
+from verify import zoo
+from verify.answers.certify import BY_PROOF, certify
+from verify.audit.review import read_legal
 from verify.formats import write
 from verify.formats.layout import Layout
+from verify.formats.package import Package
 from verify.generate import keep
-from verify.problems.hdu5945.game import GAME
-from verify.problems.hdu5945.setting import setting
+from verify.problems.hdu5945 import setting
+from verify.problems.hdu5945.terms import Terms
 from verify.running.progress import Progress
 from verify.selection import MAX_FILES
 from verify.selection.plan import Planned, plan
 
+# The tests of each subtask, or without subtasks one list of all.
+Parts = list[list[Planned]]
+
+
+@dataclass(frozen=True)
+class Order:
+    terms: Terms
+    points: Sequence[int]
+    seed: int
+    # Of tests in all.
+    count: int
+
 
 @dataclass(frozen=True)
 class Opponent:
-    """A solution named by `--against`, and the number of the test that kills it, if any does."""
+    """A solution named by `--against`, and the number of a test that kills it, if any does."""
 
     name: str
     killed_by: int | None
@@ -30,8 +45,11 @@ class Opponent:
 
 @dataclass(frozen=True)
 class Generated:
-    tests: list[Planned]
+    parts: Parts
+    package: Package
     opponents: list[Opponent]
+    # How many answers are past Z3's reach, and rest on the proved solver.
+    by_proof: int
     archive: Path | None
     # Where the replaced files went that fxx could not write again, and how many they are.
     kept_in: Path
@@ -41,9 +59,8 @@ class Generated:
 def generate(
     folder: Path,
     layout: Layout,
+    order: Order,
     *,
-    seed: int,
-    count: int,
     against: Sequence[Path],
     as_zip: bool,
     force: bool,
@@ -52,61 +69,96 @@ def generate(
     archive = keep.beside(folder, ".zip") if as_zip else None
     write.require_room(folder, archive, force)
     progress("choosing cases", 0)
-    tests = plan(seed, count)
-    opponents = _answer_opponents(tests, against, seed, progress) if against else []
-    texts = []
-    # Z3 works outside Python's lock.
-    with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as threads:
-        for index, test in enumerate(tests):
-            progress("certifying answers", index / len(tests))
-            text = format_input(test.file)
-            cases = read_input(text.encode(), f"test {index + 1}", strict=True)
-            texts.append((text, format_answers(threads.map(_certified_answer, cases))))
+    parts = _planned(order, order.count)
+    layout.review(folder, _packaged(order, parts))
+    opponents = _answer_opponents(order, parts, against, progress) if against else []
+    package = _packaged(order, parts)
+    by_proof = _certify(order.terms, package, progress)
 
-    def laid_out(texts: Sequence[tuple[str, str]]) -> dict[Path, bytes]:
-        files = layout.files(setting(), texts)
+    def laid_out(package: Package) -> dict[Path, bytes]:
+        files = {
+            n: c.encode() if isinstance(c, str) else c for n, c in layout.files(package).items()
+        }
         zipped = {archive: write.zipped(files)} if archive else {}
         return {folder / name: data for name, data in files.items()} | zipped
 
     def earlier() -> dict[Path, bytes]:
         """What this seed gives for as many tests as the folder has now."""
-        numbers = range(1, MAX_FILES + 1)
-        had = sum((folder / f"{layout.stem(number)}.in").exists() for number in numbers)
-        files = [test.file for test in plan(seed, had)]
-        return laid_out([(GAME.text(file), GAME.expected(file).decode()) for file in files])
+        had = min(MAX_FILES, sum(p.suffix == ".in" and p.exists() for p in {*new, *stale}))
+        return laid_out(_packaged(order, _planned(order, had))) if had >= len(parts) else {}
 
     write.require_room(folder, archive, force)  # Again, since a while has passed.
-    new, stale = laid_out(texts), write.numbered_tests(folder, layout)
+    solutions = [each.path.name for each in zoo.right() + zoo.wrong()]
+    new, stale = laid_out(package), list(layout.leftovers(folder, solutions))
     kept_in, copies = keep.copies(folder, {*new, *stale}, new, earlier)
     write.replace_all({**copies, **new}, stale)
-    return Generated(tests, opponents, archive, kept_in, len(copies))
+    return Generated(parts, package, opponents, by_proof, archive, kept_in, len(copies))
 
 
-def _certified_answer(case: Case) -> int:
+def _planned(order: Order, count: int) -> Parts:
+    if not (subtasks := order.terms.subtasks):
+        return [plan(order.seed, count, order.terms.bounds)]
+    # Later subtasks, which tend to be the wider, get what is left over.
+    shares = [(count + index) // len(subtasks) for index in range(len(subtasks))]
+    return [
+        plan(order.seed + index, share, bounds, False)
+        for index, (share, bounds) in enumerate(zip(shares, subtasks, strict=True))
+    ]
+
+
+def _packaged(order: Order, parts: Parts) -> Package:
+    return setting.package(order.terms, order.points, [[t.file for t in part] for part in parts])
+
+
+def _certify(terms: Terms, package: Package, progress: Progress) -> int:
+    """Check the very texts that will be written. It gives how many answers rest on the proof."""
+    claims: Counter[tuple[Case, int]] = Counter()
+    for part, bounds in zip(package.parts, terms.parts, strict=True):
+        for test in part.tests:
+            cases = read_legal(test.input.encode(), "a test", bounds)
+            claims.update(zip(cases, map(int, test.answers.split()), strict=True))
+    by_proof = 0
+    threads = ThreadPoolExecutor(min(4, os.cpu_count() or 1))  # Z3 works outside Python's lock.
+    try:
+        for done, (claim, methods) in enumerate(
+            zip(claims, threads.map(_methods, claims), strict=True)
+        ):
+            progress("certifying answers", done / len(claims))
+            by_proof += claims[claim] * (BY_PROOF in methods)
+    finally:
+        threads.shutdown(cancel_futures=True)
+    return by_proof
+
+
+def _methods(claim: tuple[Case, int]) -> list[str]:
+    case, answer = claim
     certificate = certify(case, ["bfs", "z3-phases"])
     advice = f"see `fxx certify {case}`; nothing was written"
-    if certificate.contradicted:
+    if certificate.contradicted or certificate.answer != answer:
         raise Refused(f"the built-in methods disagree on {case}: {advice}")
-    if "z3-phases" not in certificate.methods:
+    if not {"z3-phases", BY_PROOF} & set(certificate.methods):
         raise Undecided(f"Z3 could not decide {case}: {advice}")
-    return certificate.answer
+    return certificate.methods
 
 
 def _answer_opponents(
-    tests: list[Planned], against: Sequence[Path], seed: int, progress: Progress
+    order: Order, parts: Parts, against: Sequence[Path], progress: Progress
 ) -> list[Opponent]:
-    """Add to `tests` a counterexample for each solution that they let through."""
+    """Add to each part a counterexample for each solution that it lets through."""
     # Imported here because running programs needs POSIX, and plain generating does not.
-    from verify.audit.grades import grade, load
+    from verify.audit.grades import Trying, grade, load
 
     progress("compiling", 0)
-    opponents = []
-    for program in [load(path) for path in against]:
-        files = {str(number): test.file for number, test in enumerate(tests, 1)}
-        (result,) = grade(files, [program], seed, progress)
-        killers = [int(name) for name in result.killers]
-        if trial := result.counterexample:
-            tests.append(Planned(f"gives {program.name} {trial.verdict.value}", trial.input))
-            killers = [len(tests)]
-        opponents.append(Opponent(program.name, min(killers, default=None), added=bool(trial)))
-    return opponents
+    programs, done = [load(path) for path in against], 0
+    found = [Opponent(program.name, None, False) for program in programs]
+    for tests, bounds in zip(parts, order.terms.parts, strict=True):
+        for index, program in enumerate(programs):
+            files = {str(number): test.file for number, test in enumerate(tests, done + 1)}
+            (result,) = grade(Trying(files, bounds), [program], order.seed, progress)
+            if trial := result.counterexample:
+                tests.append(Planned(f"gives {program.name} {trial.verdict.value}", trial.input))
+                found[index] = Opponent(program.name, done + len(tests), True)
+            elif result.killers and not found[index].killed_by:
+                found[index] = Opponent(program.name, int(result.killers[0]), False)
+        done += len(tests)
+    return found

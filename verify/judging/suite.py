@@ -1,6 +1,6 @@
 """Run solutions on a fixed set of tests."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from verify.judging import margins
 from verify.judging.problem import Input
@@ -24,19 +24,23 @@ def mark(
 
 
 def kills(
-    judge: Judge[Input], programs: Sequence[Program], inputs: Sequence[Input], progress: Progress
+    judge: Judge[Input],
+    programs: Sequence[Program],
+    inputs: Sequence[Input],
+    progress: Progress,
+    ending: Container[Verdict] = (Verdict.TLE,),
 ) -> list[list[Verdict]]:
     """For each program, what each input does to it, up to its first TLE, as each is a long wait.
 
     An input kills a program that fails it beyond doubt: clearly, or narrowly but every time.
     """
     rows: dict[int, list[Verdict | Trial[Input]]] = {id(program): [] for program in programs}
-    timed_out = set()
+    ended = set()
 
     def tasks() -> Iterator[Task[Input]]:
         for index, given in enumerate(inputs):
             progress("running solutions", index / len(inputs))
-            running = (program for program in programs if id(program) not in timed_out)
+            running = (program for program in programs if id(program) not in ended)
             yield from (Task(each, given, margins.ceiling(each.limits)) for each in running)
 
     def settled(row: list[Verdict | Trial[Input]]) -> Iterator[Verdict]:
@@ -44,12 +48,12 @@ def kills(
             if isinstance(cell, Trial):
                 cell = (margins.deviation(judge, cell) or cell).verdict
             yield cell
-            if cell is Verdict.TLE:
+            if cell in ending:
                 return
 
     for trial in judge.attempt(tasks()):
         doubtful = margins.is_borderline(trial)
         rows[id(trial.program)].append(trial if doubtful else trial.verdict)
-        if trial.verdict is Verdict.TLE and not doubtful:
-            timed_out.add(id(trial.program))
+        if trial.verdict in ending and not doubtful:
+            ended.add(id(trial.program))
     return [list(settled(row)) for row in rows.values()]

@@ -42,9 +42,12 @@ class Trial(Generic[Input]):
         notes = symptoms(self.verdict, run, self.program)
         if self.verdict is Verdict.WA:
             notes += self.problem.explain_output(self.input, self.expected, run.stdout)
-        if self.failed and self.program.calls_freopen and not (run.read_input and run.stdout):
+        if name := self.program.file_io:
+            notes += [f"It wrote nothing to {name}.out."] * (self.failed and not run.stdout)
+        elif self.failed and self.program.calls_freopen and not (run.read_input and run.stdout):
             notes.append(
-                "It calls freopen: remove the call, or guard it with #ifndef ONLINE_JUDGE."
+                "It calls freopen: remove the call, or guard it with #ifndef ONLINE_JUDGE. "
+                "If the contest uses files, pass --file-io."
             )
         return notes
 

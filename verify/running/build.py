@@ -11,7 +11,7 @@ from verify.running import cache, tools
 from verify.running.constants import constants
 from verify.running.languages import LANGUAGES, is_c_family, language_of
 from verify.running.languages.recipe import Flavour, Recipe
-from verify.running.model import CannotRun, Limits, Program
+from verify.running.model import CannotRun, DoesNotCompile, Limits, Program
 
 _PLAIN = Flavour()
 _ERROR_LINES = 30
@@ -32,7 +32,7 @@ def from_file(
         if not os.access(path, os.X_OK):
             known = " ".join(LANGUAGES)
             raise CannotRun(f"{path} is neither executable nor a source file ({known}): try --cmd")
-        return Program(str(path), [str(path.absolute())], limits)
+        return Program(str(path), [str(path.absolute())], limits, file_io=flavour.file_io)
     recipe = language(path, limits, flavour)
     compiler = os.stat(recipe.stages[0][0][0])
     key = repr(
@@ -43,6 +43,7 @@ def from_file(
     names = {Path(name).name: os.path.normpath(path.parent / name) for name in helpers}
     program = replace(
         recipe.program(folder / recipe.sources.home),
+        file_io=flavour.file_io,
         constants=constants([main, *helpers.values()]),
         sources=names | {recipe.file_name: str(path)},
     )
@@ -75,5 +76,5 @@ def _build(recipe: Recipe, root: Path, name: str, stop: Event | None) -> Iterabl
             words = min(complaints, key=lambda each: ("-std=gnu" in each[:99], each.count("error")))
             lines = words.replace(recipe.file_name, name).splitlines()[:_ERROR_LINES]
             message = [f"{name} does not compile:", *lines, recipe.advice(words)]
-            raise CannotRun("\n".join(message).rstrip())
+            raise DoesNotCompile("\n".join(message).rstrip())
     return recipe.finish(home)

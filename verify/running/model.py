@@ -10,6 +10,10 @@ class CannotRun(OSError):
     """A program could not be built or started. The message is for the user."""
 
 
+class DoesNotCompile(CannotRun):
+    """The source is to blame, and not the machine."""
+
+
 class MissingTool(CannotRun):
     """The compiler or runtime that a program needs is not on the PATH."""
 
@@ -52,6 +56,8 @@ class Program:
     # Whether it was built with a `long` that is wider than a Windows judge's.
     has_wide_long: bool = False
     via_shell: bool = False
+    # With a NAME here, it reads NAME.in and writes NAME.out.
+    file_io: str | None = None
     # Roughly how many runs of a compiled program one start of this one costs.
     start_cost: int = 1
     # The numbers in its source.

@@ -9,6 +9,7 @@ import sys
 import tempfile
 from collections.abc import Generator, Iterable
 from contextlib import suppress
+from threading import Event
 from typing import TypeVar
 
 from verify.running import worker
@@ -21,6 +22,7 @@ _T = TypeVar("_T")
 _WINDOW = 64
 # A run that takes this many times its allowance of own time is given up as undecided.
 _PATIENCE = 30
+_HEED_SECONDS = 0.1
 
 
 def default_jobs() -> int:
@@ -29,7 +31,9 @@ def default_jobs() -> int:
 
 
 class Pool:
-    def __init__(self, jobs: int | None = None) -> None:
+    def __init__(self, jobs: int | None = None, stop: Event | None = None) -> None:
+        """Ctrl-C reaches only the main thread, which can end another's runs by setting `stop`."""
+        self._stop = stop
         self._size = jobs or default_jobs()
         self._workers: list[_Worker] = []
 
@@ -61,7 +65,9 @@ class Pool:
                 yield done.pop(turn)
                 turn += 1
                 continue
-            for each in select.select(list(busy), [], [])[0]:
+            if self._stop and self._stop.is_set():
+                raise KeyboardInterrupt
+            for each in select.select(list(busy), [], [], _HEED_SECONDS)[0]:
                 index, label = busy.pop(each)
                 done[index] = label, each.finish()
 
@@ -104,6 +110,7 @@ class _Worker:
         self._send(
             argv=job.program.argv,
             folder=job.program.folder,
+            file_io=job.program.file_io,
             links=job.program.links,
             environment=job.program.environment,
             cpu_seconds=job.ceiling.cpu_seconds,

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from verify.running.model import MIB, CannotRun
+from verify.running.model import MIB, DoesNotCompile
 
 _MAX_BYTES = MIB
 _MAX_FILES = 500
@@ -31,7 +31,7 @@ def gather(path: Path, uses: Uses) -> Sources:
         for used in (Path(os.path.normpath(each)) for each in uses(file, texts[file], main.parent)):
             if used not in texts and os.path.isfile(used):
                 if len(texts) == _MAX_FILES:
-                    raise CannotRun(f"{path} uses over the limit of {_MAX_FILES} files")
+                    raise DoesNotCompile(f"{path} uses over the limit of {_MAX_FILES} files")
                 texts[used] = read(used)
                 queue.append(used)
     root = os.path.commonpath([file.parent for file in texts])
@@ -43,8 +43,8 @@ def read(path: Path) -> str:
     with path.open("rb") as file:
         data = file.read(_MAX_BYTES + 1)
     if len(data) > _MAX_BYTES:
-        raise CannotRun(f"{path} is over the limit of {_MAX_BYTES // MIB} MiB for source")
+        raise DoesNotCompile(f"{path} is over the limit of {_MAX_BYTES // MIB} MiB for source")
     if b"\0" in data:
-        raise CannotRun(f"{path} is UTF-16 or not text: save it as UTF-8")
+        raise DoesNotCompile(f"{path} is UTF-16 or not text: save it as UTF-8")
     # Bytes that are not UTF-8, such as GBK, stand in comments, where their value does not matter.
     return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", errors="replace").read()

@@ -2,7 +2,7 @@
 
 import re
 
-from verify.running.model import CannotRun, Program, Run
+from verify.running.model import CannotRun, DoesNotCompile, Program, Run
 
 # What a shell exits with when it cannot execute or cannot find a command.
 _SHELL_COULD_NOT_START = (126, 127)
@@ -22,7 +22,8 @@ def require_started(program: Program, run: Run) -> None:
     if run.exit_code == 0:
         return
     if old := _PYTHON_2.search(run.stderr):
-        raise CannotRun(f"{program.name} uses {old[1].decode()} of Python 2, and fxx runs Python 3")
+        words = f"{program.name} uses {old[1].decode()} of Python 2, and fxx runs Python 3"
+        raise DoesNotCompile(words)
     said = run.stdout[:2000] + run.stderr[-2000:]
     in_shell = program.via_shell and run.exit_code in _SHELL_COULD_NOT_START
     if not run.read_input and (in_shell or _RUNTIME_FAILED.search(said)):

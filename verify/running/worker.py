@@ -25,6 +25,7 @@ _MAX_STACK = 2**30  # A larger one can push mappings into AddressSanitizer's ran
 _MAX_FILE = 256 * 2**20
 _MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 _PR_SET_CHILD_SUBREAPER = 36
+_NO_STREAMS = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_RDWR, 0) for fd in (0, 1)]
 
 
 def send(fd: int, message: dict[str, object]) -> None:
@@ -51,6 +52,7 @@ class _Runner:
         self,
         argv: list[str],
         folder: str | None,
+        file_io: str | None,
         links: dict[str, str],
         environment: dict[str, str],
         cpu_seconds: float,
@@ -59,10 +61,13 @@ class _Runner:
         memory_bytes: int,
         output_bytes: int,
     ) -> dict[str, object]:
-        _, out, err = self._streams
+        source, out, err = self._streams
         os.chdir(folder or self._scratch)
         for name, target in links.items():
             os.symlink(target, name)
+        if file_io:
+            with open(f"{file_io}.in", "wb") as file:
+                _copy(source, file.fileno(), _MAX_FILE)
         _set_soft_limit(resource.RLIMIT_STACK, min(max(_MIN_STACK, memory_bytes), _MAX_STACK))
         cpu, asleep, peak, stopped, starved, stderr = 0.0, 0.0, 0, False, False, b""
         started = last = time.monotonic()
@@ -72,7 +77,7 @@ class _Runner:
             argv[0],
             argv,
             self._environment | environment,
-            file_actions=self._redirections,
+            file_actions=[*_NO_STREAMS, self._redirections[2]] if file_io else self._redirections,
             setpgroup=0,
             setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),
         )
@@ -92,7 +97,7 @@ class _Runner:
                 or peak > memory_bytes
                 or cpu + asleep > own_seconds
                 or starved
-                or os.fstat(out).st_size > output_bytes
+                or (_size(f"{file_io}.out") if file_io else os.fstat(out).st_size) > output_bytes
                 or select.select([0], [], [], 0)[0]
             ):
                 stopped = True
@@ -109,6 +114,9 @@ class _Runner:
             _kill(-pid)
             _end_orphans()
         exit_code = os.waitstatus_to_exitcode(status)
+        if file_io and os.path.isfile(f"{file_io}.out"):
+            with suppress(PermissionError), open(f"{file_io}.out", "rb") as written:
+                _copy(written.fileno(), out, output_bytes + 1)
         if os.listdir(self._scratch):
             _remove_tree(self._scratch)
             os.mkdir(self._scratch)
@@ -194,6 +202,19 @@ def _set_soft_limit(kind: int, wanted: int) -> None:
 def _remove_tree(path: str) -> None:
     # Not shutil, whose import would add megabytes to every later program's peak.
     os.waitpid(os.posix_spawn("/bin/rm", ["rm", "-rf", "--", path], {}), 0)
+
+
+def _size(path: str) -> int:
+    with suppress(OSError):
+        return os.path.getsize(path)
+    return 0
+
+
+def _copy(source: int, target: int, most: int) -> None:
+    """In small pieces, so that the worker stays small."""
+    done = 0
+    while piece := os.pread(source, min(2**16, most - done), done):
+        done += os.pwrite(target, piece, done)
 
 
 def _tail(fd: int) -> bytes:

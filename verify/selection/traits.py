@@ -10,42 +10,45 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from reference.problem import MAX_VALUE
 from reference.table import Ints
+from verify.cases.bounds import STATEMENT, Bounds
 from verify.cases.bulk import Bend, by_intervals
 
 Flags = NDArray[np.bool_]
 
-_NEVER = 10**9
+_NEVER = 2 * 10**18
 
 
-def traits(x: Ints, k: Ints, t: Ints) -> dict[str, Flags]:
+def traits(x: Ints, k: Ints, t: Ints, bounds: Bounds = STATEMENT) -> dict[str, Flags]:
     """For each trait, which of the legal cases have it."""
-    moves = t > 0
+    moves, top, real_x = t > 0, bounds.x[-1], x.astype(np.float64)
     some_t = np.maximum(t, 1)
     right = by_intervals(x, k, some_t)
     near_misses = _near_misses(x, k, some_t)
     found = {name: moves & (answers != right) for name, answers in near_misses.items()}
-    for limit in 2**7, 2**8, 2**15, 2**16, 2**19, MAX_VALUE - 2:
+    for limit in 2**7, 2**8, 2**15, 2**16, 2**19, 2**31, 2**32, 2**53, top - 2:
         found[f"an answer over {limit}"] = moves & (right > limit)
     for name, other in ("k", k), ("t", t):
-        found[f"X * {name} over 32 bits"] = (x * other >= 2**32) & (k < x) & (right > 1)
+        for bits in 32, 64:
+            overflows = real_x * other >= 2.0**bits
+            found[f"X * {name} over {bits} bits"] = overflows & (k < x) & (right > 1)
     earlier = by_intervals(np.maximum(x - 1 - t, 1), k, some_t)
     dip = (x > k) & (k > t) & (t > 2) & (x % k == 1) & (right <= earlier)
     drift = _logarithm_drift(x, k, ~moves & (k > 1) & (x > k))
     return found | {
         "X = 1 with k = 1 and t = 0": (x == 1) & (k == 1) & ~moves,
         "X = 1 with a move allowed": (x == 1) & moves,
-        "X at its bound": x == MAX_VALUE,
-        "k and t at their bounds": (k == MAX_VALUE) & (t == MAX_VALUE),
+        "X at its bound": x == top,
+        "X loses its last bits in a double": real_x.astype(np.int64) != x,
+        "k and t at their bounds": (k == bounds.k[-1]) & (t == bounds.t[-1]),
         "X - 1 beats all else in reach, and so empties a sliding window": dip,
         "k = 1, with a part move": (k == 1) & moves & ((x - 1) % some_t > 0) & (x > t),
         "k > X, with no part move": (k > x) & moves & ((x - 1) % some_t == 0) & (x > t),
-        "t = 0 with k * k over 32 bits": ~moves & (k * k >= 2**32) & (x > 1),
-        "t = 0 with the most divisions": ~moves & (k == 2) & (2 * x > MAX_VALUE),
+        "t = 0 with k * k over 32 bits": ~moves & (k >= 2**16) & (x > 1),
+        "t = 0 with the most divisions": ~moves & (k == 2) & (2 * x > top),
         "log X / log k falls short": drift < 0,
         "log X / log k overshoots": drift > 0,
-        "too slow for O(X*t)": (x * t > 5 * 10**9) & (k > x // 2) & (right > 5),
+        "too slow for O(X*t)": (real_x * t > 5 * 10**9) & (k > x // 2) & (right > 5),
     }
 
 
@@ -62,7 +65,7 @@ def _near_misses(x: Ints, k: Ints, t: Ints) -> dict[str, Ints]:
         return lambda v, j: (v[0], v[0], v[2]) if j > after else v
 
     def divide_at_most(divisions: Any) -> Bend:
-        return lambda v, j: (*v[:2], v[2] + _NEVER * (j > divisions))
+        return lambda v, j: (*v[:2], np.maximum(v[2], _NEVER * (j > divisions)))
 
     def only_at(division: int, end: int) -> Bend:
         return lambda v, j: (v[end], v[end], v[2]) if j == division else v

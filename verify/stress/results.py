@@ -1,6 +1,7 @@
 """What a stress test did, and what it found."""
 
 from collections import Counter
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Generic
 
@@ -17,6 +18,8 @@ class Finding(Generic[Input]):
     capped: bool = False
     # Where it crashes, or where its behaviour is undefined.
     line: str | None = None
+    # Equal for two solutions that go wrong in the same way, if the problem can tell.
+    mistake: Hashable = None
 
 
 @dataclass

@@ -13,6 +13,8 @@ from verify.running.pool import Pool
 
 # Of the program's own time. Some clear megabytes for each case, or take only legal files.
 ALLOWANCE_SECONDS = 20
+# Where each case needs a run of its own, starting the runs is most of the cost.
+_START_SECONDS = 0.004
 
 
 class Spent(Exception):
@@ -67,7 +69,7 @@ class Scout(Generic[Input]):
                 yield (batch, batch.expected()), job
 
         for (batch, expected), run in self._pool.map(jobs()):
-            self._spent += run.cpu_seconds + run.asleep_seconds
+            self._spent += max(run.cpu_seconds + run.asleep_seconds, _START_SECONDS / len(batch))
             right = tokens.first_difference(expected, run.stdout) is None
             if verdict_of(run, self._program.limits, right) is not Verdict.AC:
                 return batch, run

@@ -67,7 +67,19 @@ def test_unknown_is_never_a_pass(fxx, monkeypatch):
     assert (result.code, result.json["certified"]) == (3, False)
 
 
-@pytest.mark.parametrize("case", ["7 2 0", "0 2 1", "1000000000000 2 1"])
+@pytest.mark.parametrize("case", ["7 2 0", "0 2 1", "1000000000000000001 2 1"])
 def test_bad_cases_exit_2(fxx, case):
     result = fxx("certify", *case.split())
     assert (result.code, result.out, result.err.count("\n")) == (2, "", 1)
+
+
+def test_past_z3s_reach_the_proved_solver_certifies(fxx, tmp_path):
+    result = fxx("certify", 10**9, 2, 3, "--json", "--smt2", tmp_path)
+    assert (result.code, result.json["methods"]) == (0, ["proved-solver"])
+    assert fxx("certify", 10**9, 2, 3, "--answer", result.json["answer"] + 1).code == 1
+    assert fxx("certify", 10**9, 1000, 3, "--json").json["methods"][-1] == "z3-phases"
+
+
+def test_the_proved_solver_still_needs_its_path(fxx, monkeypatch):
+    monkeypatch.setattr("fast.intervals.fewest_moves", lambda *_: 5)
+    assert fxx("certify", 10**9, 2, 3).code == 1

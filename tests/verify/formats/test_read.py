@@ -3,8 +3,8 @@ import zipfile
 
 import pytest
 
-from verify.formats import read
-from verify.formats.layout import BadData
+from verify.formats import listing, read
+from verify.formats.listing import BadData
 from verify.problems.hdu5945.stored import recognise
 
 INPUT, ANSWER = "1\n9 2 1\n", "4\n"
@@ -92,6 +92,6 @@ def test_links_and_backslashes_in_a_zip(tmp_path):
 
 @pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_TESTS", "_MAX_FILES"])
 def test_limits(found, monkeypatch, limit):
-    monkeypatch.setattr(read, limit, 1)
+    monkeypatch.setattr(read if limit == "MAX_TESTS" else listing, limit, 1)
     with pytest.raises(BadData, match="over the limit"):
         found({"1.in": INPUT, "2.in": INPUT})

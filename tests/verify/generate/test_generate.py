@@ -16,7 +16,8 @@ from tests.programs import ZOO, right_cpp
 from verify import zoo
 from verify.audit.grades import load
 from verify.generate import data as generate
-from verify.problems.hdu5945.setting import setting
+from verify.problems.hdu5945.setting import package
+from verify.problems.hdu5945.terms import Terms
 from verify.selection import plan
 
 cached_plan = cache(plan.plan)
@@ -47,7 +48,7 @@ def test_the_bytes_are_pinned(default_data, fxx, tmp_path):
     zips = default_data.with_suffix(".zip"), tmp_path / "pkg.zip"
     assert [sha256(path.read_bytes()).hexdigest() for path in zips] == [
         "058125c39da72d702eff76de3dc31fdd1d57aa387d7772dc8c5e97b06ed21ec8",
-        "6d1f576b726b080e75642ae2778e92d1acf66839197dbd7035083ad2df596e0b",
+        "d9bdc4b4f6643057f784c8c245caad8998ac520a4e9b557c0d582d38c4930260",
     ]
 
 
@@ -166,7 +167,7 @@ def test_generating_needs_no_compiler_and_files_the_zoo_by_verdict(fxx, tmp_path
 
 @pytest.mark.needs("g++")
 def test_the_packages_validator_is_as_strict_as_fxx(default_data, save):
-    source = save("validate.cpp", setting().validator_cpp)
+    source = save("validate.cpp", package(Terms(), [], [[]]).validator_cpp)
     command = load(source).argv
 
     def codes(inputs):

@@ -1,20 +1,29 @@
 """Write judge data with certified answers. One seed gives the same bytes everywhere."""
 
+import re
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from verify.cli import exits, options
+from reference.problem import Refused
+from verify.cases import conditions
+from verify.cases.bounds import STATEMENT
+from verify.cli import bounds, exits, options
 from verify.cli.platforms import require_posix
-from verify.cli.report.output import columns, emit, progress_bar
-from verify.cli.report.text import counted
+from verify.cli.report import generate_text
+from verify.cli.report.output import emit, progress_bar
 from verify.formats import LAYOUTS
-from verify.formats.layout import Layout
-from verify.generate.data import Generated, Opponent, generate
+from verify.generate.data import Generated, Order, generate
 from verify.generate.keep import beside
+from verify.problems.hdu5945.terms import Terms
+from verify.running.progress import Progress
 from verify.selection import DEFAULT_FILES, MAX_FILES
 
-EXAMPLE = "fxx generate data --zip --against accepted_but_wrong.cpp"
+EXAMPLE = "fxx generate data --zip --format hydro --subtask '30:X<=1000' --subtask 70:"
 _FILES_THAT_KILL_THE_ZOO = 7
+_MAX_SUBTASKS = 20
+# As many as Hydro allows at this time limit.
+_FILES_WITH_SUBTASKS = 40
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,15 +32,22 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--format",
         choices=LAYOUTS,
         default="flat",
-        help="1.in, 1.out, ... (the default), or an ICPC problem package",
+        help="flat is 1.in, 1.out, ... (the default); fps is for HUSTOJ and QDUOJ",
+    )
+    bounds.add_argument(parser)
+    parser.add_argument(
+        "--subtask",
+        action="append",
+        default=[],
+        metavar="POINTS:COND",
+        help="repeat for each; an empty COND means the full bounds",
     )
     options.add_seed(parser)
     parser.add_argument(
         "--files",
         type=options.integer(1, MAX_FILES),
-        default=DEFAULT_FILES,
         metavar="N",
-        help=f"how many tests, before any that --against adds (default {DEFAULT_FILES})",
+        help=f"tests in all (default {DEFAULT_FILES}; with subtasks {_FILES_WITH_SUBTASKS})",
     )
     parser.add_argument("--zip", action="store_true", help="also write DIR.zip, beside DIR")
     options.add_against(parser, "add a counterexample for each that the data lets through")
@@ -46,69 +62,65 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if args.against:
         require_posix("generate --against")
-    layout = LAYOUTS[args.format]
-    about_layout = layout.review(args.folder, args.files)
+    layout, order = LAYOUTS[args.format], _order(args)
     with progress_bar() as progress:
         result = generate(
             args.folder,
             layout,
-            seed=args.seed,
-            count=args.files,
+            order,
             against=args.against,
             as_zip=args.zip,
             force=args.force,
             progress=progress,
         )
-    tests = [
-        {"file": f"{layout.stem(number)}.in", "cases": len(test.file), "purpose": test.purpose}
-        for number, test in enumerate(result.tests, 1)
-    ]
-    warnings = _warnings(args) + about_layout
-    data = {
-        "seed": args.seed,
-        "format": args.format,
-        "files": tests,
-        "zip": result.archive and str(result.archive),
-        "against": [
-            {"solution": each.name, "killed_by": _killer(each, layout), "added": each.added}
-            for each in result.opponents
-        ],
-        "kept": str(result.kept_in) if result.kept else None,
-        "warnings": warnings,
-    }
-    rows = [(str(test["file"]), f"T = {test['cases']}", str(test["purpose"])) for test in tests]
-    lines = [*columns(rows), "", *_summary(args, result, layout)]
-    emit(args.json, data, lines + [f"Warning: {warning}." for warning in warnings])
+        scores, warnings = _scores(order, result, progress)
+    warnings += _warnings(args, order) + layout.review(args.folder, result.package)
+    report = generate_text.Report(args.folder, layout, order, result, scores)
+    data = {"seed": args.seed, "format": args.format, **report.data(), "warnings": warnings}
+    emit(args.json, data, report.lines() + [f"Warning: {warning}." for warning in warnings])
     return exits.HOLDS
 
 
-def _killer(opponent: Opponent, layout: Layout) -> str | None:
-    return f"{layout.stem(opponent.killed_by)}.in" if opponent.killed_by else None
+def _order(args: Namespace) -> Order:
+    full, points, subtasks = bounds.given(args) or STATEMENT, [], []
+    if len(args.subtask) > _MAX_SUBTASKS:
+        raise Refused(f"the subtasks are over the limit of {_MAX_SUBTASKS}")
+    for text in args.subtask:
+        if not (found := re.fullmatch(r"\s*([1-9][0-9]{0,3})\s*(?::(.*))?", text, re.DOTALL)):
+            how = "give from 1 to 9999 points, a colon and a condition, as in 30:X<=1000"
+            raise Refused(f"--subtask {text[:60]!r}: {how}")
+        points.append(int(found[1]))
+        subtasks.append(conditions.parse(found[2] or "", full))
+    enough = max(_FILES_WITH_SUBTASKS, _FILES_THAT_KILL_THE_ZOO * len(subtasks))
+    count = args.files or (enough if subtasks else DEFAULT_FILES)
+    if count < len(subtasks):
+        raise Refused(f"--files {count} is too few for {len(subtasks)} subtasks")
+    return Order(Terms(full, tuple(subtasks)), points, args.seed, count)
 
 
-def _summary(args: Namespace, result: Generated, layout: Layout) -> list[str]:
-    cases = sum(len(test.file) for test in result.tests)
-    places = f"{args.folder} and {result.archive}" if result.archive else args.folder
-    lines = [
-        f"Wrote {counted(len(result.tests), 'test')} with {cases:,} cases to {places} "
-        f"(seed {args.seed}). Z3 certified every answer."
-    ]
-    if result.kept:
-        files = counted(result.kept, "file")
-        lines.append(f"Kept {files} that fxx could not write again in {result.kept_in}.")
-    for each in result.opponents:
-        if killer := _killer(each, layout):
-            how = "was added to kill it" if each.added else "already kills it"
-            lines.append(f"{each.name}: {killer} {how}.")
-        else:
-            lines.append(f"{each.name}: passes, and a stress test found no fault. It may be right.")
-    return lines
+def _scores(
+    order: Order, result: Generated, progress: Progress
+) -> tuple[dict[str, int | None], list[str]]:
+    """The zoo's scores, or a warning. The data is written by now, and stands without them."""
+    if not order.points or sys.platform == "win32":
+        return {}, []
+    from verify.generate import preview  # Running programs needs POSIX.
+
+    try:
+        return preview.scores(
+            order.points, [[t.file for t in p] for p in result.parts], progress
+        ), []
+    except OSError as error:
+        return {}, [f"the zoo could not be scored: {error}"]
 
 
-def _warnings(args: Namespace) -> list[str]:
+def _warnings(args: Namespace, order: Order) -> list[str]:
     warnings = []
-    if args.files < _FILES_THAT_KILL_THE_ZOO:
-        warnings.append(f"under {_FILES_THAT_KILL_THE_ZOO} files, known wrong solutions may pass")
+    if order.count < _FILES_THAT_KILL_THE_ZOO * len(order.terms.parts):
+        each = " a subtask" * bool(order.points)
+        warnings.append(
+            f"under {_FILES_THAT_KILL_THE_ZOO} files{each}, known wrong solutions may pass"
+        )
     if not args.zip and (archive := beside(args.folder, ".zip")).exists():
         warnings.append(f"{archive} is from before, and stays so without --zip")
     return warnings

@@ -9,10 +9,11 @@ from pathlib import Path
 from reference.problem import File, Refused
 from verify.cli import exits, options, program
 from verify.cli.report import trial_text
-from verify.cli.report.data_text import skipped_json, skipped_lines
+from verify.cli.report.data_text import skipped_json, skipped_lines, subtasks_json
 from verify.cli.report.output import columns, emit, progress_bar
 from verify.cli.report.text import counted, optimal_path
 from verify.formats.read import Found, is_one_file, read_one, read_tests
+from verify.judging.scores import full_score, score
 from verify.judging.suite import mark
 from verify.judging.trials import Judge, Trial
 from verify.problems.hdu5945 import stored
@@ -50,17 +51,22 @@ def run(args: Namespace) -> int:
             results.append(_as_json(name, trial))
             failures += trial.failed
             first = first or ((name, trial) if trial.failed else None)
-    notes = [
-        f"The answer file of {name} is itself wrong: see `fxx audit`."
-        for name, (file, answer) in tests.items()
-        if not GAME.accepts(file, GAME.expected(file), answer)
-    ]
+    notes = stored.wrong_answer_notes(tests) + [f"No score: {found.unscored}."] * bool(
+        found.unscored
+    )
+    passed = {row[0] for row in rows if row[1] == "AC"}
+    points = None if found.unscored else score(found.weights(), passed)
+    if found.subtasks:
+        earned = " + ".join(str(score([each], passed)) for each in found.subtasks)
+        notes.append(f"Score: {points} of {full_score(found.subtasks)} ({earned}).")
     if not found.tests[0].answer:
         notes.append("No answer file is beside the input, so the answers are fxx's own.")
     notes += skipped_lines(found.skipped) + ([] if first else trial_text.pass_notes(builds[0]))
     data = {
         "verdict": first[1].verdict.value if first else "AC",
         "tests": results,
+        "score": points,
+        "subtasks": subtasks_json(found.subtasks),
         "notes": notes,
         "skipped": skipped_json(found.skipped),
     }

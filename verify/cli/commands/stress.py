@@ -7,18 +7,19 @@ The solution runs with your rights: this is not a sandbox.
 import math
 import shlex
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 from pathlib import Path
 
-from reference.problem import File, Refused
+from reference.problem import File
 from verify.answers.certify import certify
-from verify.cli import exits, options, program
+from verify.cases import conditions
+from verify.cases.bounds import STATEMENT
+from verify.cli import bounds, exits, options, outputs, program
 from verify.cli.report import stress_json, stress_text, trial_text
-from verify.cli.report.output import emit, progress_bar, warn
+from verify.cli.report.output import emit, progress_bar
 from verify.formats.write import add_test
 from verify.judging.trials import Judge
 from verify.problems.hdu5945 import maps, reasons
-from verify.problems.hdu5945.game import GAME
+from verify.problems.hdu5945.game import Game
 from verify.running import sources
 from verify.running.languages import language_of
 from verify.running.pool import Pool
@@ -30,6 +31,7 @@ EXAMPLE = "fxx stress wrong.cpp --save failing"
 
 def add_arguments(parser: ArgumentParser) -> None:
     program.add_arguments(parser)
+    bounds.add_argument(parser)
     options.add_seconds(parser)
     options.add_seed(parser)
     parser.add_argument(
@@ -47,9 +49,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    game = Game(bounds.given(args) or STATEMENT)
     with progress_bar() as progress, Pool(args.jobs) as pool:
-        builds, judge = program.builds(args, progress), Judge(GAME, pool)
-        _prepare_outputs(args, list(builds[0].sources.values()))
+        builds, judge = program.builds(args, progress), Judge(game, pool)
+        if args.save:
+            args.save.mkdir(parents=True, exist_ok=True)
+        own = [args.solution, *builds[0].sources.values()] if args.solution else []
+        outputs.require_writable("--html", args.html, own, "the solution")
         result = stress(judge, builds, args.seconds, args.seed, progress=progress, every=args.all)
         progress("finding the reason", 0)
         result.findings = reasons.explained(judge, result.findings)
@@ -63,7 +69,7 @@ def run(args: Namespace) -> int:
 
     def save() -> None:
         for trial in trials if args.save else ():
-            saved.extend(add_test(args.save, GAME.text(trial.input), trial.expected))
+            saved.extend(add_test(args.save, game.text(trial.input), trial.expected))
 
     def write_page() -> None:
         from verify.cli.report.pages import page  # Its libraries take a while to load.
@@ -73,41 +79,21 @@ def run(args: Namespace) -> int:
         cases = len(first.input) if first else 0
         args.html.write_bytes(page.of_stress(title, lines, source, chart, cases))
 
-    written = _attempt(save, f"the input could not be saved in {args.save}")
+    written = outputs.attempt(save, f"the input could not be saved in {args.save}")
     replay = _replay(args, result)
     notes = stress_text.pass_notes(result, args.seconds, builds[0])
+    if condition := conditions.written(game.bounds):
+        notes.append(f"Every input was within the bounds {condition}.")
     if first:
         lines = stress_text.describe_faults(result, certificates, saved, replay)
     else:
         lines = stress_text.describe_pass(result, args.seed, notes)
     if args.html:
-        written &= _attempt(write_page, f"{args.html} could not be written")
+        written &= outputs.attempt(write_page, f"{args.html} could not be written")
     emit(args.json, stress_json.data(result, args.seed, notes, certificates, replay), lines)
     if not written:
         return exits.NOT_DONE
     return exits.FAULT if first else exits.UNDECIDED if result.undecided else exits.HOLDS
-
-
-def _prepare_outputs(args: Namespace, source_files: list[str]) -> None:
-    """If an output cannot be written, say so before the search."""
-    if args.save:
-        args.save.mkdir(parents=True, exist_ok=True)
-    if args.html and args.html.exists():
-        if any(map(args.html.samefile, filter(None, [args.solution, *source_files]))):
-            raise Refused(f"--html {args.html} would overwrite the solution")
-        args.html.open("ab").close()
-    elif args.html and not args.html.parent.is_dir():
-        raise Refused(f"--html {args.html}: there is no folder {args.html.parent}")
-
-
-def _attempt(write: Callable[[], None], failure: str) -> bool:
-    """The report is printed even if this fails."""
-    try:
-        write()
-    except OSError as error:
-        warn(f"{failure}: {error.strerror or error}")
-        return False
-    return True
 
 
 def _replay(args: Namespace, result: Stress[File]) -> str:
@@ -119,5 +105,7 @@ def _replay(args: Namespace, result: Stress[File]) -> str:
         words += ["--seconds", str(max(10, math.ceil(2 * result.search_seconds)))]
     for flag, value in ("--time-limit", args.time_limit), ("--memory-limit", args.memory_limit):
         words += [flag, str(value)] if value else []
+    words += [word for each in args.bounds or () for word in ("--bounds", each)]
+    words += ["--file-io", args.file_io] if args.file_io else []
     flags = {"--sanitize": args.sanitize, "--32-bit": args.bits32, "--all": args.all}
     return shlex.join(words + [flag for flag, given in flags.items() if given])

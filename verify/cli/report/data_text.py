@@ -1,8 +1,14 @@
-"""Describe the files that a reader passed over."""
+"""Describe stored data: its subtasks, and the files that a reader passed over."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+
+from verify.judging.scores import Subtask, full_score
 
 _SHOWN = 8
+
+
+def subtasks_json(subtasks: Sequence[Subtask]) -> list[dict[str, object]]:
+    return [{"points": full_score([each]), "files": list(each.tests)} for each in subtasks]
 
 
 def skipped_json(skipped: Mapping[str, str]) -> list[dict[str, str]]:

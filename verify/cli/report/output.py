@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from unicodedata import east_asian_width
 
 from verify.cli.report.text import printable
 from verify.running.progress import Progress, silent
@@ -19,8 +20,16 @@ def warn(message: str) -> None:
 
 def columns(rows: Sequence[Sequence[str]], indent: str = "") -> list[str]:
     """The rows as lines, with each column padded to its widest cell."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [(indent + "  ".join(map(str.ljust, row, widths))).rstrip() for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    return [(indent + "  ".join(map(_padded, row, widths))).rstrip() for row in rows]
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - _width(text))
+
+
+def _width(text: str) -> int:
+    return len(text) + (0 if text.isascii() else sum(east_asian_width(c) in "WF" for c in text))
 
 
 @contextmanager

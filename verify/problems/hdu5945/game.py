@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
@@ -9,32 +10,40 @@ from fast import intervals
 from reference.judge_format import format_answers, format_input
 from reference.problem import Case, File
 from verify.cases import boxes, enumeration, nudges, order, scouting, simpler_files
+from verify.cases.bounds import STATEMENT, Bounds
+from verify.cases.bulk import within
 from verify.judging import tokens
-from verify.judging.problem import Batch, Problem
+from verify.judging.problem import Batch, Pass, Problem
 from verify.problems.hdu5945.regions import corner
 from verify.selection import DEFAULT_FILES
+from verify.selection.plan import plan
 
 # The core is these, the default judge data and the boxes. Most faults show in the first dozen.
 _SEARCH_IN_CORE = 300
 _INTEGER = re.compile(rb"-?[0-9]+")
 
 
-class _Game:
-    simpler = staticmethod(simpler_files.passes)
+@dataclass(frozen=True)
+class Game:
+    bounds: Bounds = STATEMENT
+    # For a shorter core than a pass of `fxx stress` needs.
+    core_files: int | None = None
+
     text = staticmethod(format_input)
     cases = staticmethod(len)
-    exhaustive = staticmethod(enumeration.steps)
-    scouts = staticmethod(scouting.rounds)
 
     def core(self) -> int:
-        return _SEARCH_IN_CORE + DEFAULT_FILES + sum(1 for _ in boxes.files())
+        return self.core_files or _SEARCH_IN_CORE + DEFAULT_FILES + sum(1 for _ in boxes.files())
 
     def inputs(self, seed: int) -> Iterator[tuple[str, File]]:
-        search = order.files(seed)
+        search = order.files(seed, self.bounds)
         yield from islice(search, _SEARCH_IN_CORE)
-        yield from _default_data()
-        yield from boxes.files()
+        yield from _default_data(self.bounds)
+        yield from ((kind, self.bounds.fitted(file)) for kind, file in boxes.files())
         yield from search
+
+    def simpler(self, given: File) -> Iterable[Pass[File]]:
+        return simpler_files.passes(given, self.bounds)
 
     def expected(self, given: File) -> bytes:
         return format_answers([intervals.fewest_moves(*case) for case in given]).encode()
@@ -49,35 +58,53 @@ class _Game:
         )
 
     def explain_input(self, given: File, passes: Callable[[Iterable[File]], bool]) -> list[str]:
+        if 1 not in self.bounds.cases or 2 not in self.bounds.cases:
+            return []
         if len(given) > 1 and passes((case,) for case in set(given)):
             why = "each of these passes alone. Is state left between cases?"
             return [f"It needs an earlier case: {why}"]
-        if len(given) == 1 and passes([(Case(3, 2, 1), *given)]):
+        if len(given) == 1 and passes([(self.bounds.fit(Case(3, 2, 1)), *given)]):
             return ["It fails only when the case is alone or first. Is something set up too late?"]
         return []
 
     def pieces(self, given: File, actual: bytes | None) -> Iterable[tuple[Hashable, File]]:
-        said = tokens.integers(actual or b"")
+        said, alone = tokens.integers(actual or b""), self._alone
         if not said or len(said) != len(given):
-            return [((corner(case), 0), (case,)) for case in dict.fromkeys(given)]
+            return [((corner(case), 0), alone(case)) for case in dict.fromkeys(given)]
         errors = {c: n - intervals.fewest_moves(*c) for c, n in zip(given, said, strict=True)}
-        return [((corner(c), error // abs(error)), (c,)) for c, error in errors.items() if error]
+        return [
+            ((corner(c), error // abs(error)), alone(c)) for c, error in errors.items() if error
+        ]
+
+    def exhaustive(self) -> Iterator[tuple[str, Sequence[Batch[File]]]]:
+        proviso = "" if self.bounds == STATEMENT else " that the bounds allow"
+        for words, batches in enumeration.steps():
+            if legal := within(batches, self.bounds):
+                yield words + proviso, legal
+            elif batches[0].rows[0, 0] > min(self.bounds.x[-1], 100):
+                return
+
+    def scouts(
+        self, seed: int, constants: Sequence[int], slowest: float
+    ) -> Iterator[Sequence[Batch[File]]]:
+        return (within(each, self.bounds) for each in scouting.rounds(seed, constants, slowest))
 
     def probes(self, seed: int) -> Iterator[File]:
-        return ((case,) for case in nudges.probes(seed))
+        return map(self._alone, nudges.probes(seed, self.bounds))
 
     def nudged(self, given: File, a: int, b: int) -> Iterable[File]:
-        return [(case,) for case in nudges.nudged(given[0], a, b)]
+        return map(self._alone, nudges.nudged(given[0], a, b, self.bounds))
 
     def around(self, given: File, slowest: float) -> Sequence[Batch[File]]:
-        return scouting.around(given[0], slowest)
+        return within(scouting.around(given[0], slowest), self.bounds)
+
+    def _alone(self, case: Case) -> File:
+        return self.bounds.sized((case,))
 
 
 @cache
-def _default_data() -> list[tuple[str, File]]:
-    from verify.selection.plan import plan  # It needs numpy, which takes a while to load.
-
-    return [("judge data", test.file) for test in plan(0, DEFAULT_FILES)]
+def _default_data(bounds: Bounds) -> list[tuple[str, File]]:
+    return [("judge data", test.file) for test in plan(0, DEFAULT_FILES, bounds)]
 
 
-GAME: Problem[File] = _Game()
+GAME: Problem[File] = Game()

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from math import log
 
-from reference.problem import Case, File, is_legal
+from reference.judge_format import LENIENT_MAX_VALUE
+from reference.problem import Case, File, objection
 from verify.judging.trials import Judge, Task, Trial
 
 _FACTOR = 3
@@ -54,7 +55,7 @@ def _scaled(file: File, factors: list[float], floor: int) -> File:
     def scaled(case: Case) -> Case:
         # A small value is part of the case's shape, not of its size.
         new = Case(*(max(min(v, floor), int(v * f)) for v, f in zip(case, factors, strict=True)))
-        return new if is_legal(new) else case
+        return case if objection(new, LENIENT_MAX_VALUE) else new
 
     return tuple(map(scaled, file))
 

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from reference.problem import MAX_VALUE, Case, File, is_legal
+from reference.problem import Case, File
+from verify.cases.bounds import Bounds
 from verify.judging.trials import Judge, Trial
 from verify.problems.hdu5945 import regions, survey
 
@@ -20,30 +21,34 @@ class Slice:
 @dataclass(frozen=True)
 class Map:
     centre: Case
+    bounds: Bounds
     slices: list[Slice]
     # A case that is not here is illegal, or was not run.
     passed: dict[Case, bool]
 
 
 def chart(judge: Judge[File], fault: Trial[File], centre: Case) -> Map:
-    xs = _axis(1, centre.x, _COLUMNS)
+    bounds = survey.bounds_of(judge)
+    xs = _axis(bounds.x, centre.x, _COLUMNS)
     slices = [
         Slice(name, {v: [centre._replace(x=x, **{name: v}) for x in xs] for v in values})
-        for name, values in (("t", _axis(0, centre.t, _ROWS)), ("k", _axis(1, centre.k, _ROWS)))
+        for name, values in (
+            ("t", _axis(bounds.t, centre.t, _ROWS)),
+            ("k", _axis(bounds.k, centre.k, _ROWS)),
+        )
     ]
     rows = [row for each in slices for row in each.rows.values()]
-    groups = [tuple(filter(is_legal, row)) for row in [[centre], *rows]]
+    groups = [tuple(row) for row in [[centre], *rows]]
     if centre.x <= _COLUMNS:
         groups = [groups[0], sum(groups[1:], ())]
     answers = survey.ask(judge, fault, groups, _RUNS)
     failing = regions.wrong(answers)
-    return Map(centre, slices, {case: case not in failing for case in answers})
+    return Map(centre, bounds, slices, {case: case not in failing for case in answers})
 
 
-def _axis(low: int, value: int, count: int) -> list[int]:
-    """Every value from `low` if that reaches this one, and otherwise a geometric series."""
-    if value < low + count:
-        return list(range(low, low + count))
-    top = min(MAX_VALUE, 4 * value)
-    series = {round(top ** (n / (count - 4))) for n in range(count - 3)}
-    return sorted({low, value - 1, value} | series)
+def _axis(span: range, value: int, count: int) -> list[int]:
+    """Every value from the lowest if that reaches this one, and otherwise a geometric series."""
+    if value in span[:count]:
+        return list(span[:count])
+    series = {span[0] + round((4 * value) ** (n / (count - 4))) for n in range(count - 3)}
+    return sorted({span[0], value - 1, value} | {min(each, span[-1]) for each in series})

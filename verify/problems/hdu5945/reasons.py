@@ -1,12 +1,13 @@
 """Add to each finding where it fails and what mistake it is, and keep each fault once."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from fast.intervals import fewest_moves
 from reference.problem import Case, File
-from verify.judging import tokens
+from verify.cases.enumeration import MINIMAL_X
+from verify.judging import margins, tokens
 from verify.judging.trials import Judge, Trial
 from verify.judging.verdicts import Verdict
 from verify.problems.hdu5945 import growth, regions, survey
@@ -23,7 +24,11 @@ def explained(judge: Judge[File], findings: Sequence[Finding[File]]) -> list[Fin
     surveys = [_survey(judge, each) for each in findings]
     kept = _each_once(findings, surveys)
     return [
-        replace(found, notes=found.notes + _reasons(judge, found, answers, len(kept) == 1))
+        replace(
+            found,
+            notes=found.notes + _reasons(judge, found, answers, len(kept) == 1),
+            mistake=_signature(found, answers),
+        )
         for found, answers in kept
     ]
 
@@ -48,6 +53,18 @@ def _reasons(
             return growth.describe(judge, finding.trial)
     # Beside other faults, a survey shows them all mixed.
     return regions.describe(answers, finding.trial.input[0]) + _mistake(answers) if is_only else []
+
+
+def _signature(finding: Finding[File], answers: regions.Answers) -> Hashable:
+    trial = finding.trial
+    if trial.verdict in margins.OVER_A_LIMIT:
+        # Where a large input crosses a limit depends on the machine.
+        return trial.verdict, trial.input if max(trial.input).x <= MINIMAL_X else ()
+    if trial.verdict is not Verdict.WA or finding.flaky:
+        return trial.verdict, trial.input
+    small = {case: answers[case] for case in survey.standard()[0] if case in answers}
+    said = tuple(trial.run.stdout[:1000].split())
+    return trial.verdict, trial.input, said, prints.fingerprint(regions.wrong(small))
 
 
 def _mistake(answers: regions.Answers) -> list[str]:

@@ -1,33 +1,64 @@
 """How the game is set on a judge: its limits, statement, validator and known solutions."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from reference.problem import MAX_CASES, MAX_VALUE
+from reference.problem import MAX_CASES, MAX_VALUE, File
 from verify import zoo
-from verify.formats.layout import Setting
+from verify.cases.bounds import Bounds
+from verify.formats.package import Package, Part, Test
+from verify.judging.verdicts import Verdict
+from verify.problems.hdu5945.game import GAME
+from verify.problems.hdu5945.statement import statement
+from verify.problems.hdu5945.terms import Terms
 from verify.running.model import MIB, Limits
 
 LIMITS = Limits(cpu_seconds=1.5, memory_bytes=64 * MIB)
 JAVA_LIMITS = Limits(cpu_seconds=3.0, memory_bytes=128 * MIB)
+# Steps of the O(X*t) DP on one file that are surely within the time limit, and surely not.
+_QUICK, _SLOW = 3 * 10**8, 5 * 10**10
 
 
 def limits_for(path: Path | None) -> Limits:
     return JAVA_LIMITS if path and path.suffix.lower() == ".java" else LIMITS
 
 
-def setting() -> Setting:
-    return Setting(
+def package(terms: Terms, points: Sequence[int], files: Sequence[Sequence[File]]) -> Package:
+    """`files` has those of each subtask, or without subtasks one list of all."""
+    worths: Sequence[int | None] = [*points] or [None]
+    parts = [
+        Part(
+            [Test(GAME.text(f), GAME.expected(f).decode()) for f in own], worth, _ends(bounds, " ")
+        )
+        for own, worth, bounds in zip(files, worths, terms.parts, strict=True)
+    ]
+    validator = Path(__file__).with_name("validate.cpp").read_text(encoding="utf-8")
+    return Package(
         name="Fxx and Game",
         uuid="5f0c1a7e-5945-4b89-9d3a-6c2e8f41b7d0",
         source="HDU 5945, BestCoder Round #89",
         limits=LIMITS,
-        statement_tex=_with_bounds("statement.tex"),
-        validator_cpp=_with_bounds("validate.cpp"),
-        solutions={each.path: each.verdict for each in zoo.right() + zoo.wrong()},
+        statement=statement(terms, points),
+        validator_cpp=validator.replace("@BOUNDS@", _ends(terms.bounds, ", ")),
+        solutions=_solutions(terms, files),
+        parts=parts,
+        note=terms.note,
     )
 
 
-def _with_bounds(name: str) -> str:
-    text = Path(__file__).with_name(name).read_text(encoding="utf-8")
-    text = text.replace("@CASES@", str(MAX_CASES)).replace("@VALUE@", str(MAX_VALUE))
-    return text.replace("@POWER@", f"10^{len(str(MAX_VALUE)) - 1}")
+def _ends(bounds: Bounds, separator: str) -> str:
+    return separator.join(str(span[end]) for span in bounds.by_name().values() for end in (0, -1))
+
+
+def _solutions(terms: Terms, files: Sequence[Sequence[File]]) -> dict[Path, Verdict | None]:
+    """Only those whose result is known without a run, so that no compiler changes the bytes."""
+    if terms == Terms():
+        return {each.path: each.verdict for each in zoo.right() + zoo.wrong()}
+    paths = {each.path.name: each.path for each in zoo.right() + zoo.wrong()}
+    if terms.bounds.top > MAX_VALUE or terms.bounds.cases[-1] > MAX_CASES:
+        return {paths["intervals.cpp"]: Verdict.AC}
+    found: dict[Path, Verdict | None] = {each.path: Verdict.AC for each in zoo.right()}
+    steps = [max(sum(x * min(x, t + 1) for x, _, t in file) for file in own) for own in files]
+    if max(steps) >= _SLOW and not any(_QUICK < each < _SLOW for each in steps):
+        found[paths["quadratic_dp.cpp"]] = None if min(steps) <= _QUICK else Verdict.TLE
+    return found

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Mapping
 
 from reference.judge_format import read_answers, read_input
 from reference.problem import File, Refused
@@ -26,3 +27,11 @@ def parse(test: StoredTest, answer_needed: bool) -> tuple[File, bytes]:
     if test.answer is None:
         return file, GAME.expected(file)
     return file, read_answers(test.answer.data, test.answer.name)
+
+
+def wrong_answer_notes(tests: Mapping[str, tuple[File, bytes]]) -> list[str]:
+    return [
+        f"The answer file of {name} is itself wrong: see `fxx audit`."
+        for name, (file, answer) in tests.items()
+        if not GAME.accepts(file, GAME.expected(file), answer)
+    ]

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
-from reference.problem import MAX_CASES, MAX_VALUE, Case, File, is_legal
+from reference.problem import MAX_CASES, MAX_VALUE, Case, File
 from verify.cases import arrangements
+from verify.cases.bounds import Bounds
 from verify.cases.draw import Draw
 from verify.cases.families import FAMILIES, draw_case, small_cases
 from verify.judging import tokens
 from verify.judging.trials import Judge, Task, Trial
 from verify.judging.verdicts import Verdict
+from verify.problems.hdu5945.game import Game
 from verify.problems.hdu5945.regions import Answers
 
 _MIN_RUNS = 8
@@ -40,18 +42,24 @@ def challenges(failing: Sequence[Case]) -> list[File]:
         found += [(v, k, t) for v in xs] + [(v, v + k - x, t) for v in xs] + [(x * k, k, t)]
         found += [(x, v, t) for v in (*ks, x, x + 1)] + [(x, k, v) for v in (*ts, k, x)]
         for more in 2, 3, 30:
-            larger = min(MAX_VALUE, x * more + 1)
+            larger = min(max(x, MAX_VALUE), x * more + 1)
             found += [(larger, k, t * more), (larger, k * more, t), (larger, k + 1, t + 1)]
         found += [(x, draw.scaled(2 * x), draw.scaled(x)) for _ in range(4)]
     found += [draw_case("t = 0", draw, 10**5) for _ in range(16) if ordered[0].t == 0]
-    cases = list(filter(is_legal, dict.fromkeys(map(Case._make, found))))
+    cases = list(dict.fromkeys(map(Case._make, found)))
     small = tuple(case for case in cases if case.x <= _SMALL)
     return list(filter(None, [small, tuple(case for case in cases if case.x > _SMALL)]))
 
 
+def bounds_of(judge: Judge[File]) -> Bounds:
+    assert isinstance(judge.problem, Game)
+    return judge.problem.bounds
+
+
 def ask(judge: Judge[File], fault: Trial[File], groups: Sequence[File], runs: int) -> Answers:
     """Each group shares a file if that keeps the fault. Cases that take too long are left out."""
-    program = fault.program
+    program, bounds = fault.program, bounds_of(judge)
+    groups = [legal for group in groups if (legal := tuple(filter(bounds.holds, group)))]
     runs = max(_MIN_RUNS, runs // program.start_cost)
     patience = min(program.limits.cpu_seconds, 0.3 + program.start_cost / 100)
     ceiling, seconds = replace(program.limits, cpu_seconds=patience), 4 * patience + runs / 1000

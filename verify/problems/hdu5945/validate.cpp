@@ -2,7 +2,8 @@
 #include <cstdio>
 #include <cstdlib>
 
-const int MAX_CASES = @CASES@, MAX_VALUE = @VALUE@;
+// The least and the most of X, k, t and T. For a subtask, eight arguments take their place.
+long long bounds[8] = {@BOUNDS@};
 int line = 1;
 
 void require(bool holds, const char *cause) {
@@ -11,25 +12,28 @@ void require(bool holds, const char *cause) {
     exit(43);
 }
 
-int number(int low, int high, char then) {
-    int value = 0, digits = 0, c;
+long long number(int which, char then) {
+    long long value = 0, low = bounds[2 * which], high = bounds[2 * which + 1];
+    int digits = 0, c;
     for (; (c = getchar()) >= '0' && c <= '9'; digits++) {
         require(digits == 0 || value > 0, "a number has a leading zero");
+        require(value <= high / 10, "a number is too large");
         value = value * 10 + (c - '0');
-        require(value <= high, "a number is too large");
     }
     require(digits > 0, "expected a number");
+    require(value <= high, "a number is too large");
     require(value >= low, "a number is too small");
     require(c == then, then == ' ' ? "expected one space" : "expected the line to end with LF");
     return value;
 }
 
-int main() {
-    int cases = number(1, MAX_CASES, '\n');
+int main(int count, char **arguments) {
+    for (int i = 0; count == 9 && i < 8; i++) bounds[i] = atoll(arguments[i + 1]);
+    long long cases = number(3, '\n');
     for (line++; cases--; line++) {
-        int x = number(1, MAX_VALUE, ' ');
-        int k = number(1, MAX_VALUE, ' ');
-        int t = number(0, MAX_VALUE, '\n');
+        long long x = number(0, ' ');
+        long long k = number(1, ' ');
+        long long t = number(2, '\n');
         while (k > 1 && x % k == 0) x /= k;
         require(t > 0 || x == 1, "with t = 0, X must be a power of k");
     }

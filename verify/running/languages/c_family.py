@@ -10,7 +10,7 @@ from verify.running.languages.recipe import NOT_CODE, STEM, Flavour, Recipe
 from verify.running.model import Limits, Program
 from verify.running.sources import gather
 
-_JUDGE = ["-O2", "-DONLINE_JUDGE", "-D__int64=long long", "-D_int64=long long"]
+_JUDGE = ["-O2", "-D__int64=long long", "-D_int64=long long"]
 _SANITIZE = "-g -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
 # A failed assertion gets a stack too. Its frames are short, so that the first survive the cut.
 _FRAMES = "stack_trace_format='#%n %s:%l'"
@@ -52,6 +52,7 @@ def _recipe(
     sources = replace(found, main=_repaired(found.main), helpers=helpers)
     text = "\n".join([sources.main, *helpers.values()])
     base = [*compiler, *_JUDGE, *_SANITIZE.split() * flavour.sanitize, *["-m32"] * flavour.bits32]
+    base += [] if flavour.file_io else ["-DONLINE_JUDGE"]
     own = [*flags, *_TRACE * flavour.trace, "-MMD", "-c", STEM + suffix]
     compiles = [[*base, *each.split(), *own] for each in dialects]
     hooks = Path(__file__).with_name("trace.c").read_text(encoding="utf-8")

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from verify.running import tools
 from verify.running.languages.recipe import NOT_CODE, Flavour, Recipe
-from verify.running.model import CannotRun, Limits, Program
+from verify.running.model import CannotRun, DoesNotCompile, Limits, Program
 from verify.running.sources import gather
 
 _JVM = (
     # The default collector alone would use up the memory limit.
-    "-XX:+UseSerialGC -Xms16m -Xmn8m -Xss256m -DONLINE_JUDGE=true "
+    "-XX:+UseSerialGC -Xms16m -Xmn8m -Xss256m "
     # No file left in /tmp by a killed JVM, and a trace short enough to show the exception's name.
     "-XX:-UsePerfData -XX:MaxJavaStackTraceDepth=6"
 )
@@ -39,6 +39,7 @@ def recipe(path: Path, limits: Limits, flavour: Flavour) -> Recipe:
     public = re.search(r"\bpublic\s+(?:\w+\s+)*?" + _TYPE, outline)
     stem = public[1] if public else "Main"
     jvm = [*java, *_JVM.split(), f"-Xmx{max(16, limits.megabytes)}m"]
+    jvm += [] if flavour.file_io else ["-DONLINE_JUDGE=true"]
 
     def list_classes(folder: Path) -> list[Path]:
         beside_javac = os.path.join(os.path.dirname(os.path.realpath(javac[0])), "javap")
@@ -74,10 +75,10 @@ def _main_class(path: Path, stem: str, listing: str) -> str:
         mains = [re.findall(_TYPE, each)[0] for each in blocks if re.search(method, each)]
         likely = [m for name in (stem, path.stem) for m in mains if m.split(".")[-1] == name]
         if len(mains) > 1 and not likely:
-            raise CannotRun(f"{path} has main in {' and '.join(mains)}: make one class public")
+            raise DoesNotCompile(f"{path} has main in {' and '.join(mains)}: make one class public")
         if mains:
             return str((likely or mains)[0])
-    raise CannotRun(f"{path} has no `public static void main(String[] args)`")
+    raise DoesNotCompile(f"{path} has no `public static void main(String[] args)`")
 
 
 def _succeed(command: list[str], folder: Path) -> str:

@@ -16,8 +16,10 @@ NOT_CODE = re.compile(r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\
 
 @dataclass(frozen=True)
 class Flavour:
-    """How to build C and C++. Other languages ignore it."""
+    """How to build and run. All but `file_io` is for C and C++ alone."""
 
+    # Contests that use files do not define ONLINE_JUDGE, and their programs rely on that.
+    file_io: str | None = None
     sanitize: bool = False
     bits32: bool = False
     trace: bool = False

@@ -2,20 +2,22 @@
 #include <algorithm>
 #include <cstdio>
 
-int ceil_div(int a, int b) {
+typedef long long wide;  // For bounds up to 10^18.
+
+wide ceil_div(wide a, wide b) {
     return (a + b - 1) / b;
 }
 
-int solve(int x, int k, int t) {
-    int lo = x, hi = x, cost = 0;
+wide solve(wide x, wide k, wide t) {
+    wide lo = x, hi = x, cost = 0;
     if (t == 0) {
         for (; x > 1; x /= k) cost++;
         return cost;
     }
-    int best = ceil_div(x - 1, t);
+    wide best = ceil_div(x - 1, t);
     while (k > 1 && hi >= k) {
-        int steps = ceil_div(std::max(0, lo - hi / k * k), t);
-        lo = ceil_div(std::max(1, lo - steps * t), k);
+        wide steps = ceil_div(std::max(0LL, lo - hi / k * k), t);
+        lo = ceil_div(std::max(1LL, lo - steps * t), k);
         hi /= k;
         cost += steps + 1;
         best = std::min(best, cost + ceil_div(lo - 1, t));
@@ -24,10 +26,10 @@ int solve(int x, int k, int t) {
 }
 
 int main() {
-    int cases, x, k, t;
-    scanf("%d", &cases);
+    wide cases, x, k, t;
+    scanf("%lld", &cases);
     while (cases--) {
-        scanf("%d %d %d", &x, &k, &t);
-        printf("%d\n", solve(x, k, t));
+        scanf("%lld %lld %lld", &x, &k, &t);
+        printf("%lld\n", solve(x, k, t));
     }
 }

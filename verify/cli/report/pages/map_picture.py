@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import svg
 from markupsafe import Markup
 
-from reference.problem import is_legal
 from verify.cli.report.pages.canvas import WIDTH, box, label, picture
 from verify.problems.hdu5945.maps import Map, Slice
 
@@ -32,7 +31,7 @@ def _slice(chart: Map, part: Slice, top: int) -> Iterator[svg.Element]:
         for column, case in enumerate(cases):
             kind = {True: "passes", False: "fails", None: "unrun"}[chart.passed.get(case)]
             cell = _LEFT + column * width, y, width - 2, _CELL - 2
-            yield from [box(kind, *cell, f"{case}: {kind}")] if is_legal(case) else []
+            yield from [box(kind, *cell, f"{case}: {kind}")] if chart.bounds.holds(case) else []
             yield from [box("ring", *cell)] if case == chart.centre else []
     yield label("faint", 8, bottom + 12, "X")
     for column in range(0, len(xs), 2 if xs[-1] < 1000 else 4):

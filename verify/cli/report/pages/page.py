@@ -2,7 +2,7 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from verify.cli.report import story_text
+from verify.cli.report import grade_text, story_text
 from verify.cli.report.pages import layers_picture, levels_picture, map_picture
 from verify.cli.report.text import printable, show_path
 from verify.explain.story import Story, tell
@@ -30,6 +30,17 @@ def of_stress(title: str, report: list[str], source: str, chart: Map | None, cas
         values |= _told(story) | {"centre": str(chart.centre), "answer": story.answer}
     drawn = chart and map_picture.draw(chart)
     return _render("stress.html", map=drawn, needs_several=cases > 1, **values)
+
+
+def of_grades(report: grade_text.Report) -> bytes:
+    return _render(
+        "grade.html",
+        title="fxx grade",
+        summary=map(printable, report.summary()),
+        headings=grade_text.HEADINGS,
+        rows=report.rows(),
+        sections=[(heading, printable("\n".join(body))) for heading, body in report.sections()],
+    )
 
 
 def _told(story: Story) -> dict[str, object]:

@@ -1,0 +1,103 @@
+"""The judges' own programs take fxx's packages. .ci/run installs them in $FXX_JUDGES."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.programs import ZOO
+
+SUBTASKS = ["--subtask", "30:X<=1000", "--subtask", "20:k=1,t<=10", "--subtask", "50:"]
+# A full solution, two partial ones and a hopeless one.
+SCORES = {"dp.cpp": 100, "quadratic_dp.cpp": 50, "small_infinity.cpp": 30, "window_too_wide.cpp": 0}
+HYDRO = """import readYamlCases from "@hydrooj/utils/lib/cases";
+import { normalizeSubtasks } from "@hydrooj/utils/lib/common";
+import { readFileSync, statSync } from "fs";
+import { load } from "js-yaml";
+const folder = process.argv[2];
+const there = (name) => (statSync(`${folder}/${name}`), name);
+readYamlCases(load(readFileSync(`${folder}/config.yaml`, "utf8")), there).then((c) =>
+  console.log(JSON.stringify(normalizeSubtasks(c.subtasks, there, c.time, c.memory))));
+"""
+
+
+def outside(program, *args, **options):
+    command = [Path(os.environ["FXX_JUDGES"], program), *args]
+    return subprocess.run(command, capture_output=True, text=True, timeout=600, **options)
+
+
+@pytest.fixture
+def made(fxx, tmp_path):
+    def make(layout, *options):
+        folder = tmp_path / "fxx"
+        assert fxx("generate", folder, "--format", layout, *options).code == 0
+        return folder
+
+    return make
+
+
+def verify(folder):
+    parts = ["config", "data", "validators", "submissions"]
+    return outside("bin/verifyproblem", folder, "-p", *parts)
+
+
+@pytest.mark.parametrize("options", [[], ["--bounds", "X<=1e18", "--files", 8]])
+def test_problemtools_accepts_the_package(made, options):
+    folder = made("icpc", *options)
+    done = verify(folder)
+    assert done.returncode == 0, done.stdout
+    (folder / "data/secret/002.in").write_text("1\n9 0 1\n")
+    assert outside("bin/verifyproblem", folder, "-p", "data", "validators").returncode != 0
+
+
+def test_problemtools_scores_as_fxx_does(made, fxx):
+    folder = made("icpc", *SUBTASKS, "--files", 21)
+    for name, place in (
+        ("small_infinity.cpp", "partially_accepted"),
+        ("window_too_wide.cpp", "wrong_answer"),
+    ):
+        (folder / "submissions" / place).mkdir(exist_ok=True)
+        shutil.copy(ZOO[name], folder / "submissions" / place)
+    done = verify(folder)
+    assert done.returncode == 0, done.stdout
+    for name, score in SCORES.items():
+        said = re.search(rf"submission {name} .*OK: \w+(?: \((\d+)\))?", done.stdout)
+        assert int(said[1] or 0) == fxx("judge", ZOO[name], folder, "--json").json["score"] == score
+
+
+def test_dmoj_scores_as_fxx_does(made, fxx, tmp_path):
+    folder = made("dmoj", *SUBTASKS, "--files", 21)
+    points = [
+        each["points"] for each in yaml.safe_load((folder / "init.yml").read_text())["test_cases"]
+    ]
+    settings = {"problem_storage_root": [str(tmp_path)], "runtime": {"g++": shutil.which("g++")}}
+    settings["runtime"]["g++17"] = shutil.which("g++")
+    (tmp_path / "judge.yml").write_text(yaml.safe_dump(settings))
+    for name, score in SCORES.items():
+        submit = ["submit", "-tl", "1.5", "-ml", "65536", "fxx", "CPP17", ZOO[name]]
+        options = ["-c", tmp_path / "judge.yml", "--no-ansi", "-e", "CPP17", "--"]
+        said = outside("bin/dmoj-cli", *options, *submit).stdout
+        batches = [re.findall(r"Test case +\d+ (\S+)", each) for each in said.split("Batch #")[1:]]
+        assert list(map(len, batches)) == [7, 7, 7], said
+        earned = sum(p for p, each in zip(points, batches, strict=True) if set(each) == {"AC"})
+        assert earned == fxx("judge", ZOO[name], folder, "--json").json["score"] == score
+
+
+@pytest.mark.parametrize(("options", "scores"), [(SUBTASKS, [30, 20, 50]), ([], [100])])
+def test_hydro_reads_the_config(made, options, scores):
+    tests = made("hydro", *options) / "fxx/testdata"
+    script = Path(os.environ["FXX_JUDGES"], "read.ts")
+    script.write_text(HYDRO)
+    subtasks = json.loads(outside("node_modules/.bin/tsx", script, tests).stdout)
+    cases = [case for each in subtasks for case in each["cases"]]
+    assert [each["score"] for each in subtasks] == scores
+    assert {(case["time"], case["memory"]) for case in cases} == {(1500, 64)}
+    assert {case["input"] for case in cases} == {path.name for path in tests.glob("*.in")}
+    assert sum(case["time"] for case in cases) <= 60_000
+    (tests / "1.out").unlink()
+    assert outside("node_modules/.bin/tsx", script, tests).returncode != 0

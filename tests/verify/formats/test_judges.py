@@ -1,0 +1,131 @@
+import re
+import shutil
+from functools import cache
+from xml.etree import ElementTree
+
+import pytest
+import yaml
+
+from tests.programs import right_cpp
+from verify.formats import LAYOUTS
+from verify.formats.read import read_tests
+from verify.generate import data, preview
+from verify.problems.hdu5945.stored import recognise
+from verify.selection import plan
+
+SUBTASKS = ["--bounds", "X<=1e9", "--subtask", "30:X<=1000", "--subtask", "70:", "--files", 4]
+NOTE = "bounds X<=1000000000; subtask X<=1000; subtask"
+CONFIGS = {
+    "flat": "fxx.yml",
+    "icpc": "data/secret/subtask01/testdata.yaml",
+    "hydro": "fxx/testdata/config.yaml",
+    "dmoj": "init.yml",
+    "luogu": "config.yml",
+    "fps": "problem.xml",
+}
+cached_plan, cached_methods = cache(plan.plan), cache(data._methods)
+
+
+@pytest.fixture
+def made(fxx, tmp_path, monkeypatch):
+    monkeypatch.setattr(data, "plan", lambda *args: list(cached_plan(*args)))
+    monkeypatch.setattr(data, "_methods", cached_methods)
+    monkeypatch.setattr(preview, "scores", lambda *_: {})
+
+    def make(layout, *options):
+        result = fxx("generate", tmp_path / "pkg", "--format", layout, "--json", *options)
+        assert result.code == 0, result.err
+        return tmp_path / "pkg", result.json
+
+    return make
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_points_and_bounds_are_read_back(made, layout):
+    folder, report = made(layout, *SUBTASKS, "--zip")
+    names = [tuple(f["file"] for f in report["files"] if f["subtask"] == n) for n in (1, 2)]
+    for source in folder, folder.with_suffix(".zip"):
+        found = read_tests(source, recognise)
+        assert [(s.points, s.tests) for s in found.subtasks] == [(30, names[0]), (70, names[1])]
+        assert (found.note, found.skipped, found.unscored) == (NOTE, {}, None)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_without_subtasks_files_weigh_equally(made, layout):
+    folder, report = made(layout, "--files", 3)
+    found = read_tests(folder, recognise)
+    assert [each.tests for each in found.weights()] == [(f["file"],) for f in report["files"]]
+    assert (found.subtasks, found.note, found.skipped) == ([], "", {})
+
+
+@pytest.mark.needs("g++")
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_judge_scores_a_partial_solution(made, fxx, save, layout):
+    folder, _ = made(layout, *SUBTASKS)
+    result = fxx("judge", save("a.cpp", right_cpp(each="answer += x > 1000;")), folder)
+    assert (result.code, "Score: 30 of 100 (30 + 0)." in result.out) == (1, True)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_force_leaves_nothing_of_other_subtasks(made, tmp_path, layout):
+    def listed(folder):
+        return {p.relative_to(folder): p.is_dir() or p.read_bytes() for p in folder.rglob("*")}
+
+    fresh = listed(made(layout, "--files", 3)[0])
+    made(layout, *SUBTASKS, "--force")
+    assert listed(made(layout, "--files", 3, "--force")[0]) == fresh
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_config_saved_on_windows_reads_the_same(made, layout):
+    folder, _ = made(layout, *SUBTASKS)
+    before, config = read_tests(folder, recognise), folder / CONFIGS[layout]
+    config.write_bytes(b"\xef\xbb\xbf" + config.read_bytes().replace(b"\n", b"\r\n") + b"\r\n")
+    assert read_tests(folder, recognise) == before
+
+
+@pytest.mark.parametrize("layout", list(LAYOUTS)[:-1])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda text: text + "\n\t- [",
+        lambda text: "- 1",
+        lambda text: text.replace(" 30\n", " many\n"),
+        lambda text: text.replace(" 30\n", " .nan\n"),
+    ],
+)
+def test_damaged_points_are_never_guessed(made, fxx, layout, damage):
+    folder, _ = made(layout, *SUBTASKS)
+    config = folder / CONFIGS[layout]
+    config.write_text(damage(config.read_text()))
+    result = fxx("grade", folder, folder)
+    assert (result.code, "points could not be read" in result.err) == (2, True)
+
+
+def test_a_lost_test_is_named(made):
+    folder, _ = made("dmoj", *SUBTASKS)
+    (folder / "2.in").unlink()
+    assert "init.yml names 2.in" in read_tests(folder, recognise).unscored
+
+
+def test_the_traps_of_each_judge(made, tmp_path):
+    def fresh(layout, *options):
+        shutil.rmtree(tmp_path / "pkg", ignore_errors=True)
+        return made(layout, *options)
+
+    folder, _ = fresh("icpc", *SUBTASKS)
+    assert (folder / "domjudge-problem.ini").read_text() == "timelimit=1.5\n"
+    assert "X &le; 10<sup>9</sup>" in (folder / "problem.html").read_text()
+    folder, _ = fresh("luogu", *SUBTASKS)
+    names = {path.name for path in folder.iterdir()} - {"config.yml"}
+    assert all(len(re.findall(r"\d+", name)) == 1 for name in names)
+    first = {"timeLimit": 1500, "memoryLimit": 65536, "score": 30, "subtaskId": 1}
+    assert yaml.safe_load((folder / "config.yml").read_text())["1.in"] == first
+    folder, _ = fresh("fps", *SUBTASKS)
+    root = ElementTree.parse(folder / "problem.xml").getroot()
+    limit = root.find("item/time_limit")
+    assert (root.get("version"), limit.text, limit.get("unit")) == ("1.2", "1500", "ms")
+    names = [node.get("name") for node in root.iter("test_input")]
+    assert names == ["g1.001[0]", "g1.002[30]", "g2.003[0]", "g2.004[70]"]
+    assert len(read_tests(folder / "problem.xml", recognise).subtasks) == 2
+    assert "at most 40" in fresh("hydro", "--files", 41, "--bounds", "X<=9")[1]["warnings"][0]

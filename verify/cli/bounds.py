@@ -1,0 +1,19 @@
+"""The option that changes the bounds. It is apart from the others, which `solve` loads."""
+
+from argparse import ArgumentParser, Namespace
+
+from verify.cases import conditions
+from verify.cases.bounds import Bounds
+
+
+def add_argument(parser: ArgumentParser, default: str = "the statement's") -> None:
+    parser.add_argument(
+        "--bounds",
+        action="append",
+        metavar="COND",
+        help=f"narrow or widen the bounds, as in 'X<=1e9,t<=10' (default: {default})",
+    )
+
+
+def given(args: Namespace) -> Bounds | None:
+    return None if args.bounds is None else conditions.parse(",".join(args.bounds))

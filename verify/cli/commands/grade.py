@@ -1,0 +1,79 @@
+"""Mark a class: each student's verdict and score, and the mistakes that they share.
+
+Submissions run with your rights: this is not a sandbox.
+"""
+
+from argparse import ArgumentParser, Namespace
+from functools import partial
+from pathlib import Path
+
+from reference.problem import Refused
+from verify.cli import bounds, exits, options, outputs, program
+from verify.cli.report import grade_text
+from verify.cli.report.output import emit, progress_bar, warn
+from verify.formats.read import is_one_file, read_one, read_tests
+from verify.grade.marks import UNDECIDED, Exam, mark_all
+from verify.grade.submissions import collect
+from verify.judging.scores import full_score
+from verify.problems.hdu5945 import stored
+from verify.problems.hdu5945.terms import from_note
+
+EXAMPLE = "fxx grade class.zip data --csv marks.csv"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "submissions",
+        type=Path,
+        metavar="SUBMISSIONS",
+        help="a folder or a zip, with one file or one folder for each student",
+    )
+    parser.add_argument("data", type=Path, metavar="DATA", help="tests, as `fxx judge` reads them")
+    program.add_rules(parser)
+    bounds.add_argument(parser, "those stored with the data, or the statement's")
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="also write a spreadsheet")
+    parser.add_argument("--html", type=Path, metavar="FILE", help="also write a page")
+    options.add_json(parser)
+
+
+def run(args: Namespace) -> int:
+    single = is_one_file(args.data)
+    found = (
+        read_one(args.data, None, stored.recognise)
+        if single
+        else read_tests(args.data, stored.recognise)
+    )
+    if found.unscored:
+        raise Refused(f"{args.data}: {found.unscored}")
+    tests = {test.input.name: stored.parse(test, not single) for test in found.tests}
+    terms = from_note(found.note, bounds.given(args))
+    exam = Exam(
+        tests, found.weights(), terms.bounds, partial(program.limits_of, args), args.file_io
+    )
+    with collect(args.submissions, args.file_io) as handed, progress_bar() as progress:
+        given = [args.submissions, args.data, *(each.source for each in handed.submissions)]
+        given += [args.data / f.name for t in found.tests for f in (t.input, t.answer) if f]
+        for flag, path in ("--csv", args.csv), ("--html", args.html):
+            inputs = (each for each in given if isinstance(each, Path) and each.exists())
+            outputs.require_writable(flag, path, inputs, "a submission or a test")
+        warn("submissions run with your rights: this is not a sandbox")
+        marks = mark_all(handed.submissions, exam, progress)
+    skipped = handed.skipped | {str(args.data / name): why for name, why in found.skipped.items()}
+    notes = stored.wrong_answer_notes(tests)
+    report = grade_text.Report(marks, full_score(exam.weights), handed.root, notes, skipped)
+
+    def write_page() -> None:
+        from verify.cli.report.pages import page  # Its libraries take a while to load.
+
+        args.html.write_bytes(page.of_grades(report))
+
+    written = True
+    for path, write in (
+        (args.csv, lambda: args.csv.write_bytes(report.csv())),
+        (args.html, write_page),
+    ):
+        written &= not path or outputs.attempt(write, f"{path} could not be written")
+    emit(args.json, report.data(), report.lines())
+    if not written:
+        return exits.NOT_DONE
+    return exits.UNDECIDED if any(each.verdict == UNDECIDED for each in marks) else exits.HOLDS

@@ -1,0 +1,112 @@
+"""FPS, one XML file for HUSTOJ and QDUOJ. Its tests are named as if it were a folder."""
+
+import io
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from xml.etree import ElementTree
+
+from verify.formats import configs
+from verify.formats.layout import Files, Layout, Scheme
+from verify.formats.listing import MAX_BYTES, BadData, Entry
+from verify.formats.package import Package
+from verify.formats.statement import in_html
+from verify.judging.scores import Subtask
+
+_FILE = "problem.xml"
+_HEAD_BYTES = 4096
+# To HUSTOJ, names that agree up to the first dot are one subtask, worth the sum in their brackets.
+_MARKED = re.compile(r"(?P<group>[^.]*)[^\[]*\[(?P<points>[0-9]{1,6})\].*")
+
+
+def tests_in(files: Files) -> Iterator[tuple[str, Entry]]:
+    for name in _archives(files):
+        if files[name].size > MAX_BYTES:
+            raise BadData(f"{name} is over the limit of {MAX_BYTES >> 20} MiB")
+        try:
+            items = ElementTree.fromstring(files[name].read()).findall("item")
+        except (ElementTree.ParseError, LookupError, ValueError) as error:
+            raise BadData(f"{name} is not valid XML: {error}") from None
+        if len(items) != 1:
+            raise BadData(f"{name} holds {len(items)} problems, and fxx reads one")
+        for tag, suffix in ("test_input", "in"), ("test_output", "out"):
+            nodes = items[0].findall(tag)
+            stems = [node.get("name") or str(n) for n, node in enumerate(nodes, 1)]
+            if len(set(stems)) < len(stems):
+                raise BadData(f"{name} has two tests of one name")
+            for stem, node in zip(stems, nodes, strict=True):
+                data = (node.text or "").encode()
+                yield f"{name}/{stem}.{suffix}", Entry(len(data), partial(io.BytesIO, data))
+
+
+def _archives(files: Files) -> list[str]:
+    return [
+        n for n in files if n.lower().endswith(".xml") and b"<fps" in files[n].read(_HEAD_BYTES)
+    ]
+
+
+def _names(package: Package) -> list[str]:
+    return [
+        f"g{index}.{n:03}[{part.points * (n == numbers[-1])}]" if part.points else str(n)
+        for index, (part, numbers) in enumerate(package.numbers(), 1)
+        for n in numbers
+    ]
+
+
+def _files(package: Package) -> dict[str, bytes]:
+    # QDUOJ refuses a later version, and a time that is not a whole number.
+    root = ElementTree.Element("fps", version="1.2")
+    root.extend([ElementTree.Comment(f" {configs.NOTE}{package.note} ")] * bool(package.note))
+    item, statement = ElementTree.SubElement(root, "item"), package.statement
+
+    def add(tag: str, text: object, **attributes: str) -> None:
+        ElementTree.SubElement(item, tag, attributes).text = str(text)
+
+    add("title", package.name)
+    add("time_limit", package.limits.milliseconds, unit="ms")
+    add("memory_limit", package.limits.megabytes, unit="mb")
+    add("description", in_html(statement.story))
+    sections = dict(statement.sections)
+    add("input", in_html(sections.pop("Input")))
+    add("output", in_html(sections.pop("Output")))
+    add("sample_input", statement.sample[0])
+    add("sample_output", statement.sample[1])
+    for name, test in zip(_names(package), package.tests, strict=True):
+        add("test_input", test.input, name=name)
+        add("test_output", test.answers, name=name)
+    add("hint", in_html([each for paragraphs in sections.values() for each in paragraphs]))
+    add("source", package.source)
+    ElementTree.indent(root)
+    return {_FILE: ElementTree.tostring(root, "UTF-8", xml_declaration=True) + b"\n"}
+
+
+def _read(files: Files, inputs: Sequence[str]) -> Scheme | None:
+    if not (archives := [n for n in _archives(files) if inputs[0].startswith(f"{n}/")]):
+        return None
+    marks = {name: _MARKED.fullmatch(name.removeprefix(f"{archives[0]}/")) for name in inputs}
+    groups = defaultdict(list)
+    for name, mark in marks.items() if any(marks.values()) else ():
+        if not mark:
+            raise ValueError(f"{name} has no points in its name")
+        groups[mark["group"]].append((int(mark["points"]), name))
+    subtasks = [Subtask(sum(p for p, _ in g), tuple(t for _, t in g)) for g in groups.values()]
+    return Scheme(subtasks, configs.note_in(files[archives[0]].read(_HEAD_BYTES)), archives)
+
+
+def _lacks(package: Package) -> list[str]:
+    points = [
+        "FPS has no points. HUSTOJ takes them from the tests' names, and QDUOJ does not.",
+        "HUSTOJ adds the sample as a test worth 10 more: delete sample.in and sample.out there.",
+    ]
+    time = "HUSTOJ applies the time limit to the sum of all tests, unless OJ_TIME_LIMIT_TO_TOTAL=0."
+    return [*points * package.is_scored, time]
+
+
+LAYOUT = Layout(
+    lambda package: [f"{_FILE}/{name}.in" for name in _names(package)],
+    _files,
+    lambda *_: (),
+    _read,
+    _lacks,
+)

@@ -1,0 +1,48 @@
+"""A problem's statement, and its forms in LaTeX, Markdown and HTML."""
+
+import html
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Statement:
+    """Paragraphs are plain text with LaTeX between dollar signs, using only `\\le` and `^{}`."""
+
+    story: Sequence[str]
+    # By heading. "Input" and "Output" are always there.
+    sections: Mapping[str, Sequence[str]]
+    sample: tuple[str, str]
+
+    def as_tex(self, name: str) -> str:
+        """Without the sample, which problemtools adds."""
+        blocks = [f"\\problemname{{{name}}}", *self.story]
+        for heading, paragraphs in self.sections.items():
+            blocks += [f"\\section*{{{heading}}}", *paragraphs]
+        return "\n\n".join(blocks) + "\n"
+
+    def as_markdown(self, fences: tuple[str, str] = ("", "")) -> str:
+        blocks = [*self.story]
+        for heading, paragraphs in self.sections.items():
+            blocks += [f"## {heading}", *paragraphs]
+        pairs = zip(fences, self.sample, strict=True)
+        return "\n\n".join([*blocks, "## Sample", *(f"```{f}\n{s}```" for f, s in pairs)]) + "\n"
+
+    def as_html(self, name: str) -> str:
+        blocks = ['<!doctype html>\n<meta charset="utf-8">', f"<title>{html.escape(name)}</title>"]
+        blocks += [f"<h1>{html.escape(name)}</h1>", in_html(self.story)]
+        blocks += [
+            f"<h2>{heading}</h2>\n{in_html(text)}" for heading, text in self.sections.items()
+        ]
+        blocks += ["<h2>Sample</h2>", *(f"<pre>{html.escape(each)}</pre>" for each in self.sample)]
+        return "\n".join(blocks) + "\n"
+
+
+def in_html(paragraphs: Sequence[str]) -> str:
+    r"""
+    >>> in_html([r"$X \le 10^{6}$"])
+    '<p>X &le; 10<sup>6</sup></p>'
+    """
+    text = "\n".join(f"<p>{html.escape(each, quote=False)}</p>" for each in paragraphs)
+    return re.sub(r"\^\{(\d+)\}", r"<sup>\1</sup>", text).replace("\\le", "&le;").replace("$", "")

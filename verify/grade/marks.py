@@ -1,0 +1,146 @@
+"""Mark each submission on the data, and stress it for its smallest failing input."""
+
+from collections import deque
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from threading import Event
+
+from reference.problem import File
+from verify.cases.bounds import Bounds
+from verify.grade.submissions import Submission
+from verify.judging.scores import Subtask, score
+from verify.judging.trials import Judge, Task, Trial
+from verify.problems.hdu5945 import reasons
+from verify.problems.hdu5945.game import Game
+from verify.running import build
+from verify.running.languages.recipe import Flavour
+from verify.running.model import DoesNotCompile, Limits, Program
+from verify.running.pool import Pool, default_jobs
+from verify.running.progress import Progress, silent
+from verify.stress.diagnose import SHRINK_RUNS, Diagnoser
+from verify.stress.results import Finding
+from verify.stress.scout import Scout
+from verify.stress.search import stress
+
+CE, UNDECIDED = "CE", "UNDECIDED"
+# The files of the short stress test: enough to reach steering, or for a slow starter one round.
+_CORE, _SLOW_CORE = 210, 50
+_KEPT_BYTES = 4096
+
+
+@dataclass(frozen=True)
+class Exam:
+    tests: Mapping[str, tuple[File, bytes]]
+    weights: Sequence[Subtask]
+    bounds: Bounds
+    limits: Callable[[Path], Limits]
+    file_io: str | None
+
+
+@dataclass(frozen=True)
+class Mark:
+    submission: Submission
+    # That of the first failing file, or CE. With UNDECIDED there is no score.
+    verdict: str
+    score: float | None
+    cpu_seconds: float = 0
+    peak_bytes: int = 0
+    finding: Finding[File] | None = None
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def flagged(self) -> bool:
+        return self.verdict == "AC" and self.finding is not None
+
+
+def mark_all(submissions: Sequence[Submission], exam: Exam, progress: Progress) -> list[Mark]:
+    """One submission to a core, since confirming a failure runs one program at a time."""
+    stop, marks = Event(), []
+    threads = ThreadPoolExecutor(default_jobs())
+    try:
+        jobs = max(1, default_jobs() // len(submissions))
+        waiting = [threads.submit(_mark, each, exam, jobs, stop) for each in submissions]
+        for done, (each, result) in enumerate(zip(submissions, waiting, strict=True)):
+            progress(f"grading {each.name}, {done + 1} of {len(waiting)}", done / len(waiting))
+            marks.append(result.result())
+    finally:
+        stop.set()
+        threads.shutdown(cancel_futures=True)
+    return marks
+
+
+def groups(marks: Sequence[Mark]) -> list[list[Mark]]:
+    """Those with the same mistake together, the commonest first."""
+    found: dict[Hashable, list[Mark]] = {}
+    for each in marks:
+        if each.finding:
+            found.setdefault(each.finding.mistake, []).append(each)
+    return sorted(found.values(), key=lambda group: -len(group))
+
+
+def _mark(submission: Submission, exam: Exam, jobs: int, stop: Event) -> Mark:
+    if isinstance(source := submission.source, str):
+        return Mark(submission, UNDECIDED, None, notes=[source])
+    marked = None
+    # A pool of its own, so that nothing it does can outlast it.
+    with Pool(jobs, stop) as pool:
+        try:
+            program = build.from_file(source, exam.limits(source), Flavour(exam.file_io), stop)
+            judge = Judge(Game(exam.bounds, _CORE if program.start_cost < 10 else _SLOW_CORE), pool)
+            marked, failure = _on_the_data(submission, judge, program, exam)
+            finding = _finding(judge, program, failure)
+            unexplained = ["Its failure did not come back."] * bool(failure and not finding)
+            return replace(marked, finding=finding, notes=marked.notes + unexplained)
+        except OSError as error:
+            if marked:
+                return replace(
+                    marked, notes=[*marked.notes, f"Its stress test ended early: {error}"]
+                )
+            if isinstance(error, DoesNotCompile):
+                return Mark(submission, CE, 0, notes=[str(error)])
+            return Mark(submission, UNDECIDED, None, notes=[str(error)])
+
+
+def _on_the_data(
+    submission: Submission, judge: Judge[File], program: Program, exam: Exam
+) -> tuple[Mark, Trial[File] | None]:
+    first, seconds, peak, notes = None, 0.0, 0, []
+    passed: set[str] = set()
+    started: deque[str] = deque()
+    lost: set[str] = set()
+
+    def tasks() -> Iterator[Task[File]]:
+        for name, (given, answer) in exam.tests.items():
+            # As on a judge, the rest of a lost subtask is not waited for.
+            if not lost or any(name in s.tests and lost.isdisjoint(s.tests) for s in exam.weights):
+                started.append(name)
+                yield Task(program, given, None, answer)
+
+    for trial in judge.attempt(tasks()):
+        name = started.popleft()
+        seconds, peak = max(seconds, trial.run.cpu_seconds), max(peak, trial.run.peak_bytes)
+        (lost if trial.failed else passed).add(name)
+        if trial.failed and not first:
+            first, notes = trial, [f"The first test that it fails is {name}."]
+    verdict, points = first.verdict.value if first else "AC", score(exam.weights, passed)
+    return Mark(submission, verdict, points, seconds, peak, notes=notes), first
+
+
+def _finding(
+    judge: Judge[File], program: Program, failure: Trial[File] | None
+) -> Finding[File] | None:
+    found = stress(judge, [program], 1e-9).finding
+    if not found and failure:
+        # Judged again, by the true answers.
+        (again,) = judge.attempt([Task(program, failure.input)])
+        diagnoser = Diagnoser(judge, program, Scout(judge.pool, program), SHRINK_RUNS, silent)
+        found = diagnoser.diagnose(again) if again.failed else None
+    if not found:
+        return None
+    (found,) = reasons.explained(judge, [found])
+    # A class is held in memory, and a flood of output should not be.
+    run = found.trial.run
+    notes, kept = found.trial.causes() + found.notes, replace(run, stdout=run.stdout[:_KEPT_BYTES])
+    return replace(found, trial=replace(found.trial, run=kept), notes=notes)
