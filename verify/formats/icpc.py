@@ -51,8 +51,13 @@ def _inputs(package: Package) -> list[str]:
 
 
 def _files(package: Package) -> dict[str, str | bytes]:
-    config = {"name": package.name, "uuid": package.uuid, "source": package.source}
-    config |= {"type": "scoring"} if package.is_scored else {}
+    config: dict[str, object] = {
+        "name": package.name,
+        "uuid": package.uuid,
+        "source": package.source,
+    }
+    if package.is_scored:
+        config |= {"type": "scoring", "grading": {"show_test_data_groups": True}}
     limits = {"limits": {"memory": package.limits.megabytes}}
     files: dict[str, str | bytes] = {
         _CONFIG: configs.written(config | limits, package.note),
@@ -75,7 +80,7 @@ def _groups(package: Package) -> Iterator[tuple[str, dict[str, object]]]:
     total = sum(part.points or 0 for part in package.parts)
     whole = {"on_reject": "continue", "range": f"0 {total}"}
     yield "data/", {**whole, "grader_flags": "ignore_sample"}
-    yield _SAMPLE, {"accept_score": 0, "range": "0 0"}
+    yield _SAMPLE, {"accept_score": 0, "range": "0 0", "grader_flags": "first_error"}
     yield _SECRET, {**whole, "grader_flags": "first_error accept_if_any_accepted"}
     for index, part in enumerate(package.parts, 1):
         points = {"accept_score": part.points, "range": f"0 {part.points}", "grader_flags": "min"}
