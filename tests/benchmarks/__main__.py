@@ -6,7 +6,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import core, data, mutation, proofs, speed, stress
+from tests.benchmarks import core, data, marking, mutation, proofs, speed, stress
 from tests.benchmarks.subtle import score
 
 SECTIONS = {
@@ -15,7 +15,7 @@ SECTIONS = {
     "sweeps": core.sweeps,
     "proofs": proofs.proofs,
     "proof-mutants": proofs.proof_mutants,
-    "throughput": stress.throughput,
+    "floor": stress.floor,
     "speed": speed.speed,
     "subtle": score.subtle,
     "catching": stress.catching,
@@ -24,6 +24,8 @@ SECTIONS = {
     "busy": stress.busy,
     "memory": data.memory,
     "data": data.data,
+    "subtasks": marking.subtasks,
+    "grade": marking.grade,
     "mutation": mutation.mutation,
 }
 

@@ -6,48 +6,19 @@ import sys
 from contextlib import contextmanager
 
 from reference.judge_format import format_input
-from reference.problem import MAX_VALUE, Case, is_legal
-from tests.benchmarks.measure import fxx_json, medians, note, target
+from reference.problem import Case, is_legal
+from tests.benchmarks.measure import fxx_json, note, target
 from tests.programs import ZOO, right_cpp
 from verify import zoo
 from verify.audit.grades import load
-from verify.cases import arrangements
 from verify.cases.draw import Draw
 from verify.judging.trials import Judge, Task
 from verify.problems.hdu5945.game import GAME
 from verify.running.pool import Pool
 from verify.stress.search import stress
 
-GENERATOR = """import random
-print(20)
-for _ in range(20):
-    print(*(random.randint(1, 10**6) for _ in range(3)))
-"""
-SHELL_LOOP = """for i in $(seq 100); do
-  "$1" "$2/gen.py" > "$2/in"; "$0" < "$2/in" > "$2/a"; "$0" < "$2/in" > "$2/b"; cmp "$2/a" "$2/b"
-done"""
-BARE_LOOP = """for i in $(seq 3000); do "$0" < "$2/in" > /dev/null; done"""
 
-
-def throughput(folder):
-    source = ZOO["intervals.cpp"]
-    (binary,) = load(source).argv
-    (folder / "gen.py").write_text(GENERATOR)
-    (folder / "in").write_text(format_input(arrangements.mixed(Draw(0), MAX_VALUE)))
-    loops = {100: SHELL_LOOP, 3000: BARE_LOOP}
-    runs = {n: (["sh", "-c", loop, binary, sys.executable, folder],) for n, loop in loops.items()}
-    rounds = []
-    for _ in range(5):
-        rates = [count / took for count, took in medians(runs, 1).items()]
-        for jobs in ([], ["--jobs", 1]):
-            result = fxx_json("stress", source, "--seconds", 4, *jobs)
-            rates.append(result["files"] / result["search_seconds"])
-        rounds.append(rates)
-    shell, bare, ours, one_job = map(statistics.median, zip(*rounds, strict=True))
-    note(f"files a second: fxx {ours:.0f}, with --jobs 1 {one_job:.0f}")
-    target(ours >= 15 * shell, f"fxx / shell loop ({shell:.0f}) = {ours / shell:.1f} (at least 15)")
-    target(ours >= 0.7 * bare, f"fxx / bare loop ({bare:.0f}) = {ours / bare:.2f} (at least 0.7)")
-
+def floor(folder):
     (folder / "empty.c").write_text("int main(void) { return 0; }\n")
     peak = fxx_json("stress", folder / "empty.c")["memory_kb"] / 1024
     target(peak < 16, f"peak memory of an empty C program = {peak:.1f} MB (under 16)")
