@@ -29,15 +29,15 @@ def written(data: object, note: str = "") -> str:
     return f"# {NOTE}{note}\n" * bool(note) + yaml.safe_dump(data, sort_keys=False)
 
 
-def find(files: Files, file_name: str) -> Config | None:
+def find(files: Files, file_name: str, may_be_empty: bool = False) -> Config | None:
     """The file of this name, in any folder."""
     names = [name for name in files if f"/{name}".endswith(f"/{file_name}")]
     if len(names) > 1:
         raise BadData(f"{' and '.join(names[:2])} are of different problems")
-    return read(files, names[0]) if names else None
+    return read(files, names[0], may_be_empty) if names else None
 
 
-def read(files: Files, name: str) -> Config:
+def read(files: Files, name: str, may_be_empty: bool = False) -> Config:
     import yaml
 
     if files[name].size > _MAX_BYTES:
@@ -47,7 +47,7 @@ def read(files: Files, name: str) -> Config:
         data = yaml.safe_load(text) or {}
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise BadData(f"{name} is not valid YAML: {' '.join(str(error).split())}") from None
-    if not isinstance(data, dict):
+    if not isinstance(data, dict) or not (data or may_be_empty):
         raise BadData(f"{name} holds no settings")
     return Config(name, data, note_in(text))
 

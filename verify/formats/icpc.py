@@ -98,7 +98,7 @@ def _leftovers(folder: Path, solutions: Collection[str]) -> Iterator[Path]:
 
 
 def _read(files: Files, inputs: Sequence[str]) -> Scheme | None:
-    if not (among_tests(files) and (config := configs.find(files, _CONFIG))):
+    if not (among_tests(files) and (config := configs.find(files, _CONFIG, may_be_empty=True))):
         return None
     groups = defaultdict(list)
     for name in inputs if "scoring" in config.data.get("type", "") else ():
@@ -115,7 +115,9 @@ def _read(files: Files, inputs: Sequence[str]) -> Scheme | None:
 
 def _review(folder: Path, package: Package) -> list[str]:
     if len(package.tests) < 2 and not package.is_scored:
-        raise BadData("an ICPC package needs a sample and a secret test: use --files 2 or more")
+        raise BadData(
+            "an ICPC package needs a sample and a secret test, and there is only one file"
+        )
     if re.fullmatch("[a-z0-9]+", name := os.path.basename(os.path.abspath(folder))):
         return []
     return [f"verifyproblem wants a folder name of a-z and 0-9 only: rename {name}"]

@@ -90,6 +90,7 @@ def test_a_config_saved_on_windows_reads_the_same(made, layout):
     [
         lambda text: text + "\n\t- [",
         lambda text: "- 1",
+        lambda text: "",
         lambda text: text.replace(" 30\n", " many\n"),
         lambda text: text.replace(" 30\n", " .nan\n"),
     ],
