@@ -1,9 +1,10 @@
 """Mark each submission on the data, and stress it for its smallest failing input."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from threading import Event
 
@@ -37,6 +38,14 @@ class Exam:
     bounds: Bounds
     limits: Callable[[Path], Limits]
     file_io: str | None
+
+    @cached_property
+    def subtasks_of(self) -> Mapping[str, list[Subtask]]:
+        found = defaultdict(list)
+        for subtask in self.weights:
+            for name in subtask.tests:
+                found[name].append(subtask)
+        return found
 
 
 @dataclass(frozen=True)
@@ -114,7 +123,7 @@ def _on_the_data(
     def tasks() -> Iterator[Task[File]]:
         for name, (given, answer) in exam.tests.items():
             # As on a judge, the rest of a lost subtask is not waited for.
-            if not lost or any(name in s.tests and lost.isdisjoint(s.tests) for s in exam.weights):
+            if not lost or any(lost.isdisjoint(s.tests) for s in exam.subtasks_of.get(name, ())):
                 started.append(name)
                 yield Task(program, given, None, answer)
 

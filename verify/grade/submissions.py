@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from posixpath import normpath
 
 from verify.formats import listing
 from verify.formats.listing import BadData, Entry
@@ -17,6 +18,8 @@ from verify.running.languages.recipe import NOT_CODE
 MAX_SUBMISSIONS = 5000
 # Somebody's work, which must not be passed over as if it were a stray note.
 _OTHER_CODE = {".pas", ".pp", ".go", ".kt", ".cs", ".js", ".rb", ".hs", ".zip", ".rar", ".7z"}
+_IMPORT = re.compile(r"(?m)^[ \t]*(?:from|import)\b(.*)")
+_MAIN = re.compile(r"\bmain\s*\(")
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ def collect(source: Path, task: str | None) -> Iterator[Handed]:
             for name, entry in files.items() if root != source else ():
                 if isinstance(entry, Entry) and (why := _unpack(entry, root, name)):
                     skipped[name] = why
-            names = [name for name in files if name not in skipped]
+            names = [normpath(name) for name in files if name not in skipped]
         # A zip often wraps the class in one more folder.
         while len(only := _folders(root)) == 1 and _is_wrapper(only[0], root):
             skipped |= {name: "not a source file" for name in names if "/" not in name}
@@ -111,12 +114,12 @@ def _programs(paths: Sequence[Path]) -> list[Path]:
     for path in paths:
         with suppress(OSError):
             texts[path] = sources.read(path)
-    return [path for path in paths if _is_program(path, texts)]
-
-
-def _is_program(path: Path, texts: dict[Path, str]) -> bool:
-    if path.suffix.lower() != ".py":
-        return bool(re.search(r"\bmain\s*\(", NOT_CODE.sub(" ", texts[path])))
-    imported = re.compile(rf"(?m)^\s*(from|import)\b.*\b{re.escape(path.stem)}\b")
-    others = (text for other, text in texts.items() if other != path)
-    return path.stem != "__init__" and not any(map(imported.search, others))
+    python = {path: text for path, text in texts.items() if path.suffix.lower() == ".py"}
+    imported = {"__init__"}
+    for path, text in python.items():
+        imported |= set(re.findall(r"\w+", " ".join(_IMPORT.findall(text)))) - {path.stem}
+    return [
+        path
+        for path, text in texts.items()
+        if (path.stem not in imported if path in python else _MAIN.search(NOT_CODE.sub(" ", text)))
+    ]

@@ -46,7 +46,7 @@ def test_a_class_of_one_keeps_its_name(save, tmp_path):
 def test_a_zip_keeps_chinese_names_and_stays_in_its_folder(tmp_path, encoding):
     name, archive = "张三".encode(encoding), tmp_path / "a.zip"
     with zipfile.ZipFile(archive, "w") as out:
-        for each in f"{'Q' * len(name)}.cpp", "../out.cpp", "__MACOSX/x.cpp":
+        for each in f"./{'Q' * len(name)}.cpp", "../out.cpp", "__MACOSX/x.cpp":
             out.writestr(each, MAIN)
     archive.write_bytes(archive.read_bytes().replace(b"Q" * len(name), name))
     assert found(archive) == ({"张三.cpp": "张三.cpp"}, ["../out.cpp"])
