@@ -6,7 +6,7 @@ import subprocess
 import time
 
 from tests.benchmarks import release
-from tests.benchmarks.measure import FXX, fxx_json, note, target
+from tests.benchmarks.measure import FXX, fxx_json, target
 from tests.programs import ZOO
 
 CONDITIONS = ["X<=1000", "t<=10", "k=1", "t=0"]
@@ -51,7 +51,6 @@ def grade(folder):
     ]
     (new, _), (before, _) = _cost([FXX, "grade", everyone, data]), _cost(*by_hand)
     target(before >= 3 * new, f"with compiling: {before:.0f} s / {new:.0f} s = {before / new:.1f}")
-    note(f"already built: {_cost([FXX, 'grade', everyone, data])[0]:.0f} s")
     names = "intervals.cpp", "always_divides.cpp", "stale_queue.cpp", "greedy.py"
     few, many = (_cost([FXX, "grade", _class(folder / f"x{n}", names, n), data]) for n in (1, 10))
     target(many[0] <= 11 * few[0], f"40 against 4: {many[0]:.0f} s / {few[0]:.1f} s")
