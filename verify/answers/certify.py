@@ -61,13 +61,6 @@ def certify(case: Case, methods: Iterable[str] = ()) -> Certificate:
     return Certificate(case, answer, path, path_length(case, path) == answer, checks)
 
 
-def preload() -> None:
-    """Import the references, which takes longer than most certificates do."""
-    for method in METHODS.values():
-        if method.certifies:
-            method.load()
-
-
 def queries(certificate: Certificate) -> dict[str, str]:
     """The SMT-LIB queries behind a certificate, by file name, which ends in the right result."""
     case, answer = certificate.case, certificate.answer

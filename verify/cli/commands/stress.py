@@ -8,10 +8,9 @@ import math
 import shlex
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from threading import Thread
 
 from reference.problem import File
-from verify.answers.certify import certify, preload
+from verify.answers.certify import certify
 from verify.cases import conditions
 from verify.cases.bounds import STATEMENT
 from verify.cli import bounds, exits, options, outputs, program
@@ -57,7 +56,6 @@ def run(args: Namespace) -> int:
             args.save.mkdir(parents=True, exist_ok=True)
         own = [args.solution, *builds[0].sources.values()] if args.solution else []
         outputs.require_writable("--html", args.html, own, "the solution")
-        Thread(target=preload).start()  # While this thread waits for runs.
         result = stress(judge, builds, args.seconds, args.seed, progress=progress, every=args.all)
         progress("finding the reason", 0)
         result.findings = reasons.explained(judge, result.findings)
