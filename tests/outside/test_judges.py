@@ -66,7 +66,7 @@ def test_problemtools_scores_as_fxx_does(made, fxx):
     done = verify(folder)
     assert done.returncode == 0, done.stdout
     for name, score in SCORES.items():
-        said = re.search(rf"submission {name} .*OK: \w+(?: \((\d+)\))?", done.stdout)
+        said = re.search(rf"/{name} .*OK: \w+(?: \((\d+)\))?", done.stdout)
         assert int(said[1] or 0) == fxx("judge", ZOO[name], folder, "--json").json["score"] == score
 
 
