@@ -11,7 +11,6 @@ from reference.problem import Refused
 from verify.cli import bounds, exits, options, outputs, program
 from verify.cli.report import grade_text
 from verify.cli.report.output import emit, progress_bar, warn
-from verify.formats.read import is_one_file, read_one, read_tests
 from verify.grade.marks import UNDECIDED, Exam, mark_all
 from verify.grade.submissions import collect
 from verify.judging.scores import full_score
@@ -37,15 +36,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    single = is_one_file(args.data)
-    found = (
-        read_one(args.data, None, stored.recognise)
-        if single
-        else read_tests(args.data, stored.recognise)
-    )
+    found, tests = stored.read(args.data)
     if found.unscored:
         raise Refused(f"{args.data}: {found.unscored}")
-    tests = {test.input.name: stored.parse(test, not single) for test in found.tests}
     terms = from_note(found.note, bounds.given(args))
     exam = Exam(
         tests, found.weights(), terms.bounds, partial(program.limits_of, args), args.file_io

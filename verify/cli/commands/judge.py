@@ -12,7 +12,7 @@ from verify.cli.report import trial_text
 from verify.cli.report.data_text import skipped_json, skipped_lines, subtasks_json
 from verify.cli.report.output import columns, emit, progress_bar
 from verify.cli.report.text import counted, optimal_path
-from verify.formats.read import Found, is_one_file, read_one, read_tests
+from verify.formats.read import is_one_file
 from verify.judging.scores import full_score, score
 from verify.judging.suite import mark
 from verify.judging.trials import Judge, Trial
@@ -37,9 +37,7 @@ def run(args: Namespace) -> int:
         raise Refused("give a SOLUTION file or --cmd 'COMMAND', and the TESTS")
     if args.cmd and args.solution and not args.answer and is_one_file(args.data):
         args.solution, args.data, args.answer = None, args.solution, args.data
-    single = is_one_file(args.data)
-    found = _find(args.data, args.answer, single)
-    tests = {test.input.name: stored.parse(test, not single) for test in found.tests}
+    found, tests = stored.read(args.data, args.answer)
     rows, results, failures, first = [], [], 0, None
     with progress_bar() as progress, Pool() as pool:
         builds = program.builds(args, progress)
@@ -74,14 +72,6 @@ def run(args: Namespace) -> int:
     summary = _describe(*first, f"{failures} of {total}") if first else [f"AC on {total}."]
     emit(args.json, data, [*columns(rows), "", *summary, *notes])
     return exits.FAULT if first else exits.HOLDS
-
-
-def _find(data: Path, answer: Path | None, single: bool) -> Found:
-    if single:
-        return read_one(data, answer, stored.recognise)
-    if answer and data.exists():
-        raise Refused(f"an ANSWER goes with one input file, and {data} is not one")
-    return read_tests(data, stored.recognise)
 
 
 def _as_json(name: str, trial: Trial[File]) -> dict[str, object]:

@@ -3,11 +3,12 @@
 import codecs
 import re
 from collections.abc import Mapping
+from pathlib import Path
 
 from reference.judge_format import read_answers, read_input
 from reference.problem import File, Refused
 from verify.formats.pairing import Role
-from verify.formats.read import StoredTest
+from verify.formats.read import Found, StoredTest, is_one_file, read_one, read_tests
 from verify.problems.hdu5945.game import GAME
 
 
@@ -17,6 +18,15 @@ def recognise(head: bytes) -> Role | None:
     if not re.fullmatch(rb"\s*\d[\d\s\x1a]*", head):
         return None
     return Role.INPUT if re.search(rb"\d[ \t]+\d+[ \t]+\d", head) else Role.ANSWER
+
+
+def read(data: Path, answer: Path | None = None) -> tuple[Found, dict[str, tuple[File, bytes]]]:
+    """What one input, a folder or a zip holds, and each test's cases and answers by name."""
+    single = is_one_file(data)
+    if answer and data.exists() and not single:
+        raise Refused(f"an ANSWER goes with one input file, and {data} is not one")
+    found = read_one(data, answer, recognise) if single else read_tests(data, recognise)
+    return found, {test.input.name: parse(test, not single) for test in found.tests}
 
 
 def parse(test: StoredTest, answer_needed: bool) -> tuple[File, bytes]:
