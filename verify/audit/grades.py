@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from threading import Event
 
@@ -54,7 +55,7 @@ class Audit:
     # Why each of these solutions could not be built.
     not_run: dict[str, str]
 
-    @property
+    @cached_property
     def grades(self) -> list[Grade]:
         """For each solution, over all the data. It survives if it does in any subtask."""
         return [

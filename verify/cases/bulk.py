@@ -69,8 +69,8 @@ def within(found: Sequence[Bulk], bounds: Bounds) -> Sequence[Bulk]:
     return [Bulk(rows, bounds) for rows in kept if len(rows)]
 
 
-def batches(rows: Ints, size: int = BATCH_SIZE) -> list[Bulk]:
-    return [Bulk(rows[start : start + size]) for start in range(0, len(rows), size)]
+def batches(rows: Ints) -> list[Bulk]:
+    return [Bulk(rows[start : start + BATCH_SIZE]) for start in range(0, len(rows), BATCH_SIZE)]
 
 
 def legal_rows(x: Any, k: Any, t: Any) -> Ints:
