@@ -38,10 +38,13 @@ def numeral(value: int) -> str:
     return str(value) if value >= 0 else f"(- {-value})"
 
 
-def decide(solver: z3.Solver, resources: int | None = None) -> bool:
+def decide(
+    solver: z3.Solver, resources: int | None = None, waiting: Callable[[], None] = lambda: None
+) -> bool:
     """Whether the solver's assertions can all hold. Z3's `unknown` raises Undecided.
 
     Z3 is limited by its own count of work if `resources` is given, and otherwise by the clock.
+    `waiting` is called now and then, and may raise to stop it.
     """
     # Left to itself, Z3 swallows Ctrl-C and answers `unknown`.
     solver.set(ctrl_c=False, **({"rlimit": resources} if resources else {"timeout": TIMEOUT_MS}))
@@ -49,6 +52,8 @@ def decide(solver: z3.Solver, resources: int | None = None) -> bool:
     with ThreadPoolExecutor(1) as thread:
         checking = thread.submit(solver.check)
         try:
+            while not wait([checking], timeout=0.1).done:
+                waiting()
             result = checking.result()
         finally:
             while not checking.done():

@@ -17,8 +17,9 @@ from verify.problems.hdu5945.game import Game
 from verify.problems.limits import GAME_LIMITS
 from verify.running import build
 from verify.running.model import MissingTool, Program
-from verify.running.pool import Pool, default_jobs
+from verify.running.pool import Pool
 from verify.running.progress import Progress
+from verify.running.threads import default_jobs
 from verify.stress.search import counterexample
 
 

@@ -18,8 +18,9 @@ from verify.problems.custom.given import Broken
 from verify.running import build
 from verify.running.languages.recipe import Flavour
 from verify.running.model import DoesNotCompile, Limits, Program
-from verify.running.pool import Pool, default_jobs
+from verify.running.pool import Pool
 from verify.running.progress import Progress, silent
+from verify.running.threads import default_jobs
 from verify.stress.diagnose import SHRINK_RUNS, Diagnoser
 from verify.stress.results import Finding
 from verify.stress.scout import Scout

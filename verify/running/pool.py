@@ -15,6 +15,7 @@ from typing import TypeVar
 from verify.running import worker
 from verify.running.model import CannotRun, Job, Run, Starved
 from verify.running.startup import require_started
+from verify.running.threads import default_jobs
 
 _T = TypeVar("_T")
 
@@ -23,11 +24,6 @@ _WINDOW = 64
 # A run that takes this many times its allowance of own time is given up as undecided.
 _PATIENCE = 30
 _HEED_SECONDS = 0.1
-
-
-def default_jobs() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, 8)
 
 
 class Pool:
