@@ -1,7 +1,7 @@
 """The pruned BFS over a bytearray of visited values: O(X) bytes, touched only in slices.
 
 The frontier is runs of consecutive values, and layers in which nothing can happen are taken all at
-once, so long chains cost a few Python steps. Tested, not proved: see docs/proof.md.
+once, so long chains cost a few Python steps. Proved: see `fxx prove` and docs/algorithms.md.
 """
 
 from fast._checks import require_case, unsolvable
@@ -10,7 +10,7 @@ __all__ = ["fewest_moves"]
 
 MAX_X = 10**7
 
-_MARKS = bytearray(b"\1") * 32768
+_PIECE = 32768
 
 _Run = tuple[int, int]  # The values from lo to hi, both included.
 
@@ -22,45 +22,59 @@ def fewest_moves(x: int, k: int, t: int) -> int:
     500000
     """
     require_case(x, k, t, MAX_X)
+    # `visited` holds the values within `moves` of x. Only the frontier has a move to any other.
     visited = bytearray(x + 1)
-    frontier = [_visit(visited, x, x + 1)]
+    visited[x] = 1
+    frontier = [(x, x)]
     moves = 0
     while not visited[1]:
         if not frontier:
             raise unsolvable(x, k)
-        layers = min([_layers_to_next_event(run, k, t) for run in frontier])
+        layers = _layers_to_next_event(frontier, k, t)
         reached: list[_Run] = []
-        for lo, hi in frontier:
-            reached += _unvisited_runs(visited, (lo + k - 1) // k, hi // k)
         for lo, _ in frontier:
-            # The pruning: go up from the farthest subtraction and stop at the first visited value.
-            farthest = max(1, lo - layers * t)
-            if not visited[farthest]:
-                reached.append(_visit(visited, farthest, visited.find(1, farthest)))
-        frontier = sorted(reached)
+            _subtract(visited, reached, lo, layers * t)
+        for lo, hi in frontier:
+            _divide(visited, reached, lo, hi, k)
+        frontier = reached
         moves += layers
     return moves
 
 
-def _layers_to_next_event(run: _Run, k: int, t: int) -> int:
-    """How many layers the run can take at once without passing 1 or a multiple of k."""
-    lo, hi = run
-    event = hi // k * k if 1 < k <= hi else 1
-    return max(1, (lo - event + t - 1) // t) if t else 1
+def _layers_to_next_event(frontier: list[_Run], k: int, t: int) -> int:
+    """How many layers can be taken at once, with no run passing 1 or a multiple of k."""
+    layers = MAX_X
+    for lo, hi in frontier:
+        event = hi // k * k if 1 < k <= hi else 1
+        if t == 0 or lo <= event:
+            return 1
+        layers = min(layers, (lo - event + t - 1) // t)
+    return layers
 
 
-def _unvisited_runs(visited: bytearray, lo: int, hi: int) -> list[_Run]:
-    """Visit what is new from lo to hi."""
-    runs = []
-    while (lo := visited.find(0, lo, hi + 1)) >= 0:
-        end = visited.find(1, lo, hi + 1)
-        runs.append(_visit(visited, lo, hi + 1 if end < 0 else end))
-    return runs
+def _subtract(visited: bytearray, reached: list[_Run], lo: int, reach: int) -> None:
+    """The pruning: go down from the nearest subtraction and stop at the first visited value."""
+    farthest = max(1, lo - reach)
+    start = max(farthest, visited.rfind(1, farthest, lo) + 1)
+    if start < lo:
+        _visit(visited, reached, start, lo)
 
 
-def _visit(visited: bytearray, lo: int, end: int) -> _Run:
+def _divide(visited: bytearray, reached: list[_Run], lo: int, hi: int, k: int) -> None:
+    """Visit each unvisited stretch among the quotients of the values from lo to hi."""
+    end = hi // k + 1
+    start = visited.find(0, (lo + k - 1) // k, end)
+    while start >= 0:
+        stop = visited.find(1, start, end)
+        if stop < 0:
+            stop = end
+        _visit(visited, reached, start, stop)
+        start = visited.find(0, stop, end)
+
+
+def _visit(visited: bytearray, reached: list[_Run], start: int, stop: int) -> None:
+    reached.append((start, stop - 1))
     # In pieces: one large temporary would cost more in page faults than the whole search.
-    for start in range(lo, end, len(_MARKS)):
-        marks = _MARKS[: end - start]
-        visited[start : start + len(marks)] = marks
-    return lo, end - 1
+    for at in range(start, stop, _PIECE):
+        size = min(_PIECE, stop - at)
+        visited[at : at + size] = bytearray(b"\1") * size

@@ -11,6 +11,7 @@ from collections import Counter
 from itertools import product
 from pathlib import Path
 
+from fast import intervals
 from reference import table
 from tests.benchmarks.measure import FXX, medians, target
 from tests.edits import module_at
@@ -18,6 +19,7 @@ from verify.answers.methods import METHODS
 from verify.proof.source import NotUnderstood
 from verify.proof.theorems import HINTS, prove
 
+LONG_RUNS = list(product([65537, 999_983, 10**6], [1, 2, 3, 500_001], [1, 32768, 40_000, 200_001]))
 OLDEST_Z3 = "z3-solver==4.13.0.0"
 ON_THREE_SEEDS = """import z3
 from verify.answers.methods import METHODS
@@ -72,6 +74,9 @@ def changes_an_answer(path):
                     assert solver(x, k, t) == right != table.UNSOLVABLE
                 except ValueError:
                     assert right == table.UNSOLVABLE
+        # Some lines of `bfs` matter only on runs longer than a piece.
+        for case in LONG_RUNS if path.name.startswith("bfs") else ():
+            assert solver(*case) == intervals.fewest_moves(*case)
 
     child = multiprocessing.get_context("fork").Process(target=compare)
     child.start()

@@ -7,6 +7,7 @@ from enum import Enum
 from fast import intervals
 from reference.problem import MAX_VALUE, Case, Refused, Stride, Undecided, path_length
 from verify.answers.methods import METHODS
+from verify.proof import proved
 
 BY_PROOF = "proved-solver"
 
@@ -57,7 +58,10 @@ def certify(case: Case, methods: Iterable[str] = ()) -> Certificate:
         c.method == "z3-phases" and c.status in gave_up for c in checks
     ):
         why = "past Z3's reach, the answer is the interval solver's, which `fxx prove` proves"
-        checks.append(Check(BY_PROOF, Status.CONFIRMED, why))
+        if proved.is_proved():
+            checks.append(Check(BY_PROOF, Status.CONFIRMED, why))
+        else:
+            checks.append(Check(BY_PROOF, Status.UNDECIDED, proved.NOT_PROVED))
     return Certificate(case, answer, path, path_length(case, path) == answer, checks)
 
 

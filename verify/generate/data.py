@@ -18,6 +18,7 @@ from verify.generate.store import Target
 from verify.problems.hdu5945 import setting
 from verify.problems.hdu5945.game import Game
 from verify.problems.hdu5945.terms import Terms
+from verify.proof.proved import require_proved
 from verify.running.progress import Progress
 from verify.selection import FILES_THAT_KILL_THE_ZOO, MAX_FILES
 from verify.selection.plan import Planned, plan
@@ -38,6 +39,7 @@ class Order:
 def generate(
     target: Target, order: Order, against: Sequence[Path], progress: Progress
 ) -> Generated:
+    require_proved()
     target.require_room()
     progress("choosing cases", 0)
     parts, terms = _planned(order, order.count), order.terms

@@ -12,9 +12,10 @@ from types import FunctionType
 from typing import Any
 
 from verify.proof import sequences
-from verify.proof.source import NotUnderstood
+from verify.proof.logic import Context
+from verify.proof.source import BUILTINS, NotUnderstood, global_value
 from verify.proof.state import Reference, State, Value, join
-from verify.proof.terms import FALSE, TRUE, Term, larger, number, smaller, truth
+from verify.proof.terms import FALSE, TRUE, Term, larger, number, rising, smaller, truth
 
 _ARITHMETIC: dict[type, Callable[[Term, Term], Any]] = {
     ast.Add: operator.add,
@@ -33,6 +34,8 @@ _COMPARISONS: dict[type, Callable[[Term, Term], Any]] = {
 }
 # The values of `ValueError(...)` and of a string. Neither can be used but to raise.
 VALUE_ERROR, _TEXT = object(), object()
+# Python raises ValueError when it formats too many digits. That limit is never under 640.
+_PRINTABLE = 10**600
 
 
 class Ended(Exception):
@@ -47,8 +50,8 @@ class Frame:
 
 
 class Evaluator(ABC):
-    def __init__(self, state: State) -> None:
-        self.state = state
+    def __init__(self, state: State, on_raise: Callable[[Context], None]) -> None:
+        self.state, self.on_raise = state, on_raise
         self.frames: list[Frame] = []
 
     @abstractmethod
@@ -89,9 +92,7 @@ class Evaluator(ABC):
             case ast.Constant(constant):
                 return _constant(constant)
             case ast.JoinedStr(parts):
-                for part in parts:
-                    self._format(part)
-                return _TEXT
+                return self._formatted(parts)
             case ast.Name(name):
                 return self._look_up(name)
             case ast.Tuple(parts):
@@ -100,9 +101,17 @@ class Evaluator(ABC):
                 return number(0) - self.term(operand)
             case ast.UnaryOp(ast.Not(), operand):
                 return ~self.test(operand)
+            case ast.List([item]):
+                first = self.value(item)
+                return sequences.create(self.state, list, first, number(1))
             case ast.BinOp(ast.List([item]), ast.Mult(), times):
-                first, length = self.value(item), larger(self.term(times), 0)
-                return sequences.create(self.state, list, first, length)
+                first, count = self.value(item), number(self.term(times))
+                return sequences.create(self.state, list, first, count)
+            case ast.BinOp(
+                ast.Call(ast.Name(name), [ast.Constant(bytes() as byte)], []), ast.Mult(), times
+            ) if len(byte) == 1 and self._look_up(name) is bytearray:
+                count = number(self.term(times))
+                return sequences.create(self.state, bytearray, number(byte[0]), count)
             case ast.BinOp(left, op, right):
                 return self.operate(op, self.term(left), self.term(right))
             case ast.Compare(left, ops, rights):
@@ -117,7 +126,7 @@ class Evaluator(ABC):
             case ast.Call(ast.Attribute(whole, method), arguments, []):
                 sequence, values = self.sequence(whole), [self.value(each) for each in arguments]
                 return sequences.call(self.state, sequence, method, values)
-            case ast.Call(function, [ast.List([item])], []) if self.value(function) is deque:
+            case ast.Call(ast.Name(name), [ast.List([item])], []) if self._look_up(name) is deque:
                 first = self.value(item)
                 return sequences.create(self.state, deque, first, number(1))
             case ast.Call(ast.Name(name), arguments, []):
@@ -157,7 +166,7 @@ class Evaluator(ABC):
         )
 
     def _apply(self, function: Value, arguments: list[Value]) -> Value:
-        if isinstance(function, FunctionType):
+        if type(function) is FunctionType:
             return self.call(function, arguments)
         if (function is max or function is min) and len(arguments) > 1:
             return reduce(larger if function is max else smaller, map(as_term, arguments))
@@ -171,12 +180,18 @@ class Evaluator(ABC):
                 return VALUE_ERROR
         raise NotUnderstood(f"this call of {getattr(function, '__name__', 'a value')}")
 
-    def _format(self, part: ast.expr) -> None:
-        match part:
-            case ast.FormattedValue(inner, _, None):
-                self.term(inner)
-            case _:
-                self.value(part)
+    def _formatted(self, parts: list[ast.expr]) -> Value:
+        too_long = FALSE
+        for part in parts:
+            match part:
+                case ast.FormattedValue(inner, _, None):
+                    too_long |= ~rising(-_PRINTABLE, self.term(inner), _PRINTABLE)
+                case _:
+                    self.value(part)
+        raising = self.state.context.fork()
+        raising.assume(too_long)
+        self.on_raise(raising)
+        return _TEXT
 
     def _look_up(self, name: str) -> Value:
         function = self.frames[-1].function
@@ -184,11 +199,7 @@ class Evaluator(ABC):
             if (len(self.frames), name) not in self.state.cells:
                 raise NotUnderstood(f"`{name}`, which may have no value here")
             return self.state.cells[len(self.frames), name]
-        builtins = getattr(function, "__builtins__")  # noqa: B009 (mypy's cache loses it)
-        for scope in function.__globals__, builtins:
-            if name in scope:
-                return imported(scope[name])
-        raise NotUnderstood(f"the name `{name}`")
+        return imported(global_value(function, name))
 
 
 def as_term(value: Value) -> Term:
@@ -199,11 +210,13 @@ def as_term(value: Value) -> Term:
 
 def imported(value: object) -> Value:
     """A global or a default argument. Mutable ones could change between calls, and are refused."""
-    return value if callable(value) else _constant(value)
+    # By identity, since an object can fake its class and its equality.
+    is_known = type(value) is FunctionType or any(value is each for each in BUILTINS)
+    return value if is_known else _constant(value)
 
 
 def _constant(value: object) -> Value:
-    if isinstance(value, bool):
+    if type(value) is bool:
         return TRUE if value else FALSE
     if type(value) is int:
         return number(value)

@@ -1,10 +1,10 @@
 """What is known at a point of a proof, and the only ways for a hint to add to it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count
 
-from verify.proof.terms import TRUE, Like, Map, Term, implies, larger, number, symbol
+from verify.proof.terms import DECLARE, TRUE, Like, Map, Term, implies, larger, number, symbol
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,16 +19,12 @@ class Fact:
     spreads: bool = False
 
     def at(self, *values: Term) -> "Fact":
-        def put(text: str) -> str:
-            for index, (_, value) in enumerate(zip(self.families, values, strict=True)):
-                text = text.replace(f"?{index}", value.text)
-            return text
+        names = (f"?{index}" for index in range(len(self.families)))
+        return Fact(self.when, self.then).substituted(dict(zip(names, values, strict=True)))
 
-        def instance(term: Term) -> Term:
-            uses = frozenset(tuple(map(put, use)) for use in term.uses)
-            return Term(put(term.text), True, uses.union(*(value.uses for value in values)))
-
-        return Fact(instance(self.when), instance(self.then))
+    def substituted(self, values: Mapping[str, Term]) -> "Fact":
+        when = self.when if self.when is TRUE else self.when.substituted(values)
+        return replace(self, when=when, then=self.then.substituted(values))
 
     @property
     def term(self) -> Term:
@@ -65,7 +61,7 @@ class Obligation:
 class Context:
     # Forks share these two.
     obligations: list[Obligation] = field(default_factory=list)
-    serial: Iterator[int] = field(default_factory=count)
+    names: list[str] = field(default_factory=list)
     facts: tuple[Fact, ...] = ()
     where: str = ""
     shown: Mapping[str, Term] = field(default_factory=dict)
@@ -74,18 +70,27 @@ class Context:
         return replace(self)
 
     def name(self, stem: str) -> str:
-        return f"{stem.encode('ascii', 'ignore').decode() or 'v'}!{next(self.serial)}"
+        self.names.append(f"{re.sub(r'[^A-Za-z_]', '', stem) or 'v'}!{len(self.names)}")
+        return self.names[-1]
+
+    def checked(self, claim: Claim) -> Fact:
+        """A new symbol is arbitrary only if nothing has spoken of it before it was made."""
+        fact = _as_fact(claim)
+        declarations = "".join(use[1] for use in fact.term.uses if use[0] == DECLARE)
+        if any(int(serial) >= len(self.names) for serial in re.findall(r"!(\d+)", declarations)):
+            raise ValueError("a hint speaks of a symbol that has not been made yet")
+        return fact
 
     def fresh(self, stem: str, is_bool: bool = False) -> Term:
         return symbol(self.name(stem), is_bool=is_bool)
 
     def assume(self, *claims: Claim) -> None:
-        """Unchecked, and so never for hints."""
-        self.facts += tuple(map(_as_fact, claims))
+        """Without proof, and so never for hints."""
+        self.facts += tuple(map(self.checked, claims))
 
     def oblige(self, name: str, claim: Claim, by: Callable[..., object] | None = None) -> None:
         """Demand the claim. `by` adds hints, given a context with its premise, and its values."""
-        fact, inner = _as_fact(claim), self.fork()
+        fact, inner = self.checked(claim), self.fork()
         values = [self.fresh("any") for _ in fact.families]
         instance = fact.at(*values)
         inner.assume(instance.when)
@@ -112,6 +117,7 @@ class Context:
         """A short name for the value."""
         if "(" not in value.text:
             return value
+        self.checked(value)
         name = self.fresh(stem, value.is_bool)
         self.assume(name == value)
         return name
@@ -119,11 +125,14 @@ class Context:
     def forget(self, fact: Fact) -> None:
         self.facts = tuple(known for known in self.facts if known is not fact)
 
-    def define(self, stem: str, value: Callable[[Term], Term]) -> tuple[Map, Fact]:
+    def define(
+        self, stem: str, value: Callable[[Term], Term], family: str = ""
+    ) -> tuple[Map, Fact]:
         """A new map with these values, and the fact that says so."""
+        body = self.checked(value(Term("?0"))).then
         name = self.name(stem)
-        new = Map(name, lambda index: symbol(name, index))
-        self.assume(fact := for_all([new], lambda _: TRUE, lambda i: new[i] == value(i), True))
+        new = Map(family or name, lambda index: symbol(name, index))
+        self.assume(fact := for_all([new], lambda _: TRUE, lambda i: new[i] == body, True))
         return new, fact
 
     def induction(
@@ -137,16 +146,25 @@ class Context:
 
         They hold at 0 of `start`. From a context, i and its witnesses, `step` gives those of i + 1.
         """
-        for name, claim in claims(number(0), *start).items():
+        # The hint is asked once, so that it cannot say one thing at first and another later.
+        variables = [Term(f"?step{index}") for index in range(1 + len(start))]
+        general = {name: self.checked(claim) for name, claim in claims(*variables).items()}
+        self.checked(steps)
+
+        def at(*values: Term) -> dict[str, Fact]:
+            pairs = {v.text: number(value) for v, value in zip(variables, values, strict=True)}
+            return {name: fact.substituted(pairs) for name, fact in general.items()}
+
+        for name, claim in at(number(0), *start).items():
             self.oblige(f"{name}, at first", claim)
         inner, i = self.fork(), self.fresh("i")
         before = [self.fresh("witness") for _ in start]
-        inner.assume(i >= 0, i < steps, *claims(i, *before).values())
+        inner.assume(i >= 0, i < steps, *at(i, *before).values())
         after = step(inner, i, *before) or before
-        for name, claim in claims(i + 1, *after).items():
+        for name, claim in at(i + 1, *after).items():
             inner.oblige(f"{name}, one step on", claim)
         last = [self.fresh("witness") for _ in start]
-        self.assume(*claims(larger(steps, 0), *last).values())
+        self.assume(*at(larger(steps, 0), *last).values())
         return last
 
 

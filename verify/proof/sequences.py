@@ -2,17 +2,25 @@
 
 from collections import deque
 
+from verify.proof.logic import for_all
 from verify.proof.source import NotUnderstood
-from verify.proof.state import Reference, State, Value, choose, same_shape
-from verify.proof.terms import Map, Term, ite, number, rising
+from verify.proof.state import FIELDS, Cell, Reference, State, Value, choose, parts, same_shape
+from verify.proof.terms import ZERO, Map, Term, ite, larger, number, rising
+
+# A length must fit in a C `ssize_t`, which has 32 bits on some machines.
+_MAX_LENGTH = 2**31 - 1
 
 
-def create(state: State, kind: type, item: Value, length: Term) -> Reference:
+def create(state: State, kind: type, item: Value, times: Term) -> Reference:
+    """The item so many times, as in `[item] * times`."""
     if not same_shape(item, item):
         raise NotUnderstood("a sequence of anything but numbers or tuples of them")
+    if not times.text.isdigit() or int(times.text) > _MAX_LENGTH:
+        state.context.have("the length fits in an index", rising(-_MAX_LENGTH, times, _MAX_LENGTH))
+        times = state.context.named("length", larger(times, 0))
     name = state.context.name(kind.__name__)
-    fields = {"items": Map(name, lambda _: item), "start": number(0), "end": length}
-    state.cells.update({(name, field): value for field, value in fields.items()})
+    fields = Map(name, lambda _: item), ZERO, times
+    state.cells.update({(name, field): v for field, v in zip(FIELDS, fields, strict=True)})
     return Reference(name, kind)
 
 
@@ -44,7 +52,60 @@ def call(state: State, sequence: Reference, method: str, arguments: list[Value])
             item = get(state, sequence, number(0))
             state.cells[sequence.name, "start"] = slots.start + 1
             return item
+        case "find" | "rfind", [Term() as byte, Term() as low, Term() as end]:
+            return _find(state, sequence, byte, low, end, backwards=method == "rfind")
     raise NotUnderstood(f"this call of `{method}`")
+
+
+def put_slice(state: State, sequence: Reference, low: Term, end: Term, source: Reference) -> None:
+    """`sequence[low:end] = source`, for a slice that lies within it and keeps its length."""
+    if not (sequence.kind is source.kind is bytearray):
+        raise NotUnderstood("a slice of anything but a bytearray")
+    old, new = state.slots(sequence), state.slots(source)
+    state.context.have("the slice is in range", rising(0, low, end, old.end))
+    state.context.have("the slice keeps its length", new.end == end - low)
+    state.cells[sequence.name, "items"] = Map(
+        old.family,
+        lambda index: ite(rising(low, index, end - 1), new.at(index - low), old.at(index)),
+    )
+
+
+def hand_over(state: State, before: dict[Cell, Value]) -> None:
+    """After a turn of a loop with `frontier = reached`, make the new sequence the old one.
+
+    No program can tell the difference, as long as that variable alone held each of them.
+    """
+
+    def holders(cells: dict[Cell, Value], sequence: Reference) -> int:
+        return sum(part is sequence for cell in before for part in parts(cells[cell]))
+
+    for cell, old in before.items():
+        new = state.cells[cell]
+        if not (isinstance(old, Reference) and isinstance(new, Reference)) or new is old:
+            continue
+        is_new = (new.name, "items") not in before and new.kind is old.kind
+        if is_new and holders(before, old) == holders(state.cells, new) == 1:
+            state.cells.update({(old.name, each): state.cells[new.name, each] for each in FIELDS})
+            state.cells[cell] = old
+
+
+def _find(
+    state: State, sequence: Reference, byte: Term, low: Term, end: Term, backwards: bool
+) -> Term:
+    if sequence.kind is not bytearray:
+        raise NotUnderstood("a search in anything but a bytearray")
+    context, slots = state.context, state.slots(sequence)
+    context.have("the value fits in a byte", rising(0, byte, 255))
+    context.have("the search is in range", (low >= 0) & rising(0, end, slots.end))
+    found = context.fresh("found")
+
+    def is_passed(index: Term) -> Term:
+        nearer = index > found if backwards else index < found
+        return rising(low, index, end - 1) & ((found == -1) | nearer)
+
+    context.assume((found == -1) | (rising(low, found, end - 1) & (slots[found] == byte)))
+    context.assume(for_all([slots], is_passed, lambda index: slots[index] != byte))
+    return found
 
 
 def _slot(state: State, sequence: Reference, index: Term) -> Term:

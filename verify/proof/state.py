@@ -1,12 +1,13 @@
 """The variables and sequences of a program under proof, and how two paths through it join."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from verify.proof.logic import Context, Fact
 from verify.proof.source import NotUnderstood
-from verify.proof.terms import Map, Term, ite, number, symbol
+from verify.proof.terms import ZERO, Map, Term, ite, number, symbol
 
 # A term, a tuple of values, a Reference, a Map, None, or a function or class from the program.
 Value = Any
@@ -14,6 +15,7 @@ Value = Any
 Cell = tuple[int | str, str]
 # The owner of the variables that hints keep. The program cannot see them.
 GHOST = "ghost"
+FIELDS = "items", "start", "end"
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class State:
         return State(self.context.fork(), dict(self.cells))
 
     def slots(self, sequence: Reference) -> Slots:
-        items, start, end = (self.cells[sequence.name, each] for each in ("items", "start", "end"))
+        items, start, end = (self.cells[sequence.name, each] for each in FIELDS)
         return Slots(items.family, items.at, start, end)
 
 
@@ -96,6 +98,21 @@ def arbitrary(context: Context, stem: str, like: Value) -> Value:
     return _unknown(context, stem, like)()
 
 
+def bindings(context: Context, unknown: Value, value: Value) -> Iterator[tuple[str, Term]]:
+    """For each symbol of an `arbitrary` value, what to put in its place to get this one."""
+    if not isinstance(unknown, Map):
+        yield from ((a.text, number(b)) for a, b in zip(parts(unknown), parts(value), strict=True))
+        return
+    for n, old in enumerate(parts(unknown.at(ZERO))):
+        new, _ = context.define("now", partial(_part_at, value, n), unknown.family)
+        yield _function(old).text, _function(new.at(ZERO))
+
+
+def parts(value: Value) -> list[Value]:
+    """The value, or all that a tuple holds at any depth."""
+    return [p for each in value for p in parts(each)] if isinstance(value, tuple) else [value]
+
+
 def same_shape(a: Value, b: Value) -> bool:
     if isinstance(a, Map) and isinstance(b, Map):
         return same_shape(a.at(number(0)), b.at(number(0)))
@@ -110,6 +127,16 @@ def _unknown(context: Context, stem: str, like: Value) -> Callable[..., Value]:
         return lambda *index: tuple(part(*index) for part in parts)
     name = context.name(stem)
     return lambda *index: symbol(name, *index)
+
+
+def _part_at(values: Map, part: int, index: Term) -> Term:
+    found: Term = parts(values[index])[part]
+    return found
+
+
+def _function(application: Term) -> Term:
+    """The `f` of `(f 0)`."""
+    return replace(application, text=application.text[1:].split()[0])
 
 
 def _under(condition: Term, fact: Fact) -> Fact:

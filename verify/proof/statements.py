@@ -6,21 +6,35 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import FunctionType
+from typing import get_args
 
 from verify.proof import sequences
 from verify.proof.expressions import VALUE_ERROR, Ended, Evaluator, Frame, as_term, imported
-from verify.proof.logic import Claims, Context
+from verify.proof.logic import Claims, Context, Fact
 from verify.proof.source import NotUnderstood, definition
-from verify.proof.state import GHOST, Cell, State, Value, View, arbitrary, same_shape
-from verify.proof.terms import FALSE, Term, larger, rising
+from verify.proof.state import (
+    FIELDS,
+    GHOST,
+    Cell,
+    Reference,
+    State,
+    Value,
+    View,
+    arbitrary,
+    bindings,
+    same_shape,
+)
+from verify.proof.terms import FALSE, ZERO, Term, larger, number, rising
 
 Ghosts = Mapping[str, Value] | None
+_ONE = number(1)
 
 
 class Loop:
     """The hints for one loop. `entry` is the moment before it, and `head` that before this turn.
 
-    In `for v in range(...)`, `next_v` is the value that v gets next.
+    In `for v in range(...)`, `next_v` is the value that v gets next. In `for v in items`,
+    `items_done` is how many have been taken.
     """
 
     def invariant(self, now: View, entry: View) -> Claims:
@@ -61,8 +75,8 @@ class Executor(Evaluator):
         on_return: Callable[[Context, Term], None],
         on_raise: Callable[[Context], None],
     ) -> None:
-        super().__init__(State(context, {}))
-        self._hints, self._on_return, self._on_raise = hints, on_return, on_raise
+        super().__init__(State(context, {}), on_raise)
+        self._hints, self._on_return = hints, on_return
         self._inputs = context.shown
         self._loops: list[_Exits] = []
 
@@ -75,8 +89,6 @@ class Executor(Evaluator):
             raise NotUnderstood(f"the proof cannot read the solver, at {where}: {error}") from None
 
     def call(self, function: FunctionType, arguments: list[Value]) -> Value:
-        if not isinstance(function, FunctionType):
-            raise NotUnderstood("something other than a plain function")
         frame = Frame(function, definition(function))
         code, defaults = function.__code__, function.__defaults__ or ()
         missing = code.co_argcount - len(arguments)
@@ -115,16 +127,23 @@ class Executor(Evaluator):
                 self.value(value)
             case ast.Assign([target], value):
                 self._assign(target, self.value(value))
+            case ast.AnnAssign(ast.Name() as target, ast.Subscript(_, item), ast.List([])):
+                # The annotation needs no trust: each item that is stored must have this shape.
+                alias = self.frames[-1].function.__globals__.get(ast.unparse(item))
+                like = tuple(ZERO for _ in get_args(alias)) or ZERO
+                self._assign(target, sequences.create(self.state, list, like, ZERO))
             case ast.AugAssign(ast.Name() as target, op, value):
                 self._assign(target, self.operate(op, self.term(target), self.term(value)))
             case ast.If(test, yes, no):
                 self.branch(self.test(test), lambda: self._block(yes), lambda: self._block(no))
             case ast.While(test, _, []):
                 self._loop(node, lambda: self.test(test), lambda: None)
-            case ast.For(ast.Name() as target, ast.Call(function, [low, high], []), _, []):
-                if self.value(function) is not range:
-                    raise NotUnderstood("a `for` over anything but range(low, high)")
-                self._for(node, target, self.term(low), self.term(high))
+            case ast.For(ast.Name(name), ast.Call(function, bounds, []), _, []):
+                if self.value(function) is not range or len(bounds) not in (2, 3):
+                    raise NotUnderstood("a `for` over anything but range(low, high) or a variable")
+                self._for_range(node, name, *(number(self.term(each)) for each in bounds))
+            case ast.For(_, ast.Name(name) as items, _, []):
+                self._for_items(node, name, self.sequence(items))
             case ast.Break() | ast.Continue():
                 exits = self._loops[-1]
                 paths = exits.breaks if isinstance(node, ast.Break) else exits.continues
@@ -133,7 +152,7 @@ class Executor(Evaluator):
             case ast.Return(value):
                 self._return(self.value(value) if value else None)
             case ast.Raise(error, None) if error and self.value(error) is VALUE_ERROR:
-                self._on_raise(self.state.context)
+                self.on_raise(self.state.context)
                 raise Ended
             case _:
                 raise NotUnderstood(f"`{ast.unparse(node).splitlines()[0]}`")
@@ -154,6 +173,11 @@ class Executor(Evaluator):
             case ast.Tuple(parts) if isinstance(value, tuple) and len(parts) == len(value):
                 for part, each in zip(parts, value, strict=True):
                     self._assign(part, each)
+            case ast.Subscript(whole, ast.Slice(ast.expr() as low, ast.expr() as end, None)) if (
+                isinstance(value, Reference)
+            ):
+                sequence, ends = self.sequence(whole), (self.term(low), self.term(end))
+                sequences.put_slice(self.state, sequence, *ends, value)
             case ast.Subscript(whole, index):
                 sequence, at = self.sequence(whole), self.term(index)
                 sequences.put(self.state, sequence, at, value)
@@ -165,28 +189,53 @@ class Executor(Evaluator):
             return tuple(self._named(name, part) for part in value)
         return self.state.context.named(name, value) if isinstance(value, Term) else value
 
-    def _for(self, node: ast.For, target: ast.Name, low: Term, high: Term) -> None:
-        counter = (len(self.frames), f"next_{target.id}")
-        if (
-            counter in self.state.cells
-            or counter[1] in self.frames[-1].function.__code__.co_varnames
-        ):
-            raise NotUnderstood(f"a second use of `{counter[1]}`")
+    def _for_range(
+        self, node: ast.For, name: str, low: Term, high: Term, step: Term = _ONE
+    ) -> None:
+        if not step.text.isdigit() or step.text == "0":
+            raise NotUnderstood("a range whose step is not a positive constant")
+        self._for(node, f"next_{name}", low, high, step, lambda value: value)
+
+    def _for_items(self, node: ast.For, name: str, sequence: Reference) -> None:
+        cells = [(sequence.name, each) for each in FIELDS]
+        before = [self.state.cells[cell] for cell in cells]
+
+        def require_unchanged() -> None:
+            if any(self.state.cells[c] is not held for c, held in zip(cells, before, strict=True)):
+                raise NotUnderstood(f"a change to `{name}` in a loop over it")
+
+        def item(index: Term) -> Value:
+            require_unchanged()
+            return sequences.get(self.state, sequence, index)
+
+        self._for(node, f"{name}_done", ZERO, sequences.length(self.state, sequence), _ONE, item)
+
+    def _for(
+        self,
+        node: ast.For,
+        name: str,
+        low: Term,
+        high: Term,
+        step: Term,
+        item: Callable[[Term], Value],
+    ) -> None:
+        """A hidden variable of this name counts from `low` up to `high`."""
+        counter = (len(self.frames), name)
+        if counter in self.state.cells or name in self.frames[-1].function.__code__.co_varnames:
+            raise NotUnderstood(f"a second use of `{name}`")
         self.state.cells[counter] = low
 
         def goes_on() -> Term:
             return as_term(self.state.cells[counter]) < high
 
         def advance() -> None:
-            self._assign(target, self.state.cells[counter])
-            self.state.cells[counter] += 1
+            self._assign(node.target, item(self.state.cells[counter]))
+            self.state.cells[counter] += step
 
-        self._loop(
-            node,
-            goes_on,
-            advance,
-            lambda: rising(low, self.state.cells[counter], larger(low, high)),
-        )
+        def counting() -> Term:
+            return rising(low, self.state.cells[counter], larger(low, high + step - 1))
+
+        self._loop(node, goes_on, advance, counting)
         del self.state.cells[counter]
 
     def _loop(
@@ -200,19 +249,21 @@ class Executor(Evaluator):
         hints = self._hints_for(node)
         self._hint(hints.enter)
         entry, before = self._view(), self.state
-        for name, claim in hints.invariant(entry, entry).items():
-            before.context.oblige(f"on entry, {name}", claim)
         obligations, returns = before.context.obligations, self.frames[-1].returns
         marks = len(obligations), len(returns)
         # A turn starts with these cells unknown. If it changes any other, it is run again.
         changing: list[Cell] = []
         while True:
             del obligations[marks[0] :], returns[marks[1] :]
-            self.state = before.fork()
-            for cell in changing:
-                self.state.cells[cell] = arbitrary(self.state.context, cell[1], before.cells[cell])
+            self.state, context = before.fork(), before.context
+            unknowns = {cell: arbitrary(context, cell[1], before.cells[cell]) for cell in changing}
+            self.state.cells.update(unknowns)
             start, head = dict(self.state.cells), self._view()
-            self.state.context.assume(*hints.invariant(head, entry).values())
+            # The hints are asked once, so that what is assumed is also what is demanded.
+            invariant = {n: context.checked(c) for n, c in hints.invariant(head, entry).items()}
+            variant = [context.checked(each).then for each in hints.variant(head)]
+            _demand("on entry", invariant, unknowns, before.fork())
+            self.state.context.assume(*invariant.values())
             if counting:
                 self.state.context.assume(counting())
             exits = self._turn(node, hints, goes_on, advance)
@@ -221,11 +272,14 @@ class Executor(Evaluator):
             self.resume(exits.continues)
             self._locate(node)
             self._hint(hints.again, head)
+            sequences.hand_over(self.state, start)
             changed = [cell for cell in start if self.state.cells[cell] is not start[cell]]
             if not all(same_shape(start[cell], self.state.cells[cell]) for cell in changed):
                 raise NotUnderstood("a variable that changes its type or its sequence in a loop")
             if set(changed) <= set(changing):
-                self._close(hints, entry, head, ends=bool(counting))
+                values = _demand("after a turn", invariant, unknowns, self.state)
+                if not counting:
+                    self.state.context.oblige("the loop ends", _falls(variant, values))
                 break
             changing += [cell for cell in changed if cell not in changing]
         self.resume(exits.breaks)
@@ -254,18 +308,6 @@ class Executor(Evaluator):
         self._loops.pop()
         return exits
 
-    def _close(self, hints: Loop, entry: View, head: View, ends: bool) -> None:
-        context, now = self.state.context, self._view()
-        for name, claim in hints.invariant(now, entry).items():
-            context.oblige(f"after a turn, {name}", claim)
-        if not ends:
-            falls = FALSE
-            for old, new in reversed(
-                list(zip(hints.variant(head), hints.variant(now), strict=True))
-            ):
-                falls = ((new < old) & (old >= 0)) | ((new == old) & falls)
-            context.oblige("the loop ends", falls)
-
     def _hints_for(self, node: ast.stmt) -> Loop:
         tree = self.frames[-1].tree
         lines = sorted(n.lineno for n in ast.walk(tree) if isinstance(n, ast.While | ast.For))
@@ -274,7 +316,10 @@ class Executor(Evaluator):
         return hints[lines.index(node.lineno)]
 
     def _hint(self, hook: Callable[..., Ghosts], *moments: View) -> None:
-        for name, value in (hook(self.state.context, self._view(), *moments) or {}).items():
+        ghosts = hook(self.state.context, self._view(), *moments) or {}
+        # The hook may keep its context, but cannot add to this one later.
+        self.state.context = self.state.context.fork()
+        for name, value in ghosts.items():
             self.state.cells[GHOST, name] = self._named(name, value)
 
     def _view(self) -> View:
@@ -293,6 +338,26 @@ class Executor(Evaluator):
             ):
                 shown |= {f"{name}[{i}]": v for i, v in enumerate(value) if isinstance(v, Term)}
         context.shown = {**self._inputs, **shown}
+
+
+def _demand(
+    when: str, invariant: Mapping[str, Fact], unknowns: Mapping[Cell, Value], state: State
+) -> dict[str, Term]:
+    """Demand the invariant of this state. It gives the state's value for each unknown's symbol."""
+    values: dict[str, Term] = {}
+    for cell, unknown in unknowns.items():
+        values.update(bindings(state.context, unknown, state.cells[cell]))
+    for name, fact in invariant.items():
+        state.context.oblige(f"{when}, {name}", fact.substituted(values))
+    return values
+
+
+def _falls(variant: Sequence[Term], values: Mapping[str, Term]) -> Term:
+    falls = FALSE
+    for old in reversed(variant):
+        new = old.substituted(values)
+        falls = ((new < old) & (old >= 0)) | ((new == old) & falls)
+    return falls
 
 
 _PLAIN_FLAGS = imported.__code__.co_flags

@@ -1,6 +1,7 @@
 """Integer and boolean terms as SMT-LIB text, with Python's operators and Python's rounding."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
@@ -8,6 +9,8 @@ from typing import Any
 # What a term needs declared, and where it reads a function: a tag, then texts.
 Use = tuple[str, ...]
 DECLARE, TIMES, FLOOR = "declare", "times", "floor"
+# A symbol that a proof made, such as `lo!12`, or a bound variable, such as `?0`.
+_NAME = re.compile(r"\w+!\d+|\?\w+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,9 +68,27 @@ class Term:
     def using(self, *uses: Use) -> "Term":
         return Term(self.text, self.is_bool, self.uses.union(uses))
 
+    def substituted(self, values: Mapping[str, "Term"]) -> "Term":
+        """With these terms in place of the symbols or variables that have these names."""
+        put_in: set[str] = set()
+
+        def value_of(name: re.Match[str]) -> str:
+            if name[0] not in values:
+                return name[0]
+            put_in.add(name[0])
+            return values[name[0]].text
+
+        def put(text: str) -> str:
+            return _NAME.sub(value_of, text)
+
+        text = put(self.text)
+        uses = {use if use[0] == DECLARE else (use[0], *map(put, use[1:])) for use in self.uses}
+        return Term(text, self.is_bool, frozenset(uses.union(*(values[n].uses for n in put_in))))
+
 
 Like = Term | int
 TRUE, FALSE = Term("true", is_bool=True), Term("false", is_bool=True)
+ZERO = Term("0")
 
 
 def number(value: Like) -> Term:

@@ -4,14 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from types import ModuleType
 
+from reference.problem import MAX_VALUE
 from verify.proof import game
-from verify.proof.decide import Decision, Status, decisions
-from verify.proof.hints import dp, interval, plain_bfs
+from verify.proof.decide import Decision, Status, decide, decide_law
+from verify.proof.hints import bfs, dp, interval, plain_bfs
 from verify.proof.queries import laws
 from verify.proof.source import NotUnderstood
+from verify.running.threads import Threads
 
-# The solvers that have a proof, by their names in the table of methods.
-HINTS = {"interval": interval.HINTS, "dp": dp.HINTS, "plain-bfs": plain_bfs.HINTS}
+# By the solvers' names in the table of methods.
+HINTS = {"interval": interval.HINTS, "dp": dp.HINTS, "plain-bfs": plain_bfs.HINTS, "bfs": bfs.HINTS}
 _MAX_UNDECIDED = 2
 
 
@@ -30,9 +32,7 @@ class Theorem:
 
     @property
     def status(self) -> Status:
-        if self.failure:
-            return self.failure.status
-        return Status.PROVED if self.decisions else Status.TESTED
+        return self.failure.status if self.failure else Status.PROVED
 
 
 def prove(
@@ -41,19 +41,22 @@ def prove(
     seed: int = 0,
     progress: Callable[[float], None] = lambda _: None,
 ) -> Theorem:
-    if solver not in HINTS:
-        return Theorem(solver, module, 0, [])
-    if type(limit := getattr(module, "MAX_X", None)) is not int or limit < 1:
-        raise NotUnderstood(f"MAX_X of {module.__name__} is not a positive int")
-    obligations = game.obligations(module.fewest_moves, limit, HINTS[solver])
-    total, made, undecided = len(obligations) + len(laws()), [], 0
-    for decision in decisions(obligations, seed):
-        made.append(decision)
-        progress(len(made) / total)
-        undecided += decision.status is Status.UNDECIDED
-        if decision.status is Status.REFUTED or undecided == _MAX_UNDECIDED:
-            break
-    return Theorem(solver, module, total, made)
+    names = vars(module)
+    if type(limit := names.get("MAX_X")) is not int or limit < MAX_VALUE:
+        why = f"a theorem has to cover the statement's X up to {MAX_VALUE:,}"
+        raise NotUnderstood(f"MAX_X of {module.__name__} is too low, or not an int: {why}")
+    obligations = game.obligations(names["fewest_moves"], limit, HINTS[solver])
+    made, undecided = [], 0
+    with Threads() as threads:
+        waiting = [threads.submit(decide_law, name, seed) for name in laws()]
+        waiting += [threads.submit(decide, each, seed) for each in obligations]
+        for decision in (each.result() for each in waiting):
+            made.append(decision)
+            progress(len(made) / len(waiting))
+            undecided += decision.status is Status.UNDECIDED
+            if decision.status is Status.REFUTED or undecided == _MAX_UNDECIDED:
+                break
+    return Theorem(solver, module, len(waiting), made)
 
 
 def queries(theorem: Theorem) -> dict[str, str]:

@@ -30,8 +30,8 @@ def test_every_engine_and_method_takes_part(fxx):
     [
         ("interval", intervals, "next_level", "_ceil_div(lowest, k)", "hi // k", (11, 2, 3)),
         ("interval", intervals, "can_divide", "hi >= k", "hi > k", (3, 3, 1)),
-        ("bfs", bfs, "fewest_moves", "layers * t)", "layers * t - 1)", (3, 2, 1)),
-        ("bfs", bfs, "fewest_moves", "max(1, lo - layers * t)", "lo - layers * t", (2, 1, 3)),
+        ("bfs", bfs, "fewest_moves", "layers * t)", "layers * t - 1)", (2, 1, 1)),
+        ("bfs", bfs, "_divide", "hi // k + 1", "hi // k", (2, 2, 0)),
         ("bfs", bfs, "fewest_moves", "return moves", "return moves % 65536", (65537, 1, 1)),
         ("plain-bfs", plain_bfs, "fewest_moves", "value - t)", "value - t - 1)", (3, 1, 1)),
         ("dp", monotonic_queue, "answers", "< value - t", "< value - t - 1", (3, 1, 1)),

@@ -25,14 +25,20 @@ RAISES = "ValueError"
 class Traced(Loop):
     """The invariant is that the state is one of those which Python went through."""
 
-    def __init__(self, states):
-        self.states = states
+    def __init__(self, line):
+        self.line, self.states = line, []
+
+    def counter(self, now, turn):
+        if "pairs" in self.line:
+            return now.pairs_done == turn
+        step = 2 if self.line.count(",") == 2 else 1
+        return now.next_i == step * turn if self.line.startswith("for ") else TRUE
 
     def invariant(self, now, entry):
         def same(turn, state):
             yield from (getattr(now, name) == int(state[name]) for name in (*VARIABLES, "fuel"))
-            yield (now.next_i == turn) if self.counts else TRUE
-            for name in "row", "queue", "flags":
+            yield self.counter(now, turn)
+            for name in "row", "queue", "flags", "line":
                 slots = getattr(now, name)
                 yield slots.end - slots.start == len(state[name])
                 yield from (slots[slots.start + i] == int(v) for i, v in enumerate(state[name]))
@@ -48,8 +54,7 @@ def run_in_python(function, source, arguments):
     """The result, or None for a crash, and the hints for the loop."""
     lines = [line.strip() for line in source.splitlines()]
     (head,) = (n for n, line in enumerate(lines, 1) if line.startswith(("for ", "while ")))
-    loop = Traced([])
-    loop.counts = lines[head - 1].startswith("for ")
+    loop = Traced(lines[head - 1])
 
     def trace(frame, event, _):
         if event == "line" and frame.f_lineno == head:
@@ -192,10 +197,43 @@ def test_a_false_law_of_arithmetic_is_caught(fxx, monkeypatch):
         "a = [0] * 2\na[0:1] = a\nreturn 0",
         "a = [[0] * 2] * 2\nreturn 0",
         "a = [0] * 2\nb = [1] * 2\nc = a if n else b\nreturn c[0]",
-        "for i in range(0, n, 2):\n    pass\nreturn n",
+        "for i in range(0, 9, n):\n    pass\nreturn n",
+        "for i in range(9, 0, -1):\n    pass\nreturn n",
+        "a = [0]\nreturn a.find(0, 0, 1)",
+        "a = []\nreturn 0",
+        "a: list[int] = []\na.append((n, n))\nreturn 0",
+        "a = [0]\nfor i in a:\n    a.append(i)\nreturn 0",
+        "a = [0]\nb = a\nfor i in a:\n    b[0] = 1\nreturn 0",
+        "a = [0]\nb = a\nfor i in range(0, n):\n    a = [1]\nreturn b[0]",
+        "a = [0]\nb = (a, 1)\nfor i in range(0, n):\n    a = [1]\nreturn 0",
+        "a = [0]\nb = [1]\nfor i in range(0, n):\n    a, b = b, a\nreturn b[0]",
+        "a = [0]\nb = [1]\nfor i in range(0, n):\n    a = [2]\n    b = a\nreturn b[0]",
+        "a = [0]\nfor i in range(0, n):\n    a = bytearray(1)\nreturn 0",
         "while n:\n    pass\nelse:\n    return 0",
     ],
 )
 def test_what_is_not_understood_is_an_error(f, body):
-    with pytest.raises(NotUnderstood):
-        failure(f(body), [N], lambda _: TRUE, True, [Loop()] * body.startswith(("for", "while")))
+    loops = [Loop() for line in body.splitlines() if line.startswith(("for", "while"))]
+    with pytest.raises(NotUnderstood) as refusal:
+        failure(f(body), [N], lambda _: TRUE, True, loops)
+    assert "invariants" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("body", "failing"),
+    [
+        ("a[0 : n % 5] = bytearray(b'1') * (n % 5)", "the slice is in range"),
+        ("a[0:1] = bytearray(b'1') * 2", "the slice keeps its length"),
+        ("a.find(0, -1, 2)", "the search is in range"),
+        ("a.rfind(0, 0, n)", "the search is in range"),
+        ("a.find(n, 0, 2)", "the value fits in a byte"),
+        ("bytearray(n * n)", "the length fits in an index"),
+        ("[0] * -(n * n)", "the length fits in an index"),
+        ("[0] * 9223372036854775808", "the length fits in an index"),
+        ("f'{n * n}'", "the error"),
+        ("f'{n % 1000}'", None),
+    ],
+)
+def test_what_python_could_do_otherwise_is_an_obligation(f, body, failing):
+    function = f(f"a = bytearray(3)\n{body}\nreturn 0")
+    assert failure(function, [N], lambda _: TRUE, given=N >= 0) == failing

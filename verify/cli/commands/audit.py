@@ -21,6 +21,7 @@ from verify.judging.verdicts import Verdict
 from verify.problems.hdu5945.game import GAME
 from verify.problems.hdu5945.stored import recognise
 from verify.problems.hdu5945.terms import from_note
+from verify.proof.proved import require_proved
 
 EXAMPLE = "fxx audit data --against suspect.cpp"
 _LEGEND = "W wrong answer, T time, M memory, R crash, O output; . passed; blank: not run after a T"
@@ -34,6 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    require_proved()  # Every verdict rests on the interval solver's answers.
     found = read_tests(args.data, recognise)
     terms = from_note(found.note, bounds.given(args))
     # Without each subtask's bounds, a solution that passes one may be right there.

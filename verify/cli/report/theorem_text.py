@@ -21,7 +21,6 @@ def describe(theorems: Sequence[Theorem]) -> list[str]:
 def _describe(theorem: Theorem) -> list[str]:
     standing = {
         Status.PROVED: f"proved, in {theorem.obligations} obligations",
-        Status.TESTED: "tested only, NOT proved (fxx crosscheck tests it)",
         Status.REFUTED: "NOT proved, because an obligation is refuted",
         Status.UNDECIDED: "NOT proved, because Z3 could not decide an obligation",
     }[theorem.status]

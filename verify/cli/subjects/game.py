@@ -23,6 +23,7 @@ from verify.problems.hdu5945 import maps, reasons, stored
 from verify.problems.hdu5945.game import Game
 from verify.problems.hdu5945.terms import from_note
 from verify.problems.limits import GAME_LIMITS
+from verify.proof.proved import require_proved
 from verify.running.model import Limits, Program
 from verify.stress.results import Finding
 
@@ -34,6 +35,9 @@ _CORE, _SLOW_CORE = 210, 50
 class GameSubject:
     # As the user gave them.
     bounds: Bounds | None
+
+    def __post_init__(self) -> None:
+        require_proved()  # Every verdict rests on the interval solver's answers.
 
     def limits_for(self, source: Path | None) -> Limits:
         return GAME_LIMITS.of(source)

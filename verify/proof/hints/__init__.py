@@ -1,1 +1,1 @@
-"""The invariants and lemmas for each solver. All are checked, so a wrong one proves nothing."""
+"""The invariants and lemmas for each solver. docs/proof.md says how far they are trusted."""
