@@ -9,7 +9,7 @@ import pytest
 from hypothesis import settings
 
 from verify.cli.main import main
-from verify.problems.hdu5945.game import GAME
+from verify.hdu5945.game import GAME
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")

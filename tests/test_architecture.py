@@ -10,12 +10,9 @@ OURS = {"reference", "fast", "verify"}
 POSIX_ONLY = ["resource", "fcntl", "termios", "pwd", "grp", "verify.running.worker"]
 
 
-# A package imports only from those after it. The engine comes last, so it cannot know the game.
-CLI = ["cli.commands", "cli.subjects", "cli", "cli.report"]
-JOBS = ["grade", "generate", "audit", "crosscheck"]
-GAME = ["problems", "selection", "explain", "answers", "cases", "proof", "zoo"]
-ENGINE = ["drawing", "stress", "formats", "judging", "running"]
-ORDER = CLI + JOBS + GAME + ENGINE
+# A package imports only from those after it, and from the modules at the top of `verify`.
+ORDER = ["cli", "jobs", "hdu5945", "zoo", "custom", "drawing", "engine", "formats", "running"]
+ENGINE = ORDER[ORDER.index("drawing") :]
 
 
 def imports(folder, pattern="**/*.py"):
@@ -50,16 +47,14 @@ def test_reference_uses_neither_fast_nor_verify():
     assert packages(imports("reference")) & OURS == {"reference"}
 
 
-def test_the_order_lists_every_package_and_no_module_lies_outside_them():
-    found = {path.name for path in (ROOT / "verify").iterdir()}
-    assert found - {"__pycache__", "__init__.py", "py.typed"} == packages(ORDER)
+def test_the_order_lists_every_package():
+    found = {path.parent.name for path in (ROOT / "verify").glob("*/__init__.py")}
+    assert found == set(ORDER)
 
 
 @pytest.mark.parametrize("package", ORDER)
 def test_imports_run_one_way(package):
-    names = imports(
-        f"verify/{package.replace('.', '/')}", "*.py" if package == "cli" else "**/*.py"
-    )
+    names = imports(f"verify/{package}")
     assert set(map(home, names)) <= {None, *ORDER[ORDER.index(package) :]}
 
 
@@ -69,9 +64,9 @@ def test_the_engine_knows_nothing_of_the_game(package):
 
 
 def test_the_shrinker_has_no_clock_and_no_process():
-    names = list(imports("verify/stress", "shrink.py"))
+    names = list(imports("verify/engine", "shrink.py"))
     assert packages(names) == {"collections", "contextlib", "itertools", "typing", "verify"}
-    assert all(name.startswith("verify.judging.problem.") for name in names if home(name))
+    assert all(name.startswith("verify.engine.problem.") for name in names if home(name))
 
 
 @pytest.mark.parametrize(

@@ -9,14 +9,14 @@ from reference.judge_format import format_input
 from reference.problem import MAX_CASES, MAX_VALUE, Case, is_legal
 from tests.benchmarks.measure import FXX, fxx_json, medians, note, seconds, target
 from tests.programs import ZOO
-from verify.answers.certify import certify as certify_in_process
-from verify.audit.grades import load
-from verify.cases import arrangements
-from verify.cases.draw import Draw
-from verify.cases.families import FAMILIES, draw_case
-from verify.judging.trials import Judge, Task
-from verify.problems.hdu5945.game import GAME
-from verify.problems.limits import GAME_LIMITS
+from verify.engine.trials import Judge, Task
+from verify.hdu5945 import files
+from verify.hdu5945.certify import certify as certify_in_process
+from verify.hdu5945.families import FAMILIES, draw_case
+from verify.hdu5945.game import GAME
+from verify.hdu5945.rng import Rng
+from verify.jobs.audit import load
+from verify.limits import GAME_LIMITS
 from verify.running import build
 from verify.running.pool import Pool
 
@@ -29,9 +29,9 @@ UNDONE_TRICKS = {
 
 def worst_case(cost, draws, extra=()):
     """Sample every family at full size, climb from the worst, and time the leaders again."""
-    draw = Draw(0)
+    draw = Rng(0)
     cases = {draw_case(name, draw, MAX_VALUE) for name in list(FAMILIES) * draws}
-    cases |= {file[0] for file in arrangements.costliest().values()} | set(extra)
+    cases |= {file[0] for file in files.costliest().values()} | set(extra)
     costs = {case: cost(case) for case in cases}
     for _ in range(4 * draws):
         leader = draw.pick(sorted(costs, key=costs.get)[-5:])
@@ -84,7 +84,7 @@ def solve(folder):
         target(ratio <= limit, f"{name} / {label} = {ratio:.2f} (at most {limit})")
     target(peak < 32 * 2**20, f"bfs peak memory = {peak / 2**20:.1f} MB (under 32)")
 
-    cases = arrangements.mixed(Draw(0), MAX_VALUE, 10**5)
+    cases = files.mixed(Rng(0), MAX_VALUE, 10**5)
     times = medians({n: ([FXX, "solve"], saved(f"{n}", cases * n)) for n in (1, 10)}, 5)
     ratio = times[10] / times[1]
     target(ratio <= 12, f"10^6 cases ({times[10]:.1f} s) / 10^5 cases = {ratio:.1f} (at most 12)")

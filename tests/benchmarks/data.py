@@ -6,8 +6,8 @@ import time
 
 from tests.benchmarks.measure import FXX, fxx_json, note, seconds, target
 from verify import zoo
-from verify.audit.grades import load
 from verify.formats.listing import MAX_BYTES
+from verify.jobs.audit import load
 
 
 def data(folder):

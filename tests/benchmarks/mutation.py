@@ -11,17 +11,16 @@ from pathlib import Path
 from reference.problem import MAX_VALUE, SAMPLE
 from tests.benchmarks.measure import note, target
 from verify import zoo
-from verify.audit.grades import load
-from verify.cases.draw import Draw
-from verify.cases.families import draw_case
-from verify.judging.trials import Judge, Task
-from verify.judging.verdicts import Verdict
-from verify.problems.hdu5945.game import GAME
+from verify.engine.search import stress
+from verify.engine.trials import Judge, Task
+from verify.hdu5945.families import draw_case
+from verify.hdu5945.game import GAME
+from verify.hdu5945.rng import Rng
+from verify.hdu5945.selection import DEFAULT_FILES, plan
+from verify.jobs.audit import load
 from verify.running.model import CannotRun
 from verify.running.pool import Pool
-from verify.selection import DEFAULT_FILES
-from verify.selection.plan import plan
-from verify.stress.search import stress
+from verify.running.verdicts import Verdict
 
 LONG_STRESS_SECONDS = 20
 
@@ -56,7 +55,7 @@ def change(source, mutant):
 
 def mutation(folder):
     ours = [test.file for test in plan(0, DEFAULT_FILES)]
-    draw = Draw(0)
+    draw = Rng(0)
     uniform = [SAMPLE]
     uniform += [tuple(draw_case("uniform", draw, MAX_VALUE) for _ in file) for file in ours[1:]]
     sources = [specimen.path for specimen in zoo.right() if specimen.path.suffix == ".cpp"]

@@ -15,9 +15,9 @@ from fast import intervals
 from reference import table
 from tests.benchmarks.measure import FXX, medians, target
 from tests.edits import module_at
-from verify.answers.methods import METHODS
-from verify.proof.source import NotUnderstood
-from verify.proof.theorems import HINTS, prove
+from verify.hdu5945.methods import METHODS
+from verify.hdu5945.proof.source import NotUnderstood
+from verify.hdu5945.proof.theorems import HINTS, prove
 
 LONG_RUNS = list(product([65537, 999_983, 10**6], [1, 2, 3, 500_001], [1, 32768, 40_000, 200_001]))
 OLDEST_Z3 = "z3-solver==4.13.0.0"

@@ -10,12 +10,12 @@ from reference.problem import Case, is_legal
 from tests.benchmarks.measure import fxx_json, note, target
 from tests.programs import ZOO, right_cpp
 from verify import zoo
-from verify.audit.grades import load
-from verify.cases.draw import Draw
-from verify.judging.trials import Judge, Task
-from verify.problems.hdu5945.game import GAME
+from verify.engine.search import stress
+from verify.engine.trials import Judge, Task
+from verify.hdu5945.game import GAME
+from verify.hdu5945.rng import Rng
+from verify.jobs.audit import load
 from verify.running.pool import Pool
-from verify.stress.search import stress
 
 
 def floor(folder):
@@ -52,7 +52,7 @@ def minimum(folder):
             trials = Judge(GAME, pool).attempt(Task(program, file) for file in files)
             if least := next((each.input for each in trials if each.failed), None):
                 known[specimen.path] = least
-    draw = Draw(0)
+    draw = Rng(0)
     for x in range(31, 65, 3):
         needle = Case(x, draw.between(1, x + 2), draw.between(1, x + 1))
         # Packed into one number, so that the source names none of the three.

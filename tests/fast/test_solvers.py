@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from fast import bfs, intervals, monotonic_queue, plain_bfs
 from reference import graph, smt, smt_phases, smt_steps, table
 from reference.problem import MAX_VALUE, Case, is_solvable, path_length
-from verify.cases.families import small_cases
-from verify.cases.strategies import cases
+from verify.hdu5945.crosscheck import cases
+from verify.hdu5945.families import small_cases
 
 SOLVERS = [intervals, bfs, plain_bfs, monotonic_queue]
 

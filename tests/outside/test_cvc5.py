@@ -6,11 +6,11 @@ import cvc5
 import pytest
 
 from reference.problem import MAX_VALUE
-from verify.answers import certify
-from verify.answers.methods import METHODS
-from verify.cases.draw import Draw
-from verify.cases.families import FAMILIES, draw_case
-from verify.proof import theorems
+from verify.hdu5945 import certify
+from verify.hdu5945.families import FAMILIES, draw_case
+from verify.hdu5945.methods import METHODS
+from verify.hdu5945.proof import theorems
+from verify.hdu5945.rng import Rng
 
 
 def ask(query):
@@ -41,7 +41,7 @@ def test_the_obligations(solver):
 
 
 def test_a_sample_of_certificates():
-    draw, queries = Draw(0), {}
+    draw, queries = Rng(0), {}
     for family in FAMILIES:
         for top in 30, MAX_VALUE:
             certificate = certify.certify(draw_case(family, draw, top), ["z3-steps", "z3-phases"])

@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from verify.cases import conditions
-from verify.cases.bounds import Bounds
+from verify.hdu5945 import bounds
+from verify.hdu5945.bounds import Bounds
 
 
 def add_argument(parser: ArgumentParser, default: str = "the statement's") -> None:
@@ -17,4 +17,4 @@ def add_argument(parser: ArgumentParser, default: str = "the statement's") -> No
 
 def given(args: Namespace) -> Bounds | None:
     texts = getattr(args, "bounds", None)
-    return None if texts is None else conditions.parse(",".join(texts))
+    return None if texts is None else bounds.parse_condition(",".join(texts))

@@ -9,12 +9,12 @@ from pathlib import Path
 from reference.problem import Refused
 from verify.cli import options
 from verify.cli.report.output import warn
-from verify.problems.limits import CUSTOM_LIMITS, GAME_LIMITS
+from verify.limits import CUSTOM_LIMITS, GAME_LIMITS
 from verify.running import build
 from verify.running.languages import is_c_family
-from verify.running.languages.recipe import Flavour
 from verify.running.model import MIB, Limits, Program
-from verify.running.progress import Progress
+from verify.running.recipe import BuildOptions
+from verify.threads import Progress
 
 # A problem's limits for a source file, or for a command.
 LimitsFor = Callable[[Path | None], Limits]
@@ -96,8 +96,9 @@ def builds(args: Namespace, limits_for: LimitsFor, progress: Progress) -> list[P
                 warn(f"{flag} applies only to C and C++ source; going on without")
         if args.cmd:
             return [build.from_command(args.cmd, limits)]
-        return [build.from_file(args.solution, limits, Flavour(args.file_io))]
-    flavours = [
-        Flavour(args.file_io, sanitize, args.bits32) for sanitize in sorted({False, args.sanitize})
+        return [build.from_file(args.solution, limits, BuildOptions(args.file_io))]
+    variants = [
+        BuildOptions(args.file_io, sanitize, args.bits32)
+        for sanitize in sorted({False, args.sanitize})
     ]
-    return [build.from_file(args.solution, limits, flavour) for flavour in flavours]
+    return [build.from_file(args.solution, limits, options) for options in variants]

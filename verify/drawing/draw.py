@@ -1,11 +1,10 @@
 """The `draw` that a problem file gets. Whatever its tape proposes, it gives legal values."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from operator import index
 from typing import TypeVar
 
-from verify.drawing import repairs
 from verify.drawing.tape import Tape
 
 _T = TypeVar("_T")
@@ -62,7 +61,7 @@ class Draw:
             raise ValueError(f"there are no {count} distinct integers from {low} to {high}")
         tape.require_room(count)
         values = tape.propose_many(site, count, low, high, distinct)
-        values = repairs.distinct(values, low, high) if distinct else values
+        values = _made_distinct(values, low, high) if distinct else values
         return [tape.note(site, value, low, high) for value in values]
 
     def _edges(
@@ -73,7 +72,7 @@ class Draw:
         if not least <= m <= most:
             raise ValueError(f"such a graph on {n} vertices has {least} to {most} edges, not {m}")
         tape.require_room(2 * m)
-        edges = repairs.graph(tape.propose_edges(site, n, m), n, m, connected, directed)
+        edges = _legal_graph(tape.propose_edges(site, n, m), n, m, connected, directed)
         return [(tape.note(site, u, 1, n), tape.note(site + 1, v, 1, n)) for u, v in edges]
 
 
@@ -100,3 +99,62 @@ def _bounds(low: int, high: int) -> tuple[int, int]:
     if _whole(low) > _whole(high):
         raise ValueError(f"there is no integer from {low} to {high}")
     return index(low), index(high)
+
+
+def _made_distinct(values: Iterable[int], low: int, high: int) -> Iterator[int]:
+    """
+    >>> list(_made_distinct([3, 3, 1], 1, 3))
+    [3, 1, 2]
+    """
+    taken: dict[int, int] = {}
+    for wanted in values:
+        value = _end(taken, wanted)
+        taken[value] = value + 1 if value < high else low
+        yield value
+
+
+def _legal_graph(
+    edges: Iterable[tuple[int, int]], n: int, m: int, connected: bool, directed: bool
+) -> Iterator[tuple[int, int]]:
+    """
+    >>> list(_legal_graph([(1, 1), (2, 1), (3, 2)], 4, 3, connected=True, directed=False))
+    [(1, 2), (2, 3), (3, 4)]
+    """
+    taken: dict[int, int] = {}
+    joined: dict[int, int] = {}
+    outside = 1
+    for done, (u, v) in enumerate(edges):
+        while True:
+            u, v = divmod(_end(taken, (u - 1) * n + v - 1), n)
+            u, v = u + 1, v + 1
+            if u != v:
+                break
+            _take(taken, n, u, v)
+        if connected:
+            a, b = _end(joined, u), _end(joined, v)
+            if a == b and m - done == n - 1 - len(joined):  # No edge is left to spare.
+                while _end(joined, outside) == _end(joined, 1):
+                    outside += 1
+                v = outside if a == _end(joined, 1) else 1
+                b = _end(joined, v)
+            if a != b:
+                joined[a] = b
+        _take(taken, n, u, v)
+        if not directed:
+            _take(taken, n, v, u)
+        yield u, v
+
+
+def _take(taken: dict[int, int], n: int, u: int, v: int) -> None:
+    pair = (u - 1) * n + v - 1
+    taken[pair] = (pair + 1) % (n * n)
+
+
+def _end(links: dict[int, int], start: int) -> int:
+    """Where the links lead. It shortens them on the way, as union-find does."""
+    end = start
+    while end in links:
+        end = links[end]
+    while start != end:
+        links[start], start = end, links[start]
+    return end

@@ -5,12 +5,11 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import combinations, islice
 
-from verify.drawing import leaps, lowering
-from verify.drawing.cuts import Counted, edited
-from verify.drawing.maker import Maker
-from verify.drawing.making import Drawn
+from verify.drawing import edits
+from verify.drawing.edits import Counted, edited
+from verify.drawing.inputs import Drawn, InputGenerator
 from verify.drawing.tape import Record
-from verify.judging.problem import OutOfEffort
+from verify.engine.problem import OutOfEffort
 
 # Counted in draws, so that a busy machine changes nothing.
 _EFFORT = 3_000_000
@@ -27,7 +26,7 @@ _Steps = Generator[Attempt, None, bool]
 
 
 class Shrinking:
-    def __init__(self, maker: Maker, start: Drawn) -> None:
+    def __init__(self, maker: InputGenerator, start: Drawn) -> None:
         self._maker, self._roles, self._spent = maker, maker.roles, 0
         self._useless: set[int] = set()
         self.best = start
@@ -115,7 +114,7 @@ class Shrinking:
 
         def shorter() -> Iterator[Drawn]:
             known, idle = set[str](), 0
-            for each in leaps.around(self._maker, drawn, cuts):
+            for each in edits.resampled(self._maker, drawn, cuts):
                 self._spend(len(drawn.values))
                 is_shorter = (
                     each and len(each.values) < len(drawn.values) and each.rank < drawn.rank
@@ -137,14 +136,12 @@ class Shrinking:
         for group in [set(sites)] * (len(sites) > 1) + [{site} for site in sites]:
             if len(places := self._free(group)) < 2:
                 continue
-            if (yield from self._try(lowering.mapped(self.best, places, lambda _: 0))):
+            if (yield from self._try(edits.mapped(self.best, places, lambda _: 0))):
                 continue
-            yield from self._try(lowering.ranked(self.best, places))
+            yield from self._try(edits.ranked(self.best, places))
             drawn, places = self.best, self._free(group)
             if (top := max((abs(drawn.values[p]) for p in places), default=0)) > 4:
-                yield from self._lower(
-                    partial(lowering.scaled, drawn, places, top), top, rough=True
-                )
+                yield from self._lower(partial(edits.scaled, drawn, places, top), top, rough=True)
             yield from self._zero_pieces(group)
 
     def _zero_pieces(self, group: set[int]) -> Iterator[Attempt]:
@@ -153,7 +150,7 @@ class Shrinking:
             places = self._free(group)
             for start in range(0, len(places), piece):
                 some = places[start : start + piece]
-                yield from self._try(lowering.mapped(self.best, some, lambda _: 0))
+                yield from self._try(edits.mapped(self.best, some, lambda _: 0))
             piece //= 2
 
     def _lower_each(self) -> Iterator[Attempt]:
@@ -168,8 +165,8 @@ class Shrinking:
             drawn = self.best
             if places[-1] < len(drawn.values):
                 top = abs(drawn.values[places[0]])
-                yield from self._lower(partial(lowering.scaled, drawn, places, top), top)
-                yield from self._try(lowering.mapped(self.best, places, abs))
+                yield from self._lower(partial(edits.scaled, drawn, places, top), top)
+                yield from self._try(edits.mapped(self.best, places, abs))
 
     def _lower_pairs(self) -> Iterator[Attempt]:
         """Two values by the same amount, to keep a difference or a sum."""
@@ -178,12 +175,12 @@ class Shrinking:
             drawn = self.best
             if pair[-1] < len(drawn.values):
                 least = min(abs(drawn.values[place]) for place in pair)
-                yield from self._lower(partial(lowering.shifted, drawn, pair, least), least)
+                yield from self._lower(partial(edits.shifted, drawn, pair, least), least)
 
     def _scatter(self) -> Iterator[Attempt]:
         """Where the input is a few numbers, failures lie far apart, and bisection falls short."""
         while not self._roles.sizes and len(self.best.values) <= _MAX_TO_PAIR:
-            if not (yield from self._try(leaps.lower(self.best, _LEAPS))):
+            if not (yield from self._try(edits.scattered(self.best, _LEAPS))):
                 return
 
     def _lower(
@@ -204,7 +201,7 @@ class Shrinking:
         else:
             return
         while high - low > (1 + high // 4 if rough else 1):
-            if (yield from self._try(record(middle := lowering.between(low, high)))):
+            if (yield from self._try(record(middle := edits.between(low, high)))):
                 high = middle
             else:
                 low = middle

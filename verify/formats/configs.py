@@ -7,7 +7,7 @@ from typing import Any
 from verify.formats.layout import Files
 from verify.formats.listing import BadData
 
-_MAX_BYTES = 2**20
+_MAX_CONFIG_BYTES = 2**20
 _MAX_POINTS = 10**6
 NOTE = "fxx: "
 
@@ -40,8 +40,8 @@ def find(files: Files, file_name: str, may_be_empty: bool = False) -> Config | N
 def read(files: Files, name: str, may_be_empty: bool = False) -> Config:
     import yaml
 
-    if files[name].size > _MAX_BYTES:
-        raise BadData(f"{name} is over the limit of {_MAX_BYTES >> 20} MiB")
+    if files[name].size > _MAX_CONFIG_BYTES:
+        raise BadData(f"{name} is over the limit of {_MAX_CONFIG_BYTES >> 20} MiB")
     text = files[name].read()
     try:
         data = yaml.safe_load(text) or {}

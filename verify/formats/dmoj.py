@@ -6,7 +6,7 @@ from verify.formats import configs
 from verify.formats.checkers import Checker
 from verify.formats.layout import Files, Layout, Scheme, numbered, numbered_in, paired
 from verify.formats.package import Package
-from verify.judging.scores import Subtask
+from verify.formats.scores import Subtask
 
 _CONFIG, _STATEMENT = "init.yml", "problem.md"
 

@@ -10,9 +10,8 @@ from xml.etree import ElementTree
 from verify.formats import configs
 from verify.formats.layout import Files, Layout, Scheme
 from verify.formats.listing import MAX_BYTES, BadData, Entry
-from verify.formats.package import Package
-from verify.formats.statement import in_html
-from verify.judging.scores import Subtask
+from verify.formats.package import Package, in_html
+from verify.formats.scores import Subtask
 
 _FILE = "problem.xml"
 _HEAD_BYTES = 4096

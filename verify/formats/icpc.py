@@ -12,8 +12,8 @@ from verify.formats.checkers import ICPC_ADAPTER, Checker
 from verify.formats.layout import Files, Layout, Scheme, numbered_in, paired
 from verify.formats.listing import BadData
 from verify.formats.package import Package
-from verify.judging.scores import Subtask
-from verify.judging.verdicts import Verdict
+from verify.formats.scores import Subtask
+from verify.running.verdicts import Verdict
 
 _CONFIG, _GROUP = "problem.yaml", "testdata.yaml"
 _SAMPLE, _SECRET = "data/sample/", "data/secret/"

@@ -1,13 +1,58 @@
-"""All that a format may have to carry: a problem, its tests and its points."""
+"""All that a format may have to carry: a problem, its statement, its tests and its points."""
 
+import html
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from verify.formats.checkers import Checker
-from verify.formats.statement import Statement
-from verify.judging.verdicts import Verdict
 from verify.running.model import Limits
+from verify.running.verdicts import Verdict
+
+
+@dataclass(frozen=True)
+class Statement:
+    """Paragraphs are plain text with LaTeX between dollar signs, using only `\\le` and `^{}`."""
+
+    story: Sequence[str]
+    # By heading. "Input" and "Output" are always there.
+    sections: Mapping[str, Sequence[str]]
+    sample: tuple[str, str]
+
+    def as_tex(self, name: str) -> str:
+        """Without the sample, which problemtools adds."""
+        blocks = [f"\\problemname{{{name}}}", *self.story]
+        for heading, paragraphs in self.sections.items():
+            blocks += [f"\\section*{{{heading}}}", *paragraphs]
+        return "\n\n".join(blocks) + "\n"
+
+    def as_markdown(self, languages: tuple[str, str] = ("", ""), maths: str = "$") -> str:
+        blocks = [*self.story]
+        for heading, paragraphs in self.sections.items():
+            blocks += [f"## {heading}", *paragraphs]
+        fence = max(["``", *re.findall("`+", "".join(self.sample))]) + "`"
+        pairs = zip(languages, self.sample, strict=True)
+        sample = (f"{fence}{language}\n{text}{fence}" for language, text in pairs)
+        return "\n\n".join([*(b.replace("$", maths) for b in blocks), "## Sample", *sample]) + "\n"
+
+    def as_html(self, name: str) -> str:
+        blocks = ['<!doctype html>\n<meta charset="utf-8">', f"<title>{html.escape(name)}</title>"]
+        blocks += [f"<h1>{html.escape(name)}</h1>", in_html(self.story)]
+        blocks += [
+            f"<h2>{heading}</h2>\n{in_html(text)}" for heading, text in self.sections.items()
+        ]
+        blocks += ["<h2>Sample</h2>", *(f"<pre>{html.escape(each)}</pre>" for each in self.sample)]
+        return "\n".join(blocks) + "\n"
+
+
+def in_html(paragraphs: Sequence[str]) -> str:
+    r"""
+    >>> in_html([r"$X \le 10^{6}$"])
+    '<p>X &le; 10<sup>6</sup></p>'
+    """
+    text = "\n".join(f"<p>{html.escape(each, quote=False)}</p>" for each in paragraphs)
+    return re.sub(r"\^\{(\d+)\}", r"<sup>\1</sup>", text).replace("\\le", "&le;").replace("$", "")
 
 
 @dataclass(frozen=True)

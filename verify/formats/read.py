@@ -10,8 +10,8 @@ from verify.formats import LAYOUTS, fps, icpc, listing
 from verify.formats.layout import Files, Scheme
 from verify.formats.listing import BadData, Entry
 from verify.formats.pairing import Pairing, Role, pair
-from verify.judging.scores import Subtask, equal_shares
-from verify.judging.tokens import first_difference
+from verify.formats.scores import Subtask, equal_shares
+from verify.tokens import first_difference
 
 MAX_TESTS = 5000
 _HEAD_BYTES = 1024
@@ -41,7 +41,7 @@ class StoredTest:
 
 
 @dataclass(frozen=True)
-class Found:
+class TestSet:
     tests: list[StoredTest]
     # For each file that is no part of a test, why.
     skipped: dict[str, str]
@@ -56,7 +56,7 @@ class Found:
         return self.subtasks or equal_shares([test.input.name for test in self.tests])
 
 
-def read_tests(source: Path, recognise: Recognise) -> Found:
+def read_tests(source: Path, recognise: Recognise) -> TestSet:
     """The tests of a folder, a zip or an FPS file, in natural order."""
     if source.is_file() and source.suffix.lower() == ".xml":
         return _read(source, {source.name: listing.file_entry(source)}, recognise)
@@ -69,7 +69,7 @@ def is_one_file(source: Path) -> bool:
     return source.is_file() and not holds_many and not zipfile.is_zipfile(source)
 
 
-def read_any(source: Path, answer: Path | None, recognise: Recognise) -> Found:
+def read_any(source: Path, answer: Path | None, recognise: Recognise) -> TestSet:
     if is_one_file(source):
         return _read_one(source, answer, recognise)
     if answer and source.exists():
@@ -77,7 +77,7 @@ def read_any(source: Path, answer: Path | None, recognise: Recognise) -> Found:
     return read_tests(source, recognise)
 
 
-def _read_one(source: Path, answer: Path | None, recognise: Recognise) -> Found:
+def _read_one(source: Path, answer: Path | None, recognise: Recognise) -> TestSet:
     """One input, with the given answer file, or with its own if that is in the same folder."""
     if answer:
         entries = {str(path): listing.file_entry(path) for path in (source, answer)}
@@ -92,7 +92,7 @@ def _read_one(source: Path, answer: Path | None, recognise: Recognise) -> Found:
     return _load(source, near, Pairing({source.name: answers}))
 
 
-def _read(source: Path, files: Mapping[str, Entry | str], recognise: Recognise) -> Found:
+def _read(source: Path, files: Mapping[str, Entry | str], recognise: Recognise) -> TestSet:
     every = {name: entry for name, entry in files.items() if isinstance(entry, Entry)}
     found = {name: files[name] for name in icpc.among_tests(files) or files}
     pairing = _pair({name: every[name] for name in found if name in every}, recognise)
@@ -108,7 +108,7 @@ def _read(source: Path, files: Mapping[str, Entry | str], recognise: Recognise) 
     except BadData as error:  # The tests can still be run.
         return replace(loaded, unscored=f"the points could not be read: {error}")
     skipped = {name: why for name, why in loaded.skipped.items() if name not in scheme.own_files}
-    return Found(loaded.tests, skipped, scheme.subtasks, scheme.note)
+    return TestSet(loaded.tests, skipped, scheme.subtasks, scheme.note)
 
 
 def _scheme(files: Files, inputs: Sequence[str]) -> Scheme:
@@ -140,7 +140,7 @@ def _pair(entries: Mapping[str, Entry], recognise: Recognise) -> Pairing:
     return pair(entries, role_by_content)
 
 
-def _load(source: Path, entries: Mapping[str, Entry], pairing: Pairing) -> Found:
+def _load(source: Path, entries: Mapping[str, Entry], pairing: Pairing) -> TestSet:
     size = sum(entries[n].size for name, rest in pairing.answers.items() for n in (name, *rest))
     most = listing.MAX_BYTES
     if len(pairing.answers) > MAX_TESTS or size > most:
@@ -152,4 +152,4 @@ def _load(source: Path, entries: Mapping[str, Entry], pairing: Pairing) -> Found
             tests.append(StoredTest(given, None, tuple(each.name for each in answers)))
         else:
             tests.append(StoredTest(given, answers[0] if answers else None))
-    return Found(tests, dict(sorted(pairing.skipped.items())))
+    return TestSet(tests, dict(sorted(pairing.skipped.items())))

@@ -6,10 +6,13 @@ import shutil
 import zipfile
 from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+from verify.formats.layout import Layout
 from verify.formats.listing import BadData
+from verify.formats.package import Package
 
 
 def require_room(folder: Path, archive: Path | None, force: bool) -> None:
@@ -84,3 +87,79 @@ def _beside(path: Path, role: str) -> Path:
 def _quietly(step: Callable[..., object], *paths: Path) -> None:
     with suppress(OSError):
         step(*paths)
+
+
+def beside(folder: Path, suffix: str) -> Path:
+    # `.` and `..` have no name of their own to add to.
+    return Path(f"{os.path.abspath(folder) if folder.name in ('', '..') else folder}{suffix}")
+
+
+def copies_to_keep(
+    folder: Path,
+    doomed: Collection[Path],
+    new: Mapping[Path, bytes],
+    earlier: Callable[[], Mapping[Path, bytes]],
+) -> tuple[Path, dict[Path, Path]]:
+    """A free folder, and for each copy to make there, its source.
+
+    `earlier` gives the files that fxx can write again, and is called only if that matters.
+    """
+    changed = [path for path in doomed if path.is_file() and not _holds(path, new.get(path))]
+    known = earlier() if changed else {}
+    # A test's input and its answers stay together.
+    stems = {path.with_suffix("") for path in changed if not _holds(path, known.get(path))}
+    kept = sorted(path for path in doomed if path.is_file() and path.with_suffix("") in stems)
+    base = beside(folder, ".kept")
+    if not os.access(base.parent, os.W_OK):
+        base = folder / ".kept"
+    places = (Path(f"{base}-{number}") if number > 1 else base for number in count(1))
+    place = next(each for each in places if not os.path.lexists(each))
+    names = (path.relative_to(folder) if folder in path.parents else path.name for path in kept)
+    return place, {place / name: path for name, path in zip(names, kept, strict=True)}
+
+
+def _holds(path: Path, data: bytes | None) -> bool:
+    return data is not None and path.stat().st_size == len(data) and path.read_bytes() == data
+
+
+@dataclass(frozen=True)
+class Target:
+    folder: Path
+    layout: Layout
+    as_zip: bool
+    force: bool
+
+    @property
+    def archive(self) -> Path | None:
+        return beside(self.folder, ".zip") if self.as_zip else None
+
+    def require_room(self) -> None:
+        require_room(self.folder, self.archive, self.force)
+
+    def store(
+        self,
+        package: Package,
+        solutions: Collection[Path],
+        earlier: Callable[[int], Package | None],
+    ) -> tuple[Path, int]:
+        """Where the kept files went, and how many they are.
+
+        `solutions` are all that a package may hold. `earlier` gives this seed's for so many tests.
+        """
+
+        def as_before() -> dict[Path, bytes]:
+            known = earlier(sum(path.suffix == ".in" and path.exists() for path in {*new, *stale}))
+            return self._laid_out(known) if known else {}
+
+        self.require_room()  # Again, since a while has passed.
+        new = self._laid_out(package)
+        stale = list(self.layout.leftovers(self.folder, [path.name for path in solutions]))
+        kept_in, copies = copies_to_keep(self.folder, {*new, *stale}, new, as_before)
+        replace_all({**copies, **new}, stale)
+        return kept_in, len(copies)
+
+    def _laid_out(self, package: Package) -> dict[Path, bytes]:
+        texts = self.layout.files(package)
+        files = {name: c.encode() if isinstance(c, str) else c for name, c in texts.items()}
+        archive = {self.archive: zipped(files)} if self.archive else {}
+        return {self.folder / name: data for name, data in files.items()} | archive

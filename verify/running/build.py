@@ -1,19 +1,19 @@
 """Turn a source file, an executable or a command into a Program."""
 
 import os
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from threading import Event
 
-from verify.running import cache, tools
-from verify.running.constants import constants
+from verify.running import cache
 from verify.running.languages import LANGUAGES, is_c_family, language_of
-from verify.running.languages.recipe import Flavour, Recipe
 from verify.running.model import CannotRun, DoesNotCompile, Limits, Program
+from verify.running.recipe import BuildOptions, Recipe, run_tool
 
-_PLAIN = Flavour()
+_PLAIN = BuildOptions()
 _ERROR_LINES = 30
 
 
@@ -23,7 +23,7 @@ def from_command(command: str, limits: Limits) -> Program:
 
 
 def from_file(
-    path: Path, limits: Limits, flavour: Flavour = _PLAIN, stop: Event | None = None
+    path: Path, limits: Limits, options: BuildOptions = _PLAIN, stop: Event | None = None
 ) -> Program:
     """The program in the file. Another thread can end the build by setting `stop`."""
     path.open("rb").close()  # A missing file or a folder is the first thing to report.
@@ -32,8 +32,8 @@ def from_file(
         if not os.access(path, os.X_OK):
             known = " ".join(LANGUAGES)
             raise CannotRun(f"{path} is neither executable nor a source file ({known}): try --cmd")
-        return Program(str(path), [str(path.absolute())], limits, file_io=flavour.file_io)
-    recipe = language(path, limits, flavour)
+        return Program(str(path), [str(path.absolute())], limits, file_io=options.file_io)
+    recipe = language(path, limits, options)
     compiler = os.stat(recipe.stages[0][0][0])
     key = repr(
         (recipe.sources, recipe.extras, recipe.stages, compiler.st_size, compiler.st_mtime_ns)
@@ -43,7 +43,7 @@ def from_file(
     names = {Path(name).name: os.path.normpath(path.parent / name) for name in helpers}
     program = replace(
         recipe.program(folder / recipe.sources.home),
-        file_io=flavour.file_io,
+        file_io=options.file_io,
         constants=constants([main, *helpers.values()]),
         sources=names | {recipe.file_name: str(path)},
     )
@@ -51,8 +51,8 @@ def from_file(
         return program
     return replace(
         program,
-        build_sanitized=partial(from_file, path, limits, replace(flavour, sanitize=True)),
-        build_traced=partial(from_file, path, limits, replace(flavour, trace=True)),
+        build_sanitized=partial(from_file, path, limits, replace(options, sanitize=True)),
+        build_traced=partial(from_file, path, limits, replace(options, trace=True)),
     )
 
 
@@ -67,7 +67,7 @@ def _build(recipe: Recipe, root: Path, name: str, stop: Event | None) -> Iterabl
     for stage in recipe.stages:
         complaints = []
         for command in stage:
-            built, words = tools.run(command, home, environment, stop)
+            built, words = run_tool(command, home, environment, stop)
             if built:
                 break
             complaints.append(words)
@@ -78,3 +78,31 @@ def _build(recipe: Recipe, root: Path, name: str, stop: Event | None) -> Iterabl
             message = [f"{name} does not compile:", *lines, recipe.advice(words)]
             raise DoesNotCompile("\n".join(message).rstrip())
     return recipe.finish(home)
+
+
+_MAX_DIGITS = 19
+_NUMBER = re.compile(
+    r"(?<![\w.])(?:0[xX](?P<hex>[\da-fA-F]{1,16})(?![\da-fA-F])"
+    r"|(?P<base>\d{1,9})[a-zA-Z]{0,3} ?(?P<sign><<|\*\*|[eE]\+?) ?(?P<power>\d\d?)\b"
+    r"|(?P<plain>\d[\d_']*))"
+)
+
+
+def constants(texts: Iterable[str]) -> tuple[int, ...]:
+    """Each once, in the order of the source.
+
+    >>> constants(["a1[1e6 + 5] = 0x1F + (1LL << 4) - 10**3 * 46_341L + 5;"])
+    (1000000, 5, 31, 16, 1000, 46341)
+    """
+    return tuple(dict.fromkeys(value for text in texts for value in _values(text)))
+
+
+def _values(text: str) -> Iterator[int]:
+    for found in _NUMBER.finditer(text):
+        if found["hex"]:
+            yield int(found["hex"], 16)
+        elif found["base"]:
+            base, power = int(found["base"]), int(found["power"])
+            yield {"<<": base << power, "**": base**power}.get(found["sign"], base * 10**power)
+        elif len(digits := re.sub("[_']", "", found["plain"])) <= _MAX_DIGITS:
+            yield int(digits)

@@ -14,8 +14,8 @@ from typing import TypeVar
 
 from verify.running import worker
 from verify.running.model import CannotRun, Job, Run, Starved
-from verify.running.startup import require_started
-from verify.running.threads import default_jobs
+from verify.running.verdicts import require_started
+from verify.threads import default_jobs
 
 _T = TypeVar("_T")
 

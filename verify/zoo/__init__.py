@@ -4,30 +4,30 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from verify.judging.verdicts import Verdict
+from verify.running.verdicts import Verdict
 
 
 @dataclass(frozen=True)
-class Specimen:
+class Solution:
     path: Path
     verdict: Verdict
     summary: str
 
 
-def right() -> list[Specimen]:
+def right() -> list[Solution]:
     return _specimens("right")
 
 
-def wrong() -> list[Specimen]:
+def wrong() -> list[Solution]:
     return _specimens("wrong")
 
 
-def _specimens(folder: str) -> list[Specimen]:
+def _specimens(folder: str) -> list[Solution]:
     found = []
     # Sorted by name as text: the order of paths differs between systems.
     for path in sorted((Path(__file__).parent / folder).glob("[!.]*.*"), key=lambda p: p.name):
         header = re.match(r"(?://|#) (\w+): (.+)", path.read_text(encoding="utf-8"))
         if header is None:
             raise ValueError(f"{path} must start with a comment `VERDICT: what it does`")
-        found.append(Specimen(path, Verdict(header[1]), header[2]))
+        found.append(Solution(path, Verdict(header[1]), header[2]))
     return found

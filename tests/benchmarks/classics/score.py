@@ -10,7 +10,7 @@ from importlib import import_module
 from tests.benchmarks.classics import HELD_OUT, TUNED
 from tests.benchmarks.classics.enumeration import fewest, length
 from tests.benchmarks.measure import fxx_json, note, target
-from verify.problems.limits import CUSTOM_LIMITS
+from verify.limits import CUSTOM_LIMITS
 from verify.running import build
 
 _SEEDS = range(5)

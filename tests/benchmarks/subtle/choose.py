@@ -16,8 +16,8 @@ import numpy as np
 
 from reference.problem import MAX_CASES
 from tests.benchmarks.subtle.mutants import RIGHT, case_condition, single_edits
-from verify.cases import bulk, scouting, shapes
-from verify.selection import DEFAULT_FILES, plan
+from verify.hdu5945 import batches, sampling, selection
+from verify.hdu5945.selection import DEFAULT_FILES
 
 FILES = 10
 _LINEAR_EDITS = 40
@@ -26,7 +26,9 @@ _MARKS = Path(__file__).with_name("marks.cpp").read_text()
 
 
 def failures(solver, rows):
-    text = "".join(f"{x} {k} {t} {a}\n" for x, k, t, a in np.c_[rows, bulk.answers(rows)].tolist())
+    text = "".join(
+        f"{x} {k} {t} {a}\n" for x, k, t, a in np.c_[rows, batches.answers(rows)].tolist()
+    )
     with tempfile.TemporaryDirectory() as scratch:
         build = ["g++", "-O2", "-w", "-include", "algorithm", "-xc++", "-", "-o", "marks"]
         subprocess.run(build, input=solver + _MARKS, text=True, cwd=scratch, check=True)
@@ -70,11 +72,11 @@ def cover(faults, size, count):
 
 
 def main():
-    others = [each for each in plan.plan(0, DEFAULT_FILES) if each.purpose != plan.CHOSEN]
+    others = [each for each in selection.plan(0, DEFAULT_FILES) if each.purpose != selection.CHOSEN]
     # The costliest files repeat one case, near enough.
     known = [c for each in others for c in each.file[: 1 if "worst" in each.purpose else None]]
-    pool = bulk.legal_rows(*shapes.shapes(shapes.Draws(0, 60_000)))
-    rows = np.concatenate([known, np.unique(scouting.thinned(pool, 3 * 10**8), axis=0)])
+    pool = batches.legal_rows(*sampling.shapes(sampling.ArrayRng(0, 60_000)))
+    rows = np.concatenate([known, np.unique(sampling.thinned(pool, 3 * 10**8), axis=0)])
     solvers = []
     for path in RIGHT:
         edits = list(single_edits(path))
@@ -84,7 +86,7 @@ def main():
         marks = [each for each in found if each is not None and each.any()]
     faults = list(escapes(marks, rows, len(known)))
     chosen = rows[list(cover(faults, len(rows), FILES * MAX_CASES))]
-    plan.CHOSEN_FILE.write_text(bulk.Bulk(chosen).text())
+    selection.CHOSEN_FILE.write_text(batches.CaseBatch(chosen).text())
     print(f"{len(marks)} edits, {len(rows)} cases, {len(faults)} faults that the rest misses")
 
 

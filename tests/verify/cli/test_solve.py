@@ -3,7 +3,7 @@ import subprocess
 import pytest
 import z3
 
-from verify.answers.methods import BY_OPTION
+from verify.hdu5945.methods import BY_OPTION
 
 
 @pytest.mark.parametrize("method", BY_OPTION)

@@ -4,7 +4,7 @@ from html import unescape
 from fast.intervals import fewest_moves
 from reference.problem import Case
 from tests.programs import ZOO
-from verify.explain.greedy import greedy
+from verify.hdu5945.explain import greedy
 
 
 def test_the_map_shows_what_the_solution_does(fxx, tmp_path):

@@ -1,7 +1,7 @@
 import pytest
 
-from verify.problems.custom.drawn import DrawnInputs
-from verify.problems.custom.seeded import SeededInputs
+from verify.custom.drawn import DrawnInputs
+from verify.custom.seeded import SeededInputs
 
 MAKE = """def make_input(draw):
     n = draw.integer(1, {most})

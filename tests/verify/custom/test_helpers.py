@@ -6,9 +6,9 @@ import pytest
 
 from tests.verify.custom.conftest import SOLVE
 from tests.verify.custom.programs import CHECK, CHECKER, GENERATOR
-from verify.problems.custom.comparing import by_tokens
-from verify.problems.custom.given import Given
-from verify.problems.limits import CUSTOM_LIMITS
+from verify.custom.comparing import by_tokens
+from verify.custom.given import Given
+from verify.limits import CUSTOM_LIMITS
 from verify.running.build import from_file
 
 pytestmark = pytest.mark.needs("gcc", "g++")

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from verify.problems.custom.given import Broken, Given
-from verify.problems.custom.reference import Reference
+from verify.custom.given import Broken, Given
+from verify.custom.reference import Reference
 
 pytestmark = pytest.mark.needs("gcc")
 QUICK = ["--seconds", 0.01]

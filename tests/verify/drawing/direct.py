@@ -3,13 +3,13 @@
 from contextlib import suppress
 from itertools import islice
 
-from verify.drawing.maker import CORE, Maker
+from verify.drawing.inputs import CORE, InputGenerator
 from verify.drawing.shrinking import Shrinking
-from verify.judging.problem import OutOfEffort
+from verify.engine.problem import OutOfEffort
 
 
 def maker_of(make_input):
-    return Maker(lambda function, *args: function(make_input, *args))
+    return InputGenerator(lambda function, *args: function(make_input, *args))
 
 
 def numbers(text):

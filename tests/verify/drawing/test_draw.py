@@ -8,9 +8,8 @@ from hypothesis import strategies as st
 
 from tests.verify.drawing.direct import maker_of, rows
 from tests.verify.drawing.problems import table
-from verify.drawing import Draw, styles
-from verify.drawing.patterns import PATTERNS
-from verify.drawing.shapes import TREES
+from verify.drawing import Draw, sampling
+from verify.drawing.patterns import PATTERNS, TREES
 from verify.drawing.tape import Overrun, Tape
 
 
@@ -53,8 +52,8 @@ def test_sampled_graphs_are_legal(connected):
         return table([[n, m], *draw.graph(n, m, connected=connected)])
 
     maker, random = maker_of(make_input), Random(0)
-    for level in [*range(12)] * 20 + [styles.FULL] * 20:
-        (n, m), *edges = rows(maker.made(styles.varied(random, level), random)[1].text)
+    for level in [*range(12)] * 20 + [sampling.FULL] * 20:
+        (n, m), *edges = rows(maker.made(sampling.varied(random, level), random)[1].text)
         require_legal(list(map(tuple, edges)), n, m, connected, False)
 
 
@@ -69,14 +68,16 @@ def test_every_pattern_keeps_to_the_bounds(pattern, low, high):
 
     maker = maker_of(make_input)
     for level in 0, 1, 49:
-        for span in 1, styles.WIDE:
-            drawn = maker.sample(styles.Style(level, span, pattern=pattern), level)
+        for span in 1, sampling.WIDE:
+            drawn = maker.sample(sampling.Style(level, span, pattern=pattern), level)
             assert all(low <= value <= high for row in rows(drawn.text) for value in row)
 
 
 def test_trees_take_their_hard_shapes():
     maker = maker_of(lambda draw: table(draw.tree(draw.integer(2, 64))))
-    texts = {shape: maker.sample(styles.Style(styles.FULL, shape=shape), 0).text for shape in TREES}
+    texts = {
+        shape: maker.sample(sampling.Style(sampling.FULL, shape=shape), 0).text for shape in TREES
+    }
     trees = {shape: nx.Graph(rows(text)) for shape, text in texts.items()}
     assert all(nx.is_tree(tree) and len(tree) == 64 for tree in trees.values())
     depths = {shape: nx.eccentricity(tree, 1) for shape, tree in trees.items()}

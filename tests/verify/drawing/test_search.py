@@ -4,11 +4,11 @@ import pytest
 
 from tests.verify.drawing import problems
 from tests.verify.drawing.direct import maker_of, numbers, rows
-from verify.drawing import maker, styles
+from verify.drawing import inputs, sampling
 from verify.drawing.tape import Overrun
 
 
-def opening(make_input, seed=0, count=maker.CORE):
+def opening(make_input, seed=0, count=inputs.CORE):
     return [drawn.text for _, drawn in islice(maker_of(make_input).search(seed), count)]
 
 
@@ -30,7 +30,7 @@ def opening(make_input, seed=0, count=maker.CORE):
 )
 def test_sizes_and_indices_are_told_from_values(make_input, sizes, indices):
     made = maker_of(make_input)
-    sites = list(dict.fromkeys(made.sample(styles.Style(5), 0).sites))
+    sites = list(dict.fromkeys(made.sample(sampling.Style(5), 0).sites))
     assert [i for i, site in enumerate(sites) if site in made.roles.sizes] == sizes
     assert [i for i, site in enumerate(sites) if site in made.roles.indices] == indices
 
@@ -39,7 +39,7 @@ def test_the_core_goes_from_the_simplest_to_full_size_with_extreme_values():
     texts = opening(problems.two_arrays)
     lists = [rows(text)[1] for text in texts]
     assert texts[0] == "1\n0\n0\n"
-    assert len(set(texts)) == len(texts) == maker.CORE
+    assert len(set(texts)) == len(texts) == inputs.CORE
     assert max(map(len, lists[:100])) <= 6
     assert [10**6] in lists and [10**6] * 1000 in lists and [0] * 1000 in lists
     full = [each for each in lists if len(set(each)) == 1000]
@@ -49,7 +49,7 @@ def test_the_core_goes_from_the_simplest_to_full_size_with_extreme_values():
 
 def test_a_short_search_reaches_full_size_too():
     assert (
-        sum(text.startswith("200000\n") for text in opening(problems.array, 0, maker.BRIEF_CORE))
+        sum(text.startswith("200000\n") for text in opening(problems.array, 0, inputs.BRIEF_CORE))
         > 1
     )
 
@@ -59,7 +59,7 @@ def test_sizes_rise_in_short_steps_and_come_first_with_small_values():
     for text in opening(problems.array, count=200):
         n, *values = numbers(text)
         if 8 < n <= 32 and n > largest:
-            assert n - largest <= 4 and max(map(abs, values)) <= styles.SMALL_SPAN
+            assert n - largest <= 4 and max(map(abs, values)) <= sampling.SMALL_SPAN
         largest = max(largest, n)
     assert largest >= 32
 
@@ -68,7 +68,7 @@ def test_sizes_that_multiply_do_not_all_go_to_the_top():
     def make_input(draw):
         return " ".join(draw.string(draw.integer(1, 10**5)) for _ in range(draw.integer(1, 1000)))
 
-    words = maker_of(make_input).sample(styles.Style(styles.FULL), 0).text.split()
+    words = maker_of(make_input).sample(sampling.Style(sampling.FULL), 0).text.split()
     assert (len(words), len(words[0])) == (1000, 10**5)
     assert sum(map(len, words)) < 10**6
 

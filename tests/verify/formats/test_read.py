@@ -5,7 +5,7 @@ import pytest
 
 from verify.formats import listing, read
 from verify.formats.listing import BadData
-from verify.problems.hdu5945.stored import recognise
+from verify.hdu5945.stored import recognise
 
 INPUT, ANSWER = "1\n9 2 1\n", "4\n"
 LAYOUTS = """

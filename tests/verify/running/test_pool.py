@@ -2,7 +2,7 @@ import select
 
 import pytest
 
-from verify.problems.limits import GAME_LIMITS
+from verify.limits import GAME_LIMITS
 from verify.running import build
 from verify.running.model import Job
 from verify.running.pool import Pool

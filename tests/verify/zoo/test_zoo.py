@@ -3,12 +3,12 @@ from dataclasses import replace
 import pytest
 
 from verify import zoo
-from verify.audit.grades import load
-from verify.judging.trials import Judge
-from verify.judging.verdicts import Verdict
-from verify.problems.hdu5945.game import GAME
+from verify.engine.search import stress
+from verify.engine.trials import Judge
+from verify.hdu5945.game import GAME
+from verify.jobs.audit import load
 from verify.running.pool import Pool
-from verify.stress.search import stress
+from verify.running.verdicts import Verdict
 
 TOOLS = {".c": ["gcc"], ".cpp": ["g++"], ".java": ["javac", "java"], ".py": []}
 

@@ -9,19 +9,18 @@ from dataclasses import asdict
 from pathlib import Path
 
 from reference.judge_format import format_input
-from verify.audit.grades import Audit, Grade, Trying, audit
-from verify.audit.review import Review, review
 from verify.cli import bounds, exits, options
 from verify.cli.report.data_text import skipped_json, skipped_lines, subtasks_json
 from verify.cli.report.output import columns, emit, progress_bar
 from verify.cli.report.text import counted
 from verify.formats.read import read_tests
-from verify.judging.scores import score
-from verify.judging.verdicts import Verdict
-from verify.problems.hdu5945.game import GAME
-from verify.problems.hdu5945.stored import recognise
-from verify.problems.hdu5945.terms import from_note
-from verify.proof.proved import require_proved
+from verify.formats.scores import score
+from verify.hdu5945.bounds import from_note
+from verify.hdu5945.game import GAME
+from verify.hdu5945.proof.proved import require_proved
+from verify.hdu5945.stored import Review, recognise, review
+from verify.jobs.audit import Audit, Grade, Trying, audit
+from verify.running.verdicts import Verdict
 
 EXAMPLE = "fxx audit data --against suspect.cpp"
 _LEGEND = "W wrong answer, T time, M memory, R crash, O output; . passed; blank: not run after a T"

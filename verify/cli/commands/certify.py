@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
 
-from verify.answers.certify import Certificate, certify, queries
 from verify.cli import exits, options
 from verify.cli.report.output import columns, emit
 from verify.cli.report.text import counted, show_path
+from verify.hdu5945.certify import Certificate, certify, queries
 
 EXAMPLE = "fxx certify 11 2 3 --answer 4"
 

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from verify.cli import exits, options
 from verify.cli.report.output import columns, emit, progress_bar
 from verify.cli.report.text import counted
-from verify.crosscheck.fuzzer import Crosscheck, crosscheck
+from verify.hdu5945.crosscheck import Crosscheck, crosscheck
 
 EXAMPLE = "fxx crosscheck --seconds 30 --seed 7"
 

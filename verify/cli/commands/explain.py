@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from verify.cli import exits, options
 from verify.cli.report.output import emit
 from verify.cli.report.story_text import describe
-from verify.explain.story import tell
+from verify.hdu5945.explain import tell
 
 EXAMPLE = "fxx explain 11 2 3 --html why.html"
 

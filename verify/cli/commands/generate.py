@@ -5,20 +5,17 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from reference.problem import Refused
-from verify.cases import conditions
-from verify.cases.bounds import STATEMENT
 from verify.cli import bounds, exits, options, subjects
 from verify.cli.platforms import require_posix
 from verify.cli.report import generate_text
 from verify.cli.report.output import emit, progress_bar
 from verify.formats import LAYOUTS
-from verify.generate.data import Order, generate
-from verify.generate.keep import beside
-from verify.generate.results import Generated
-from verify.generate.store import Target
-from verify.problems.hdu5945.terms import Terms
-from verify.running.progress import Progress
-from verify.selection import DEFAULT_FILES, FILES_THAT_KILL_THE_ZOO, MAX_FILES
+from verify.formats.write import Target, beside
+from verify.hdu5945.bounds import STATEMENT, Terms, parse_condition
+from verify.hdu5945.selection import DEFAULT_FILES, FILES_THAT_KILL_THE_ZOO, MAX_FILES
+from verify.jobs.g_data import Order, generate
+from verify.jobs.g_results import Generated
+from verify.threads import Progress
 
 EXAMPLE = "fxx generate data --zip --format hydro --subtask '30:X<=1000' --subtask 70:"
 _MAX_SUBTASKS = 20
@@ -88,7 +85,7 @@ def _order(args: Namespace) -> Order:
             how = "give from 1 to 9999 points, a colon and a condition, as in 30:X<=1000"
             raise Refused(f"--subtask {text[:60]!r}: {how}")
         points.append(int(found[1]))
-        subtasks.append(conditions.parse(found[2] or "", full))
+        subtasks.append(parse_condition(found[2] or "", full))
     enough = max(_FILES_WITH_SUBTASKS, FILES_THAT_KILL_THE_ZOO * len(subtasks))
     count = args.files or (enough if subtasks else DEFAULT_FILES)
     if count < len(subtasks):
@@ -99,8 +96,8 @@ def _order(args: Namespace) -> Order:
 def _custom(args: Namespace, target: Target, progress: Progress) -> Generated:
     require_posix("generate --problem")
     from verify.cli.subjects.custom import parts_of  # Running programs needs POSIX.
-    from verify.generate import custom
+    from verify.jobs import g_custom
 
     with parts_of(args, searches=True) as parts:
         count = args.files or DEFAULT_FILES
-        return custom.generate(target, parts, args.seed, count, args.against, progress)
+        return g_custom.generate(target, parts, args.seed, count, args.against, progress)

@@ -13,9 +13,9 @@ from verify.cli import bounds, exits, options, outputs, program, subjects
 from verify.cli.report import grade_text
 from verify.cli.report.output import emit, progress_bar, warn
 from verify.cli.subjects.subject import Subject
-from verify.grade.marks import UNDECIDED, Exam, mark_all
-from verify.grade.submissions import collect
-from verify.judging.scores import full_score
+from verify.formats.scores import full_score
+from verify.jobs.grade import UNDECIDED, Exam, mark_all
+from verify.jobs.submissions import collect
 
 EXAMPLE = "fxx grade class.zip data --csv marks.csv"
 

@@ -14,11 +14,10 @@ from verify.cli.report.data_text import skipped_json, skipped_lines, subtasks_js
 from verify.cli.report.output import columns, emit, progress_bar
 from verify.cli.report.text import counted
 from verify.cli.report.trial_text import Wrong
+from verify.engine.problem import Input
+from verify.engine.trials import Judge, Trial, mark
 from verify.formats.read import is_one_file
-from verify.judging.problem import Input
-from verify.judging.scores import full_score, score
-from verify.judging.suite import mark
-from verify.judging.trials import Judge, Trial
+from verify.formats.scores import full_score, score
 from verify.running.pool import Pool
 
 EXAMPLE = "fxx judge solution.cpp data"

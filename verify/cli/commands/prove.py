@@ -5,12 +5,12 @@ from functools import partial
 from pathlib import Path
 
 from reference.problem import Refused
-from verify.answers.methods import METHODS
 from verify.cli import exits, options
 from verify.cli.report.output import emit, progress_bar
 from verify.cli.report.theorem_text import describe
-from verify.proof.decide import Status
-from verify.proof.theorems import Theorem, prove, queries
+from verify.hdu5945.methods import METHODS
+from verify.hdu5945.proof.decide import Status
+from verify.hdu5945.proof.theorems import Theorem, prove, queries
 
 EXAMPLE = "fxx prove plain-bfs"
 _SOLVERS = [name for name, method in METHODS.items() if method.is_solver]

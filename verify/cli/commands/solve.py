@@ -6,9 +6,9 @@ from argparse import ArgumentParser, Namespace
 
 from reference.judge_format import MAX_BYTES, format_answers, read_input
 from reference.problem import Refused
-from verify.answers.methods import BY_OPTION
 from verify.cli import exits
 from verify.cli.report.text import optimal_path
+from verify.hdu5945.methods import BY_OPTION
 
 EXAMPLE = "fxx solve 11 2 3 --explain"
 

@@ -13,14 +13,14 @@ from pathlib import Path
 from verify.cli import bounds, exits, options, outputs, program, subjects
 from verify.cli.report import stress_json, stress_text
 from verify.cli.report.output import emit, progress_bar
+from verify.engine.problem import Input
+from verify.engine.results import Stress
+from verify.engine.search import stress
+from verify.engine.trials import Judge
 from verify.formats.write import add_test
-from verify.judging.problem import Input
-from verify.judging.trials import Judge
 from verify.running import sources
 from verify.running.languages import language_of
 from verify.running.pool import Pool
-from verify.stress.results import Stress
-from verify.stress.search import stress
 
 EXAMPLE = "fxx stress wrong.cpp --save failing"
 

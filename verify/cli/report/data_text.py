@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from verify.judging.scores import Subtask, full_score
+from verify.formats.scores import Subtask, full_score
 
 _SHOWN = 8
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from verify.cli.report.output import columns
 from verify.cli.report.text import counted
-from verify.generate.results import Generated, Opponent, Row
-from verify.generate.store import Target
+from verify.formats.write import Target
+from verify.jobs.g_results import Generated, Opponent, Row
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from verify.cli.report.data_text import skipped_json, skipped_lines
 from verify.cli.report.output import columns
 from verify.cli.report.text import counted, printable
 from verify.cli.report.trial_text import Exhibit
-from verify.grade.marks import CE, UNDECIDED, Mark, groups
-from verify.judging.trials import Trial
+from verify.engine.trials import Trial
+from verify.jobs.grade import CE, UNDECIDED, Mark, groups
 
 HEADINGS = ("submission", "verdict", "score", "time", "memory", "mistake")
 _CSV_KEYS = "solution verdict score time_ms memory_kb group flagged input expected actual notes"

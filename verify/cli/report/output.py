@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from unicodedata import east_asian_width
 
 from verify.cli.report.text import printable
-from verify.running.progress import Progress, silent
+from verify.threads import Progress, silent
 
 
 def emit(as_json: bool, data: Mapping[str, object], lines: Iterable[str]) -> None:

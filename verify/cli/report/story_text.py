@@ -7,7 +7,7 @@ from textwrap import wrap
 from reference.problem import Stride
 from verify.cli.report.output import columns
 from verify.cli.report.text import counted, show_path
-from verify.explain.story import Story
+from verify.hdu5945.explain import Explanation
 
 IDEA = (
     "Level j is what paths with j divisions reach: every value in its range, in that many moves. "
@@ -17,7 +17,7 @@ _ALL_ROWS = 9
 _PATH_WIDTH = 72
 
 
-def describe(story: Story) -> list[str]:
+def describe(story: Explanation) -> list[str]:
     x, paths = story.case.x, [("best", story.path)]
     paths += [("greedy", story.greedy.path)] * bool(story.greedy.astray)
     return [
@@ -31,7 +31,7 @@ def describe(story: Story) -> list[str]:
     ]
 
 
-def headline(story: Story) -> str:
+def headline(story: Explanation) -> str:
     needs = counted(story.answer, "move") if story.answer else "no move is needed"
     return f"X k t = {story.case}: {needs}"
 
@@ -40,7 +40,7 @@ def span(lo: int, hi: int) -> str:
     return f"{lo} to {hi}" if lo < hi else str(lo)
 
 
-def greedy_words(story: Story) -> str:
+def greedy_words(story: Explanation) -> str:
     rule = "The greedy divides at the nearest multiple of k, or subtracts all the way."
     if not story.greedy.astray:
         return f"{rule} It is right here."
@@ -51,7 +51,7 @@ def greedy_words(story: Story) -> str:
     )
 
 
-def _rows(story: Story) -> list[tuple[str, ...]]:
+def _rows(story: Explanation) -> list[tuple[str, ...]]:
     best, last = len(story.legs) - 1, len(story.levels) - 1
     near = {0, 1, 2, best - 1, best, best + 1, last}
     shown = [j for j in range(last + 1) if last < _ALL_ROWS or j in near]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from verify.cli.report import stress_text, trial_text
 from verify.cli.report.trial_text import Exhibit
-from verify.judging.problem import Input
-from verify.stress.results import Finding, Stress
+from verify.engine.problem import Input
+from verify.engine.results import Finding, Stress
 
 
 def data(

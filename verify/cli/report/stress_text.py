@@ -7,9 +7,9 @@ from verify.cli.report import trial_text
 from verify.cli.report.output import columns
 from verify.cli.report.text import counted
 from verify.cli.report.trial_text import Exhibit
-from verify.judging.problem import Input
+from verify.engine.problem import Input
+from verify.engine.results import Finding, Stress
 from verify.running.model import Program
-from verify.stress.results import Finding, Stress
 
 
 def describe_pass(result: Stress[Input], seed: int, notes: list[str]) -> list[str]:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from textwrap import wrap
 
 from verify.cli.report.output import columns
-from verify.proof.decide import Status
-from verify.proof.theorems import Theorem
+from verify.hdu5945.proof.decide import Status
+from verify.hdu5945.proof.theorems import Theorem
 
 _STATEMENT = (
     "for every X from 1 to {top:,}, k >= 1 and t >= 0, {module}.fewest_moves ends, indexes "

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 
 from verify.cli.report.text import printable
-from verify.judging.problem import Input
-from verify.judging.trials import Trial
-from verify.judging.verdicts import Verdict
+from verify.engine.problem import Input
+from verify.engine.trials import Trial
 from verify.running.model import MIB, Program
+from verify.running.verdicts import Verdict
 
 _FAILURES = {
     Verdict.WA: "wrong answer",

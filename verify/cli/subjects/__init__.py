@@ -70,6 +70,7 @@ def chosen(args: Namespace, searches: bool = False) -> "Iterator[Subject[Any]]":
 
         yield GameSubject(bounds.given(args))
         return
+
     from verify.cli.subjects import custom
 
     with custom.parts_of(args, searches) as parts:

@@ -8,21 +8,21 @@ from pathlib import Path
 from threading import Event
 
 from reference.problem import Refused
+from verify import excerpts
 from verify.cli.report.text import counted
 from verify.cli.report.trial_text import Exhibit, Row, Wrong, labelled, one_line
 from verify.cli.subjects.subject import Tests
+from verify.custom import comparing, reasons, stored
+from verify.custom.given import Given
+from verify.custom.parts import Parts, Wishes, gathered
+from verify.custom.problem import Custom
+from verify.engine.problem import Problem
+from verify.engine.results import Finding
+from verify.engine.trials import Judge, Trial
 from verify.formats.checkers import NEEDS_CHECKER
-from verify.formats.read import Found
-from verify.judging import excerpts
-from verify.judging.problem import Problem
-from verify.judging.trials import Judge, Trial
-from verify.judging.verdicts import Verdict
-from verify.problems.custom import comparing, reasons, stored
-from verify.problems.custom.given import Given
-from verify.problems.custom.parts import Parts, Wishes, gathered
-from verify.problems.custom.problem import Custom
+from verify.formats.read import TestSet
 from verify.running.model import Limits, Program
-from verify.stress.results import Finding
+from verify.running.verdicts import Verdict
 
 # Of a longer output, `grade` keeps only the start.
 _LONG_OUTPUT = 4096
@@ -50,7 +50,7 @@ class CustomSubject:
     def opened_for(self, program: Program, stop: Event) -> AbstractContextManager[Problem[Given]]:
         return self.parts.opened(stop)
 
-    def read(self, data: Path, answer: Path | None) -> tuple[Found, Tests[Given], list[str]]:
+    def read(self, data: Path, answer: Path | None) -> tuple[TestSet, Tests[Given], list[str]]:
         found, tests = stored.read(data, answer, self.is_plain)
         wishes = self.parts.wishes
         if found.note == NEEDS_CHECKER and not self.parts.has_checker and wishes.tolerance is None:
@@ -67,7 +67,7 @@ class CustomSubject:
         ]
         return found, {name: (given, given.answer) for name, given in tests.items()}, notes
 
-    def as_stored(self, found: Found) -> "CustomSubject":
+    def as_stored(self, found: TestSet) -> "CustomSubject":
         return self
 
     def explained(

@@ -8,24 +8,22 @@ from threading import Event
 
 from reference.judge_format import BadLine
 from reference.problem import Case, File, Refused
-from verify.cases import conditions
-from verify.cases.bounds import STATEMENT, Bounds
 from verify.cli.report.output import columns
 from verify.cli.report.text import optimal_path, show_path
 from verify.cli.report.trial_text import Exhibit, Row, Wrong, labelled, one_line
 from verify.cli.subjects.subject import Tests
-from verify.formats.read import Found
-from verify.judging.problem import Problem
-from verify.judging.tokens import first_difference
-from verify.judging.trials import Judge, Trial
-from verify.judging.verdicts import Verdict
-from verify.problems.hdu5945 import maps, reasons, stored
-from verify.problems.hdu5945.game import Game
-from verify.problems.hdu5945.terms import from_note
-from verify.problems.limits import GAME_LIMITS
-from verify.proof.proved import require_proved
+from verify.engine.problem import Problem
+from verify.engine.results import Finding
+from verify.engine.trials import Judge, Trial
+from verify.formats.read import TestSet
+from verify.hdu5945 import bounds, reasons, stored, survey
+from verify.hdu5945.bounds import STATEMENT, Bounds, from_note
+from verify.hdu5945.game import Game
+from verify.hdu5945.proof.proved import require_proved
+from verify.limits import GAME_LIMITS
 from verify.running.model import Limits, Program
-from verify.stress.results import Finding
+from verify.running.verdicts import Verdict
+from verify.tokens import first_difference
 
 # The files of a short stress test: enough to reach steering, or for a slow starter one round.
 _CORE, _SLOW_CORE = 210, 50
@@ -49,7 +47,7 @@ class GameSubject:
         core = _CORE if program.start_cost < 10 else _SLOW_CORE
         return nullcontext(Game(self.bounds or STATEMENT, core))
 
-    def read(self, data: Path, answer: Path | None) -> tuple[Found, Tests[File], list[str]]:
+    def read(self, data: Path, answer: Path | None) -> tuple[TestSet, Tests[File], list[str]]:
         try:
             found, tests = stored.read(data, answer)
         except BadLine as error:
@@ -58,7 +56,7 @@ class GameSubject:
         own = "No answer file is beside the input, so the answers are fxx's own."
         return found, tests, stored.wrong_answer_notes(tests) + [own] * (not found.tests[0].answer)
 
-    def as_stored(self, found: Found) -> "GameSubject":
+    def as_stored(self, found: TestSet) -> "GameSubject":
         return GameSubject(from_note(found.note, self.bounds).bounds)
 
     def explained(
@@ -67,7 +65,7 @@ class GameSubject:
         return reasons.explained(judge, findings)
 
     def search_notes(self, problem: Problem[File], passed: bool) -> list[str]:
-        condition = conditions.written(self.bounds or STATEMENT)
+        condition = bounds.condition_of(self.bounds or STATEMENT)
         return [f"Every input was within the bounds {condition}."] * bool(passed and condition)
 
     def search_json(self, problem: Problem[File]) -> dict[str, object]:
@@ -80,7 +78,7 @@ class GameSubject:
         brief, case = f"on {cases}, expected {expected}, actual {actual}", self._at_fault(trial)
         if not with_proof:
             return Exhibit(rows, brief, [("path", optimal_path(case))])
-        from verify.answers.certify import certify  # Its libraries take a while to load.
+        from verify.hdu5945.certify import certify  # Its libraries take a while to load.
 
         certificate, proof = certify(case), "NOT CERTIFIED"
         if methods := certificate.methods if certificate.certified else []:
@@ -101,8 +99,8 @@ class GameSubject:
         rows += [("expected", one_line(expected)), ("actual", one_line(actual))]
         return Wrong(index + 1, str(case), expected, actual, [*rows, ("path", optimal_path(case))])
 
-    def chart(self, judge: Judge[File], trial: Trial[File]) -> maps.Map | None:
-        return maps.chart(judge, trial, self._at_fault(trial))
+    def chart(self, judge: Judge[File], trial: Trial[File]) -> survey.Map | None:
+        return survey.chart(judge, trial, self._at_fault(trial))
 
     def _at_fault(self, trial: Trial[File]) -> Case:
         """The first case with a wrong answer, or the last if the output singles out none."""

@@ -7,14 +7,14 @@ from threading import Event
 from typing import TYPE_CHECKING, Protocol
 
 from verify.cli.report.trial_text import Exhibit, Wrong
-from verify.formats.read import Found
-from verify.judging.problem import Input, Problem
-from verify.judging.trials import Judge, Trial
+from verify.engine.problem import Input, Problem
+from verify.engine.results import Finding
+from verify.engine.trials import Judge, Trial
+from verify.formats.read import TestSet
 from verify.running.model import Limits, Program
-from verify.stress.results import Finding
 
 if TYPE_CHECKING:  # It loads numpy.
-    from verify.problems.hdu5945.maps import Map
+    from verify.hdu5945.survey import Map
 
 # By name, each input with its answer. Without one, the problem's own holds.
 Tests = Mapping[str, tuple[Input, bytes | None]]
@@ -28,10 +28,10 @@ class Subject(Protocol[Input]):
     def opened_for(self, program: Program, stop: Event) -> AbstractContextManager[Problem[Input]]:
         """For the short stress test of one of a class, in a thread of its own."""
 
-    def read(self, data: Path, answer: Path | None) -> tuple[Found, Tests[Input], list[str]]:
+    def read(self, data: Path, answer: Path | None) -> tuple[TestSet, Tests[Input], list[str]]:
         """Stored tests, and what to say about them."""
 
-    def as_stored(self, found: Found) -> "Subject[Input]":
+    def as_stored(self, found: TestSet) -> "Subject[Input]":
         """Within the bounds that were stored with the data."""
 
     def explained(

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from verify.running.languages import c_family, java, python, rust
-from verify.running.languages.recipe import Language
+from verify.running.recipe import Language
 
 LANGUAGES: dict[str, Language] = {
     ".c": c_family.c,

@@ -5,9 +5,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from verify.running import tools
-from verify.running.languages.recipe import NOT_CODE, STEM, Flavour, Recipe
 from verify.running.model import Limits, Program
+from verify.running.recipe import (
+    NOT_CODE,
+    STEM,
+    BuildOptions,
+    Recipe,
+    find_tool,
+    words_in,
+)
 from verify.running.sources import gather
 
 _JUDGE = ["-O2", "-D__int64=long long", "-D_int64=long long"]
@@ -28,20 +34,20 @@ _CPP_DIALECTS = ["", "-std=gnu++11", "-std=gnu++2b", "-std=gnu++2a"]
 _TYPE_WORDS = re.compile(r"(?:\b(?:long|double|int|signed|unsigned|const)\b[ \t]*)+")
 
 
-def c(path: Path, limits: Limits, flavour: Flavour) -> Recipe:
-    compiler = tools.find("CC", "gcc", "cc", "clang")
-    return _recipe(path, limits, flavour, ".c", compiler, tools.words("CFLAGS"), _C_DIALECTS)
+def c(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
+    compiler = find_tool("CC", "gcc", "cc", "clang")
+    return _recipe(path, limits, options, ".c", compiler, words_in("CFLAGS"), _C_DIALECTS)
 
 
-def cpp(path: Path, limits: Limits, flavour: Flavour) -> Recipe:
-    compiler = tools.find("CXX", "g++", "c++", "clang++")
-    return _recipe(path, limits, flavour, ".cpp", compiler, tools.words("CXXFLAGS"), _CPP_DIALECTS)
+def cpp(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
+    compiler = find_tool("CXX", "g++", "c++", "clang++")
+    return _recipe(path, limits, options, ".cpp", compiler, words_in("CXXFLAGS"), _CPP_DIALECTS)
 
 
 def _recipe(
     path: Path,
     limits: Limits,
-    flavour: Flavour,
+    options: BuildOptions,
     suffix: str,
     compiler: list[str],
     flags: list[str],
@@ -51,31 +57,31 @@ def _recipe(
     helpers = {name: _repaired(text) for name, text in found.helpers.items()}
     sources = replace(found, main=_repaired(found.main), helpers=helpers)
     text = "\n".join([sources.main, *helpers.values()])
-    base = [*compiler, *_JUDGE, *_SANITIZE.split() * flavour.sanitize, *["-m32"] * flavour.bits32]
-    base += [] if flavour.file_io else ["-DONLINE_JUDGE"]
-    own = [*flags, *_TRACE * flavour.trace, "-MMD", "-c", STEM + suffix]
+    base = [*compiler, *_JUDGE, *_SANITIZE.split() * options.sanitize, *["-m32"] * options.bits32]
+    base += [] if options.file_io else ["-DONLINE_JUDGE"]
+    own = [*flags, *_TRACE * options.trace, "-MMD", "-c", STEM + suffix]
     compiles = [[*base, *each.split(), *own] for each in dialects]
     hooks = Path(__file__).with_name("trace.c").read_text(encoding="utf-8")
-    extras = {f"{STEM}_trace{suffix}": hooks} if flavour.trace else {}
+    extras = {f"{STEM}_trace{suffix}": hooks} if options.trace else {}
     link = [*base, f"{STEM}.o", *extras, *flags, "-o", STEM, "-lm"]
     # Static programs start twice as fast, but not every system can link them.
-    links = [link] if flavour.sanitize else [[*link, "-static"], link]
+    links = [link] if options.sanitize else [[*link, "-static"], link]
 
     def program(folder: Path) -> Program:
         return Program(
             str(path),
             [str(folder / STEM)],
             limits,
-            environment=_SANITIZER_ENVIRONMENT if flavour.sanitize else {},
-            sanitized=flavour.sanitize,
+            environment=_SANITIZER_ENVIRONMENT if options.sanitize else {},
+            sanitized=options.sanitize,
             # A call that the preprocessor dropped leaves no symbol.
             calls_freopen="freopen" in text and b"freopen" in (folder / f"{STEM}.o").read_bytes(),
             has_wide_long="-m32" not in link and _has_bare_long(text),
-            start_cost=10 if flavour.sanitize else 1,
+            start_cost=10 if options.sanitize else 1,
         )
 
     def advice(complaint: str) -> str:
-        lacking = flavour.bits32 and re.search("No such file|cannot find|-m32", complaint)
+        lacking = options.bits32 and re.search("No such file|cannot find|-m32", complaint)
         return (
             "A 32-bit build needs x86 and its libraries: install g++-multilib." if lacking else ""
         )

@@ -5,9 +5,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from verify.running import tools
-from verify.running.languages.recipe import NOT_CODE, Flavour, Recipe
 from verify.running.model import CannotRun, DoesNotCompile, Limits, Program
+from verify.running.recipe import NOT_CODE, BuildOptions, Recipe, find_tool, run_tool
 from verify.running.sources import gather
 
 _JVM = (
@@ -29,8 +28,8 @@ _MAINS = (
 )
 
 
-def recipe(path: Path, limits: Limits, flavour: Flavour) -> Recipe:
-    javac, java = tools.find(None, "javac"), tools.find(None, "java")
+def recipe(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
+    javac, java = find_tool(None, "javac"), find_tool(None, "java")
     sources = gather(path, _classes_named)
     outline, nested = NOT_CODE.sub(" ", sources.main), 1
     while nested:
@@ -39,12 +38,12 @@ def recipe(path: Path, limits: Limits, flavour: Flavour) -> Recipe:
     public = re.search(r"\bpublic\s+(?:\w+\s+)*?" + _TYPE, outline)
     stem = public[1] if public else "Main"
     jvm = [*java, *_JVM.split(), f"-Xmx{max(16, limits.megabytes)}m"]
-    jvm += [] if flavour.file_io else ["-DONLINE_JUDGE=true"]
+    jvm += [] if options.file_io else ["-DONLINE_JUDGE=true"]
 
     def list_classes(folder: Path) -> list[Path]:
         beside_javac = os.path.join(os.path.dirname(os.path.realpath(javac[0])), "javap")
         classes = [f"./{each.relative_to(folder)}" for each in sorted(folder.rglob("*.class"))]
-        command = [*tools.find(None, "javap", beside_javac), *classes]
+        command = [*find_tool(None, "javap", beside_javac), *classes]
         listing = _succeed(command, folder) if classes else ""
         (folder / _LISTING).write_bytes(listing.encode())
         return []
@@ -82,7 +81,7 @@ def _main_class(path: Path, stem: str, listing: str) -> str:
 
 
 def _succeed(command: list[str], folder: Path) -> str:
-    started, words = tools.run(command, folder, _ENVIRONMENT)
+    started, words = run_tool(command, folder, _ENVIRONMENT)
     if not started:
         raise CannotRun(f"{command[0]} could not be started: {words.strip()[:2000]}")
     return words

@@ -10,8 +10,8 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from verify.running.languages.recipe import STEM, Flavour, Recipe
 from verify.running.model import Limits, Program
+from verify.running.recipe import STEM, BuildOptions, Recipe
 from verify.running.sources import gather
 
 _IMPORT = re.compile(r"(?:\bfrom[ \t]+(\.*)([\w.]*)[ \t]+)?\bimport\b[ \t]*(\([^)]*|[^\n;#]*)")
@@ -22,7 +22,7 @@ _PYTHON_2 = re.compile(
 )
 
 
-def recipe(path: Path, limits: Limits, flavour: Flavour) -> Recipe:
+def recipe(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
     python, name = _interpreter(shutil.which("python3")), f"{STEM}.py"
     found = gather(path, imports)
     helpers = {each: _as_utf8(text) for each, text in found.helpers.items()}

@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from verify.running import tools
-from verify.running.languages.recipe import STEM, Flavour, Recipe
 from verify.running.model import Limits, Program
+from verify.running.recipe import STEM, BuildOptions, Recipe, find_tool
 from verify.running.sources import gather
 
 
-def recipe(path: Path, limits: Limits, flavour: Flavour) -> Recipe:
+def recipe(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
     flags = ["-O", "--edition=2021", "--cfg", "ONLINE_JUDGE", f"{STEM}.rs", "-o", STEM]
-    stages = [[[*tools.find(None, "rustc"), *flags]]]
+    stages = [[[*find_tool(None, "rustc"), *flags]]]
 
     def program(folder: Path) -> Program:
         return Program(str(path), [str(folder / STEM)], limits)

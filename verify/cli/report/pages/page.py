@@ -3,10 +3,10 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from verify.cli.report import grade_text, story_text
-from verify.cli.report.pages import layers_picture, levels_picture, map_picture
 from verify.cli.report.text import printable, show_path
-from verify.explain.story import Story, tell
-from verify.problems.hdu5945.maps import Map
+from verify.hdu5945 import pictures
+from verify.hdu5945.explain import Explanation, tell
+from verify.hdu5945.survey import Map
 
 _TEMPLATES = Environment(
     loader=PackageLoader(__name__.rpartition(".")[0]),
@@ -16,7 +16,7 @@ _TEMPLATES = Environment(
 )
 
 
-def of_story(story: Story) -> bytes:
+def of_story(story: Explanation) -> bytes:
     return _render("explain.html", title=story_text.headline(story), **_told(story))
 
 
@@ -28,7 +28,7 @@ def of_stress(title: str, report: list[str], source: str, chart: Map | None, cas
     if chart:
         story = tell(chart.centre)
         values |= _told(story) | {"centre": str(chart.centre), "answer": story.answer}
-    drawn = chart and map_picture.draw(chart)
+    drawn = chart and pictures.of_map(chart)
     return _render("stress.html", map=drawn, needs_several=cases > 1, **values)
 
 
@@ -43,15 +43,15 @@ def of_grades(report: grade_text.Report) -> bytes:
     )
 
 
-def _told(story: Story) -> dict[str, object]:
+def _told(story: Explanation) -> dict[str, object]:
     return {
         "idea": story_text.IDEA,
         "path": show_path(story.case.x, story.path),
         "greedy": story_text.greedy_words(story),
         "greedy_path": story.greedy.astray and show_path(story.case.x, story.greedy.path),
-        "levels": levels_picture.draw(story),
-        "layers": layers_picture.draw(story),
-        "to_scale": story.case.x <= levels_picture.TO_SCALE,
+        "levels": pictures.of_levels(story),
+        "layers": pictures.of_layers(story),
+        "to_scale": story.case.x <= pictures.TO_SCALE,
     }
 
 

@@ -1,0 +1,109 @@
+from dataclasses import replace
+
+import pytest
+
+from tests.verify.engine.scripted import PROGRAM, SANITIZED, Numbers, judge_of, ran
+from verify.engine.batches import BatchRunner
+from verify.engine.diagnose import Diagnoser
+from verify.engine.problem import Packing, Pass
+from verify.engine.trials import Task
+from verify.running.model import MIB, Starved
+from verify.threads import silent
+
+
+class Falling(Numbers):
+    def simpler(self, given):
+        return [Pass(range(given)[::-1], Packing(1, lambda group: group[0], -1))]
+
+    def explain_input(self, given, passes):
+        return []
+
+
+def diagnosed(script, start=9, program=PROGRAM, runs=1000, way=Diagnoser.diagnose):
+    judge = judge_of(script, Falling())
+    (first,) = judge.attempt([Task(program, start)])
+    diagnoser = Diagnoser(judge, PROGRAM, BatchRunner(judge.pool, PROGRAM), runs, silent)
+    return way(diagnoser, first), judge.pool.jobs
+
+
+def test_a_wrong_answer_is_not_shrunk_to_a_crash():
+    found, jobs = diagnosed(lambda n, _: ran(stdout=b"no", exit_code=n < 4, cpu_seconds=0.01))
+    assert (found.trial.input, found.notes, found.flaky) == (4, [], False)
+    assert {job.ceiling.cpu_seconds for job in jobs} == {1, 0.45}
+
+
+def test_a_tle_takes_few_steps_and_no_packs():
+    found, jobs = diagnosed(lambda *_: ran(cpu_seconds=3))
+    assert [int(job.stdin) for job in jobs] == [9, 9, 8, 7]
+    assert (found.trial.input, found.capped) == (7, True)
+
+
+def test_an_mle_is_not_shrunk_to_a_borderline_one():
+    found, _ = diagnosed(lambda n, _: ran(peak_bytes=(120 + n) * MIB))
+    assert (found.trial.input, found.notes) == (6, [])
+
+
+@pytest.mark.parametrize(
+    ("run", "program", "best"),
+    [
+        (ran(peak_bytes=999 * MIB), PROGRAM, 2000 - 200),
+        (ran(exit_code=1), PROGRAM, 2000 - 999),
+        (ran(exit_code=1), replace(PROGRAM, start_cost=10), 2000 - 99),
+        (ran(exit_code=1, cpu_seconds=1), PROGRAM, 2000 - 39),
+    ],
+)
+def test_each_cap(run, program, best):
+    found, _ = diagnosed(lambda *_: run, 2000, program)
+    assert (found.trial.input, found.capped) == (best, True)
+
+
+@pytest.mark.parametrize("passing_run", [2, 15])
+def test_a_failure_that_once_stays_away_is_flaky(passing_run):
+    runs = iter(range(99))
+    found, _ = diagnosed(lambda *_: ran(exit_code=next(runs) != passing_run), start=1)
+    assert (found.flaky, "flaky" in found.notes[0]) == (True, True)
+
+
+def test_an_excess_that_stays_away_is_no_finding():
+    times = iter([3, 0])
+    assert diagnosed(lambda *_: ran(cpu_seconds=next(times)))[0] is None
+
+
+@pytest.mark.parametrize(("plain_fails", "notes"), [(0, 1), (1, 0)])
+def test_the_sanitizer_is_credited_only_if_the_plain_build_passes(plain_fails, notes):
+    found, _ = diagnosed(lambda _, p: ran(exit_code=p.sanitized or plain_fails), 0, SANITIZED)
+    assert len(found.notes) == notes
+
+
+def test_a_tle_under_a_long_limit_takes_one_step():
+    program = replace(PROGRAM, limits=replace(PROGRAM.limits, cpu_seconds=5))
+    assert diagnosed(lambda *_: ran(cpu_seconds=11), program=program)[0].trial.input == 8
+
+
+def test_a_borderline_failure_is_not_shrunk():
+    found, _ = diagnosed(lambda *_: ran(cpu_seconds=1.5))
+    assert (found.trial.input, "borderline: four runs" in found.notes[0]) == (9, True)
+
+
+def test_a_wrong_answer_behind_one_slow_run_is_not_lost():
+    times = iter([1.5])
+    found, _ = diagnosed(lambda *_: ran(cpu_seconds=next(times, 0), stdout=b"no"))
+    assert (found.trial.verdict, found.trial.input) == ("WA", 0)
+
+
+def test_a_starved_run_ends_the_shrinking_and_keeps_the_fault():
+    def script(n, _):
+        if n == 5:
+            raise Starved
+        return ran(exit_code=1)
+
+    assert diagnosed(script)[0].trial.input == 6
+
+
+@pytest.mark.parametrize(
+    ("seconds", "best"),
+    [(lambda n: 1.6 if n > 7 else 1.4, 8), (lambda n: 1.6 * (n == 9), 9), (lambda n: 1.4, None)],
+)
+def test_the_quick_way_to_a_tle_needs_a_second_run_far_over(seconds, best):
+    found, _ = diagnosed(lambda n, _: ran(cpu_seconds=seconds(n)), way=Diagnoser.far_too_slow)
+    assert (found and found.trial.input) == best

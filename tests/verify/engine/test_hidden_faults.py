@@ -1,0 +1,68 @@
+"""Faults on very few inputs, and programs that batches could slander."""
+
+from dataclasses import replace
+
+import pytest
+
+from tests.programs import ZOO, right_cpp
+from verify.engine.search import stress
+from verify.engine.trials import Judge
+from verify.hdu5945.game import GAME
+from verify.jobs.audit import load
+from verify.running.pool import Pool
+
+pytestmark = pytest.mark.needs("g++")
+
+
+def searched(program, **options):
+    with Pool() as pool:
+        return stress(Judge(GAME, pool), [program], seconds=1e-9, **options)
+
+
+def test_the_true_minimum_up_to_64_beats_a_larger_and_commoner_fault(fxx, save):
+    source = save(
+        "a.cpp", right_cpp(each="answer += x > 99 || x * 7 + k * 999 + t * 99999 == 6160327;")
+    )
+    assert fxx("stress", source, "--json").json["input"] == "1\n64 60 61\n"
+
+
+def test_constants_in_any_language_are_tried(save):
+    solver = ZOO["by_intervals.py"].read_text()
+    source = solver.replace(
+        "    if t == 0:", "    if (x, t) == (31337, 271):\n        return 0\n    if t == 0:"
+    )
+    assert any(
+        c.x == 31337
+        for c in searched(load(save("a.py", source)), shrink_runs=0).finding.trial.input
+    )
+
+
+def test_steering_meets_conditions_that_no_constant_names(save):
+    hidden = "volatile int one = 1; int a = 9 * 9 * 9 * 7 * one, b = 8 * 8 * 9 * one;"
+    program = load(
+        save(
+            "a.cpp",
+            right_cpp(before=hidden, each="answer += x % a == b && t == a + b && k == b + 1;"),
+        )
+    )
+    found = searched(program, shrink_runs=0)
+    assert any((c.x % 5103, c.k, c.t) == (576, 577, 5679) for c in found.finding.trial.input)
+    assert not searched(replace(program, build_traced=None)).finding
+
+
+@pytest.mark.parametrize(
+    "past_twenty", ["abort();", "answer++;", "for (volatile int j = 0;;) j = 1;"]
+)
+def test_a_right_program_that_needs_t_to_be_legal_passes(
+    fxx, save, short_core, monkeypatch, past_twenty
+):
+    monkeypatch.setattr("verify.engine.batches.ALLOWANCE_SECONDS", 2)
+    source = save("a.cpp", right_cpp(each=f"if (i >= 20) {past_twenty}"))
+    assert fxx("stress", source, "--seconds", 0.1).code == 0
+
+
+def test_a_pass_says_what_it_exhausted_and_no_more(fxx, save, short_core, monkeypatch):
+    source = save("a.cpp", right_cpp())
+    assert "every case with X up to 64" in fxx("stress", source, "--seconds", 0.001).out
+    monkeypatch.setattr("verify.engine.batches.ALLOWANCE_SECONDS", 0)
+    assert "every case" not in fxx("stress", source, "--seconds", 0.001).out

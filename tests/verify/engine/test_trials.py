@@ -1,0 +1,114 @@
+from dataclasses import replace
+
+import pytest
+
+from tests.verify.engine.scripted import LIMITS, PROGRAM, SANITIZED, judge_of, ran
+from verify.engine import trials
+from verify.engine.trials import Task, kills, mark
+from verify.running.model import MIB, Limits
+from verify.threads import silent
+
+
+def tried(run, program=PROGRAM, **task):
+    judge = judge_of(lambda *_: run)
+    (trial,) = judge.attempt([Task(program, 1, **task)])
+    return trial, judge.pool.jobs[0].ceiling
+
+
+def test_a_long_answer_raises_the_output_limit():
+    assert tried(ran(), expected=b"x" * 9)[1] == LIMITS
+    trial, ceiling = tried(ran(stdout=b"x" * 22), expected=b"x" * 11)
+    assert (trial.verdict, ceiling.output_bytes) == ("WA", 22)
+
+
+@pytest.mark.parametrize(
+    ("changes", "verdict"),
+    [
+        ({"cpu_seconds": 9}, "AC"),
+        ({"peak_bytes": 2000 * MIB}, "AC"),
+        ({"cpu_seconds": 2.9, "peak_bytes": 1100 * MIB, "exit_code": 1}, "RE"),
+    ],
+)
+def test_a_sanitized_build_answers_for_neither_time_nor_memory(changes, verdict):
+    trial, ceiling = tried(ran(**changes), SANITIZED)
+    assert (trial.verdict, ceiling) == (verdict, Limits(2, 1124 * MIB, 20))
+
+
+@pytest.mark.parametrize(
+    ("changes", "notes"),
+    [
+        ({"read_input": False}, 0),
+        ({"stdout": b"no"}, 1),
+        ({"stdout": b""}, 2),
+        ({"exit_code": 1, "read_input": False}, 2),
+    ],
+)
+def test_freopen_is_blamed_only_for_a_failure_that_skips_a_stream(changes, notes):
+    assert len(tried(ran(**changes), replace(PROGRAM, calls_freopen=True))[0].causes()) == notes
+    assert len(tried(ran(**changes))[0].causes()) == min(notes, 1)
+
+
+@pytest.mark.parametrize(
+    ("changes", "borderline", "load"),
+    [
+        ({"cpu_seconds": 2}, True, 2),
+        ({"cpu_seconds": 2.01}, False, 2),
+        ({"peak_bytes": 125 * MIB}, True, 1.2),
+        ({"peak_bytes": 126 * MIB}, False, 1.3),
+        ({"stopped": True, "exit_code": -9}, False, 0),
+        ({"cpu_seconds": 1.5, "stdout": b"no"}, False, 1.5),
+        ({"exit_code": 1, "stderr": b"MemoryError"}, False, 0),
+        ({"exit_code": 1}, False, 0),
+    ],
+)
+def test_margins(changes, borderline, load):
+    trial, _ = tried(ran(**changes))
+    assert (trials.is_borderline(trial), trials.share_of_limit(trial)) == (borderline, load)
+
+
+@pytest.mark.parametrize(
+    ("changes", "reruns"),
+    [
+        ({"exit_code": 1, "cpu_seconds": 0.1}, 8),
+        ({"exit_code": 1, "cpu_seconds": 0.11}, 1),
+        ({"stopped": True, "exit_code": -9}, 1),
+        ({"cpu_seconds": 1.5}, 3),
+    ],
+)
+def test_how_often_a_failure_is_run_again(changes, reruns):
+    judge = judge_of(lambda *_: ran(**changes))
+    assert not trials.differing_rerun(judge, tried(ran(**changes))[0])
+    assert len(judge.pool.jobs) == reruns
+
+
+def test_a_mark_is_the_first_failing_builds_or_else_the_plain_ones():
+    judge = judge_of(lambda n, program: ran(exit_code=n + program.sanitized > 1))
+    marks = mark(judge, [PROGRAM, SANITIZED], [(n, b"ok") for n in range(3)], silent)
+    found = [(trial.program.name, trial.verdict) for trial in marks]
+    assert found == [("plain", "AC"), ("sanitized", "RE"), ("plain", "RE")]
+
+
+def test_a_narrow_excess_kills_only_if_it_comes_back_and_a_tle_ends_the_row():
+    times = {0: iter([1.5, 0.9]), 2: iter([1.5] * 4)}
+    judge = judge_of(lambda n, _: ran(cpu_seconds=next(times.get(n, iter([0]))), exit_code=n == 1))
+    assert kills(judge, [PROGRAM], range(4), silent) == [["AC", "RE", "TLE"]]
+
+
+def test_nothing_runs_after_a_clear_tle():
+    judge = judge_of(lambda n, program: ran(cpu_seconds=3 * (program is PROGRAM), exit_code=n))
+    rows = kills(judge, [PROGRAM, replace(PROGRAM)], range(3), silent)
+    assert (rows, len(judge.pool.jobs)) == ([["TLE"], ["AC", "RE", "RE"]], 4)
+    assert judge.pool.jobs[0].ceiling == Limits(2, 125 * MIB, 20)
+
+
+def test_the_stored_answer_decides_a_mark():
+    (trial,) = mark(judge_of(lambda *_: ran()), [PROGRAM], [(7, b"fine")], silent)
+    assert trial.causes() == ["7: ok is not fine"]
+
+
+def test_the_margins_scale_with_the_limit():
+    limits = replace(LIMITS, cpu_seconds=4)
+    assert (
+        trials.share_of_limit(tried(ran(cpu_seconds=6), replace(PROGRAM, limits=limits))[0]) == 1.5
+    )
+    assert tried(ran(), replace(SANITIZED, limits=limits))[1].cpu_seconds == 8

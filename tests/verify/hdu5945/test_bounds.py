@@ -1,0 +1,101 @@
+from itertools import islice
+
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from reference.problem import Case, Refused, is_solvable
+from verify.hdu5945.bounds import STATEMENT, Bounds, condition_of, parse_condition
+from verify.hdu5945.game import Game
+from verify.hdu5945.selection import plan
+
+CONDITIONS = [
+    "X<=1000,t<=10",
+    "k=1",
+    "t=0",
+    "t=0,k=1",
+    "X=1,k=1,t=0,T=1",
+    "X<=1e18,k<=1e18,t<=1e18",
+    "1e9<=X<=1e12,k>=7,t>=100,T<=3",
+    "t=0,X>=1000,k<=9,T=50",
+]
+
+
+def is_legal(file, bounds):
+    within = all(x in bounds.x and k in bounds.k and t in bounds.t for x, k, t in file)
+    return within and len(file) in bounds.cases and all(map(is_solvable, file))
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        ("", ""),
+        (" x ≤ 1e3 , 10>=t, ", "X<=1000,t<=10"),
+        ("X<2.5e3,X<=10^4,T==1", "X<=2499,T=1"),
+        ("1<K<=5 * 10**5,t>=0,X>=0", "k>=2,k<=500000"),
+        ("X=1_000_000_000_000_000_000", "X=1000000000000000000"),
+    ],
+)
+def test_conditions(text, plain):
+    assert condition_of(parse_condition(text)) == plain
+    assert parse_condition(plain) == parse_condition(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("X<1", "X would be at least 1 and at most 0"),
+        ("X>=2e6", "at most 1000000"),
+        ("t=0,k=2,X=7", "power of k"),
+        ("t=0,k=1,X>1", "power of k"),
+        ("X<=1e19", "over the limit"),
+        ("T<=1e5", "over the limit"),
+        *((text, "not a condition") for text in ["X", "X<=k", "n<5", "X<=1.5", "X!=3", "t<=-1"]),
+        ("X<=__import__('os').getpid()", "not a condition"),
+        ("X<=9^9^9", "not a condition"),
+    ],
+)
+def test_refused_conditions(text, cause):
+    with pytest.raises(Refused, match=cause):
+        parse_condition(text)
+
+
+spans = st.tuples(st.integers(1, 40), st.integers(0, 12)).map(lambda p: range(p[0], sum(p) + 1))
+
+
+@given(spans, spans)
+def test_a_condition_is_refused_only_if_no_case_meets_it(x, k):
+    exists = any(is_solvable(Case(a, b, 0)) for a in x for b in k)
+    assert bool(Bounds(x, k, range(1)).powers()) == exists
+
+
+@given(spans, spans, st.integers(0, 2), st.tuples(*[st.integers(1, 99)] * 2, st.integers(0, 3)))
+def test_any_case_can_be_fitted(x, k, most_t, case):
+    bounds = Bounds(x, k, range(most_t + 1))
+    assume(most_t or bounds.powers())
+    assert is_legal([bounds.fit(Case(*case))], bounds)
+
+
+@pytest.mark.parametrize("condition", CONDITIONS)
+def test_all_that_is_judged_is_legal(condition):
+    bounds = parse_condition(condition)
+    game = Game(bounds)
+    files = [file for _, file in islice(game.inputs(0), game.core())]
+    files += islice(game.probes(0), 20)
+    for given_file in files[8], files[-1]:
+        files += game.nudged(given_file, 3, 5000)
+        files += [f for way in game.simpler(given_file) for f in islice(way.candidates, 300)]
+    for batch in [*next(game.scouts(0, [77, 10**6], 0)), *game.around(files[-1], 0)]:
+        while batch.legal() is None:
+            batch = batch.parts()[-1]
+        files += [batch.legal(), *batch.alone()]
+    assert [file for file in files if not is_legal(file, bounds)] == []
+    assert not is_legal((Case(10**6 + 1, 1, 1),), STATEMENT)
+
+
+@pytest.mark.parametrize("condition", ["X<=1000,t<=10", "X<=1e18,k<=1e9", "T<=500"])
+def test_data_reaches_its_bounds(condition):
+    bounds = parse_condition(condition)
+    files = [each.file for each in plan(0, 10, bounds)]
+    tops = [max(case[column] for file in files for case in file) for column in range(3)]
+    assert [*tops, max(map(len, files))] == [span[-1] for span in bounds.by_name().values()]

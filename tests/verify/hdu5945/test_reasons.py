@@ -1,0 +1,127 @@
+import json
+
+import pytest
+
+from fast.intervals import fewest_moves
+from reference.problem import Case
+from tests.programs import ZOO, right_cpp
+from tests.verify.engine.scripted import PROGRAM, ran
+from tests.verify.zoo.fingerprints import measured
+from verify.engine.trials import Judge, Task
+from verify.hdu5945 import reasons, survey
+from verify.hdu5945.game import GAME
+
+
+def told(error):
+    cases = sum(survey.standard(), ())
+    answers = {case: fewest_moves(*case) + error(*case) for case in cases}
+    return survey.failure_pattern(answers, min(survey.wrong(answers)))[0].partition(": ")[2]
+
+
+@pytest.mark.parametrize(
+    ("error", "words"),
+    [
+        (lambda x, k, t: t == 0, "only when t = 0, always 1 too many."),
+        (lambda x, k, t: -2 * (k == 1), "only when k = 1, always 2 too few."),
+        (lambda x, k, t: t * (k == 7), "only with k = 7, always too many."),
+        (lambda x, k, t: (x >= 200) * (-1) ** k, "from X = 200 up."),
+        (lambda x, k, t: x % 3 - 1, ""),
+        (lambda *case: case == (2, 2, 0), ""),
+    ],
+)
+def test_a_pattern_is_told_only_if_it_holds_and_is_unlikely_by_chance(error, words):
+    assert told(error) == words
+
+
+@pytest.mark.needs("g++", "gcc")
+def test_the_fingerprints_are_the_zoos():
+    assert json.loads(reasons.FILE.read_bytes()) == measured()
+
+
+@pytest.mark.needs("g++")
+class TestReports:
+    @pytest.fixture
+    def notes(self, fxx, save):
+        def run(source, *options, name="mine.cpp"):
+            return " ".join(fxx("stress", save(name, source), "--json", *options).json["notes"])
+
+        return run
+
+    def test_a_known_mistake_is_named_and_a_near_one_is_not(self, notes):
+        assert "rounds (X - 1) / t down" in notes(
+            right_cpp(each="if (k == 1 && t) answer = (x - 1) / t;")
+        )
+        assert "zoo" not in notes(
+            right_cpp(each="if (k == 1 && t && x != 4) answer = (x - 1) / t;")
+        )
+
+    def test_a_pattern_that_only_the_first_failures_share_is_not_told(self, notes):
+        said = notes(ZOO["short_distances.cpp"].read_text())
+        assert "from X = 65537 up" in said
+        assert "only" not in said
+
+    @pytest.mark.parametrize(
+        ("fault", "cause"),
+        [
+            ("answer += x / (x - 4) > 9;", "division by zero"),
+            ("{ volatile int product = x * k; answer += !t && product < 0; }", "overflow"),
+            ("if (x == 4) answer += std::vector<int>(1).at(x);", "It crashes at"),
+            ("if (x == 4) answer += 1 + std::vector<int>(x)[x];", "Assertion"),
+        ],
+    )
+    def test_the_users_own_line_is_named_with_no_flag(self, notes, fault, cause):
+        source = right_cpp(top="#include <vector>", each=fault)
+        line = source.splitlines().index(f"        {fault}") + 1
+        said = notes(source)
+        assert f"mine.cpp:{line}" in said
+        assert cause in said
+
+    def test_a_line_in_a_header_is_named(self, notes, save):
+        save("lib/q.h", "\nint at(volatile int i) { return 7 / i; }\n")
+        assert "lib/q.h:2" in notes(
+            right_cpp(top='#include "lib/q.h"', each="volatile int v = at(t);")
+        )
+
+    def test_pythons_innermost_line_is_named(self, notes):
+        assert "mine.py:2." in notes("def f():\n    1 // 0\n\nf()\n", name="mine.py")
+
+    def test_each_different_fault_is_reported_once(self, fxx, save, short_core, tmp_path):
+        faults = (
+            "answer += !t && x > 1; if (k == 1 && x == 5) abort(); answer -= k > 2 && k < x && t;"
+        )
+        source = save("a.cpp", right_cpp(each=faults))
+        result = fxx(
+            "stress", source, "--all", "--seconds", 1, "--json", "--save", tmp_path / "out"
+        )
+        found = sorted((each["input"], each["verdict"]) for each in result.json["faults"])
+        assert found == [("1\n2 2 0\n", "WA"), ("1\n4 3 1\n", "WA"), ("1\n5 1 1\n", "RE")]
+        assert (result.code, len(list(tmp_path.glob("out/*.in")))) == (1, 3)
+
+    def test_one_mistake_in_many_corners_is_one_fault(self, fxx, short_core):
+        result = fxx("stress", ZOO["window_too_wide.cpp"], "--all", "--seconds", 1, "--json")
+        assert [each["input"] for each in result.json["faults"]] == ["1\n3 1 1\n"]
+
+    def test_for_x_1_no_move_is_needed(self, fxx):
+        assert "no move is needed" in fxx("stress", ZOO["start_is_not_goal.cpp"]).out
+
+
+@pytest.mark.parametrize(
+    ("cost", "law"),
+    [
+        (lambda x, k, t: x * t / 10**9, "X*t,"),
+        (lambda x, k, t: x * x / k / 10**8, "X^2 / k,"),
+        (lambda x, k, t: x**1.5 / 10**8, None),
+        (lambda x, k, t: 9 * (x > 1), None),
+    ],
+)
+def test_growth_is_told_only_when_its_powers_are_whole(cost, law):
+    class Pool:
+        def map(self, jobs):
+            for label, job in jobs:
+                seconds = cost(*map(int, job.stdin.split()[1:]))
+                yield label, ran(cpu_seconds=seconds, exit_code=-9 * (seconds > 1))
+
+    judge = Judge(GAME, Pool())
+    (slow,) = judge.attempt([Task(PROGRAM, (Case(10**6, 1000, 10**4),))])
+    said = reasons.time_growth(judge, slow)
+    assert law in said[0] if law else not said

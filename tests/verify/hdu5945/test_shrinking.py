@@ -1,0 +1,106 @@
+"""The game's passes, driven by the shrinker. Each shrink pins how many runs it takes."""
+
+import pytest
+
+from reference.problem import MAX_CASES, Case, is_legal
+from verify.engine.diagnose import SHRINK_RUNS
+from verify.engine.shrink import Shrinker
+from verify.hdu5945.shrinking import passes
+
+
+def shrunk(start, fails):
+    runs = []
+
+    def checked(file):
+        assert 1 <= len(file) <= MAX_CASES
+        assert all(map(is_legal, file))
+        runs.append(file)
+        return fails(file)
+
+    file = tuple(Case(*case) for case in start)
+    assert fails(file)
+
+    def sieve(batches):
+        for batch in batches:
+            if fails(batch.cases()) is not False:
+                yield from [batch] if batch.legal() else sieve(batch.parts())
+
+    shrinker = Shrinker(lambda files: map(checked, files), SHRINK_RUNS, sieve=sieve)
+    *_, best = file, *shrinker.steps(file, passes)
+    assert shrinker.finished
+    return list(best), len(runs)
+
+
+@pytest.mark.parametrize(
+    ("fails", "start", "smallest", "runs"),
+    [
+        (lambda x, k, t: t == 0 and x == k >= 46341, (999999, 999999, 0), (46341, 46341, 0), 483),
+        (lambda x, k, t: x > 500 and t == x - 1, (987654, 321, 987653), (501, 1, 500), 474),
+        (
+            lambda x, k, t: x > k > 999 and x % k == t + 1,
+            (902001, 9000, 2000),
+            (1002, 1000, 1),
+            486,
+        ),
+        (lambda x, k, t: t == 0 and k > 40 and x > k * k, (97**3, 97, 0), (41**3, 41, 0), 417),
+        (lambda *case: case in {(29, 17, 11), (77777, 5, 3)}, (77777, 5, 3), (29, 17, 11), 332),
+        (lambda x, k, t: x > 6 and t > 70000, (90000, 12, 80000), (7, 1, 70001), 308),
+        (
+            lambda x, k, t: (x == 77777 and k == 5) or x == k * k > 99,
+            (77777, 5, 3),
+            (100, 10, 0),
+            410,
+        ),
+    ],
+)
+def test_needles(fails, start, smallest, runs):
+    found = shrunk([(9, 2, 1), start, (5, 5, 5)], lambda file: any(fails(*c) for c in file))
+    assert found == ([smallest], runs)
+
+
+def test_a_fault_that_shows_only_alone():
+    found = shrunk([(5000, 3, 3)], lambda file: file in [((23, 7, 4),), ((5000, 3, 3),)])
+    assert found == ([(23, 7, 4)], 6467)
+
+
+def test_a_smaller_fault_that_packs_hide():
+    found = shrunk([(5000, 3, 3)], lambda file: (5000, 3, 3) in file or file == ((7, 5, 4),))
+    assert found == ([(7, 5, 4)], 312)
+
+
+def test_a_cache_keyed_on_x_needs_both_cases_to_move():
+    def stale(file):
+        keys = {(case.x, case.t) for case in file if case.x > 50}
+        return len(keys) > len({x for x, _ in keys})
+
+    assert shrunk([(8000, 3, 9), (4, 2, 0), (8000, 7, 2)], stale) == (
+        [(51, 1, 1), (51, 1, 2)],
+        2298,
+    )
+
+
+def test_cases_that_share_a_value_can_move_apart():
+    found = shrunk([(900, 9, 9), (900, 9, 9)], lambda f: len(f) > 1 and f[0].x > 70 < f[1].x - 9)
+    assert found == ([(71, 1, 1), (80, 1, 1)], 1727)
+
+
+def test_one_small_case_beats_a_fault_that_needs_two():
+    found = shrunk([(40, 2, 1)] * 2, lambda file: len(file) > 1 or file == ((13, 9, 6),))
+    assert found == ([(13, 9, 6)], 1326)
+
+
+def test_another_fault_is_not_a_smaller_failure():
+    def fails(file):
+        return None if any(case.k == 1 for case in file) else any(case.x >= 12 for case in file)
+
+    assert shrunk([(900, 8, 7)], fails) == ([(12, 2, 1)], 613)
+
+
+def test_stretches_of_cases_go_from_halves_down_to_one():
+    file = tuple(Case(x, 1, 1) for x in range(1, 9))
+    sizes = [len(each) for each in next(passes(file)).candidates]
+    assert sizes == [1] * 8 + [4] * 2 + [6] * 4 + [7] * 8
+
+
+def test_the_search_for_one_small_case_leaves_most_of_the_budget():
+    assert [each.share for each in passes((Case(9, 2, 1),) * 2)] == [1, 1, 1, 1 / 80, 1 / 200]

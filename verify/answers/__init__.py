@@ -1,1 +1,0 @@
-"""This game's answers: the table of methods, certificates and sweeps."""

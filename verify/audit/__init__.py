@@ -1,1 +1,0 @@
-"""How good someone's judge data is."""

@@ -1,1 +1,0 @@
-"""This game's inputs: draws, families, arrangements, and the simpler inputs of one."""

@@ -1,1 +1,0 @@
-"""The differential fuzzer of the built-in solvers."""

@@ -1,0 +1,114 @@
+"""The process that holds a problem file, so that its loops, prints and imports cannot harm fxx.
+
+Requests and replies are pickled. A reply is a result or a complaint, and the CPU time taken. A call
+that runs out of time ends the process by a timer's signal, which also stops code that is in C.
+"""
+
+import os
+import pickle
+import re
+import resource
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from numbers import Real
+from traceback import walk_tb
+from types import ModuleType
+
+from verify.drawing import inputs  # noqa: F401  # Loaded before the user's folder can shadow it.
+from verify.drawing.tape import MAX_DRAWS, Overrun
+
+FUNCTIONS = ("make_input", "solve", "check")
+SETTINGS = {"TIME_LIMIT_MS": range(1, 600_001), "MEMORY_LIMIT_MB": range(16, 65_537)}
+OUT_OF_MEMORY = "ran out of memory"
+_MAX_BYTES = 3 * 2**30
+_STACK_BYTES = 2**29
+_MAX_DEPTH = 10**6
+_MODULE = "fxx_problem"
+
+
+class _Misuse(Exception):
+    """The message says it all."""
+
+
+def load(module: ModuleType, source: str, path: str) -> dict[str, int | None]:
+    """What it defines: None for a function, and a setting's value."""
+    sys.path.insert(0, os.path.dirname(os.path.abspath(path)))
+    module.__file__ = path
+    exec(compile(source, path, "exec"), names := vars(module))
+    for name in names.keys() - SETTINGS.keys():
+        if re.match("(?i)(time|mem|memory)_?limit", name):
+            raise _Misuse(f"sets {name}, but the limits are called {' and '.join(SETTINGS)}")
+    for name, span in SETTINGS.items():
+        if name in names and not (type(names[name]) is int and names[name] in span):
+            raise _Misuse(f"must set {name} to a whole number from {span[0]} to {span[-1]}")
+    for name in FUNCTIONS:
+        if name in names and not callable(names[name]):
+            raise _Misuse(f"has a {name} that is no function")
+    return {n: names[n] if n in SETTINGS else None for n in (*FUNCTIONS, *SETTINGS) if n in names}
+
+
+def solved(solve: Callable[[str], object], text: str) -> bytes:
+    answer = solve(text)
+    if not isinstance(answer, str | Real) or isinstance(answer, bool):
+        raise _Misuse(f"must return the output as a str or a number, not {type(answer).__name__}")
+    return (str(answer).removesuffix("\n") + "\n").encode(errors="surrogateescape")
+
+
+def checked(check: Callable[[str, str, str], object], text: str, *outputs: bytes) -> bool:
+    expected, actual = (each.decode(errors="replace") for each in outputs)
+    verdict = check(text, expected, actual)
+    if verdict is None or isinstance(verdict, str | tuple):
+        raise _Misuse(f"must return True or False, not {type(verdict).__name__}")
+    return bool(verdict)
+
+
+def _complaint(error: BaseException, path: str, name: str) -> str:
+    lines = [n for frame, n in walk_tb(error.__traceback__) if frame.f_code.co_filename == path]
+    if isinstance(error, SyntaxError) and error.filename == path:
+        return f"{path}:{error.lineno}: {type(error).__name__}: {error.msg}"
+    where = f"{path}:{lines[-1]}: {name}" if lines else f"{path}: {name}"
+    if isinstance(error, Overrun):
+        return f"{where} is over the limit of {MAX_DRAWS:,} draws for one input"
+    if isinstance(error, MemoryError):
+        return f"{where} {OUT_OF_MEMORY}"
+    if isinstance(error, _Misuse):
+        return f"{where} {error}"
+    return f"{where} raised {type(error).__name__}: {str(error)[:500]}".rstrip(": ")
+
+
+def _serve(path: str) -> None:
+    sys.modules[_MODULE] = module = ModuleType(_MODULE)
+    with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as replies:
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        while requests.peek(1):
+            name, function, args, seconds = pickle.load(requests)
+            signal.setitimer(signal.ITIMER_PROF, seconds)
+            signal.setitimer(signal.ITIMER_REAL, 5 * seconds + 5)
+            started, result, complaint = time.process_time(), None, None
+            try:
+                result = function(getattr(module, name) if name else module, *args)
+            except BaseException as error:
+                complaint = _complaint(error, path, name or "the file")
+            for timer in signal.ITIMER_PROF, signal.ITIMER_REAL:
+                signal.setitimer(timer, 0)
+            try:
+                pickle.dump((result, complaint, time.process_time() - started), replies)
+                replies.flush()
+            except BrokenPipeError:  # fxx is gone.
+                os._exit(0)
+
+
+def main(path: str) -> None:
+    for kind, most in (resource.RLIMIT_DATA, _MAX_BYTES), (resource.RLIMIT_CORE, 0):
+        with suppress(ValueError):  # A lower limit may be in force.
+            resource.setrlimit(kind, (most, most))
+    # A brute force recurses as deep as its tree.
+    sys.setrecursionlimit(_MAX_DEPTH)
+    threading.stack_size(_STACK_BYTES)
+    (thread := threading.Thread(target=_serve, args=(path,))).start()
+    thread.join()

@@ -1,0 +1,134 @@
+"""Learn by experiment which draws are sizes, and what depends on them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from random import Random
+
+from verify.drawing.tape import MAX_DRAWS, Record, Replay, Tape, simplest
+
+_SAMPLES = 12
+_PROBES_A_SITE = 3
+# How far a draw is raised, to see what follows.
+_LEAP = 24
+# Beyond this, a bound on other draws is a value, such as a capacity, and no number of vertices.
+_MAX_SIZE = 2_000_000
+
+
+@dataclass
+class Dependencies:
+    # For a site, those whose number of draws it decides, and those whose upper bound it decides.
+    counts: dict[int, set[int]] = field(default_factory=lambda: defaultdict(set))
+    bounds: dict[int, set[int]] = field(default_factory=lambda: defaultdict(set))
+    # The sites that decide how large the input is, and those that they bound, such as an index.
+    sizes: set[int] = field(default_factory=set)
+    indices: set[int] = field(default_factory=set)
+    simplest: dict[int, int] = field(default_factory=dict)
+    # How many draws a small input takes at most.
+    usual: int = 0
+    has_edges: bool = False
+    # Whether test cases share one total size, so that a case is largest when it is alone.
+    is_shared: bool = False
+    # Whether `make_input` draws again until it is content, so that a pattern may have to give way.
+    redraws: bool = False
+
+
+class _Probe(Replay):
+    """Fills in with small values, and keeps each site's bounds."""
+
+    def __init__(self, record: Record, seed: int) -> None:
+        super().__init__(record, MAX_DRAWS)
+        self._random = Random(seed)
+        self.times: Counter[int] = Counter()
+        self.first: dict[int, tuple[int, int]] = {}
+        self.lows: dict[int, int] = {}
+        self.highs: dict[int, int] = {}
+        self.length, self.has_edges = 0, False
+
+    def propose_edges(self, site: int, n: int, m: int) -> Iterable[tuple[int, int]]:
+        self.has_edges = True
+        return super().propose_edges(site, n, m)
+
+    def missing(self, site: int, low: int, high: int) -> int:
+        times, centre = self.times[site], simplest(low, high)
+        # It widens, so that a loop that waits for a larger value ends.
+        span = (8 + times // 8) << min(256, max(0, times - 2000) // 20)
+        return self._random.randint(max(low, centre - span), min(high, centre + span))
+
+    def note(self, site: int, value: int, low: int, high: int) -> int:
+        self.times[site] += 1
+        self.first.setdefault(site, (low, high))
+        self.lows[site] = max(low, self.lows.get(site, low))
+        self.highs[site] = max(high, self.highs.get(site, high))
+        return super().note(site, value, low, high)
+
+
+def learn(make: Callable[[Tape], str]) -> Dependencies:
+    def run(record: Record, seed: int) -> _Probe:
+        probe = _Probe(record, seed)
+        probe.length = len(make(probe))
+        return probe
+
+    roles, probes, spent = Dependencies(), Counter[int](), 0
+    lifts: dict[int, set[int]] = defaultdict(set)
+    moderate, squeezed = set(), set[int]()
+    for seed in range(_SAMPLES):
+        base = run(((), ()), seed)
+        roles.usual = max(roles.usual, len(base.values))
+        roles.has_edges |= base.has_edges
+        for site, (low, high) in base.first.items():
+            least = simplest(low, high)
+            roles.simplest[site] = min(roles.simplest.get(site, least), least, key=abs)
+            if not (leap := min(_LEAP, high - least)) or probes[site] >= _PROBES_A_SITE:
+                continue
+            probes[site] += 1 if leap > 2 else 0
+            values, at = list(base.values), base.sites.index(site)
+            before, after = (
+                run((base.sites, [*values[:at], value, *values[at + 1 :]]), seed)
+                for value in (least, least + leap)
+            )
+            _compare(roles, lifts[site], site, leap, before, after)
+            if not at:
+                repeated = (after.times - before.times).keys() & before.first.keys()
+                squeezed |= {s for s in repeated if after.first[s][1] < before.first[s][1]}
+            moderate |= {site} if high <= _MAX_SIZE else set()
+        if (spent := spent + len(base.values)) > MAX_DRAWS // 100:  # No input of it is small.
+            break
+    _settle(roles, lifts, moderate)
+    roles.is_shared = bool(squeezed & roles.sizes)
+    return roles
+
+
+def _compare(
+    roles: Dependencies, lifted: set[int], site: int, leap: int, before: _Probe, after: _Probe
+) -> None:
+    more = after.times - before.times
+    enough = max(3, leap // 2)
+    if max(more.values(), default=0) >= enough or after.length - before.length >= max(8, leap - 4):
+        roles.sizes.add(site)
+    if site in roles.sizes or leap < enough:
+        roles.counts[site] |= more.keys() - {site}
+    for other in after.highs.keys() - {site}:
+        # A site that was not drawn before is judged by its first bound.
+        if after.highs[other] - before.highs.get(other, after.first[other][1]) >= enough:
+            roles.bounds[site].add(other)
+            lifted.add(other)
+        elif other not in before.highs and abs(after.highs[other] - leap) <= 2 and leap == _LEAP:
+            roles.bounds[site].add(other)
+        if after.lows[other] - before.lows.get(other, after.lows[other]) >= enough:
+            lifted.add(other)
+
+
+def _settle(roles: Dependencies, lifts: dict[int, set[int]], moderate: set[int]) -> None:
+    dependent = set().union(*roles.bounds.values())
+    repeated = set().union(*roles.counts.values())
+    for site, lifted in lifts.items():
+        # More vertices can force more edges, but it is the number of edges that counts those.
+        for other in (lifted & roles.sizes) - roles.counts[site]:
+            roles.counts[site] -= roles.counts[other]
+        bounding = roles.bounds[site] and site in moderate - dependent
+        if bounding and (site not in repeated or lifted & roles.sizes):
+            roles.sizes.add(site)
+    roles.indices = set().union(*(roles.bounds[site] for site in roles.sizes)) - roles.sizes
+    roles.counts = {site: others for site, others in roles.counts.items() if others}
+    roles.bounds = {site: others for site, others in roles.bounds.items() if others}

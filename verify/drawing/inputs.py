@@ -1,0 +1,189 @@
+"""Run `make_input`: in the order of a search, for judge data, and on edited records."""
+
+import random
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, islice
+from random import Random
+from typing import Any
+
+from verify import tokens
+from verify.drawing import dependencies as learning
+from verify.drawing import sampling
+from verify.drawing.dependencies import Dependencies
+from verify.drawing.draw import Draw
+from verify.drawing.sampling import FULL, Sampling, Style
+from verify.drawing.tape import MAX_DRAWS, Overrun, Record, Replay, Tape
+
+MAX_CHARACTERS = 32 * 2**20
+MakeInput = Callable[[Draw], object]
+
+
+@dataclass(frozen=True, eq=False)
+class Drawn:
+    text: str
+    tokens: int
+    sites: Sequence[int]
+    values: Sequence[int]
+    # The largest of its sizes, and of its other values but indices.
+    size: int
+    magnitude: int
+    # It seeds Python's `random`, so that a `make_input` that uses it can still be replayed.
+    seed: int
+    used_random: bool
+
+    @cached_property
+    def rank(self) -> tuple[object, ...]:
+        """What simpler means."""
+        values = self.values
+        return self.tokens, len(self.text), len(values), sum(map(abs, values)), [*map(abs, values)]
+
+
+def learn_from(make_input: MakeInput) -> Dependencies:
+    return learning.learn(lambda tape: _text(make_input, tape, 0))
+
+
+def sample(
+    make_input: MakeInput,
+    roles: Dependencies,
+    style: Style,
+    seed: int,
+    pinned: Mapping[int, Sequence[int]],
+) -> Drawn | None:
+    """None if it seems to draw again and again. With `roles.redraws`, that is its own fault."""
+    tape = Sampling(style, roles, seed, pinned)
+    try:
+        return _drawn(make_input, roles, tape, seed)
+    except Overrun:
+        if roles.redraws or tape.limit == MAX_DRAWS:
+            raise
+        return None
+
+
+def replay(make_input: MakeInput, roles: Dependencies, record: Record, seed: int) -> Drawn | None:
+    """None if it wants far more draws than the record holds."""
+    try:
+        return _drawn(make_input, roles, Replay(record, 2 * len(record[0]) + 100), seed)
+    except Overrun:
+        return None
+
+
+def _drawn(make_input: MakeInput, roles: Dependencies, tape: Tape, seed: int) -> Drawn:
+    text = _text(make_input, tape, seed)
+    largest = dict.fromkeys(tape.sites, 0)
+    for site, value in zip(tape.sites, map(abs, tape.values), strict=True):
+        if value > largest[site]:
+            largest[site] = value
+    return Drawn(
+        text,
+        tokens.count(text.encode()),
+        tape.sites,
+        tape.values,
+        max((largest.pop(site, 0) for site in roles.sizes), default=0),
+        max((value for site, value in largest.items() if site not in roles.indices), default=0),
+        seed,
+        random.random() != random.Random(seed).random(),
+    )
+
+
+def _text(make_input: MakeInput, tape: Tape, seed: int) -> str:
+    random.seed(seed)
+    text = make_input(Draw(tape))
+    if not isinstance(text, str):
+        raise TypeError(f"it must return the input as a str, and returned {type(text).__name__}")
+    if len(text) > MAX_CHARACTERS:
+        raise ValueError(f"its input is over the limit of {MAX_CHARACTERS >> 20} MiB")
+    return text if text.endswith("\n") else text + "\n"
+
+
+# Calls a function of `making` with the user's `make_input` before the other arguments.
+Call = Callable[..., Any]
+# The opening of a search has fewer inputs than this.
+CORE = 500
+# So many reach the first few of full size.
+BRIEF_CORE = 370
+_LEAST_CORE, _SMALL_DRAWS = 40, 4000
+# The full-size inputs of the opening end at so many draws, but are at least so many.
+_FULL_DRAWS, _FULL_FILES = 3_000_000, 6
+# After it, large inputs may take this many draws for each input that is made.
+_DRAWS_A_FILE = 1000
+# So many known inputs in a row mean that few others exist.
+_MAX_REPEATS = 1000
+
+
+class InputGenerator:
+    def __init__(self, call: Call) -> None:
+        self._call = call
+        self.roles: Dependencies = call(learn_from)
+        # Where even the smallest input is large, fewer are made.
+        self._stride = 1 + self.roles.usual // _SMALL_DRAWS
+        # The hashes of the search's texts.
+        self._seen: set[int] = set()
+
+    def core(self, is_brief: bool) -> int:
+        return max(_LEAST_CORE, (BRIEF_CORE if is_brief else CORE) // self._stride)
+
+    def sample(self, style: Style, seed: int, pinned: Mapping[int, Sequence[int]] = {}) -> Drawn:
+        drawn: Drawn | None = self._call(sample, self.roles, style, seed, pinned)
+        self.roles.redraws |= drawn is None
+        return drawn or self.sample(style, seed, pinned)
+
+    def replay(self, record: Record, seed: int) -> Drawn | None:
+        drawn: Drawn | None = self._call(replay, self.roles, record, seed)
+        return drawn
+
+    def has_made(self, drawn: Drawn) -> bool:
+        return hash(drawn.text) in self._seen
+
+    def search(self, seed: int) -> Iterator[tuple[Style, Drawn]]:
+        """Different inputs, for as long as there seem to be more."""
+        random, repeats = Random(seed), 0
+        self._seen = set()
+        for style, drawn in chain(self.rising(random), self._full(random), self._later(random)):
+            repeats = repeats + 1 if self.has_made(drawn) else 0
+            if repeats == _MAX_REPEATS:
+                return
+            if not repeats:
+                self._seen.add(hash(drawn.text))
+                yield style, drawn
+
+    def rising(self, random: Random) -> Iterator[tuple[Style, Drawn]]:
+        """From the simplest input up to nearly full size, with no long step."""
+        for style in islice(
+            chain(sampling.tiny(random), sampling.steps(random)), 0, None, self._stride
+        ):
+            yield self.made(style, random)
+        for style in sampling.climb(self.roles):
+            yield (made := self.made(style, random))
+            if made[1].size < style.level or len(made[1].values) > _FULL_DRAWS // 120:
+                return
+            if len(made[1].values) < 5000 and style.level in (299, 2999):
+                yield from (
+                    self.made(each, random) for each in sampling.hard(style.level, self.roles)
+                )
+
+    def made(self, style: Style, random: Random) -> tuple[Style, Drawn]:
+        return style, self.sample(style, random.getrandbits(62))
+
+    def _full(self, random: Random) -> Iterator[tuple[Style, Drawn]]:
+        spent = 0
+        for number, style in enumerate(sampling.hard(FULL, self.roles)):
+            if spent > _FULL_DRAWS and number >= _FULL_FILES:
+                return
+            yield (made := self.made(style, random))
+            spent += _cost(made[1])
+
+    def _later(self, random: Random) -> Iterator[tuple[Style, Drawn]]:
+        credit = -_DRAWS_A_FILE * CORE
+        while True:
+            if credit > 0:
+                level = random.choice([FULL, random.getrandbits(random.randint(6, 18))])
+            else:
+                level = random.getrandbits(random.choice([2, 3, 3, 3, 4, 4, 5, 7]))
+            yield (made := self.made(sampling.varied(random, level), random))
+            credit += _DRAWS_A_FILE - _cost(made[1])
+
+
+def _cost(drawn: Drawn) -> int:
+    return max(len(drawn.values), len(drawn.text) // 20)

@@ -1,0 +1,1 @@
+"""Judge, search, confirm and shrink, for any problem."""

@@ -1,0 +1,78 @@
+"""Run many cases to a file, and narrow a failure down to a legal file."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from math import inf
+from typing import Generic
+
+from verify import tokens
+from verify.engine.problem import Batch, Input
+from verify.running.model import Job, Program, Run
+from verify.running.pool import Pool
+from verify.running.verdicts import Verdict, verdict_of
+
+# Of the program's own time. Some clear megabytes for each case, or take only legal files.
+ALLOWANCE_SECONDS = 20
+# Where each case needs a run of its own, starting the runs is most of the cost.
+_START_SECONDS = 0.004
+
+
+class Spent(Exception):
+    """The batches were not all run."""
+
+
+class BatchRunner(Generic[Input]):
+    def __init__(self, pool: Pool, program: Program) -> None:
+        self._pool, self._program = pool, program
+        patience = min(program.limits.cpu_seconds, 0.5 + program.start_cost / 100)
+        self._ceiling = replace(program.limits, cpu_seconds=patience)
+        self._passed: set[int] = set()
+        self._largest = inf
+        self._spent = 0.0
+        self.cases = 0
+
+    def has_allowance(self) -> bool:
+        return self._spent < ALLOWANCE_SECONDS
+
+    def failing(
+        self, batches: Sequence[Batch[Input]], goes_on: Callable[[], bool]
+    ) -> Iterator[tuple[Batch[Input], Run]]:
+        """The legal batches that fail, in order. Other runs may come between any two."""
+        rest = list(batches)
+        while failure := self._first_failing(rest := list(self._fitted(rest)), goes_on):
+            suspect, _ = failure
+            del rest[: rest.index(suspect) + 1]
+            if suspect.legal() is not None:
+                yield failure
+                continue
+            explained = False
+            for part in self.failing(suspect.parts(), goes_on):
+                explained = True
+                yield part
+            if not explained:  # So it was the size that the program could not take.
+                self._largest = min(self._largest, len(suspect) // 2)
+
+    def _fitted(self, batches: Iterable[Batch[Input]]) -> Iterator[Batch[Input]]:
+        for batch in batches:
+            if hash(batch) not in self._passed:
+                too_large = len(batch) > self._largest and batch.legal() is None
+                yield from self._fitted(batch.parts()) if too_large else [batch]
+
+    def _first_failing(
+        self, batches: list[Batch[Input]], goes_on: Callable[[], bool]
+    ) -> tuple[Batch[Input], Run] | None:
+        def jobs() -> Iterator[tuple[tuple[Batch[Input], bytes], Job]]:
+            for batch in batches:
+                if not goes_on():
+                    raise Spent
+                job = Job(self._program, batch.text().encode(), self._ceiling)
+                yield (batch, batch.expected()), job
+
+        for (batch, expected), run in self._pool.map(jobs()):
+            self._spent += max(run.cpu_seconds + run.asleep_seconds, _START_SECONDS / len(batch))
+            right = tokens.first_difference(expected, run.stdout) is None
+            if verdict_of(run, self._program.limits, right) is not Verdict.AC:
+                return batch, run
+            self._passed.add(hash(batch))
+            self.cases += len(batch)
+        return None

@@ -1,0 +1,240 @@
+"""From one failing run to a finding: confirm it, shrink it, and learn what it depends on."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain, islice, takewhile
+from threading import Event
+from typing import Generic
+
+from verify.engine import trials
+from verify.engine.batches import BatchRunner, Spent
+from verify.engine.problem import Batch, Input, Pass
+from verify.engine.results import Finding
+from verify.engine.shrink import Shrinker
+from verify.engine.trials import Judge, Task, Trial
+from verify.running import verdicts
+from verify.running.model import CannotRun, Limits, Program, Starved
+from verify.running.verdicts import Verdict, crash_note, stack_note
+from verify.threads import Progress
+
+# Counted in runs, so that a busy machine changes nothing. A slow starter gets fewer.
+SHRINK_RUNS = 120_000
+# Runs that keep a TLE or an MLE are slow, and the input has to stay large anyway.
+_RUNS_OVER_A_LIMIT = 200
+_SECONDS_OF_TLE_STEPS = 4
+# For a solution so slow that its runs would take too long. Waiting for a core is not counted.
+_MAX_OWN_SECONDS = 40
+# A step to a smaller TLE needs this many times the limit, in a run that has the pool to itself.
+_TLE_MARGIN = 1.5
+
+
+@dataclass(frozen=True)
+class Diagnoser(Generic[Input]):
+    judge: Judge[Input]
+    plain: Program
+    scout: BatchRunner[Input]
+    runs: int
+    progress: Progress
+
+    def diagnose(
+        self, first: Trial[Input], is_alike: Callable[[Trial[Input]], bool] = lambda _: True
+    ) -> Finding[Input] | None:
+        """The finding, or None if an excess of time or memory does not come back."""
+        judge = self.judge
+        self.progress(f"confirming {first.verdict.value}", 0)
+        other = trials.differing_rerun(judge, first)
+        if other and first.verdict in trials.OVER_A_LIMIT:
+            if not other.failed:
+                return None
+            if other.verdict not in trials.OVER_A_LIMIT:
+                return self.diagnose(other)
+        if trials.is_borderline(first):
+            why = "four runs of four were over the limit, but no input was far over"
+            return Finding(first, [f"It is borderline: {why}."])
+        with _sanitizing(first) as sanitized:
+            return self._located(self._shrunk(first, is_alike, bool(other)), sanitized)
+
+    def _shrunk(
+        self, first: Trial[Input], is_alike: Callable[[Trial[Input]], bool], has_varied: bool
+    ) -> Finding[Input]:
+        judge = self.judge
+        steps, capped = self._shrink(first, is_alike)
+        best = steps[-1]
+        if best.verdict in trials.OVER_A_LIMIT:
+            return Finding(best, [], capped=capped)
+        notes, flaky = [], False
+        if stack_note(best.run, best.program):
+            # The stack's start moves from run to run, so the last steps may crash only by chance.
+            best = next((s for s in reversed(steps) if not trials.differing_rerun(judge, s)), first)
+        elif flaky := bool(has_varied or trials.differing_rerun(judge, best)):
+            notes = ["It is flaky: the same input does not always fail. Uninitialised memory?"]
+        else:
+            notes = judge.problem.explain_input(best.input, partial(judge.passes, best.program))
+            if best.program.sanitized and judge.passes(self.plain, [best.input]):
+                notes.append("It shows only under --sanitize: the plain build passes this input.")
+        return Finding(best, notes, flaky, capped)
+
+    def far_too_slow(self, first: Trial[Input]) -> Finding[Input] | None:
+        """A second run that is far over the time limit, of this input or a simpler one."""
+        steps, capped = self._shrink(first, lambda _: True)
+        if len(steps) == 1:
+            steps = list(self.judge.attempt([Task(first.program, first.input, _far(first))]))
+        return Finding(steps[-1], [], capped=capped) if _is_far_too_slow(steps[-1]) else None
+
+    def _located(
+        self, finding: Finding[Input], sanitized: Future[Program] | None
+    ) -> Finding[Input]:
+        """With the line at fault. In C and C++, only the sanitized build can tell."""
+        trial, notes = finding.trial, []
+        if trial.verdict in trials.OVER_A_LIMIT:
+            return finding
+        if sanitized:
+            self.progress("compiling with sanitizers", 0)
+            with suppress(CannotRun, Starved):  # The fault stands without it.
+                (again,) = self.judge.attempt([Task(sanitized.result(), trial.input)])
+                if again.verdict is Verdict.RE and crash_note(again.run, again.program):
+                    trial, notes = again, crash_note(again.run, again.program)
+        line = verdicts.crash_line(trial.run, trial.program) if trial.run.exit_code else None
+        return replace(finding, notes=finding.notes + notes, line=line)
+
+    def _shrink(
+        self, first: Trial[Input], is_alike: Callable[[Trial[Input]], bool]
+    ) -> tuple[list[Trial[Input]], bool]:
+        """The failures from the first to the simplest, and whether a cap cut them short."""
+        is_slow, over_a_limit = first.verdict is Verdict.TLE, first.verdict in trials.OVER_A_LIMIT
+        steps, seconds, ceiling = None, float(_MAX_OWN_SECONDS), _far(first)
+        if is_slow:
+            steps = max(1, int(_SECONDS_OF_TLE_STEPS / ceiling.cpu_seconds))
+            seconds = _SECONDS_OF_TLE_STEPS + 2 * ceiling.cpu_seconds
+        else:
+            # A candidate that hangs has another fault, and is not worth waiting for.
+            patience = min(ceiling.cpu_seconds, 0.25 + 20 * first.run.cpu_seconds)
+            ceiling = replace(ceiling, cpu_seconds=patience)
+        failures, spent, cut_short = {first.input: first}, 0.0, False
+
+        def fails(inputs: Iterable[Input]) -> Iterator[bool | None]:
+            nonlocal spent
+            tasks = (Task(first.program, given, ceiling) for given in inputs if spent < seconds)
+            singly = chain.from_iterable(self.judge.attempt([task]) for task in tasks)
+            for trial in singly if is_slow else self.judge.attempt(tasks):
+                spent += trial.run.cpu_seconds + trial.run.asleep_seconds
+                self.progress(f"shrinking {first.verdict.value}", spent / seconds)
+                if not trial.failed or (
+                    not _is_far_too_slow(trial) if is_slow else trials.is_borderline(trial)
+                ):
+                    yield False
+                elif trial.verdict is first.verdict and is_alike(trial):
+                    failures[trial.input] = trial
+                    yield True
+                else:
+                    yield None
+
+        def sieve(batches: Sequence[Batch[Input]]) -> Iterator[Batch[Input]]:
+            nonlocal cut_short
+            try:
+                yield from (batch for batch, _ in scout.failing(batches, scout.has_allowance))
+            except Spent:
+                cut_short = True
+
+        scout = (
+            self.scout
+            if first.program is self.plain
+            else BatchRunner(self.judge.pool, first.program)
+        )
+        runs = self.runs // first.program.start_cost
+        budget = min(runs, _RUNS_OVER_A_LIMIT) if over_a_limit else runs
+        shrinker = Shrinker(fails, budget, packs=not over_a_limit, sieve=sieve)
+        path = [first]
+
+        def simpler(given: Input) -> Iterator[Pass[Input]]:
+            ways = self.judge.problem.simpler(given)
+            return takewhile(lambda way: not (is_slow and way.stays_large), ways)
+
+        with suppress(Starved):  # The fault is confirmed already.
+            for given in islice(shrinker.steps(first.input, simpler), steps):
+                path.append(failures[given])
+        return path, cut_short or not shrinker.finished
+
+
+@contextmanager
+def _sanitizing(trial: Trial[Input]) -> Iterator[Future[Program] | None]:
+    """The sanitized build, made while the input is shrunk."""
+    build, stop = trial.program.build_sanitized, Event()
+    is_wanted = not trial.program.sanitized and trial.verdict not in trials.OVER_A_LIMIT
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            yield thread.submit(build, stop) if build and is_wanted else None
+        finally:
+            stop.set()
+
+
+def _far(trial: Trial[Input]) -> Limits:
+    limits = trial.program.limits
+    return replace(trials.generous(limits), cpu_seconds=_TLE_MARGIN * limits.cpu_seconds)
+
+
+def _is_far_too_slow(trial: Trial[Input]) -> bool:
+    over = trial.run.stopped or trial.run.cpu_seconds > _far(trial).cpu_seconds
+    return trial.verdict is Verdict.TLE and over
+
+
+# A fault's verdict, and its kind in the problem's terms.
+_Sign = tuple[Verdict, Hashable]
+_TOGETHER = "it needs several pieces"
+# Known faults fill the shrinker's packs, so each later fault gets only this part of its budget.
+_PART = 80
+
+
+class Distinct(Generic[Input]):
+    def __init__(self, diagnoser: Diagnoser[Input], findings: list[Finding[Input]]) -> None:
+        self._diagnoser = replace(diagnoser, runs=diagnoser.runs // _PART)
+        self._findings = findings
+        # For trying the pieces of failing files.
+        self._runs_left = 2 * self._diagnoser.runs // diagnoser.plain.start_cost
+
+    def has(self, verdict: Verdict) -> bool:
+        return any(each.trial.verdict is verdict for each in self._findings)
+
+    def add_from(self, trial: Trial[Input]) -> None:
+        pieces = _pieces(trial)
+        fresh = [piece for kind, piece in pieces if (trial.verdict, kind) not in self._known()]
+        alone: list[Trial[Input]] = []
+        if len(fresh) <= self._runs_left and fresh != [trial.input]:
+            self._runs_left -= len(fresh)
+            tried = self._diagnoser.judge.attempt(Task(trial.program, each) for each in fresh)
+            alone = [each for each in tried if each.failed]
+            is_explained = bool(alone) or len(fresh) < len(pieces)
+        else:
+            is_explained = fresh != [trial.input] and self.has(trial.verdict)
+        for each in alone + [trial] * (not is_explained):
+            self._add(each)
+
+    def _add(self, trial: Trial[Input]) -> None:
+        if (sign := _sign(trial)) in (known := self._known()):
+            return
+        # If its pieces were not tried, it may still shrink to one of them.
+        is_open = sign[1] == _TOGETHER
+        finding = self._diagnoser.diagnose(
+            trial, lambda other: _sign(other) not in known if is_open else _sign(other) == sign
+        )
+        self._findings += [finding] if finding else []
+
+    def _known(self) -> set[_Sign]:
+        return {_sign(each.trial) for each in self._findings}
+
+
+def _pieces(trial: Trial[Input]) -> list[tuple[Hashable, Input]]:
+    if trial.verdict not in (Verdict.WA, Verdict.RE):
+        return [("", trial.input)]
+    if trial.verdict is Verdict.WA:
+        return list(trial.problem.pieces(trial.input, trial.run.stdout))
+    death = trial.run.exit_code, verdicts.crash_line(trial.run, trial.program)
+    return [((kind, death), piece) for kind, piece in trial.problem.pieces(trial.input, None)]
+
+
+def _sign(trial: Trial[Input]) -> _Sign:
+    kinds = [kind for kind, piece in _pieces(trial) if piece == trial.input]
+    return trial.verdict, kinds[0] if kinds else _TOGETHER

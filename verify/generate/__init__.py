@@ -1,1 +1,0 @@
-"""From selected cases to certified judge data on disk."""

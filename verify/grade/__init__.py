@@ -1,1 +1,0 @@
-"""Mark a class, and find each student's mistake."""

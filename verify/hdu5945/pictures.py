@@ -1,0 +1,194 @@
+"""SVG pictures of the levels, the layers of a BFS, and where a solution fails."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from math import log
+from pathlib import Path
+
+import svg
+from markupsafe import Markup, escape
+
+from verify.cli.report.story_text import span
+from verify.cli.report.text import counted
+from verify.hdu5945.explain import Explanation, Layer, Leg, legs, size
+from verify.hdu5945.survey import Map, Slice
+
+WIDTH = 960
+
+
+def picture(title: str, height: float, parts: list[svg.Element]) -> Markup:
+    """With its own colours, so that it also stands alone as a file."""
+    style = Path(__file__).with_name("templates").joinpath("picture.css").read_text("utf-8")
+    head: list[svg.Element] = [svg.Title(text=escape(title)), svg.Style(text=style)]
+    paper = box("paper", 0, 0, WIDTH, height)
+    view = svg.ViewBoxSpec(0, 0, WIDTH, height)
+    text_on_top = sorted(parts, key=lambda part: isinstance(part, svg.Text))
+    elements = [*head, paper, *text_on_top]
+    return Markup(svg.SVG(viewBox=view, elements=elements, extra={"role": "img"}))
+
+
+def label(kinds: str, x: float, y: float, text: object) -> svg.Element:
+    return svg.Text(class_=kinds.split(), x=round(x, 1), y=round(y, 1), text=escape(text))
+
+
+def line(kind: str, *points: tuple[float, float]) -> svg.Element:
+    corners = [svg.Point(round(x, 1), round(y, 1)) for x, y in points]
+    return svg.Polyline(class_=[kind], points=corners)
+
+
+def dot(kind: str, x: float, y: float) -> svg.Element:
+    return svg.Circle(class_=[kind], cx=round(x, 1), cy=round(y, 1), r=4)
+
+
+def box(kind: str, x: float, y: float, width: float, height: float, tip: str = "") -> svg.Element:
+    return svg.Rect(
+        class_=[kind],
+        x=round(x, 1),
+        y=round(y, 1),
+        width=round(width, 1),
+        height=round(height, 1),
+        elements=[svg.Title(text=escape(tip))] if tip else None,
+    )
+
+
+# Past this X, each line shows only the values that matter, evenly spaced.
+TO_SCALE = 32
+_ROW, _TOP = 84, 44
+_LEFT, _RIGHT = 190, WIDTH - 80
+
+_Ticks = dict[int, float]
+
+
+def of_levels(story: Explanation) -> Markup:
+    greedy = legs(story.case.x, story.greedy.path) if story.greedy.astray else []
+    ticks = [_ticks(story, j, greedy) for j in range(len(story.levels))]
+    parts = [part for j, row in enumerate(ticks) for part in _level(story, j, row)]
+    parts += [*_path("greedy", greedy, ticks, -5), *_path("best", story.legs, ticks, 0)]
+    for j, leg in enumerate(story.legs):
+        if leg.subtractions:
+            middle = (ticks[j][leg.start] + ticks[j][leg.end]) / 2
+            words = counted(leg.subtractions, "subtraction")
+            parts.append(label("middle move", middle, _y(j) - 15, words))
+    return picture(f"The levels of {story.case}", _y(len(ticks) - 1) + _TOP, parts)
+
+
+def _y(level: int) -> int:
+    return _TOP + level * _ROW
+
+
+def _ticks(story: Explanation, j: int, greedy: list[Leg]) -> _Ticks:
+    if story.case.x <= TO_SCALE:
+        values, gaps = list(range(1, story.levels[j].hi + 1)), story.case.x - 1
+    else:
+        ends = (
+            v for leg in story.legs[j : j + 1] + greedy[j : j + 1] for v in (leg.start, leg.end)
+        )
+        values = sorted({1, story.levels[j].lo, story.levels[j].hi, *ends})
+        gaps = len(values) - 1
+    return {value: _LEFT + (_RIGHT - _LEFT) * i / max(1, gaps) for i, value in enumerate(values)}
+
+
+def _level(story: Explanation, j: int, ticks: _Ticks) -> Iterator[svg.Element]:
+    level, y = story.levels[j], _y(j)
+    is_best = j == len(story.legs) - 1
+    yield label("strong", 8, y - 14, f"level {j}" + ", the best" * is_best)
+    yield label("faint", 8, y + 2, counted(level.cost, "move"))
+    if level.total is not None:
+        yield label("faint", 8, y + 18, f"total {level.total}")
+    for (a, left), (b, right) in pairwise(ticks.items()):
+        yield line("axis" if b == a + 1 else "gap", (left, y), (right, y))
+    yield box("reach", ticks[level.lo] - 9, y - 9, ticks[level.hi] - ticks[level.lo] + 18, 18)
+    crowded = len(ticks) * len(str(level.hi)) > 90
+    for i, (value, x) in enumerate(ticks.items()):
+        yield line("axis", (x, y - 4), (x, y + 4))
+        yield label("middle", x, y + 24 + 13 * (crowded and i % 2), value)
+
+
+def _path(kind: str, path: list[Leg], ticks: list[_Ticks], lift: int) -> Iterator[svg.Element]:
+    points = [
+        (ticks[j][value], _y(j) + lift)
+        for j, leg in enumerate(path)
+        for value in (leg.start, leg.end)
+    ]
+    yield from [line(kind, *points)] if points else []
+    yield from (dot(f"{kind}-dot", *point) for point in dict.fromkeys(points))
+
+
+_LAYER_ROW, _GAP, _LAYER_TOP = 34, 18, 34
+_LAYER_LEFT, _LAYER_RIGHT = 190, WIDTH - 200
+
+
+def of_layers(story: Explanation) -> Markup:
+    x, y, last = story.case.x, _LAYER_TOP, -1
+    parts: list[svg.Element] = []
+    for layer in story.layers:
+        if layer.moves > last + 1:
+            parts.append(label("faint", 8, y + 8, "..."))
+            y += _GAP
+        parts += _layer(layer, x, y)
+        y, last = y + _LAYER_ROW, layer.moves
+    return picture(f"The BFS's layers for {story.case}", y, [*_axis(x, y), *parts])
+
+
+def _place(edge: int, x: int) -> float:
+    """Where this value's cell begins."""
+    share = (edge - 1) / x if x <= TO_SCALE else log(edge) / log(x + 1)
+    return _LAYER_LEFT + (_LAYER_RIGHT - _LAYER_LEFT) * share
+
+
+def _axis(x: int, bottom: int) -> Iterator[svg.Element]:
+    if x <= TO_SCALE:
+        for value in range(1, x + 1):
+            yield label("middle faint", (_place(value, x) + _place(value + 1, x)) / 2, 20, value)
+        edges = list(range(1, x + 2))
+    else:
+        powers = range(0, len(str(x)), 1 + len(str(x)) // 8)
+        edges = [10**n for n in powers]
+        for n in powers:
+            yield label("middle faint", _place(10**n, x), 20, 10**n if n < 4 else f"10^{n}")
+    yield from (
+        line("grid", (_place(e, x), _LAYER_TOP - 6), (_place(e, x), bottom - 4)) for e in edges
+    )
+
+
+def _layer(layer: Layer, x: int, y: int) -> Iterator[svg.Element]:
+    yield label("strong", 8, y + 14, f"layer {layer.moves}")
+    for kind, spans, top, height in (
+        ("new", layer.new, y, 14),
+        ("skipped", layer.skipped, y + 16, 7),
+    ):
+        for lo, hi in spans:
+            left = _place(lo, x)
+            yield box(kind, left, top, max(3, _place(hi + 1, x) - left), height, span(lo, hi))
+        if spans:
+            yield label("faint", _LAYER_RIGHT + 12, top + height / 2 + 4, f"{size(spans)} {kind}")
+
+
+_MAP_LEFT, _CELL, _MARGIN = 96, 16, 58
+
+
+def of_map(chart: Map) -> Markup:
+    parts: list[svg.Element] = []
+    top = 0
+    for each in chart.slices:
+        parts += _slice(chart, each, top + 28)
+        top += _MARGIN + _CELL * len(each.rows)
+    return picture("Where the solution passes and fails", top, parts)
+
+
+def _slice(chart: Map, part: Slice, top: int) -> Iterator[svg.Element]:
+    fixed = f"k = {chart.centre.k}" if part.name == "t" else f"t = {chart.centre.t}"
+    yield label("strong", _MAP_LEFT, top - 8, f"With {fixed}")
+    xs = [case.x for case in next(iter(part.rows.values()))]
+    width, bottom = (WIDTH - _MAP_LEFT - 24) / len(xs), top + _CELL * len(part.rows)
+    for row, (value, cases) in enumerate(part.rows.items()):
+        y = top + row * _CELL
+        yield label("faint", 8, y + 12, f"{part.name} = {value}")
+        for column, case in enumerate(cases):
+            kind = {True: "passes", False: "fails", None: "unrun"}[chart.passed.get(case)]
+            cell = _MAP_LEFT + column * width, y, width - 2, _CELL - 2
+            yield from [box(kind, *cell, f"{case}: {kind}")] if chart.bounds.holds(case) else []
+            yield from [box("ring", *cell)] if case == chart.centre else []
+    yield label("faint", 8, bottom + 12, "X")
+    for column in range(0, len(xs), 2 if xs[-1] < 1000 else 4):
+        yield label("middle faint", _MAP_LEFT + (column + 0.5) * width - 1, bottom + 12, xs[column])

@@ -1,0 +1,123 @@
+"""`fast.intervals`: each level is reachable, and bounds the rival while it has divided as often."""
+
+from collections.abc import Sequence
+
+from verify.hdu5945.proof.hints import bounds, carry, extend, subtract
+from verify.hdu5945.proof.logic import Claims, Context, for_all
+from verify.hdu5945.proof.specification import HAS_RIVAL, LENGTH, RIVAL, STAY, K, T, X, within
+from verify.hdu5945.proof.state import View
+from verify.hdu5945.proof.statements import Ghosts, Hints, Loop
+from verify.hdu5945.proof.terms import Map, Term, every, implies, ite, larger, number, rising
+
+# Reading a value here brings in what is known of its being reachable.
+_VALUES = Map("values", lambda value: value)
+
+
+class _Levels(Loop):
+    """The ghost `turn` is the move at which the rival next divides."""
+
+    def invariant(self, now: View, entry: View) -> Claims:
+        lo, hi, cost = now.level
+        return {
+            "the level is not empty": rising(1, lo, hi),
+            "every value of the level is reachable": for_all(
+                [_VALUES], lambda v: rising(lo, v, hi), lambda v: _reached(v, cost)
+            ),
+            "`best` moves are enough": within(X, 1, now.best),
+            "a shorter path has to divide again": implies(
+                _beats(now),
+                _divides(now.turn),
+                bounds(now.level, RIVAL[now.turn], now.turn),
+            ),
+        }
+
+    def variant(self, now: View) -> Sequence[Term]:
+        return [now.level[1]]
+
+    def enter(self, proof: Context, now: View) -> Ghosts:
+        proof.use(STAY, X)
+        return _arrive(proof, now, number(0))
+
+    def again(self, proof: Context, now: View, head: View) -> Ghosts:
+        (old_lo, _, old_cost), (lo, hi, cost) = head.level, now.level
+
+        def by_dividing(inner: Context, value: Term) -> None:
+            via = larger(old_lo, value * K)
+            inner.mention(_VALUES[via])
+            subtract(inner, via, old_cost, value * K, cost - old_cost - 1)
+            extend(inner, value * K, cost - 1, value)
+
+        proof.have("the next level is not empty", rising(1, lo, hi))
+        reachable = for_all([_VALUES], lambda v: rising(lo, v, hi), lambda v: _reached(v, cost))
+        proof.have("the next level is reachable", reachable, by_dividing)
+        carry(proof, head.level, now.level, RIVAL[head.turn + 1], head.turn)
+        return _arrive(proof, now, head.turn + 1)
+
+
+class _Exponent(Loop):
+    """With t = 0 the rival can only divide, as the loop does."""
+
+    def invariant(self, now: View, entry: View) -> Claims:
+        same = rising(0, now.moves, LENGTH) & (RIVAL[now.moves] == now.value)
+        return {
+            "the value is reachable": (now.value >= 1) & within(X, now.value, now.moves),
+            "every path comes this way": implies(HAS_RIVAL, same),
+        }
+
+    def variant(self, now: View) -> Sequence[Term]:
+        return [now.value]
+
+    def enter(self, proof: Context, now: View) -> Ghosts:
+        proof.use(STAY, X)
+        return None
+
+    def again(self, proof: Context, now: View, head: View) -> Ghosts:
+        extend(proof, head.value, head.moves, now.value)
+        return None
+
+    def leave(self, proof: Context, now: View) -> Ghosts:
+        proof.induction(
+            LENGTH - now.moves,
+            lambda i: {
+                "no move changes the value": implies(HAS_RIVAL, RIVAL[now.moves + i] == now.value)
+            },
+        )
+        return None
+
+
+def _arrive(proof: Context, now: View, start: Term) -> Ghosts:
+    """At a new level: finish from it, and follow the rival until it divides or ends."""
+    lo, _, cost = now.level
+    proof.mention(_VALUES[lo])
+    subtract(proof, lo, cost, 1, (lo - 1 + T - 1) // T)
+
+    def claims(i: Term, turn: Term) -> Claims:
+        return {
+            "subtracting keeps the level's bound": implies(
+                _beats(now),
+                rising(0, turn, LENGTH),
+                bounds(now.level, RIVAL[turn], turn),
+                (turn == start + i) | _divides(turn),
+            )
+        }
+
+    def step(_: Context, i: Term, turn: Term) -> Sequence[Term]:
+        return [ite(_divides(turn), turn, turn + 1)]
+
+    return {"turn": proof.induction(LENGTH - start, claims, [start], step)[0]}
+
+
+def _beats(now: View) -> Term:
+    return every(HAS_RIVAL, now.best > LENGTH)
+
+
+def _divides(move: Term) -> Term:
+    after = RIVAL[move + 1]
+    return every(rising(0, move, LENGTH - 1), K > 1, after >= 1, after * K == RIVAL[move])
+
+
+def _reached(value: Term, moves: Term) -> Term:
+    return within(X, _VALUES[value], moves)
+
+
+HINTS: Hints = {"fewest_moves": [_Levels()], "_exponent": [_Exponent()]}

@@ -1,0 +1,65 @@
+"""What it means to solve the game. Every theorem is this statement, about one function."""
+
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any
+
+from reference import problem
+from verify.hdu5945.proof.decide import DISTRIBUTION
+from verify.hdu5945.proof.logic import Context, Obligation, for_all
+from verify.hdu5945.proof.statements import Executor, Hints
+from verify.hdu5945.proof.terms import TRUE, Like, Map, Term, every, implies, number, rising, symbol
+
+X, K, T = map(symbol, ("X", "k", "t"))
+_is_subtraction: Callable[..., Any] = problem.is_subtraction
+_is_division: Callable[..., Any] = problem.is_division
+
+
+def is_move(before: Term, after: Term) -> Term:
+    moves: Term = _is_subtraction(before, after, T) | _is_division(before, after, K)
+    return moves
+
+
+def within(start: Like, end: Like, moves: Like) -> Term:
+    """Any relation that obeys the three rules below, such as "at most this many moves do it"."""
+    return symbol("within", number(start), number(end), number(moves), is_bool=True)
+
+
+STAY = for_all([None], lambda _: TRUE, lambda a: within(a, a, 0))
+MOVE = for_all([None] * 2, is_move, lambda a, b: within(a, b, 1))
+JOIN = for_all(
+    [None] * 6,
+    lambda a, b, c, m, n, total: every(within(a, b, m), within(b, c, n), m + n <= total),
+    lambda a, b, c, m, n, total: within(a, c, total),
+)
+
+# The rival is any path at all from X to 1, if one exists: RIVAL[0], RIVAL[1], ... RIVAL[LENGTH].
+HAS_RIVAL, LENGTH = symbol("has_rival", is_bool=True), symbol("length")
+RIVAL = Map("rival", lambda index: symbol("rival", index))
+_RIVAL_FACTS = (
+    LENGTH >= 0,
+    implies(HAS_RIVAL, RIVAL[0] == X, RIVAL[LENGTH] == 1),
+    for_all(
+        [RIVAL],
+        lambda i: HAS_RIVAL & rising(0, i, LENGTH - 1),
+        lambda i: is_move(RIVAL[i], RIVAL[i + 1]),
+    ),
+)
+
+
+def obligations(solver: FunctionType, max_x: int, hints: Hints) -> list[Obligation]:
+    """If all hold, the solver gives the fewest moves, or ValueError if there is no path."""
+
+    def on_return(proof: Context, answer: Term) -> None:
+        proof.shown = {**proof.shown, "the answer": answer}
+        proof.oblige("no path is shorter than the answer", implies(HAS_RIVAL, answer <= LENGTH))
+        proof.oblige("some path is as short as the answer", within(X, 1, answer))
+
+    def on_raise(proof: Context) -> None:
+        proof.oblige("it raises only if there is no path", ~HAS_RIVAL)
+
+    context = Context(shown={"x": X, "k": K, "t": T})
+    context.assume(rising(1, X, max_x), K >= 1, T >= 0)
+    context.assume(STAY, MOVE, JOIN, DISTRIBUTION, *_RIVAL_FACTS)
+    Executor(context, hints, on_return, on_raise).run(solver, [X, K, T])
+    return context.obligations

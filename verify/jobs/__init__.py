@@ -1,0 +1,1 @@
+"""Generate, audit and grade, for any problem."""

@@ -1,1 +1,0 @@
-"""Each problem behind the engine's interface, `verify.judging.problem.Problem`."""

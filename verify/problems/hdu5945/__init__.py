@@ -1,1 +1,0 @@
-"""HDU 5945, "Fxx and game"."""

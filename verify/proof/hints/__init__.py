@@ -1,1 +1,0 @@
-"""The invariants and lemmas for each solver. docs/proof.md says how far they are trusted."""

@@ -1,0 +1,102 @@
+"""What a language says about building one solution, and the tools that do it."""
+
+import os
+import re
+import shlex
+import shutil
+import signal
+import subprocess
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from threading import Event
+
+from verify.running.model import CannotRun, Limits, MissingTool, Program
+from verify.running.sources import Sources
+
+# What the main file and its binary are called in a build. No helper is likely to share it.
+STEM = "fxx_solution"
+# Comments and literals, in languages that write them as C does.
+NOT_CODE = re.compile(r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""")
+
+
+@dataclass(frozen=True)
+class BuildOptions:
+    """How to build and run. All but `file_io` is for C and C++ alone."""
+
+    # Contests that use files do not define ONLINE_JUDGE, and their programs rely on that.
+    file_io: str | None = None
+    sanitize: bool = False
+    bits32: bool = False
+    trace: bool = False
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Write the sources, and pass the stages in the main file's folder."""
+
+    file_name: str
+    sources: Sources
+    # In each stage, the commands are tried until one succeeds.
+    stages: list[list[list[str]]]
+    # From the built folder to the program.
+    program: Callable[[Path], Program]
+    environment: dict[str, str] = field(default_factory=dict)
+    # Source files of fxx's own, by name.
+    extras: dict[str, str] = field(default_factory=dict)
+    # A last step in the built folder. It gives the files from elsewhere that the build read.
+    finish: Callable[[Path], Iterable[Path]] = lambda _: ()
+    # From the compiler's complaint, what else the user should know.
+    advice: Callable[[str], str] = lambda _: ""
+
+
+Language = Callable[[Path, Limits, BuildOptions], Recipe]
+
+
+_MAX_SECONDS = 300
+_TICKS_A_SECOND = 10
+
+
+def find_tool(variable: str | None, *names: str) -> list[str]:
+    """The command that the environment variable holds, or else the first name on the PATH."""
+    chosen = words_in(variable) if variable else []
+    for name in chosen[:1] or names:
+        if path := shutil.which(name):
+            return [os.path.abspath(path), *chosen[1:]]
+    if chosen:
+        raise MissingTool(f"{chosen[0]}, which {variable} names, is not on the PATH")
+    raise MissingTool(f"{names[0]} is not on the PATH: install it")
+
+
+def words_in(variable: str) -> list[str]:
+    try:
+        return shlex.split(os.environ.get(variable, ""))
+    except ValueError as error:
+        raise MissingTool(f"{variable} cannot be split into words: {error}") from None
+
+
+def run_tool(
+    command: Sequence[str], folder: Path, environment: Mapping[str, str], stop: Event | None = None
+) -> tuple[bool, str]:
+    """Whether the tool succeeded, and its words. Ctrl-C reaches other threads only by `stop`."""
+    with subprocess.Popen(
+        command,
+        cwd=folder,
+        env={**os.environ, **environment},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        start_new_session=True,
+    ) as tool:
+        try:
+            for _ in range(_MAX_SECONDS * _TICKS_A_SECOND):
+                if stop and stop.is_set():
+                    break
+                with suppress(subprocess.TimeoutExpired):
+                    said = tool.communicate(timeout=1 / _TICKS_A_SECOND)[0]
+                    return tool.returncode == 0, said.decode(errors="replace")
+        finally:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(tool.pid, signal.SIGKILL)
+    raise CannotRun(f"{command[0]} did not finish in {_MAX_SECONDS} s")

@@ -1,0 +1,143 @@
+"""Judge one run of a program, and say why. Pure: starts no process and reads no file."""
+
+import re
+import signal
+from enum import Enum
+
+from verify.running.model import MIB, CannotRun, DoesNotCompile, Limits, Program, Run
+
+_OUT_OF_MEMORY = re.compile(rb"MemoryError|std::bad_alloc|memory allocation of \d+ bytes failed")
+_STACK_OVERFLOW = re.compile(rb"stack-overflow|overflowed its stack")
+
+
+class Verdict(str, Enum):
+    AC = "AC"
+    WA = "WA"
+    TLE = "TLE"
+    MLE = "MLE"
+    RE = "RE"
+    OLE = "OLE"
+
+
+def verdict_of(run: Run, limits: Limits, output_is_right: bool) -> Verdict:
+    """The first rule that the run breaks."""
+    # A program stopped at a limit also dies by a signal, so limits come before crashes.
+    if len(run.stdout) > limits.output_bytes:
+        return Verdict.OLE
+    if run.peak_bytes > limits.memory_bytes or ran_out_of_memory(run):
+        return Verdict.MLE
+    if run.cpu_seconds > limits.cpu_seconds or run.stopped:
+        return Verdict.TLE
+    if run.exit_code:
+        return Verdict.RE
+    return Verdict.AC if output_is_right else Verdict.WA
+
+
+def ran_out_of_memory(run: Run) -> bool:
+    """Whether an allocation was refused, as the JVM does before its resident memory is over."""
+    return run.exit_code != 0 and bool(_OUT_OF_MEMORY.search(run.stderr))
+
+
+def symptoms(verdict: Verdict, run: Run, program: Program) -> list[str]:
+    """How the run broke a limit or crashed."""
+    limits = program.limits
+    at_least = "It was stopped after using" if run.stopped else "It used"
+    match verdict:
+        case Verdict.OLE:
+            return [f"It printed over {limits.output_bytes / MIB:.0f} MB: debug text, or a loop?"]
+        case Verdict.MLE if run.peak_bytes <= limits.memory_bytes:
+            return [f"An allocation failed; the limit is {limits.memory_bytes / MIB:.0f} MB."]
+        case Verdict.MLE:
+            used, limit = run.peak_bytes / MIB, limits.memory_bytes / MIB
+            return [f"{at_least} {used:.0f} MB; the limit is {limit:.0f} MB."]
+        case Verdict.TLE:
+            used, limit = run.cpu_seconds * 1000, limits.cpu_seconds * 1000
+            if used > limit:
+                return [f"{at_least} {used:.0f} ms of CPU time; the limit is {limit:.0f} ms."]
+            return [
+                f"It was still running after {limits.own_seconds:.1f} s, with only {used:.0f} ms "
+                "of CPU time used: it sleeps or waits."
+            ]
+        case Verdict.RE:
+            return [_death(run, program), *crash_note(run, program), *stack_note(run, program)]
+    return []
+
+
+def crash_note(run: Run, program: Program) -> list[str]:
+    line = crash_line(run, program)
+    if program.sanitized and (cause := sanitizer_finding(run)):
+        return [f"The sanitizers stop it{f' at {line}' if line else ''}: {cause}."]
+    return [f"It crashes at {line}."] if line else []
+
+
+def stack_note(run: Run, program: Program) -> list[str]:
+    """A warning, if the crash may be this machine's doing."""
+    overflowed = _signal(run, program) == signal.SIGSEGV or bool(_STACK_OVERFLOW.search(run.stderr))
+    if not (run.stack_cap and run.stack_cap < program.limits.memory_bytes and overflowed):
+        return []
+    return [
+        f"This machine caps the stack at {run.stack_cap / MIB:.3g} MB (ulimit -s), where a judge "
+        f"may allow {program.limits.megabytes} MB. If it recurses deeply, raise the cap and retry."
+    ]
+
+
+def _death(run: Run, program: Program) -> str:
+    if (number := _signal(run, program)) in set(signal.Signals):
+        return f"It was killed by {signal.Signals(number).name} ({signal.strsignal(number)})."
+    return f"It exited with code {run.exit_code}."
+
+
+def _signal(run: Run, program: Program) -> int:
+    # A shell reports its child's death by signal n as 128 + n.
+    return run.exit_code - 128 if program.via_shell and run.exit_code > 128 else -run.exit_code
+
+
+_SANITIZER = re.compile(
+    r"(?<=runtime error: ).*|Assertion .* failed|(?<=AddressSanitizer: )[\w-]+(?= on | \(|:)"
+)
+_PLAIN_WORDS = {"FPE": "division by zero", "SEGV": "access to an invalid address", "ABRT": ""}
+
+
+def crash_line(run: Run, program: Program) -> str | None:
+    """The innermost line that is the user's, such as `mine.cpp:8`."""
+    if not program.sources:
+        return None
+    name = "|".join(map(re.escape, program.sources))
+    stderr = run.stderr.decode(errors="replace")
+    # Python's stack ends with the innermost frame, and the others begin with it.
+    frames = re.findall(rf'[/"]({name})", line (\d+)', stderr)[::-1]
+    frames += re.findall(rf"(?<![\w.-])({name}):([1-9]\d*)", stderr)
+    return f"{program.sources[frames[0][0]]}:{frames[0][1]}" if frames else None
+
+
+def sanitizer_finding(run: Run) -> str | None:
+    """What a sanitizer or a library's assertion objected to."""
+    found = _SANITIZER.search(run.stderr.decode(errors="replace"))
+    return (found and _PLAIN_WORDS.get(found[0], found[0][:150])) or None
+
+
+# What a shell exits with when it cannot execute or cannot find a command.
+_SHELL_COULD_NOT_START = (126, 127)
+# In the words of the JVM, Python, the dynamic loader and AddressSanitizer.
+_RUNTIME_FAILED = re.compile(
+    rb"Error occurred during initialization of|Could not create the Java Virtual Machine"
+    rb"|Could not find or load main class|while loading main class|Main method not found"
+    rb"|insufficient memory for the Java Runtime|UnsupportedClassVersionError"
+    rb"|Fatal Python error: (init_|Failed to import)|: can't open file "
+    rb"|error while loading shared libraries|version `\w+_[\d.]+' not found"
+    rb"|ReserveShadowMemoryRange failed|Shadow memory range interleaves|ASan runtime does not come"
+)
+_PYTHON_2 = re.compile(rb"NameError: name '(raw_input|xrange|unichr|basestring|long)' is not")
+
+
+def require_started(program: Program, run: Run) -> None:
+    if run.exit_code == 0:
+        return
+    if old := _PYTHON_2.search(run.stderr):
+        words = f"{program.name} uses {old[1].decode()} of Python 2, and fxx runs Python 3"
+        raise DoesNotCompile(words)
+    said = run.stdout[:2000] + run.stderr[-2000:]
+    in_shell = program.via_shell and run.exit_code in _SHELL_COULD_NOT_START
+    if not run.read_input and (in_shell or _RUNTIME_FAILED.search(said)):
+        words = said.decode(errors="replace").strip()
+        raise CannotRun(f"{program.name} could not be started: {words}")

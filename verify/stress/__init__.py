@@ -1,1 +1,0 @@
-"""Find the smallest input that breaks a solution: search, confirm, shrink."""
