@@ -2,7 +2,7 @@
 
 import networkx as nx
 
-from reference.problem import Case, Refused
+from reference.problem import BadInput, Case
 
 MAX_X = 50_000
 MAX_EDGES = 250_000
@@ -10,11 +10,11 @@ MAX_EDGES = 250_000
 
 def require_fit(case: Case) -> None:
     if case.x > MAX_X:
-        raise Refused(f"X = {case.x} is over the graph's limit of {MAX_X}")
+        raise BadInput(f"X = {case.x} is over the graph's limit of {MAX_X}")
     reach = min(case.t, case.x - 1)
     edges = reach * case.x - reach * (reach + 1) // 2 + case.x // case.k
     if edges > MAX_EDGES:
-        raise Refused(f"{edges} edges are over the graph's limit of {MAX_EDGES}")
+        raise BadInput(f"{edges} edges are over the graph's limit of {MAX_EDGES}")
 
 
 def shortest_path(case: Case) -> list[int]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from reference.problem import MAX_CASES, MAX_VALUE, Case, Refused, objection
+from reference.problem import MAX_CASES, MAX_VALUE, BadInput, Case, objection
 
 MAX_BYTES = 128 * 2**20
 LENIENT_MAX_CASES = 2 * 10**6
@@ -16,7 +16,7 @@ _NOT_UTF8 = "the text is not UTF-8: save the file as UTF-8"
 _MAX_DIGITS = 40
 
 
-class BadLine(Refused):
+class BadLine(BadInput):
     """The first thing wrong with a file."""
 
     def __init__(self, name: str, line: int, cause: str) -> None:
@@ -36,7 +36,7 @@ def format_answers(answers: Iterable[int]) -> str:
 def decode(data: bytes, name: str) -> str:
     """The file's text, with LF line ends and no BOM."""
     if len(data) > MAX_BYTES:
-        raise Refused(f"{name}: the file is over the limit of {MAX_BYTES >> 20} MiB")
+        raise BadInput(f"{name}: the file is over the limit of {MAX_BYTES >> 20} MiB")
     try:
         return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
@@ -64,7 +64,7 @@ def read_input(
     limits: tuple[int, int] = (MAX_CASES, MAX_VALUE),
     check: Callable[[Case], None] | None = None,
 ) -> list[Case]:
-    r"""The file's cases. `check` may raise Refused for a case, which then gets its line number.
+    r"""The file's cases. `check` may raise BadInput for a case, which then gets its line number.
 
     Strict reading allows only the `limits` of T and of values, and the bytes of `format_input`.
 
@@ -82,23 +82,25 @@ def read_input(
     try:
         count = _integer(word[0])
         if not 1 <= count <= most:
-            raise Refused(f"T = {count} is out of range: it must be from 1 to {most}")
+            raise BadInput(f"T = {count} is out of range: it must be from 1 to {most}")
         for word in words:
             values.append(_integer(word[0]))
             if len(cases) == count:
-                raise Refused(f"too many numbers: T = {count}, but more follows the last case")
+                raise BadInput(f"too many numbers: T = {count}, but more follows the last case")
             if len(values) == 3:
                 case = Case(*values)
                 if cause := objection(case, top):
-                    raise Refused(cause)
+                    raise BadInput(cause)
                 if check:
                     check(case)
                 cases.append(case)
                 values.clear()
         if len(cases) < count:
             found = 3 * len(cases) + len(values)
-            raise Refused(f"too few numbers: T = {count} needs {3 * count} after it, found {found}")
-    except Refused as error:
+            raise BadInput(
+                f"too few numbers: T = {count} needs {3 * count} after it, found {found}"
+            )
+    except BadInput as error:
         line = text.count("\n", 0, word.start()) + 1
         earlier = _misshapen_line(text, word.end()) if _INTEGER.fullmatch(word[0]) else None
         raise BadLine(name, *(earlier or (line, str(error)))) from None
@@ -109,9 +111,9 @@ def read_input(
 
 def _integer(word: str) -> int:
     if not _INTEGER.fullmatch(word):
-        raise Refused(f"{_excerpt(word)} is not an integer{_stray_in(word)}")
+        raise BadInput(f"{_excerpt(word)} is not an integer{_stray_in(word)}")
     if len(word) > _MAX_DIGITS:
-        raise Refused(f"{_excerpt(word)} is out of range: it has over {_MAX_DIGITS} digits")
+        raise BadInput(f"{_excerpt(word)} is out of range: it has over {_MAX_DIGITS} digits")
     return int(word)
 
 

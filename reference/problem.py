@@ -19,11 +19,11 @@ MAX_CASES = 20
 MAX_VALUE = 10**6
 
 
-class Refused(ValueError):
+class BadInput(ValueError):
     """Input that is malformed, illegal or past a stated limit. The message is for the user."""
 
 
-class Undecided(Exception):
+class GaveUp(Exception):
     """A method gave up. This is never evidence for or against an answer."""
 
 
@@ -106,3 +106,16 @@ def path_length(case: Case, path: Iterable[Stride]) -> int | None:
             return None
         moves += times
     return moves if value == 1 else None
+
+
+def show_path(x: int, path: Iterable[Stride]) -> str:
+    """Values, with the moves between them in brackets.
+
+    >>> show_path(9, [("-", 1, 1), ("/", 2, 3)])
+    '9 [-1] 8 [/2 x 3] 1'
+    """
+    words = [str(x)]
+    for sign, amount, times in path:
+        x = x - amount * times if sign == "-" else x // amount**times
+        words += [f"[{sign}{amount}" + (f" x {times}]" if times > 1 else "]"), str(x)]
+    return " ".join(words)

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import z3
 
-from reference.problem import Case, Refused, Undecided
+from reference.problem import BadInput, Case, GaveUp
 
 TIMEOUT_MS = 20_000
 
@@ -41,7 +41,7 @@ def numeral(value: int) -> str:
 def decide(
     solver: z3.Solver, resources: int | None = None, waiting: Callable[[], None] = lambda: None
 ) -> bool:
-    """Whether the solver's assertions can all hold. Z3's `unknown` raises Undecided.
+    """Whether the solver's assertions can all hold. Z3's `unknown` raises GaveUp.
 
     Z3 is limited by its own count of work if `resources` is given, and otherwise by the clock.
     `waiting` is called now and then, and may raise to stop it.
@@ -60,7 +60,7 @@ def decide(
                 solver.ctx.interrupt()
                 wait([checking], timeout=0.01)
     if result == z3.unknown:
-        raise Undecided(f"Z3 answered unknown ({solver.reason_unknown()})")
+        raise GaveUp(f"Z3 answered unknown ({solver.reason_unknown()})")
     return bool(result == z3.sat)
 
 
@@ -80,7 +80,7 @@ def fewest_moves(encoding: Encoding, case: Case, guess: int = 0) -> int:
     low, high = 0, guess
     while not suffice(high):
         if high >= case.x - 1:  # Every move of a shortest path lowers the value.
-            raise Refused(f"Z3 finds no path at all for {case}")
+            raise BadInput(f"Z3 finds no path at all for {case}")
         low, high = high + 1, 2 * high + 1
     if low == high or not suffice(high - 1):
         return high

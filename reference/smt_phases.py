@@ -6,14 +6,14 @@ divides at most log_k X times.
 """
 
 from reference import smt
-from reference.problem import Case, Refused
+from reference.problem import BadInput, Case
 
 MAX_DIVISIONS = 20
 
 
 def require_fit(case: Case) -> None:
     if (divisions := _most_divisions(case)) > MAX_DIVISIONS:
-        raise Refused(
+        raise BadInput(
             f"{divisions} possible divisions are over the full-size encoding's limit of "
             f"{MAX_DIVISIONS}"
         )

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from reference.problem import Case, Refused
+from reference.problem import BadInput, Case
 
 MAX_BOUND = 10**7
 UNSOLVABLE = 10**9
@@ -18,7 +18,7 @@ def answers(bound: int, k: int, t: int) -> Ints:
     [0, 1, 2, 2, 3, 3, 4, 3, 4]
     """
     if bound > MAX_BOUND:
-        raise Refused(f"a bound of {bound} is over the table's limit of {MAX_BOUND}")
+        raise BadInput(f"a bound of {bound} is over the table's limit of {MAX_BOUND}")
     # A path subtracts down to some y, and there it ends (y = 1) or divides. This is y's cost.
     onward = np.full(bound + 1, UNSOLVABLE, dtype=np.int64)
     onward[1] = 0

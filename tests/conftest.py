@@ -1,15 +1,16 @@
 import json
 import os
 import shutil
+import signal
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from verify.cli.main import main
-from verify.hdu5945.game import GAME
+from verify.hdu5945.game import Game
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -28,8 +29,11 @@ class Outcome:
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
+    # The workers of one run share their builds.
+    base = tmp_path_factory.getbasetemp()
+    cache = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("XDG_CACHE_HOME", str(cache))
         yield
 
 
@@ -48,7 +52,15 @@ def fxx(capsys):
 
 
 @pytest.fixture
-def script():
+def heeds_sigint():
+    """Under `pytest &` in a script SIGINT is ignored, and a child process would inherit that."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.fixture
+def script(heeds_sigint):
     """The installed command, for tests that need a process of its own."""
     return str(Path(sys.executable).with_name("fxx"))
 
@@ -67,11 +79,8 @@ def save(tmp_path):
 @pytest.fixture
 def short_core(monkeypatch):
     """For tests of something else, which need not wait for a whole pass."""
-    monkeypatch.setattr(type(GAME), "core", lambda _: 30)
-
-
-def pytest_configure(config):
-    config.addinivalue_line("markers", "needs(*tools): skipped without these tools, but not in CI")
+    search = Game.search
+    monkeypatch.setattr(Game, "search", lambda *args: replace(search(*args), core=30))
 
 
 def pytest_runtest_setup(item):

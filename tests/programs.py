@@ -1,8 +1,15 @@
 """Solutions for the tests to run."""
 
 from verify import zoo
+from verify.hdu5945.game import Game
+from verify.running import build
 
-ZOO = {specimen.path.name: specimen.path for specimen in zoo.right() + zoo.wrong()}
+ZOO = {solution.path.name: solution.path for solution in zoo.right() + zoo.wrong()}
+GAME = Game()
+
+
+def load(path):
+    return build.from_file(path, GAME.limits.of(path))
 
 
 def right_cpp(before="", each="", after="", top=""):

@@ -1,4 +1,5 @@
 import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -7,12 +8,14 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 OURS = {"reference", "fast", "verify"}
-POSIX_ONLY = ["resource", "fcntl", "termios", "pwd", "grp", "verify.running.worker"]
+POSIX_ONLY = ["resource", "fcntl", "termios", "pwd", "grp"]
 
 
 # A package imports only from those after it, and from the modules at the top of `verify`.
-ORDER = ["cli", "jobs", "hdu5945", "zoo", "custom", "drawing", "engine", "formats", "running"]
-ENGINE = ORDER[ORDER.index("drawing") :]
+ORDER = ["cli", "hdu5945", "zoo", "custom", "jobs", "drawing", "engine", "formats", "running"]
+# What starts, limits, signals or waits for a process.
+PROCESS_MODULES = {"subprocess", "multiprocessing", "resource", "fcntl", "select", "ctypes"}
+PROCESS_CALLS = r"\b(os\.(posix_spawn|fork|exec|system|popen|wait|kill|sched_)|signal\.setitimer)"
 
 
 def imports(folder, pattern="**/*.py"):
@@ -58,9 +61,26 @@ def test_imports_run_one_way(package):
     assert set(map(home, names)) <= {None, *ORDER[ORDER.index(package) :]}
 
 
-@pytest.mark.parametrize("package", ENGINE)
-def test_the_engine_knows_nothing_of_the_game(package):
-    assert packages(imports(f"verify/{package}")) & OURS == {"verify"}
+def test_only_the_game_and_the_command_line_know_the_game():
+    assert {p for p in ORDER if packages(imports(f"verify/{p}")) & OURS - {"verify"}} == {
+        "cli",
+        "hdu5945",
+    }
+    at_the_top = list(imports("verify", "*.py"))
+    assert packages(at_the_top) & OURS == {"verify"} and not any(map(home, at_the_top))
+
+
+def test_one_module_calls_the_systems_process_interface():
+    def calls(path):
+        is_importer = packages(imports(path.parent, path.name)) & PROCESS_MODULES
+        return is_importer or re.search(PROCESS_CALLS, path.read_text())
+
+    assert [path.name for path in ROOT.glob("verify/**/*.py") if calls(path)] == ["system.py"]
+
+
+def test_one_module_starts_pools_of_threads():
+    users = [p.name for p in ROOT.glob("verify/**/*.py") if "PoolExecutor" in p.read_text()]
+    assert users == ["threads.py"]
 
 
 def test_the_shrinker_has_no_clock_and_no_process():

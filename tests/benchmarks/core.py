@@ -8,15 +8,12 @@ from fast import bfs, intervals
 from reference.judge_format import format_input
 from reference.problem import MAX_CASES, MAX_VALUE, Case, is_legal
 from tests.benchmarks.measure import FXX, fxx_json, medians, note, seconds, target
-from tests.programs import ZOO
+from tests.programs import GAME, ZOO, load
 from verify.engine.trials import Judge, Task
 from verify.hdu5945 import files
+from verify.hdu5945.bounds import LIMITS
 from verify.hdu5945.certify import certify as certify_in_process
-from verify.hdu5945.families import FAMILIES, draw_case
-from verify.hdu5945.game import GAME
-from verify.hdu5945.rng import Rng
-from verify.jobs.audit import load
-from verify.limits import GAME_LIMITS
+from verify.hdu5945.families import FAMILIES, Rng, draw_case
 from verify.running import build
 from verify.running.pool import Pool
 
@@ -63,7 +60,7 @@ def solve(folder):
         runs[method] = ([FXX, "solve", "--method", method], saved(method, [case] * MAX_CASES))
         note(f"worst for {method}: {case}")
         if module is bfs:
-            program = build.from_command(f"exec '{FXX}' solve --method bfs", GAME_LIMITS.usual)
+            program = build.from_command(f"exec '{FXX}' solve --method bfs", LIMITS.usual)
             with Pool(1) as pool:
                 peak = next(
                     Judge(GAME, pool).attempt([Task(program, (case,) * MAX_CASES)])

@@ -5,14 +5,14 @@ import sys
 import time
 
 from tests.benchmarks.measure import FXX, fxx_json, note, seconds, target
+from tests.programs import load
 from verify import zoo
 from verify.formats.listing import MAX_BYTES
-from verify.jobs.audit import load
 
 
 def data(folder):
-    for specimen in zoo.wrong():
-        load(specimen.path)
+    for solution in zoo.wrong():
+        load(solution.path)
     generating, auditing, survivors, rejected, needed = [], [], [], [], []
     for seed in range(10):
         where = folder / str(seed)
@@ -25,9 +25,9 @@ def data(folder):
             result["files"].index(files[0]) + 1 for files in result["kills"].values() if files
         ]
         rejected += [
-            (specimen.path.name, seed)
-            for specimen in zoo.right()
-            if fxx_json("judge", specimen.path, where)["verdict"] != "AC"
+            (solution.path.name, seed)
+            for solution in zoo.right()
+            if fxx_json("judge", solution.path, where)["verdict"] != "AC"
         ]
     target(not survivors, f"{len(survivors)} of {len(zoo.wrong())} x 10 survive {survivors or ''}")
     target(not rejected, f"{len(rejected)} of {len(zoo.right())} x 10 right ones fail")

@@ -10,15 +10,14 @@ from pathlib import Path
 
 from reference.problem import MAX_VALUE, SAMPLE
 from tests.benchmarks.measure import note, target
+from tests.programs import GAME, load
 from verify import zoo
+from verify.engine.problem import DEFAULT_TESTS
 from verify.engine.search import stress
 from verify.engine.trials import Judge, Task
-from verify.hdu5945.families import draw_case
-from verify.hdu5945.game import GAME
-from verify.hdu5945.rng import Rng
-from verify.hdu5945.selection import DEFAULT_FILES, plan
-from verify.jobs.audit import load
-from verify.running.model import CannotRun
+from verify.errors import CannotRun
+from verify.hdu5945.families import Rng, draw_case
+from verify.hdu5945.selection import plan
 from verify.running.pool import Pool
 from verify.running.verdicts import Verdict
 
@@ -54,11 +53,11 @@ def change(source, mutant):
 
 
 def mutation(folder):
-    ours = [test.file for test in plan(0, DEFAULT_FILES)]
+    ours = [test.file for test in plan(0, DEFAULT_TESTS)]
     draw = Rng(0)
     uniform = [SAMPLE]
     uniform += [tuple(draw_case("uniform", draw, MAX_VALUE) for _ in file) for file in ours[1:]]
-    sources = [specimen.path for specimen in zoo.right() if specimen.path.suffix == ".cpp"]
+    sources = [solution.path for solution in zoo.right() if solution.path.suffix == ".cpp"]
     with ThreadPoolExecutor() as threads:
         samples = list(threads.map(lambda s: list(mutants(s, folder / s.stem)), sources))
     total = Counter()

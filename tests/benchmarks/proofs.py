@@ -22,8 +22,8 @@ from verify.hdu5945.proof.theorems import HINTS, prove
 LONG_RUNS = list(product([65537, 999_983, 10**6], [1, 2, 3, 500_001], [1, 32768, 40_000, 200_001]))
 OLDEST_Z3 = "z3-solver==4.13.0.0"
 ON_THREE_SEEDS = """import z3
-from verify.answers.methods import METHODS
-from verify.proof.theorems import HINTS, prove
+from verify.hdu5945.methods import METHODS
+from verify.hdu5945.proof.theorems import HINTS, prove
 found = [prove(name, METHODS[name].load(), seed) for name in HINTS for seed in range(3)]
 print(z3.get_version_string(), *(each.status.value for each in found))"""
 

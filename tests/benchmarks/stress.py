@@ -8,13 +8,11 @@ from contextlib import contextmanager
 from reference.judge_format import format_input
 from reference.problem import Case, is_legal
 from tests.benchmarks.measure import fxx_json, note, target
-from tests.programs import ZOO, right_cpp
+from tests.programs import GAME, ZOO, load, right_cpp
 from verify import zoo
 from verify.engine.search import stress
 from verify.engine.trials import Judge, Task
-from verify.hdu5945.game import GAME
-from verify.hdu5945.rng import Rng
-from verify.jobs.audit import load
+from verify.hdu5945.families import Rng
 from verify.running.pool import Pool
 
 
@@ -26,14 +24,14 @@ def floor(folder):
 
 def catching(_):
     times, missed = [], []
-    for specimen in zoo.wrong():
-        program = load(specimen.path)
+    for solution in zoo.wrong():
+        program = load(solution.path)
         for seed in range(10):
             with Pool() as pool:
                 result = stress(Judge(GAME, pool), [program], 1e-9, seed=seed, shrink_runs=0)
             times.append(result.search_seconds)
-            if not result.finding or result.finding.trial.verdict is not specimen.verdict:
-                missed.append((specimen.path.name, seed))
+            if not result.finding or result.finding.trial.verdict is not solution.verdict:
+                missed.append((solution.path.name, seed))
     target(not missed, f"{len(times) - len(missed)} of {len(times)} caught {missed or ''}")
     median = statistics.median(times)
     target(
@@ -46,12 +44,12 @@ def minimum(folder):
     box = [Case(x, k, t) for x in range(1, 31) for k in range(1, 33) for t in range(33)]
     files = [(case,) for case in box if is_legal(case)]
     known = {}
-    for specimen in zoo.wrong():
+    for solution in zoo.wrong():
         with Pool() as pool:
-            program = load(specimen.path)
+            program = load(solution.path)
             trials = Judge(GAME, pool).attempt(Task(program, file) for file in files)
             if least := next((each.input for each in trials if each.failed), None):
-                known[specimen.path] = least
+                known[solution.path] = least
     draw = Rng(0)
     for x in range(31, 65, 3):
         needle = Case(x, draw.between(1, x + 2), draw.between(1, x + 1))
@@ -99,8 +97,8 @@ def busy(_):
 
 
 def core(_):
-    for specimen in zoo.right():
-        took = fxx_json("stress", specimen.path, "--seconds", 0.001)["search_seconds"]
-        note(f"{specimen.path.name}: {took:.1f} s")
-        if specimen.path.name == "dp.cpp":
+    for solution in zoo.right():
+        took = fxx_json("stress", solution.path, "--seconds", 0.001)["search_seconds"]
+        note(f"{solution.path.name}: {took:.1f} s")
+        if solution.path.name == "dp.cpp":
             target(took < 10, "dp.cpp within the default 10 s")

@@ -7,10 +7,9 @@ import pytest
 
 from reference.problem import MAX_VALUE
 from verify.hdu5945 import certify
-from verify.hdu5945.families import FAMILIES, draw_case
+from verify.hdu5945.families import FAMILIES, Rng, draw_case
 from verify.hdu5945.methods import METHODS
 from verify.hdu5945.proof import theorems
-from verify.hdu5945.rng import Rng
 
 
 def ask(query):

@@ -2,7 +2,7 @@ import pytest
 
 from reference import judge_format
 from reference.judge_format import BadLine, format_input, read_input
-from reference.problem import SAMPLE, Case, Refused
+from reference.problem import SAMPLE, BadInput, Case
 from tests.malformed import MALFORMED, UNTIDY
 
 
@@ -34,5 +34,5 @@ def test_only_strict_keeps_the_statements_bounds(cases):
 
 def test_a_file_past_the_size_limit_is_refused(monkeypatch):
     monkeypatch.setattr(judge_format, "MAX_BYTES", 7)
-    with pytest.raises(Refused, match="over the limit"):
+    with pytest.raises(BadInput, match="over the limit"):
         read_input(b"1\n9 2 1\n", "a")

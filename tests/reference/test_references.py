@@ -4,7 +4,7 @@ import pytest
 import z3
 
 from reference import graph, smt, smt_phases, smt_steps, table
-from reference.problem import Case, Refused, Undecided, is_division, is_subtraction
+from reference.problem import BadInput, Case, GaveUp, is_division, is_subtraction
 
 
 def test_the_graphs_path_obeys_the_rules():
@@ -37,16 +37,16 @@ def test_a_wrong_guess_does_not_change_z3s_answer(guess):
     ],
 )
 def test_each_reference_refuses_past_its_limit(too_large):
-    with pytest.raises(Refused, match="limit"):
+    with pytest.raises(BadInput, match="limit"):
         too_large()
 
 
 def test_unknown_is_neither_yes_nor_no(monkeypatch):
     monkeypatch.setattr(z3.Solver, "check", lambda _: z3.unknown)
-    with pytest.raises(Undecided):
+    with pytest.raises(GaveUp):
         smt.satisfiable(smt_phases.query(Case(9, 2, 1), 3))
 
 
 def test_the_search_for_the_answer_ends_if_the_encoding_never_says_yes():
-    with pytest.raises(Refused, match="no path"):
+    with pytest.raises(BadInput, match="no path"):
         smt.fewest_moves(lambda *_: "(assert false)", Case(10**6, 2, 1))

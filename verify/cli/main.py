@@ -4,20 +4,24 @@ import argparse
 import gc
 import io
 import os
+import signal
 import sys
 from importlib import import_module
 
-from reference.problem import Refused, Undecided
-from verify import __version__
-from verify.cli import exits, interrupts
-from verify.cli.platforms import require_posix
-from verify.cli.report.text import printable
+from reference.problem import BadInput, GaveUp
+from verify import __version__, cli
+from verify.errors import Error, Undecided
 
-_COMMANDS = {
+_ABOUT = """\
+Break contest solutions, write judge data and mark a class. HDU 5945, "Fxx and
+game", needs no set-up. For another problem, see --problem in a command's help."""
+_FOR_ANY_PROBLEM = {
     "stress": "find the smallest input that breaks a solution",
     "judge": "run a solution on a folder of tests",
     "grade": "mark a class, and group its mistakes",
-    "generate": "write judge data with certified answers",
+    "generate": "write judge data in a judge's format",
+}
+_FOR_THE_GAME = {
     "audit": "grade judge data by the wrong solutions that it kills",
     "solve": "print the answers to a judge file",
     "explain": "show why an answer is what it is",
@@ -25,10 +29,12 @@ _COMMANDS = {
     "prove": "prove the built-in solvers right for every input",
     "crosscheck": "fuzz the built-in solvers against each other",
 }
-_RUN_PROGRAMS = ("stress", "judge", "grade", "audit")
+_COMMANDS = _FOR_ANY_PROBLEM | _FOR_THE_GAME
+_SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
 _EPILOG = """\
-example:
+examples:
   fxx stress wrong.cpp
+  fxx stress mine.cpp --problem sums.py --reference slow.cpp
 
 exit codes: 0 all holds, 1 a fault was found, 2 the job could not be done, 3 undecided
 `fxx COMMAND --help` describes each command."""
@@ -48,7 +54,7 @@ def console_script() -> int:
 def main(argv: list[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace", newline="\n")
-    watch = interrupts.Watch()
+    watch = _Interrupts()
     try:
         with watch:
             try:
@@ -56,22 +62,22 @@ def main(argv: list[str]) -> int:
             finally:
                 sys.stdout.flush()
     except (Exception, KeyboardInterrupt) as error:
-        return exits.INTERRUPTED if watch.interrupted else _report(error)
+        return cli.INTERRUPTED if watch.interrupted else _report(error)
 
 
 def _dispatch(argv: list[str]) -> int:
     # Only the chosen command's parser is built: start-up is most of what `fxx solve` costs.
     if not argv or argv[0] not in _COMMANDS:
-        listing = "".join(f"\n  {name:12}{summary}" for name, summary in _COMMANDS.items())
-        about = f'A verified reference and fuzzer for HDU 5945, "Fxx and game".\n{listing}'
+        about = _ABOUT
+        for heading, commands in ("any problem", _FOR_ANY_PROBLEM), ("HDU 5945", _FOR_THE_GAME):
+            about += f"\n\nfor {heading}:"
+            about += "".join(f"\n  {name:12}{summary}" for name, summary in commands.items())
         parser = _parser("fxx", about, _EPILOG)
         parser.add_argument(
             "command", choices=_COMMANDS, metavar="COMMAND", help="one of the above"
         )
         argv = [parser.parse_args(argv[:1]).command]
-    if argv[0] in _RUN_PROGRAMS:
-        require_posix(argv[0])
-    command = import_module(f"verify.cli.commands.{argv[0]}")
+    command = import_module(f"verify.cli.{argv[0]}")
     parser = _parser(f"fxx {argv[0]}", command.__doc__, f"example:\n  {command.EXAMPLE}")
     command.add_arguments(parser)
     # Only `judge` needs the slower way, for options between its optional SOLUTION and its TESTS.
@@ -95,17 +101,51 @@ def _parser(name: str, about: str | None, epilog: str) -> argparse.ArgumentParse
 
 def _report(error: BaseException) -> int:
     if isinstance(error, BrokenPipeError):
-        return exits.PIPE_CLOSED
+        return cli.PIPE_CLOSED
     if isinstance(error, OSError) and error.strerror:
         message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    elif isinstance(error, Refused | Undecided | OSError):
+    elif isinstance(error, Error | BadInput | GaveUp | OSError):
         message = str(error)
     else:
         # A bug in fxx. Python's own exit code, 1, would claim that a fault was found.
         sys.excepthook(type(error), error, error.__traceback__)
-        return exits.NOT_DONE
+        return cli.NOT_DONE
+    from verify.text import printable  # Only errors need it.
+
     print(f"fxx: {printable(message)}", file=sys.stderr)
-    undecided = isinstance(error, Undecided) or (
-        isinstance(error, TimeoutError) and not error.errno
-    )
-    return exits.UNDECIDED if undecided else exits.NOT_DONE
+    return cli.UNDECIDED if isinstance(error, Undecided | GaveUp) else cli.NOT_DONE
+
+
+class _Interrupts:
+    """Makes Ctrl-C, SIGTERM and SIGHUP unwind the stack, so that every clean-up runs.
+
+    It remembers an interrupt, because libraries may turn KeyboardInterrupt into other errors.
+    """
+
+    interrupted = False
+
+    def __enter__(self) -> None:
+        # A signal that is ignored, as under nohup, stays ignored.
+        heeded = [number for number in _SIGNALS if signal.getsignal(number) != signal.SIG_IGN]
+        self._handlers = {number: signal.signal(number, self._interrupt) for number in heeded}
+        self._hook, sys.unraisablehook = sys.unraisablehook, self._raise_again
+
+    def __exit__(self, *_: object) -> None:
+        for number, handler in self._handlers.items():
+            signal.signal(number, handler)
+        if not self.interrupted:
+            sys.unraisablehook = self._hook
+
+    def _interrupt(self, *_: object) -> None:
+        self.interrupted = True
+        raise KeyboardInterrupt
+
+    def _raise_again(self, lost: "sys.UnraisableHookArgs") -> None:
+        """An interrupt that lands in a destructor, and Z3 has many, is printed and then dropped."""
+        if not self.interrupted:
+            self._hook(lost)
+        elif lost.exc_type is KeyboardInterrupt or "KeyboardInterrupt" in str(lost.exc_value):
+            import _thread
+            import threading
+
+            threading.Timer(0.01, _thread.interrupt_main).start()

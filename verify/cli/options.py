@@ -5,7 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from reference.judge_format import LENIENT_MAX_VALUE
-from reference.problem import Case, Refused, objection
+from reference.problem import Case, objection
+from verify.errors import Refused
 
 _DAY = 86_400
 

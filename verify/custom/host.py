@@ -7,8 +7,6 @@ that runs out of time ends the process by a timer's signal, which also stops cod
 import os
 import pickle
 import re
-import resource
-import signal
 import sys
 import threading
 import time
@@ -20,6 +18,7 @@ from types import ModuleType
 
 from verify.drawing import inputs  # noqa: F401  # Loaded before the user's folder can shadow it.
 from verify.drawing.tape import MAX_DRAWS, Overrun
+from verify.running import system
 
 FUNCTIONS = ("make_input", "solve", "check")
 SETTINGS = {"TIME_LIMIT_MS": range(1, 600_001), "MEMORY_LIMIT_MB": range(16, 65_537)}
@@ -80,35 +79,27 @@ def _complaint(error: BaseException, path: str, name: str) -> str:
     return f"{where} raised {type(error).__name__}: {str(error)[:500]}".rstrip(": ")
 
 
-def _serve(path: str) -> None:
+def _serve(path: str, requests: int, replies: int) -> None:
     sys.modules[_MODULE] = module = ModuleType(_MODULE)
-    with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as replies:
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        os.dup2(2, 1)
-        while requests.peek(1):
-            name, function, args, seconds = pickle.load(requests)
-            signal.setitimer(signal.ITIMER_PROF, seconds)
-            signal.setitimer(signal.ITIMER_REAL, 5 * seconds + 5)
+    with suppress(EOFError, BrokenPipeError):  # fxx is gone.
+        while True:
+            name, function, args, seconds = pickle.loads(system.receive(requests))
+            # The wall limit is wide, so that it ends only code that sleeps.
+            system.set_deadline(seconds, wall_seconds=5 * seconds + 5)
             started, result, complaint = time.process_time(), None, None
             try:
                 result = function(getattr(module, name) if name else module, *args)
             except BaseException as error:
                 complaint = _complaint(error, path, name or "the file")
-            for timer in signal.ITIMER_PROF, signal.ITIMER_REAL:
-                signal.setitimer(timer, 0)
-            try:
-                pickle.dump((result, complaint, time.process_time() - started), replies)
-                replies.flush()
-            except BrokenPipeError:  # fxx is gone.
-                os._exit(0)
+            system.set_deadline(0, 0)
+            system.send(replies, pickle.dumps((result, complaint, time.process_time() - started)))
+    os._exit(0)  # The user's own threads must not keep it alive.
 
 
 def main(path: str) -> None:
-    for kind, most in (resource.RLIMIT_DATA, _MAX_BYTES), (resource.RLIMIT_CORE, 0):
-        with suppress(ValueError):  # A lower limit may be in force.
-            resource.setrlimit(kind, (most, most))
+    requests, replies = system.host_user_code(_MAX_BYTES)
     # A brute force recurses as deep as its tree.
     sys.setrecursionlimit(_MAX_DEPTH)
     threading.stack_size(_STACK_BYTES)
-    (thread := threading.Thread(target=_serve, args=(path,))).start()
+    (thread := threading.Thread(target=_serve, args=(path, requests, replies))).start()
     thread.join()

@@ -1,79 +1,324 @@
 """The user's problem behind the engine's interface."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import dataclass, field
+import codecs
+import re
+import tempfile
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from decimal import Decimal
+from pathlib import Path
 
-from verify.custom.comparing import Compare
-from verify.custom.given import Given
-from verify.custom.reference import Reference
-from verify.custom.source import Source
-from verify.engine.problem import OutOfEffort, Pass, Problem
+from verify.custom import LIMITS, checking, helpers, judge_data
+from verify.custom.helpers import Helper, ProblemFile
+from verify.custom.inputs import DrawnInputs, Given, SeededInputs
+from verify.custom.reference import FileSolver, ProgramSolver, Reference, length_in_words
+from verify.engine.problem import (
+    DEFAULT_TESTS,
+    Description,
+    Effort,
+    Mismatch,
+    Parts,
+    Passes,
+    Problem,
+    Rules,
+    Search,
+    Selection,
+    Test,
+    Validation,
+)
+from verify.engine.trials import OVER_A_LIMIT, Finding, Judge, Trial
+from verify.errors import Refused
+from verify.formats.checkers import NEEDS_CHECKER
+from verify.formats.package import Package
+from verify.formats.pairing import Role
+from verify.formats.read import Stored, StoredTest, TestSet, read_any
+from verify.running import build
+from verify.running.languages import is_c_family
+from verify.running.model import DefaultLimits, Program
+from verify.running.pool import Pool
+from verify.running.recipe import BuildOptions
+from verify.running.threads import Progress, Threads
+from verify.running.verdicts import Verdict
+from verify.text import OUTPUT_START, WIDTH, Row, abridged, decoded, is_abridged, labelled, one_line
 
-# The reference's share of the time for shrinking one failure.
-_SHRINK_SECONDS = 20
+_PROGRAMS = ("generator", "reference", "checker")
+_SANITIZED = "sanitized reference"
 # Faults are told apart by what they need: more tokens than this, or else larger values.
-LONG, WIDE = 100, 1000
+_LONG, _WIDE = 100, 1000
 _LARGE_VALUES = "large values"
+_INPUT_NAME = re.compile(r"(?i)(.*/)?([^/.]*\d|i\.\d+)")
+_ANSWER_NAME = re.compile(r"(?i).*\.(expected|sol|ok|res)|(.*/)?o\.\d+")
 
 
-@dataclass(eq=False)
+@contextmanager
+def opened(
+    paths: Mapping[str, Path], tolerance: Decimal | None = None, answers_needed: bool = False
+) -> Iterator["Custom"]:
+    """`paths` may hold a "problem" file, a "generator", a "reference" and a "checker"."""
+    with Threads(len(_PROGRAMS) + 1) as threads, ExitStack() as stack:
+        builds = {
+            role: threads.submit(build.from_file, paths[role], helpers.LIMITS)
+            for role in _PROGRAMS
+            if role in paths
+        }
+
+        def sanitized() -> Program:
+            builds["reference"].result()  # The search waits for that one, so it goes first.
+            return build.from_file(paths["reference"], helpers.LIMITS, BuildOptions(sanitize=True))
+
+        if "reference" in paths and is_c_family(paths["reference"]):
+            builds[_SANITIZED] = threads.submit(sanitized)
+        yield Custom(paths, builds, tolerance, answers_needed, stack)
+
+
 class Custom(Problem[Given]):
-    source: Source
-    reference: Reference | None
-    compare: Compare
-    is_brief: bool = False
-    # By rejected output. The checker may be gone by the time they are asked for.
-    _objections: dict[int, list[str]] = field(default_factory=dict)
+    def __init__(
+        self,
+        paths: Mapping[str, Path],
+        builds: Mapping[str, Future[Program]],
+        tolerance: Decimal | None,
+        answers_needed: bool,
+        stack: ExitStack,
+    ) -> None:
+        """Its processes and its scratch folder end with the stack."""
+        self._paths, self._builds = paths, builds
+        self._tolerance, self._answers_needed = tolerance, answers_needed
+        pool = stack.enter_context(Pool(1))
+        if builds:
+            pool.start()
+        programs = {role: Helper(role.split()[-1], each, pool) for role, each in builds.items()}
+        file = ProblemFile(paths["problem"]) if "problem" in paths else None
+        if file:
+            stack.callback(file.close)
+            file.start()
+        self._defines = defines = file.defines if file else {}
+        self._has_checker = "checker" in programs or "check" in defines
+        if self._has_checker and tolerance is not None:
+            raise Refused("--tolerance does not go with a checker, which decides alone")
 
-    def core(self) -> int:
-        return self.source.core(self.is_brief)
+        self._inputs: SeededInputs | DrawnInputs | None = None
+        if "generator" in programs:
+            self._inputs = SeededInputs(programs["generator"])
+        elif file and "make_input" in defines:
+            self._inputs = DrawnInputs(file)
 
-    def inputs(self, seed: int) -> Iterator[tuple[str, Given]]:
-        return self.source.inputs(seed)
+        self._reference = None
+        if "reference" in programs:
+            solver = ProgramSolver(programs["reference"], programs.get(_SANITIZED))
+            self._reference = Reference(solver)
+        elif file and "solve" in defines:
+            self._reference = Reference(FileSolver(file))
 
-    def simpler(self, given: Given) -> Iterator[Pass[Given]]:
-        if reference := self.reference:
-            most = reference.seconds + _SHRINK_SECONDS
+        self._compare = checking.by_tokens(tolerance)
+        if "checker" in programs:
+            scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="fxx-"))
+            self._compare = checking.by_program(programs["checker"], Path(scratch))
+        elif file and "check" in defines:
+            self._compare = checking.by_function(file)
 
-            def affordable(candidates: Iterable[Given]) -> Iterator[Given]:
-                for each in candidates:
-                    if reference.seconds > most:
-                        raise OutOfEffort
-                    yield each
+    @property
+    def limits(self) -> DefaultLimits:
+        return LIMITS.overridden(*map(self._defines.get, ("TIME_LIMIT_MS", "MEMORY_LIMIT_MB")))
 
-            for way in self.source.simpler(given):
-                yield Pass(affordable(way.candidates), tell=way.tell, stays_large=way.stays_large)
+    @property
+    def rules(self) -> Rules[Given]:
+        return Rules()
+
+    def require_search(self) -> tuple[SeededInputs | DrawnInputs, Reference]:
+        if not self._inputs:
+            file = self._paths.get("problem")
+            raise Refused(f"{file} defines no make_input(draw): add it, or --generator")
+        if not self._reference:
+            raise Refused("give a --reference solution, or define solve(input) in a --problem file")
+        return self._inputs, self._reference
 
     def text(self, given: Given) -> str:
         return given.text
 
-    def cases(self, given: Given) -> int:
-        return 1
-
     def expected(self, given: Given) -> bytes | None:
-        if given.answer is None and self.reference:
-            given.answer = self.reference.answer(given)
+        if given.answer is None and self._reference:
+            given.answer = self._reference.answer(given)
         return given.answer
 
-    def accepts(self, given: Given, expected: bytes, actual: bytes) -> bool:
-        if objections := self.compare(given, expected, actual):
-            self._objections[hash((given, expected, actual))] = objections
-        return not objections
-
-    def explain_output(self, given: Given, expected: bytes, actual: bytes) -> list[str]:
+    def compare(self, given: Given, expected: bytes, actual: bytes) -> Mismatch | None:
+        if not (mismatch := self._compare(given, expected, actual)):
+            return None
         # Either can be meant, but a failed export is the likelier cause.
         parts = ("input", given.data), ("expected output", expected)
         empty = [f"The {name} is empty: is that meant?" for name, data in parts if not data.strip()]
-        return empty + self._objections.get(hash((given, expected, actual)), [])
+        return replace(mismatch, notes=empty + mismatch.notes)
 
-    def explain_input(self, given: Given, passes: Callable[[Iterable[Given]], bool]) -> list[str]:
-        return []
+    def find_tests(self, data: Path, answer: Path | None) -> tuple[TestSet, "Custom"]:
+        found = read_any(data, answer, _recognise)
+        if found.note == NEEDS_CHECKER and not self._has_checker and self._tolerance is None:
+            how = "pass the --checker, --tolerance or --problem that it was made with"
+            raise Refused(f"{data} allows other outputs than its answer files: {how}")
+        self._wait_for_builds()
+        return found, self
 
-    def pieces(self, given: Given, actual: bytes | None) -> Iterable[tuple[Hashable, Given]]:
-        # A known fault shows with large values too. At another length, a new one gets its turn.
-        length = given.weight.bit_length() if need(given) == _LARGE_VALUES else 0
-        return [((need(given), length), given)]
+    def read(self, test: StoredTest) -> Test[Given]:
+        name = test.input.name
+        if test.rivals or (self._answers_needed and not test.answer):
+            raise Refused(f"{name} {test.lack}")
+        given = Given(_clean(test.input).decode(errors="surrogateescape"))
+        if test.answer:
+            given.answer = _clean(test.answer)
+            return Test(given, given.answer)
+        if self.expected(given) is None:
+            note = f"{name} has no answer, so it tested only time, memory and crashes."
+        else:
+            note = f"{name} has no answer file, so the answer is the reference's."
+        return Test(given, given.answer, note)
+
+    def validate(self, test: StoredTest) -> Validation[Given]:
+        """Any text may be legal, since the problem has no validator."""
+        return Validation(self.read(test).input)
+
+    def search(self, seed: int, effort: Effort) -> Search[Given]:
+        self._wait_for_builds()
+        inputs, reference = self._inputs, self._reference
+        if not (inputs and reference):
+            return Search(0, iter(()), _pieces, lambda _: ([], {}))
+
+        def summary(passed: bool) -> tuple[list[str], Mapping[str, object]]:
+            early_end = [inputs.early_end] if passed and inputs.early_end else []
+            tokens, size = reference.longest
+            compared = {"tokens": tokens, "bytes": size, "left_out": reference.left_out}
+            return reference.notes(passed) + early_end, {"compared": compared}
+
+        return Search(inputs.core(effort is not Effort.FULL), inputs.search(seed), _pieces, summary)
+
+    def simpler(self, given: Given) -> Passes[Given]:
+        if self._inputs and self._reference:
+            yield from self._inputs.simpler(given, self._reference.affordable())
+
+    def explain(
+        self, judge: Judge[Given], findings: Sequence[Finding[Given]]
+    ) -> list[Finding[Given]]:
+        kept: list[Finding[Given]] = []
+        for found in findings:
+            if any(_is_same(known, found) for known in kept):
+                continue
+            given, notes = found.trial.input, found.notes
+            if self._inputs and self._reference:
+                if found.trial.verdict is Verdict.WA and given.origin is not None:
+                    self._reference.solver.vouch(given)
+                notes = notes + self._inputs.notes(given, found.capped)
+            kept.append(replace(found, notes=notes, mistake=_signature(found.trial)))
+        # A class is held in memory, and the draws are of no more use.
+        return [replace(f, trial=replace(f.trial, input=Given(f.trial.input.text))) for f in kept]
+
+    def describe(self, trial: Trial[Given], in_full: bool) -> Description[Given]:
+        given, expected, actual = trial.input, trial.expected, trial.run.stdout
+        lines, says = abridged(given.text), "the reference gives" if in_full else "expected"
+        rows = [
+            *labelled("input", lines),
+            *([(says, "(too slow to tell)")] if expected is None else _output_rows(says, expected)),
+            *_output_rows("it prints" if in_full else "actual", actual),
+        ]
+        flat = " / ".join(lines)
+        brief = f"on {flat[:WIDTH]}{'...' if flat[WIDTH:] else ''}, it prints {one_line(actual)}"
+        if expected is not None:
+            brief += f", and the reference gives {one_line(expected)}"
+        length = f"the input has {length_in_words(given.tokens, len(given.data))}"
+        whole = f"{length}: {'--save and --json have' if in_full else '--json has'} it whole"
+        return Description(rows, brief, [("abridged", whole)] if is_abridged(given.text) else [])
+
+    def choose_tests(self, seed: int, count: int | None, progress: Progress) -> Selection[Given]:
+        self._wait_for_builds()
+        (inputs, reference), paths, count = (
+            self.require_search(),
+            self._paths,
+            count or DEFAULT_TESTS,
+        )
+        reference.must_answer = True
+        # A judge takes a solution only as one source file.
+        is_one_file = "reference" in paths and len(self._builds["reference"].result().sources) == 1
+        shipped = [paths["reference"]] if is_one_file else []
+        check = paths["problem"] if "check" in self._defines else None
+        checker = judge_data.checker_of(paths.get("checker"), check, self._tolerance)
+
+        def answered() -> Iterator[tuple[str, Given]]:
+            for purpose, given in inputs.tests(seed, self.expected):
+                self.expected(given)
+                yield purpose, given
+
+        def package(parts: Parts[Given]) -> Package:
+            origin, tests = paths.get("problem") or paths["generator"], [g for _, g in parts[0]]
+            return judge_data.package(origin, tests, self.limits.usual, shipped, checker)
+
+        def certify(parts: Parts[Given], _: Package) -> tuple[str, int]:
+            progress("checking answers", 0)
+            for _purpose, given in parts[0]:
+                reference.solver.vouch(given)
+                # This raises if a checker rejects the reference's own output.
+                self._compare(given, given.answer or b"", given.answer or b"")
+            return "The answers are what the reference gives, and nothing proves them.", 0
+
+        tests = judge_data.chosen(answered(), count, progress)
+        few = [f"only {len(tests)} different inputs were found"] if len(tests) < count else []
+        return Selection([tests], package, certify, shipped, few)
+
+    @contextmanager
+    def for_thread(self) -> Iterator["Custom"]:
+        with ExitStack() as stack:
+            yield Custom(self._paths, self._builds, self._tolerance, self._answers_needed, stack)
+
+    def _wait_for_builds(self) -> None:
+        """One that fails must do so now, when it cannot be taken for a solution's failure."""
+        for role in _PROGRAMS:
+            if role in self._builds:
+                self._builds[role].result()
 
 
-def need(given: Given) -> str:
-    return "length" if given.weight > LONG else _LARGE_VALUES if given.magnitude > WIDE else ""
+def _recognise(name: str, head: bytes) -> Role | None:
+    """By the name alone, since any text could be an input."""
+    if _INPUT_NAME.fullmatch(name):
+        return Role.INPUT
+    return Role.ANSWER if _ANSWER_NAME.fullmatch(name) else None
+
+
+def _clean(file: Stored) -> bytes:
+    """As an editor on Linux would save it. Blank lines and tabs stay: they may mean something."""
+    if b"\0" in file.data:
+        raise Refused(f"{file.name} is UTF-16 or not text: save it as UTF-8")
+    data = re.sub(rb"\r\n?", b"\n", file.data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a"))
+    return data if data.endswith(b"\n") or not data else data + b"\n"
+
+
+def _need(given: Given) -> str:
+    return "length" if given.weight > _LONG else _LARGE_VALUES if given.magnitude > _WIDE else ""
+
+
+def _pieces(given: Given, actual: bytes | None) -> list[tuple[Hashable, Given]]:
+    # A known fault shows with large values too. At another length, a new one gets its turn.
+    length = given.weight.bit_length() if _need(given) == _LARGE_VALUES else 0
+    return [((_need(given), length), given)]
+
+
+def _is_same(known: Finding[Given], new: Finding[Given]) -> bool:
+    if known.line or new.line:
+        return known.line == new.line
+    a, b = known.trial, new.trial
+    if (a.verdict, a.run.exit_code) != (b.verdict, b.run.exit_code):
+        return False
+    # A fault that shrinks to the edge of a need, or not at all, may not have that need.
+    weight, magnitude = b.input.weight, b.input.magnitude
+    is_at_edge = weight < 4 * _LONG if weight > _LONG else _WIDE < magnitude < 9 * _WIDE
+    return is_at_edge or isinstance(b.input.origin, int) or _need(a.input) == _need(b.input)
+
+
+def _signature(trial: Trial[Given]) -> Hashable:
+    if trial.verdict in OVER_A_LIMIT:
+        # Where a large input crosses a limit depends on the machine.
+        return trial.verdict, trial.input.text if trial.input.weight <= _LONG else ""
+    said = trial.run.stdout[:OUTPUT_START].split() if trial.verdict is Verdict.WA else []
+    return trial.verdict, hash(trial.input), *said
+
+
+def _output_rows(label: str, output: bytes) -> list[Row]:
+    if len(output) >= OUTPUT_START:  # `grade` keeps no more.
+        return [(label, one_line(output))]
+    return labelled(label, abridged(decoded(output).rstrip() or "(nothing)"))

@@ -1,10 +1,18 @@
 """Ask the reference as far as it can answer, and keep account of how far that was."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from math import log
 
-from verify.custom.given import Broken, Given
-from verify.custom.solvers import Solver
+from verify.custom import host
+from verify.custom.helpers import Helper, ProblemFile, TooCostly
+from verify.custom.inputs import Affordable, Given
 from verify.drawing.inputs import Drawn
+from verify.engine.problem import OutOfBudget
+from verify.errors import CannotRun, ProblemFailed, Undecided
+from verify.running.verdicts import ran_out_of_memory, sanitizer_finding
+from verify.text import counted
 
 # For the first input, and for every input of judge data.
 _PATIENT_SECONDS = 10
@@ -12,11 +20,78 @@ _PATIENT_SECONDS = 10
 _SECONDS, _SECONDS_A_TOKEN = 0.5, 1e-5
 # Values below this seldom make a brute force slow.
 _SMALL_VALUE = 128
+# Its share of the time for shrinking one failure.
+_SHRINK_SECONDS = 20
+# From here its growth can be judged, and with a higher power it is taken to be quadratic.
+_MEASURABLE_TOKENS, _MEASURABLE_SECONDS, _SUPERLINEAR = 1000, 0.1, 1.5
+# No array is too short for so few tokens.
+_FEW_TOKENS = 15
+_ADVICE = (
+    "It must answer any legal input, however slowly: enlarge its arrays, or narrow the bounds."
+)
+
+
+@dataclass(frozen=True)
+class ProgramSolver:
+    plain: Helper
+    # None, unless it is C or C++.
+    sanitized: Helper | None
+
+    @property
+    def name(self) -> str:
+        return self.plain.program.name
+
+    def solve(self, given: Given, seconds: float) -> tuple[bytes, float] | None:
+        """The answer and its CPU time, or None if it takes too much time or memory."""
+        job = self.plain.job([], given.data, seconds)
+        done, limits = self.plain.run(job), job.ceiling
+        is_over = done.peak_bytes > limits.memory_bytes or len(done.stdout) > limits.output_bytes
+        if done.stopped or is_over or ran_out_of_memory(done):
+            return None
+        if done.exit_code:
+            failure = self.plain.failure(job, done)
+            raise given.failure(f"{failure}\n{_ADVICE}" if given.weight > _FEW_TOKENS else failure)
+        uses_files = job.program.calls_freopen
+        if not (done.read_input and done.stdout if uses_files else done.read_input or done.stdout):
+            raise given.failure(f"the reference {self.name} must read stdin and write stdout")
+        return done.stdout, done.cpu_seconds
+
+    def vouch(self, given: Given) -> None:
+        """Raise if the answer is untrustworthy: past its arrays, a program can print nonsense."""
+        with suppress(CannotRun, Undecided):  # Not every machine has the sanitizers.
+            if self.sanitized:
+                job = self.sanitized.job([], given.data)
+                ((_, done),) = self.sanitized.pool.map([(None, job)])
+                if done.exit_code > 0 and sanitizer_finding(done) and not done.stopped:
+                    failure = self.sanitized.failure(job, done)
+                    raise given.failure(f"{failure}\nSo its answer cannot be trusted.")
+
+
+@dataclass(frozen=True)
+class FileSolver:
+    file: ProblemFile
+
+    @property
+    def name(self) -> str:
+        return f"solve in {self.file.path}"
+
+    def solve(self, given: Given, seconds: float) -> tuple[bytes, float] | None:
+        try:
+            return self.file.call("solve", host.solved, given.text, seconds=seconds)
+        except TooCostly:
+            return None
+        except ProblemFailed as error:
+            raise given.failure(str(error)) from None
+
+    def vouch(self, given: Given) -> None:
+        """Python has no undefined behaviour."""
 
 
 class Reference:
-    def __init__(self, solver: Solver, must_answer: bool = False) -> None:
-        self.solver, self._must_answer = solver, must_answer
+    def __init__(self, solver: ProgramSolver | FileSolver) -> None:
+        self.solver = solver
+        # Judge data needs every answer, where a search can do without some.
+        self.must_answer = False
         self._quickest: float | None = None
         self._floor = _SMALL_VALUE
         # The size and scale of each input that was too much for it.
@@ -24,28 +99,55 @@ class Reference:
         # The weight and time of answers, each at least twice as heavy as the one before.
         self._growth: list[tuple[int, float]] = []
         self.seconds = 0.0
-        self.answered = self.left_out = 0
+        self.left_out = 0
         # The tokens and bytes of the longest input answered, and of the shortest that was not.
         self.longest = self.shortest_left_out = (0, 0)
         self.largest_value = 0
 
     def answer(self, given: Given) -> bytes | None:
         length, seconds = (given.tokens, len(given.data)), self._allowance(given)
-        if self._must_answer or not self._is_hopeless(given, seconds):
+        if self.must_answer or not self._is_hopeless(given, seconds):
             if result := self.solver.solve(given, seconds):
                 self._note(given, result[1])
                 self.longest = max(self.longest, length)
                 return result[0]
-            if self._must_answer or self._quickest is None:
-                raise self._too_slow(seconds).on(given)
+            if self.must_answer or self._quickest is None:
+                raise given.failure(self._too_slow(seconds))
             self.seconds += seconds
             self._barriers.append(self._place(given))
         self.shortest_left_out = min(self.shortest_left_out, length) if self.left_out else length
         self.left_out += 1
         return None
 
+    def affordable(self) -> Affordable:
+        """For the candidates of one shrinking, from now on."""
+        most = self.seconds + _SHRINK_SECONDS
+
+        def limited(candidates: Iterable[Given]) -> Iterator[Given]:
+            for each in candidates:
+                if self.seconds > most:
+                    raise OutOfBudget
+                yield each
+
+        return limited
+
+    def notes(self, passed: bool) -> list[str]:
+        """How far the answers were compared."""
+        reach = f"inputs of up to {length_in_words(*self.longest)}"
+        if not self.left_out:
+            return (
+                [f"Every answer was compared with the reference's, on {reach}."] if passed else []
+            )
+        values = f", with values up to {self.largest_value:,}" if self.largest_value else ""
+        return [
+            f"Answers were compared on {reach}{values}.",
+            f"The reference is too slow for {counted(self.left_out, 'input')}; "
+            f"the shortest has {length_in_words(*self.shortest_left_out)}.",
+            "Those tested only time, memory and crashes.",
+        ]
+
     def _allowance(self, given: Given) -> float:
-        if self._quickest is not None and not self._must_answer:
+        if self._quickest is not None and not self.must_answer:
             return _SECONDS + 2 * self._quickest + _SECONDS_A_TOKEN * given.weight
         return _PATIENT_SECONDS + _SECONDS_A_TOKEN * given.weight
 
@@ -53,11 +155,12 @@ class Reference:
         size, scale = self._place(given)
         if any(size >= a and scale >= b for a, b in self._barriers):
             return True
-        if len(self._growth) < 2 or given.weight < 1000:
+        if len(self._growth) < 2 or given.weight < _MEASURABLE_TOKENS:
             return False
         (light, quick), (heavy, slow) = self._growth[-2:]
         power = log(slow / quick) / log(heavy / light)
-        return slow > 0.1 and power > 1.5 and slow * (given.weight / heavy) ** 2 > 2 * seconds
+        is_quadratic = slow > _MEASURABLE_SECONDS and power > _SUPERLINEAR
+        return is_quadratic and slow * (given.weight / heavy) ** 2 > 2 * seconds
 
     def _place(self, given: Given) -> tuple[int, int]:
         """A brute force is slow by the size of its input, or by its values."""
@@ -71,12 +174,15 @@ class Reference:
         if not self._growth or given.weight >= 2 * self._growth[-1][0]:
             self._growth.append((given.weight, max(seconds, 0.001)))
         self.seconds += seconds
-        self.answered += 1
         self.largest_value = max(self.largest_value, given.magnitude)
 
-    def _too_slow(self, seconds: float) -> Broken:
+    def _too_slow(self, seconds: float) -> str:
         why = "Nothing can be compared."
-        if self._must_answer:
+        if self.must_answer:
             why = "Judge data needs every answer: give a faster reference, or narrow the bounds."
-        name = self.solver.name
-        return Broken(f"the reference {name} took over {seconds:.0f} s or too much memory. {why}")
+        who = f"the reference {self.solver.name}"
+        return f"{who} took over {seconds:.0f} s or too much memory. {why}"
+
+
+def length_in_words(tokens: int, size: int) -> str:
+    return f"{counted(tokens, 'token')} ({counted(size, 'byte')})"

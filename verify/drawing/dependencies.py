@@ -10,7 +10,7 @@ from verify.drawing.tape import MAX_DRAWS, Record, Replay, Tape, simplest
 _SAMPLES = 12
 _PROBES_A_SITE = 3
 # How far a draw is raised, to see what follows.
-_LEAP = 24
+_RAISE = 24
 # Beyond this, a bound on other draws is a value, such as a capacity, and no number of vertices.
 _MAX_SIZE = 2_000_000
 
@@ -69,66 +69,66 @@ def learn(make: Callable[[Tape], str]) -> Dependencies:
         probe.length = len(make(probe))
         return probe
 
-    roles, probes, spent = Dependencies(), Counter[int](), 0
+    deps, probes, spent = Dependencies(), Counter[int](), 0
     lifts: dict[int, set[int]] = defaultdict(set)
     moderate, squeezed = set(), set[int]()
     for seed in range(_SAMPLES):
         base = run(((), ()), seed)
-        roles.usual = max(roles.usual, len(base.values))
-        roles.has_edges |= base.has_edges
+        deps.usual = max(deps.usual, len(base.values))
+        deps.has_edges |= base.has_edges
         for site, (low, high) in base.first.items():
             least = simplest(low, high)
-            roles.simplest[site] = min(roles.simplest.get(site, least), least, key=abs)
-            if not (leap := min(_LEAP, high - least)) or probes[site] >= _PROBES_A_SITE:
+            deps.simplest[site] = min(deps.simplest.get(site, least), least, key=abs)
+            if not (step := min(_RAISE, high - least)) or probes[site] >= _PROBES_A_SITE:
                 continue
-            probes[site] += 1 if leap > 2 else 0
+            probes[site] += 1 if step > 2 else 0
             values, at = list(base.values), base.sites.index(site)
             before, after = (
                 run((base.sites, [*values[:at], value, *values[at + 1 :]]), seed)
-                for value in (least, least + leap)
+                for value in (least, least + step)
             )
-            _compare(roles, lifts[site], site, leap, before, after)
+            _compare(deps, lifts[site], site, step, before, after)
             if not at:
                 repeated = (after.times - before.times).keys() & before.first.keys()
                 squeezed |= {s for s in repeated if after.first[s][1] < before.first[s][1]}
             moderate |= {site} if high <= _MAX_SIZE else set()
         if (spent := spent + len(base.values)) > MAX_DRAWS // 100:  # No input of it is small.
             break
-    _settle(roles, lifts, moderate)
-    roles.is_shared = bool(squeezed & roles.sizes)
-    return roles
+    _settle(deps, lifts, moderate)
+    deps.is_shared = bool(squeezed & deps.sizes)
+    return deps
 
 
 def _compare(
-    roles: Dependencies, lifted: set[int], site: int, leap: int, before: _Probe, after: _Probe
+    deps: Dependencies, lifted: set[int], site: int, step: int, before: _Probe, after: _Probe
 ) -> None:
     more = after.times - before.times
-    enough = max(3, leap // 2)
-    if max(more.values(), default=0) >= enough or after.length - before.length >= max(8, leap - 4):
-        roles.sizes.add(site)
-    if site in roles.sizes or leap < enough:
-        roles.counts[site] |= more.keys() - {site}
+    enough = max(3, step // 2)
+    if max(more.values(), default=0) >= enough or after.length - before.length >= max(8, step - 4):
+        deps.sizes.add(site)
+    if site in deps.sizes or step < enough:
+        deps.counts[site] |= more.keys() - {site}
     for other in after.highs.keys() - {site}:
         # A site that was not drawn before is judged by its first bound.
         if after.highs[other] - before.highs.get(other, after.first[other][1]) >= enough:
-            roles.bounds[site].add(other)
+            deps.bounds[site].add(other)
             lifted.add(other)
-        elif other not in before.highs and abs(after.highs[other] - leap) <= 2 and leap == _LEAP:
-            roles.bounds[site].add(other)
+        elif other not in before.highs and abs(after.highs[other] - step) <= 2 and step == _RAISE:
+            deps.bounds[site].add(other)
         if after.lows[other] - before.lows.get(other, after.lows[other]) >= enough:
             lifted.add(other)
 
 
-def _settle(roles: Dependencies, lifts: dict[int, set[int]], moderate: set[int]) -> None:
-    dependent = set().union(*roles.bounds.values())
-    repeated = set().union(*roles.counts.values())
+def _settle(deps: Dependencies, lifts: dict[int, set[int]], moderate: set[int]) -> None:
+    dependent = set().union(*deps.bounds.values())
+    repeated = set().union(*deps.counts.values())
     for site, lifted in lifts.items():
         # More vertices can force more edges, but it is the number of edges that counts those.
-        for other in (lifted & roles.sizes) - roles.counts[site]:
-            roles.counts[site] -= roles.counts[other]
-        bounding = roles.bounds[site] and site in moderate - dependent
-        if bounding and (site not in repeated or lifted & roles.sizes):
-            roles.sizes.add(site)
-    roles.indices = set().union(*(roles.bounds[site] for site in roles.sizes)) - roles.sizes
-    roles.counts = {site: others for site, others in roles.counts.items() if others}
-    roles.bounds = {site: others for site, others in roles.bounds.items() if others}
+        for other in (lifted & deps.sizes) - deps.counts[site]:
+            deps.counts[site] -= deps.counts[other]
+        bounding = deps.bounds[site] and site in moderate - dependent
+        if bounding and (site not in repeated or lifted & deps.sizes):
+            deps.sizes.add(site)
+    deps.indices = set().union(*(deps.bounds[site] for site in deps.sizes)) - deps.sizes
+    deps.counts = {site: others for site, others in deps.counts.items() if others}
+    deps.bounds = {site: others for site, others in deps.bounds.items() if others}

@@ -26,8 +26,8 @@ def edited(drawn: Drawn, changes: Mapping[int, int], gone: Collection[int] = ())
 class Counted:
     """One draw that is a count, and the draws that depend on it."""
 
-    def __init__(self, drawn: Drawn, roles: Dependencies, place: int) -> None:
-        self._drawn, self._roles, self._place = drawn, roles, place
+    def __init__(self, drawn: Drawn, deps: Dependencies, place: int) -> None:
+        self._drawn, self._deps, self._place = drawn, deps, place
         self._site, self.count = drawn.sites[place], drawn.values[place]
 
     def first(self, count: int) -> Iterator[Record]:
@@ -52,13 +52,13 @@ class Counted:
 
     def contractions(self) -> Iterator[Record]:
         """Where two indices in a row are an edge, drop it and make its ends one vertex."""
-        drawn, roles, counted = self._drawn, self._roles, self._columns
+        drawn, deps, counted = self._drawn, self._deps, self._columns
         for place in sorted({*self._indices} & {each - 1 for each in self._indices}):
             site = drawn.sites[place]
-            over = (p for p in range(place, -1, -1) if site in roles.counts.get(drawn.sites[p], ()))
+            over = (p for p in range(place, -1, -1) if site in deps.counts.get(drawn.sites[p], ()))
             if (at := next(over, None)) is None or drawn.sites[place + 1] == site:
                 continue
-            columns = Counted(drawn, roles, at)._columns
+            columns = Counted(drawn, deps, at)._columns
             edges = columns.get(site, [])
             if place not in edges:
                 continue
@@ -82,7 +82,7 @@ class Counted:
     @cached_property
     def _columns(self) -> dict[int, list[int]]:
         """The places of each site that it counts."""
-        counted, sites = self._roles.counts.get(self._site, ()), self._drawn.sites
+        counted, sites = self._deps.counts.get(self._site, ()), self._drawn.sites
         found = defaultdict(list)
         for place in self._scope:
             if sites[place] in counted:
@@ -91,12 +91,12 @@ class Counted:
 
     @cached_property
     def _indices(self) -> list[int]:
-        bounded = self._roles.bounds.get(self._site, set()) - self._roles.sizes
+        bounded = self._deps.bounds.get(self._site, set()) - self._deps.sizes
         return [place for place in self._scope if self._drawn.sites[place] in bounded]
 
     def _index(self, place: int) -> int:
         """Counted from 0."""
-        return self._drawn.values[place] - (self._roles.simplest[self._drawn.sites[place]] > 0)
+        return self._drawn.values[place] - (self._deps.simplest[self._drawn.sites[place]] > 0)
 
     def _renumbered(self, start: int, stop: int, target: int) -> dict[int, int]:
         changes = {}
@@ -138,7 +138,8 @@ class Counted:
         found: list[set[int]] = []
         for way in rows, stretch, across, square:
             gone = {place for column in columns for place in way(column)}
-            found += [gone] * (gone not in found)
+            if gone not in found:
+                found.append(gone)
         return found
 
 
@@ -193,22 +194,24 @@ _PAST_ANY_BOUND = 10**40
 
 
 def resampled(
-    maker: InputGenerator, drawn: Drawn, cuts: Sequence[Record]
+    generator: InputGenerator, drawn: Drawn, cuts: Sequence[Record]
 ) -> Iterator[Drawn | None]:
     """Without end. `cuts` are records with one item fewer."""
     random = Random(drawn.seed)
     while True:
         style, seed = sampling.varied(random, random.randint(0, drawn.size)), random.getrandbits(62)
         if not cuts or random.random() < 0.2:
-            yield maker.sample(style, seed)
+            yield generator.sample(style, seed)
         elif random.random() < 0.5:
             pinned = defaultdict(list)
             for site, value in zip(*random.choice(cuts), strict=True):
-                if site in maker.roles.sizes:
+                if site in generator.dependencies.sizes:
                     pinned[site].append(value)
-            yield maker.sample(sampling.varied(random, drawn.size), seed, dict(pinned))
+            yield generator.sample(sampling.varied(random, drawn.size), seed, dict(pinned))
         else:
-            yield maker.replay(_stirred(maker, drawn, random.choice(cuts), random), drawn.seed)
+            yield generator.replay(
+                _mutated(generator, drawn, random.choice(cuts), random), drawn.seed
+            )
 
 
 def scattered(drawn: Drawn, count: int) -> list[Record]:
@@ -224,10 +227,10 @@ def scattered(drawn: Drawn, count: int) -> list[Record]:
     return [(drawn.sites, each) for each in sorted(lists, key=lambda v: sum(map(abs, v)))]
 
 
-def _stirred(maker: InputGenerator, drawn: Drawn, record: Record, random: Random) -> Record:
+def _mutated(generator: InputGenerator, drawn: Drawn, record: Record, random: Random) -> Record:
     """With a few values changed, to make up for the item that is gone."""
     sites, values = record[0], list(record[1])
-    free = [place for place, site in enumerate(sites) if site not in maker.roles.sizes]
+    free = [place for place, site in enumerate(sites) if site not in generator.dependencies.sizes]
     for place in random.sample(free, min(len(free), random.choice([1, 1, 2, 2, 3]))):
         value, other, step = values[place], random.choice(drawn.values), random.choice([1, 1, 2, 3])
         end = random.choice([_PAST_ANY_BOUND, -_PAST_ANY_BOUND])

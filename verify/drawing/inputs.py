@@ -9,9 +9,8 @@ from random import Random
 from typing import Any
 
 from verify import tokens
-from verify.drawing import dependencies as learning
 from verify.drawing import sampling
-from verify.drawing.dependencies import Dependencies
+from verify.drawing.dependencies import Dependencies, learn
 from verify.drawing.draw import Draw
 from verify.drawing.sampling import FULL, Sampling, Style
 from verify.drawing.tape import MAX_DRAWS, Overrun, Record, Replay, Tape
@@ -41,35 +40,35 @@ class Drawn:
 
 
 def learn_from(make_input: MakeInput) -> Dependencies:
-    return learning.learn(lambda tape: _text(make_input, tape, 0))
+    return learn(lambda tape: _text(make_input, tape, 0))
 
 
 def sample(
     make_input: MakeInput,
-    roles: Dependencies,
+    deps: Dependencies,
     style: Style,
     seed: int,
     pinned: Mapping[int, Sequence[int]],
 ) -> Drawn | None:
-    """None if it seems to draw again and again. With `roles.redraws`, that is its own fault."""
-    tape = Sampling(style, roles, seed, pinned)
+    """None if it seems to draw again and again. With `deps.redraws`, that is its own fault."""
+    tape = Sampling(style, deps, seed, pinned)
     try:
-        return _drawn(make_input, roles, tape, seed)
+        return _drawn(make_input, deps, tape, seed)
     except Overrun:
-        if roles.redraws or tape.limit == MAX_DRAWS:
+        if deps.redraws or tape.limit == MAX_DRAWS:
             raise
         return None
 
 
-def replay(make_input: MakeInput, roles: Dependencies, record: Record, seed: int) -> Drawn | None:
+def replay(make_input: MakeInput, deps: Dependencies, record: Record, seed: int) -> Drawn | None:
     """None if it wants far more draws than the record holds."""
     try:
-        return _drawn(make_input, roles, Replay(record, 2 * len(record[0]) + 100), seed)
+        return _drawn(make_input, deps, Replay(record, 2 * len(record[0]) + 100), seed)
     except Overrun:
         return None
 
 
-def _drawn(make_input: MakeInput, roles: Dependencies, tape: Tape, seed: int) -> Drawn:
+def _drawn(make_input: MakeInput, deps: Dependencies, tape: Tape, seed: int) -> Drawn:
     text = _text(make_input, tape, seed)
     largest = dict.fromkeys(tape.sites, 0)
     for site, value in zip(tape.sites, map(abs, tape.values), strict=True):
@@ -80,8 +79,8 @@ def _drawn(make_input: MakeInput, roles: Dependencies, tape: Tape, seed: int) ->
         tokens.count(text.encode()),
         tape.sites,
         tape.values,
-        max((largest.pop(site, 0) for site in roles.sizes), default=0),
-        max((value for site, value in largest.items() if site not in roles.indices), default=0),
+        max((largest.pop(site, 0) for site in deps.sizes), default=0),
+        max((value for site, value in largest.items() if site not in deps.indices), default=0),
         seed,
         random.random() != random.Random(seed).random(),
     )
@@ -97,12 +96,12 @@ def _text(make_input: MakeInput, tape: Tape, seed: int) -> str:
     return text if text.endswith("\n") else text + "\n"
 
 
-# Calls a function of `making` with the user's `make_input` before the other arguments.
+# Calls a function of this module with the user's `make_input` before the other arguments.
 Call = Callable[..., Any]
 # The opening of a search has fewer inputs than this.
 CORE = 500
 # So many reach the first few of full size.
-BRIEF_CORE = 370
+SHORT_CORE = 370
 _LEAST_CORE, _SMALL_DRAWS = 40, 4000
 # The full-size inputs of the opening end at so many draws, but are at least so many.
 _FULL_DRAWS, _FULL_FILES = 3_000_000, 6
@@ -110,27 +109,29 @@ _FULL_DRAWS, _FULL_FILES = 3_000_000, 6
 _DRAWS_A_FILE = 1000
 # So many known inputs in a row mean that few others exist.
 _MAX_REPEATS = 1000
+# On the way up to full size: where to stop, and where inputs are cheap enough for every pattern.
+_MAX_RISING_DRAWS, _MAX_HARD_DRAWS, _HARD_LEVELS = 25_000, 5000, (299, 2999)
 
 
 class InputGenerator:
     def __init__(self, call: Call) -> None:
         self._call = call
-        self.roles: Dependencies = call(learn_from)
+        self.dependencies: Dependencies = call(learn_from)
         # Where even the smallest input is large, fewer are made.
-        self._stride = 1 + self.roles.usual // _SMALL_DRAWS
+        self._stride = 1 + self.dependencies.usual // _SMALL_DRAWS
         # The hashes of the search's texts.
         self._seen: set[int] = set()
 
-    def core(self, is_brief: bool) -> int:
-        return max(_LEAST_CORE, (BRIEF_CORE if is_brief else CORE) // self._stride)
+    def core(self, is_short: bool) -> int:
+        return max(_LEAST_CORE, (SHORT_CORE if is_short else CORE) // self._stride)
 
     def sample(self, style: Style, seed: int, pinned: Mapping[int, Sequence[int]] = {}) -> Drawn:
-        drawn: Drawn | None = self._call(sample, self.roles, style, seed, pinned)
-        self.roles.redraws |= drawn is None
+        drawn: Drawn | None = self._call(sample, self.dependencies, style, seed, pinned)
+        self.dependencies.redraws |= drawn is None
         return drawn or self.sample(style, seed, pinned)
 
     def replay(self, record: Record, seed: int) -> Drawn | None:
-        drawn: Drawn | None = self._call(replay, self.roles, record, seed)
+        drawn: Drawn | None = self._call(replay, self.dependencies, record, seed)
         return drawn
 
     def has_made(self, drawn: Drawn) -> bool:
@@ -154,13 +155,14 @@ class InputGenerator:
             chain(sampling.tiny(random), sampling.steps(random)), 0, None, self._stride
         ):
             yield self.made(style, random)
-        for style in sampling.climb(self.roles):
+        for style in sampling.climb(self.dependencies):
             yield (made := self.made(style, random))
-            if made[1].size < style.level or len(made[1].values) > _FULL_DRAWS // 120:
+            if made[1].size < style.level or len(made[1].values) > _MAX_RISING_DRAWS:
                 return
-            if len(made[1].values) < 5000 and style.level in (299, 2999):
+            if len(made[1].values) < _MAX_HARD_DRAWS and style.level in _HARD_LEVELS:
                 yield from (
-                    self.made(each, random) for each in sampling.hard(style.level, self.roles)
+                    self.made(each, random)
+                    for each in sampling.hard(style.level, self.dependencies)
                 )
 
     def made(self, style: Style, random: Random) -> tuple[Style, Drawn]:
@@ -168,7 +170,7 @@ class InputGenerator:
 
     def _full(self, random: Random) -> Iterator[tuple[Style, Drawn]]:
         spent = 0
-        for number, style in enumerate(sampling.hard(FULL, self.roles)):
+        for number, style in enumerate(sampling.hard(FULL, self.dependencies)):
             if spent > _FULL_DRAWS and number >= _FULL_FILES:
                 return
             yield (made := self.made(style, random))

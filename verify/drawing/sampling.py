@@ -14,7 +14,7 @@ from verify.drawing.patterns import PATTERNS, TREES, Sampler
 from verify.drawing.tape import MAX_DRAWS, Tape, simplest
 
 FULL = 10**18
-SMALL_SPAN = 3
+SMALL_SPAN, SMALL_LEVEL = 3, 100
 # For each of the smallest levels, how many inputs it gets.
 _TINY = [8, 16, 24, 28, 28, 20]
 # The steps are short, so that an exponential reference is seen to be slow before it overflows.
@@ -47,13 +47,18 @@ class Style:
     # In place of a pattern: bit i says whether the i-th list or value is at its highest.
     corner: int | None = None
 
-    def words(self, roles: Dependencies) -> str:
-        size = "full size" if self.level == FULL else "small" if self.level < 100 else "medium size"
-        values = f"{self.pattern or 'mixed'}{' small' * (self.span <= 100)} values"
-        sizes = [size if self.sizes is Sizes.ALL or size == "small" else self.sizes.value]
-        shape = [f"{self.shape or 'any'} shape"] * roles.has_edges
-        last = values if self.corner is None else "lowest and highest values"
-        return ", ".join([*sizes * bool(roles.sizes), *shape, last])
+    def words(self, deps: Dependencies) -> str:
+        is_small, parts = self.level < SMALL_LEVEL, []
+        if deps.sizes and (is_small or self.sizes is Sizes.ALL):
+            parts.append(
+                "small" if is_small else "full size" if self.level == FULL else "medium size"
+            )
+        elif deps.sizes:
+            parts.append(self.sizes.value)
+        if deps.has_edges:
+            parts.append(f"{self.shape or 'any'} shape")
+        values = f"{self.pattern or 'mixed'}{' small' if self.span <= SMALL_LEVEL else ''} values"
+        return ", ".join([*parts, values if self.corner is None else "lowest and highest values"])
 
 
 SIMPLEST = Style(0, 0)
@@ -75,27 +80,27 @@ def steps(random: Random) -> Iterator[Style]:
     yield from (varied(random, random.randint(4, 15)) for _ in range(_AFTER_THE_STEPS))
 
 
-def climb(roles: Dependencies) -> Iterator[Style]:
+def climb(deps: Dependencies) -> Iterator[Style]:
     """Sizes of 300, 1,000, 3,000 and so on."""
     levels = (digit * 10**power - 1 for power in range(2, 8) for digit in (3, 10))
-    return (_largest(level, roles) for level in levels)
+    return (_largest(level, deps) for level in levels)
 
 
-def hard(level: int, roles: Dependencies) -> Iterator[Style]:
+def hard(level: int, deps: Dependencies) -> Iterator[Style]:
     """Every pattern and shape, those that break the most first."""
-    base = _largest(level, roles)
-    looks = [replace(base, pattern=p, shape=s) for p, s in zip(PATTERNS, cycle(TREES))]
-    yield from looks[:5]
-    yield Style(level) if roles.is_shared else replace(base, span=1, shape=None)
-    ways = [*Sizes] if len(roles.sizes) > 1 else [Sizes.ANY]
+    base = _largest(level, deps)
+    styles = [replace(base, pattern=p, shape=s) for p, s in zip(PATTERNS, cycle(TREES))]
+    yield from styles[:5]
+    yield Style(level) if deps.is_shared else replace(base, span=1, shape=None)
+    ways = [*Sizes] if len(deps.sizes) > 1 else [Sizes.ANY]
     yield from (Style(level, sizes=each) for each in ways if each not in (Sizes.ALL, base.sizes))
     yield from (replace(base, corner=each) for each in (1, 2))
-    yield from looks[5:]
-    yield from (replace(each, span=1) for each in looks[11:16])
+    yield from styles[5:]
+    yield from (replace(each, span=1) for each in styles[11:16])
 
 
-def _largest(level: int, roles: Dependencies) -> Style:
-    return Style(level, sizes=Sizes.FIRST_LOW if roles.is_shared else Sizes.ALL)
+def _largest(level: int, deps: Dependencies) -> Style:
+    return Style(level, sizes=Sizes.FIRST_LOW if deps.is_shared else Sizes.ALL)
 
 
 def varied(random: Random, level: int) -> Style:
@@ -120,14 +125,14 @@ class Sampling(Tape):
     """`pinned` gives the first values of some sizes."""
 
     def __init__(
-        self, style: Style, roles: Dependencies, seed: int, pinned: Mapping[int, Sequence[int]]
+        self, style: Style, deps: Dependencies, seed: int, pinned: Mapping[int, Sequence[int]]
     ) -> None:
         # Far more draws than its level explains show that `make_input` waits for other values.
-        likely = 20 * roles.usual + 50 * (style.level + 3) ** 3
-        super().__init__(MAX_DRAWS if roles.redraws else likely)
-        self._style, self._roles, self._random = style, roles, Random(seed)
+        likely = 20 * deps.usual + 50 * (style.level + 3) ** 3
+        super().__init__(MAX_DRAWS if deps.redraws else likely)
+        self._style, self._deps, self._random = style, deps, Random(seed)
         self._pinned = {site: iter(values) for site, values in pinned.items()}
-        self._samplers: dict[int, Sampler] = {s: partial(self._size, s) for s in roles.sizes}
+        self._samplers: dict[int, Sampler] = {s: partial(self._size, s) for s in deps.sizes}
         self._sizes: dict[int, int] = {}
         self._order: dict[int, int] = {}
         # Strings over a whole alphabet seldom repeat anything.
@@ -141,18 +146,18 @@ class Sampling(Tape):
     def propose_many(
         self, site: int, count: int, low: int, high: int, distinct: bool
     ) -> Iterable[int]:
-        if site in self._roles.sizes:
+        if site in self._deps.sizes:
             return super().propose_many(site, count, low, high, distinct)
         pattern = self._pattern(site)
         if distinct and pattern == "random" and high - low < 4 * count:
             return self._random.sample(range(low, high + 1), count)
         span = min(self._span(site), self._letters if low == 0 and high < 128 else WIDE)
-        span = max(span, count * distinct)
+        span = max(span, count) if distinct else span
         sample = self._sampler(site, count, span, pattern)
         return (sample(low, high) for _ in range(count))
 
     def propose_edges(self, site: int, n: int, m: int) -> Iterable[tuple[int, int]]:
-        shape = None if self._roles.redraws else self._style.shape
+        shape = None if self._deps.redraws else self._style.shape
         return patterns.shaped_edges(self._random, n, m, shape) if m else ()
 
     def _size(self, site: int, low: int, high: int) -> int:
@@ -164,7 +169,9 @@ class Sampling(Tape):
             value = max(low, min(high, pinned))
         elif is_repeated and len(self.values) > min(_MAX_REPEATED, 20 + 6 * style.level):
             value = least
-        elif style.sizes is Sizes.ANY or (is_repeated and top < 100 and style.shape is None):
+        elif style.sizes is Sizes.ANY or (
+            is_repeated and top < SMALL_LEVEL and style.shape is None
+        ):
             value = max(self._random.randint(least, top) for _ in range(2))
         elif style.sizes is Sizes.UNEVEN and order:
             value = least + min(top - least, self._random.randint(0, 2 * isqrt(top - least)))
@@ -175,12 +182,12 @@ class Sampling(Tape):
         else:
             value = top
         self._sizes[site] = value
-        for each in self._roles.counts.get(site, set()) - self._roles.sizes:
+        for each in self._deps.counts.get(site, set()) - self._deps.sizes:
             self._samplers.pop(each, None)  # A new list starts.
         return value
 
     def _length(self, site: int) -> int:
-        counts = self._roles.counts
+        counts = self._deps.counts
         over = {each for each in self._sizes if site in counts.get(each, ())}
         innermost = (self._sizes[each] for each in over if not counts[each] & over)
         return max(1, min(MAX_DRAWS // 5, prod(innermost)))
@@ -193,15 +200,15 @@ class Sampling(Tape):
 
     def _span(self, site: int) -> int:
         style = self._style
-        if site in self._roles.indices or style.corner is not None:
+        if site in self._deps.indices or style.corner is not None:
             return WIDE
         return style.span if style.pattern else span_within(self._random, style.span)
 
     def _sampler(self, site: int, length: int, span: int, name: str | None = None) -> Sampler:
         pattern = PATTERNS[name or self._pattern(site)](self._random, length, self.values)
-        if span == WIDE and not self._roles.redraws:
+        if span == WIDE and not self._deps.redraws:
             return pattern
-        patience = 2 * length + 8 if self._roles.redraws else MAX_DRAWS
+        patience = 2 * length + 8 if self._deps.redraws else MAX_DRAWS
 
         def sample(low: int, high: int) -> int:
             nonlocal patience

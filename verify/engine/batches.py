@@ -1,7 +1,6 @@
 """Run many cases to a file, and narrow a failure down to a legal file."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from math import inf
 from typing import Generic
 
@@ -13,19 +12,20 @@ from verify.running.verdicts import Verdict, verdict_of
 
 # Of the program's own time. Some clear megabytes for each case, or take only legal files.
 ALLOWANCE_SECONDS = 20
+# A batch that takes longer is split.
+_BATCH_SECONDS = 0.5
 # Where each case needs a run of its own, starting the runs is most of the cost.
 _START_SECONDS = 0.004
 
 
-class Spent(Exception):
+class Unfinished(Exception):
     """The batches were not all run."""
 
 
 class BatchRunner(Generic[Input]):
     def __init__(self, pool: Pool, program: Program) -> None:
         self._pool, self._program = pool, program
-        patience = min(program.limits.cpu_seconds, 0.5 + program.start_cost / 100)
-        self._ceiling = replace(program.limits, cpu_seconds=patience)
+        self._ceiling = program.patience(_BATCH_SECONDS)
         self._passed: set[int] = set()
         self._largest = inf
         self._spent = 0.0
@@ -64,7 +64,7 @@ class BatchRunner(Generic[Input]):
         def jobs() -> Iterator[tuple[tuple[Batch[Input], bytes], Job]]:
             for batch in batches:
                 if not goes_on():
-                    raise Spent
+                    raise Unfinished
                 job = Job(self._program, batch.text().encode(), self._ceiling)
                 yield (batch, batch.expected()), job
 

@@ -1,24 +1,30 @@
 """From one failing run to a finding: confirm it, shrink it, and learn what it depends on."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import chain, islice, takewhile
-from threading import Event
+from itertools import chain, islice
 from typing import Generic
 
-from verify.engine import trials
-from verify.engine.batches import BatchRunner, Spent
-from verify.engine.problem import Batch, Input, Pass
-from verify.engine.results import Finding
+from verify.engine.batches import BatchRunner, Unfinished
+from verify.engine.problem import Batch, Input, Search
 from verify.engine.shrink import Shrinker
-from verify.engine.trials import Judge, Task, Trial
+from verify.engine.trials import (
+    OVER_A_LIMIT,
+    Finding,
+    Judge,
+    Task,
+    Trial,
+    differing_rerun,
+    generous,
+    is_borderline,
+)
+from verify.errors import CannotRun, Undecided
 from verify.running import verdicts
-from verify.running.model import CannotRun, Limits, Program, Starved
+from verify.running.model import Limits, Program
+from verify.running.threads import Progress, Threads
 from verify.running.verdicts import Verdict, crash_note, stack_note
-from verify.threads import Progress
 
 # Counted in runs, so that a busy machine changes nothing. A slow starter gets fewer.
 SHRINK_RUNS = 120_000
@@ -29,13 +35,15 @@ _SECONDS_OF_TLE_STEPS = 4
 _MAX_OWN_SECONDS = 40
 # A step to a smaller TLE needs this many times the limit, in a run that has the pool to itself.
 _TLE_MARGIN = 1.5
+# A simpler input that takes this much longer than the failing one is taken to hang.
+_HANG_SECONDS, _HANG_FACTOR = 0.25, 20
 
 
 @dataclass(frozen=True)
 class Diagnoser(Generic[Input]):
     judge: Judge[Input]
     plain: Program
-    scout: BatchRunner[Input]
+    batch_runner: BatchRunner[Input]
     runs: int
     progress: Progress
 
@@ -45,16 +53,20 @@ class Diagnoser(Generic[Input]):
         """The finding, or None if an excess of time or memory does not come back."""
         judge = self.judge
         self.progress(f"confirming {first.verdict.value}", 0)
-        other = trials.differing_rerun(judge, first)
-        if other and first.verdict in trials.OVER_A_LIMIT:
+        other = differing_rerun(judge, first)
+        if other and first.verdict in OVER_A_LIMIT:
             if not other.failed:
                 return None
-            if other.verdict not in trials.OVER_A_LIMIT:
+            if other.verdict not in OVER_A_LIMIT:
                 return self.diagnose(other)
-        if trials.is_borderline(first):
+        if is_borderline(first):
             why = "four runs of four were over the limit, but no input was far over"
             return Finding(first, [f"It is borderline: {why}."])
-        with _sanitizing(first) as sanitized:
+        with Threads(1) as thread:
+            # The sanitized build, which can name the line at fault, is made during shrinking.
+            build = first.program.build_sanitized
+            is_wanted = not first.program.sanitized and first.verdict not in OVER_A_LIMIT
+            sanitized = thread.submit(build) if build and is_wanted else None
             return self._located(self._shrunk(first, is_alike, bool(other)), sanitized)
 
     def _shrunk(
@@ -63,25 +75,23 @@ class Diagnoser(Generic[Input]):
         judge = self.judge
         steps, capped = self._shrink(first, is_alike)
         best = steps[-1]
-        if best.verdict in trials.OVER_A_LIMIT:
+        if best.verdict in OVER_A_LIMIT:
             return Finding(best, [], capped=capped)
         notes, flaky = [], False
         if stack_note(best.run, best.program):
             # The stack's start moves from run to run, so the last steps may crash only by chance.
-            best = next((s for s in reversed(steps) if not trials.differing_rerun(judge, s)), first)
-        elif flaky := bool(has_varied or trials.differing_rerun(judge, best)):
+            best = next((s for s in reversed(steps) if not differing_rerun(judge, s)), first)
+        elif flaky := bool(has_varied or differing_rerun(judge, best)):
             notes = ["It is flaky: the same input does not always fail. Uninitialised memory?"]
-        else:
-            notes = judge.problem.explain_input(best.input, partial(judge.passes, best.program))
-            if best.program.sanitized and judge.passes(self.plain, [best.input]):
-                notes.append("It shows only under --sanitize: the plain build passes this input.")
+        elif best.program.sanitized and judge.passes(self.plain, [best.input]):
+            notes = ["It shows only under --sanitize: the plain build passes this input."]
         return Finding(best, notes, flaky, capped)
 
     def far_too_slow(self, first: Trial[Input]) -> Finding[Input] | None:
         """A second run that is far over the time limit, of this input or a simpler one."""
         steps, capped = self._shrink(first, lambda _: True)
         if len(steps) == 1:
-            steps = list(self.judge.attempt([Task(first.program, first.input, _far(first))]))
+            steps = list(self.judge.attempt([Task(first.program, first.input, _far_over(first))]))
         return Finding(steps[-1], [], capped=capped) if _is_far_too_slow(steps[-1]) else None
 
     def _located(
@@ -89,11 +99,11 @@ class Diagnoser(Generic[Input]):
     ) -> Finding[Input]:
         """With the line at fault. In C and C++, only the sanitized build can tell."""
         trial, notes = finding.trial, []
-        if trial.verdict in trials.OVER_A_LIMIT:
+        if trial.verdict in OVER_A_LIMIT:
             return finding
         if sanitized:
             self.progress("compiling with sanitizers", 0)
-            with suppress(CannotRun, Starved):  # The fault stands without it.
+            with suppress(CannotRun, Undecided):  # The fault stands without it.
                 (again,) = self.judge.attempt([Task(sanitized.result(), trial.input)])
                 if again.verdict is Verdict.RE and crash_note(again.run, again.program):
                     trial, notes = again, crash_note(again.run, again.program)
@@ -104,14 +114,16 @@ class Diagnoser(Generic[Input]):
         self, first: Trial[Input], is_alike: Callable[[Trial[Input]], bool]
     ) -> tuple[list[Trial[Input]], bool]:
         """The failures from the first to the simplest, and whether a cap cut them short."""
-        is_slow, over_a_limit = first.verdict is Verdict.TLE, first.verdict in trials.OVER_A_LIMIT
-        steps, seconds, ceiling = None, float(_MAX_OWN_SECONDS), _far(first)
+        is_slow, over_a_limit = first.verdict is Verdict.TLE, first.verdict in OVER_A_LIMIT
+        steps, seconds, ceiling = None, float(_MAX_OWN_SECONDS), _far_over(first)
         if is_slow:
             steps = max(1, int(_SECONDS_OF_TLE_STEPS / ceiling.cpu_seconds))
             seconds = _SECONDS_OF_TLE_STEPS + 2 * ceiling.cpu_seconds
         else:
             # A candidate that hangs has another fault, and is not worth waiting for.
-            patience = min(ceiling.cpu_seconds, 0.25 + 20 * first.run.cpu_seconds)
+            patience = min(
+                ceiling.cpu_seconds, _HANG_SECONDS + _HANG_FACTOR * first.run.cpu_seconds
+            )
             ceiling = replace(ceiling, cpu_seconds=patience)
         failures, spent, cut_short = {first.input: first}, 0.0, False
 
@@ -123,7 +135,7 @@ class Diagnoser(Generic[Input]):
                 spent += trial.run.cpu_seconds + trial.run.asleep_seconds
                 self.progress(f"shrinking {first.verdict.value}", spent / seconds)
                 if not trial.failed or (
-                    not _is_far_too_slow(trial) if is_slow else trials.is_borderline(trial)
+                    not _is_far_too_slow(trial) if is_slow else is_borderline(trial)
                 ):
                     yield False
                 elif trial.verdict is first.verdict and is_alike(trial):
@@ -132,66 +144,57 @@ class Diagnoser(Generic[Input]):
                 else:
                     yield None
 
-        def sieve(batches: Sequence[Batch[Input]]) -> Iterator[Batch[Input]]:
+        def failing_parts(batches: Sequence[Batch[Input]]) -> Iterator[Batch[Input]]:
             nonlocal cut_short
             try:
-                yield from (batch for batch, _ in scout.failing(batches, scout.has_allowance))
-            except Spent:
+                yield from (
+                    batch for batch, _ in batch_runner.failing(batches, batch_runner.has_allowance)
+                )
+            except Unfinished:
                 cut_short = True
 
-        scout = (
-            self.scout
+        batch_runner = (
+            self.batch_runner
             if first.program is self.plain
             else BatchRunner(self.judge.pool, first.program)
         )
         runs = self.runs // first.program.start_cost
         budget = min(runs, _RUNS_OVER_A_LIMIT) if over_a_limit else runs
-        shrinker = Shrinker(fails, budget, packs=not over_a_limit, sieve=sieve)
+        shrinker = Shrinker(fails, budget, packs=not over_a_limit, failing_parts=failing_parts)
         path = [first]
 
-        def simpler(given: Input) -> Iterator[Pass[Input]]:
-            ways = self.judge.problem.simpler(given)
-            return takewhile(lambda way: not (is_slow and way.stays_large), ways)
-
-        with suppress(Starved):  # The fault is confirmed already.
-            for given in islice(shrinker.steps(first.input, simpler), steps):
+        with suppress(Undecided):  # The fault is confirmed already.
+            passes = self.judge.problem.simpler(first.input)
+            for given in islice(shrinker.steps(passes, skip_large=is_slow), steps):
                 path.append(failures[given])
         return path, cut_short or not shrinker.finished
 
 
-@contextmanager
-def _sanitizing(trial: Trial[Input]) -> Iterator[Future[Program] | None]:
-    """The sanitized build, made while the input is shrunk."""
-    build, stop = trial.program.build_sanitized, Event()
-    is_wanted = not trial.program.sanitized and trial.verdict not in trials.OVER_A_LIMIT
-    with ThreadPoolExecutor(1) as thread:
-        try:
-            yield thread.submit(build, stop) if build and is_wanted else None
-        finally:
-            stop.set()
-
-
-def _far(trial: Trial[Input]) -> Limits:
+def _far_over(trial: Trial[Input]) -> Limits:
     limits = trial.program.limits
-    return replace(trials.generous(limits), cpu_seconds=_TLE_MARGIN * limits.cpu_seconds)
+    return replace(generous(limits), cpu_seconds=_TLE_MARGIN * limits.cpu_seconds)
 
 
 def _is_far_too_slow(trial: Trial[Input]) -> bool:
-    over = trial.run.stopped or trial.run.cpu_seconds > _far(trial).cpu_seconds
+    over = trial.run.stopped or trial.run.cpu_seconds > _far_over(trial).cpu_seconds
     return trial.verdict is Verdict.TLE and over
 
 
 # A fault's verdict, and its kind in the problem's terms.
-_Sign = tuple[Verdict, Hashable]
-_TOGETHER = "it needs several pieces"
-# Known faults fill the shrinker's packs, so each later fault gets only this part of its budget.
-_PART = 80
+_Signature = tuple[Verdict, Hashable]
+_NEEDS_SEVERAL = "it needs several pieces"
+# Known faults fill the shrinker's packs, so each later fault gets only this share of its budget.
+_LATER_SHARE = 1 / 80
 
 
-class Distinct(Generic[Input]):
-    def __init__(self, diagnoser: Diagnoser[Input], findings: list[Finding[Input]]) -> None:
-        self._diagnoser = replace(diagnoser, runs=diagnoser.runs // _PART)
-        self._findings = findings
+class DistinctFaults(Generic[Input]):
+    """After the first fault, tell new ones from those that are known."""
+
+    def __init__(
+        self, diagnoser: Diagnoser[Input], search: Search[Input], findings: list[Finding[Input]]
+    ) -> None:
+        self._diagnoser = replace(diagnoser, runs=int(diagnoser.runs * _LATER_SHARE))
+        self._search, self._findings = search, findings
         # For trying the pieces of failing files.
         self._runs_left = 2 * self._diagnoser.runs // diagnoser.plain.start_cost
 
@@ -199,8 +202,8 @@ class Distinct(Generic[Input]):
         return any(each.trial.verdict is verdict for each in self._findings)
 
     def add_from(self, trial: Trial[Input]) -> None:
-        pieces = _pieces(trial)
-        fresh = [piece for kind, piece in pieces if (trial.verdict, kind) not in self._known()]
+        pieces, known = self._pieces(trial), self._known()
+        fresh = [piece for kind, piece in pieces if (trial.verdict, kind) not in known]
         alone: list[Trial[Input]] = []
         if len(fresh) <= self._runs_left and fresh != [trial.input]:
             self._runs_left -= len(fresh)
@@ -209,32 +212,33 @@ class Distinct(Generic[Input]):
             is_explained = bool(alone) or len(fresh) < len(pieces)
         else:
             is_explained = fresh != [trial.input] and self.has(trial.verdict)
-        for each in alone + [trial] * (not is_explained):
+        for each in alone if is_explained else [trial]:
             self._add(each)
 
     def _add(self, trial: Trial[Input]) -> None:
-        if (sign := _sign(trial)) in (known := self._known()):
+        if (signature := self._signature(trial)) in (known := self._known()):
             return
-        # If its pieces were not tried, it may still shrink to one of them.
-        is_open = sign[1] == _TOGETHER
-        finding = self._diagnoser.diagnose(
-            trial, lambda other: _sign(other) not in known if is_open else _sign(other) == sign
-        )
-        self._findings += [finding] if finding else []
 
-    def _known(self) -> set[_Sign]:
-        return {_sign(each.trial) for each in self._findings}
+        def is_alike(other: Trial[Input]) -> bool:
+            # If its pieces were not tried, it may still shrink to one of them.
+            if signature[1] == _NEEDS_SEVERAL:
+                return self._signature(other) not in known
+            return self._signature(other) == signature
 
+        if finding := self._diagnoser.diagnose(trial, is_alike):
+            self._findings.append(finding)
 
-def _pieces(trial: Trial[Input]) -> list[tuple[Hashable, Input]]:
-    if trial.verdict not in (Verdict.WA, Verdict.RE):
-        return [("", trial.input)]
-    if trial.verdict is Verdict.WA:
-        return list(trial.problem.pieces(trial.input, trial.run.stdout))
-    death = trial.run.exit_code, verdicts.crash_line(trial.run, trial.program)
-    return [((kind, death), piece) for kind, piece in trial.problem.pieces(trial.input, None)]
+    def _known(self) -> set[_Signature]:
+        return {self._signature(each.trial) for each in self._findings}
 
+    def _pieces(self, trial: Trial[Input]) -> list[tuple[Hashable, Input]]:
+        if trial.verdict not in (Verdict.WA, Verdict.RE):
+            return [("", trial.input)]
+        if trial.verdict is Verdict.WA:
+            return list(self._search.pieces(trial.input, trial.run.stdout))
+        crash = trial.run.exit_code, verdicts.crash_line(trial.run, trial.program)
+        return [((kind, crash), piece) for kind, piece in self._search.pieces(trial.input, None)]
 
-def _sign(trial: Trial[Input]) -> _Sign:
-    kinds = [kind for kind, piece in _pieces(trial) if piece == trial.input]
-    return trial.verdict, kinds[0] if kinds else _TOGETHER
+    def _signature(self, trial: Trial[Input]) -> _Signature:
+        kinds = [kind for kind, piece in self._pieces(trial) if piece == trial.input]
+        return trial.verdict, kinds[0] if kinds else _NEEDS_SEVERAL

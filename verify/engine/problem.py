@@ -1,16 +1,167 @@
-"""All that running, judging, searching and shrinking know of a problem."""
+"""All that `stress`, `judge`, `grade`, `generate` and `audit` know of a problem."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from pathlib import Path
+from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
+
+from verify.formats.package import Package
+from verify.formats.read import StoredTest, TestSet
+from verify.running.model import DefaultLimits
+from verify.running.threads import Progress
+from verify.text import Row
+
+if TYPE_CHECKING:
+    from verify.engine.trials import Finding, Judge, Trial
 
 # One whole input file, in any hashable form that suits its problem.
 Input = TypeVar("Input")
 _Legal = TypeVar("_Legal", covariant=True)
 
+# Of generated tests. With subtasks, the default is as many as Hydro allows at 1.5 s each.
+DEFAULT_TESTS, DEFAULT_TESTS_WITH_SUBTASKS, MAX_TESTS = 30, 40, 200
 
-class OutOfEffort(Exception):
-    """A pass raises this when making or answering simpler inputs has cost enough."""
+
+class Problem(Protocol[Input]):
+    @property
+    def limits(self) -> DefaultLimits: ...
+
+    @property
+    def batching(self) -> Batching[Input] | None:
+        return None
+
+    @property
+    def steering(self) -> Steering[Input] | None:
+        return None
+
+    @property
+    def rules(self) -> Rules[Input]: ...
+
+    def text(self, given: Input) -> str: ...
+
+    def expected(self, given: Input) -> bytes | None:
+        """None if no answer is at hand. Then only time, memory and crashes are judged."""
+
+    def compare(self, given: Input, expected: bytes, actual: bytes) -> Mismatch | None:
+        """None if the output is right."""
+
+    def find_tests(self, data: Path, answer: Path | None) -> tuple[TestSet, Problem[Input]]:
+        """The stored tests, and this problem with the settings that are stored with them."""
+
+    def read(self, test: StoredTest) -> Test[Input]:
+        """As leniently as is safe. Raises Refused if the test cannot be used."""
+
+    def validate(self, test: StoredTest) -> Validation[Input]:
+        """As strictly as a judge's validator."""
+
+    def search(self, seed: int, effort: Effort) -> Search[Input]: ...
+
+    def simpler(self, given: Input) -> Passes[Input]: ...
+
+    def explain(
+        self, judge: Judge[Input], findings: Sequence[Finding[Input]]
+    ) -> list[Finding[Input]]:
+        """Each different fault once, with its reasons."""
+
+    def describe(self, trial: Trial[Input], in_full: bool) -> Description[Input]: ...
+
+    def choose_tests(
+        self, seed: int, count: int | None, progress: Progress
+    ) -> Selection[Input]: ...
+
+    def for_thread(self) -> AbstractContextManager[Problem[Input]]:
+        """The same problem with processes of its own, for use beside this one."""
+
+
+@dataclass(frozen=True)
+class Subproblem(Generic[Input]):
+    condition: str
+    problem: Problem[Input]
+
+
+@dataclass(frozen=True)
+class KnownSolution:
+    path: Path
+    name: str
+    # What is wrong with it. None if it is right, or may be.
+    fault: str | None = None
+    # Whether that fault is sure to show within the problem's bounds.
+    must_fail: bool = False
+
+
+@dataclass(frozen=True)
+class Rules(Generic[Input]):
+    """What good judge data has to cover."""
+
+    subtasks: Sequence[Subproblem[Input]] = ()
+    # As the user wrote the bounds, and each of their ends in words such as "T = 20".
+    condition: str = ""
+    extremes: Sequence[str] = ()
+    solutions: Sequence[KnownSolution] = ()
+
+
+class WrongPart(NamedTuple):
+    """The first wrong case or token, counted from 1. With no number, it is the whole output."""
+
+    number: int | None
+    case: str | None
+    expected: bytes
+    actual: bytes
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    notes: list[str]
+    part: WrongPart | None = None
+
+
+@dataclass(frozen=True)
+class Test(Generic[Input]):
+    input: Input
+    # With None, the problem's own answer holds.
+    answer: bytes | None
+    note: str | None = None
+
+
+@dataclass(frozen=True)
+class Flaw:
+    file: str
+    line: int | None
+    cause: str
+
+
+@dataclass(frozen=True)
+class Validation(Generic[Input]):
+    # The input, or why it is illegal.
+    input: Input | Flaw
+    wrong_answers: Sequence[Flaw] = ()
+    # Its least and greatest values, in the words of `Rules.extremes`.
+    extremes: Sequence[str] = ()
+
+
+class Effort(Enum):
+    """How much a search must do. When grading it is short, and shorter if runs are slow."""
+
+    FULL = auto()
+    SHORT = auto()
+    SHORTEST = auto()
+
+
+@dataclass(frozen=True)
+class Search(Generic[Input]):
+    # How many of the inputs a pass has to include, however long they take.
+    core: int
+    # Legal, and fixed by the seed alone.
+    inputs: Iterator[Input]
+    # From a failing input and its output (None for a crash), the parts that may fail alone, each
+    # with its kind of fault.
+    pieces: Callable[[Input, bytes | None], Iterable[tuple[Hashable, Input]]]
+    # Afterwards, from whether the solution passed, notes and JSON keys on what was covered.
+    summary: Callable[[bool], tuple[list[str], Mapping[str, object]]]
 
 
 class Batch(Protocol[_Legal]):
@@ -25,11 +176,38 @@ class Batch(Protocol[_Legal]):
     def legal(self) -> _Legal | None:
         """The same file as an input, if it is small enough to be one."""
 
-    def parts(self) -> "Sequence[Batch[_Legal]]":
+    def parts(self) -> Sequence[Batch[_Legal]]:
         """Smaller batches that hold its cases in order, unless it is legal."""
 
     def alone(self) -> Iterable[_Legal]:
         """Each case as an input of its own."""
+
+
+class Batching(Protocol[Input]):
+    """For a problem whose files hold many cases."""
+
+    def cases(self, given: Input) -> int: ...
+
+    def exhaustive(self) -> Iterator[tuple[str, Sequence[Batch[Input]]]]:
+        """All small cases, a step at a time, with words for all that is covered by then."""
+
+    def random(
+        self, seed: int, constants: Sequence[int], slowest: float
+    ) -> Iterator[Sequence[Batch[Input]]]:
+        """Rounds of batches, to suit a program's numbers and its seconds on its slowest input."""
+
+
+class Steering(Protocol[Input]):
+    """Inputs for a search that is guided by a traced build."""
+
+    def probes(self, seed: int) -> Iterator[Input]:
+        """Cheap inputs to start from."""
+
+    def nudged(self, given: Input, a: int, b: int) -> Iterable[Input]:
+        """Similar inputs, on which two values that a program compares may meet or cross."""
+
+    def around(self, given: Input, slowest: float) -> Sequence[Batch[Input]]:
+        """Many cases that are partly the same as this input's."""
 
 
 @dataclass(frozen=True)
@@ -48,65 +226,49 @@ class Pass(Generic[Input]):
 
     candidates: Iterable[Input]
     packing: Packing[Input] | None = None
-    # A long shot gets only this share of the shrinker's budget.
+    # A pass that seldom helps gets only this share of the shrinker's budget.
     share: float = 1
-    # The same candidates in bulk, for a program that takes them so.
+    # The same candidates as batches, for a program that takes them so.
     batches: Sequence[Batch[Input]] = ()
-    # If it is told of the candidate that fails, the passes go on, and do not start again.
-    tell: Callable[[Input], None] | None = None
-    # The shrinking of a TLE ends before it, since each of its candidates would take seconds.
-    stays_large: bool = False
+    # The shrinking of a TLE ends before a large pass, since each candidate would take seconds.
+    is_large: bool = False
 
 
-class Problem(Protocol[Input]):
-    """A subclass may leave out the methods from `pieces` on. They only make the search stronger."""
+# It yields each pass, and is sent the first candidate that keeps the fault, or None.
+Passes = Generator[Pass[Input], Input | None, None]
 
-    def core(self) -> int:
-        """How many of the inputs a pass has to include, however long they take."""
 
-    def inputs(self, seed: int) -> Iterator[tuple[str, Input]]:
-        """The legal inputs to try, in order, each with its kind. They depend on the seed alone."""
+class OutOfBudget(Exception):
+    """Shrinking has used up its runs, or the problem its time for making and answering inputs."""
 
-    def simpler(self, given: Input) -> Iterable[Pass[Input]]:
-        """The passes to try, in order."""
 
-    def text(self, given: Input) -> str: ...
+@dataclass(frozen=True)
+class Description(Generic[Input]):
+    """A failure in its problem's terms."""
 
-    def cases(self, given: Input) -> int: ...
+    # The input and the two outputs, as rows and in one line.
+    rows: list[Row]
+    brief: str
+    # What stands behind the expected output.
+    why: list[Row]
+    certified_by: list[str] = field(default_factory=list)
+    # Runs the solution some more, and gives HTML that shows where it fails.
+    pictures: Callable[[Judge[Input]], str] | None = None
 
-    def expected(self, given: Input) -> bytes | None:
-        """None if no answer is at hand. Then only time, memory and crashes are judged."""
 
-    def accepts(self, given: Input, expected: bytes, actual: bytes) -> bool: ...
+# For each subtask, or once for all the data, the tests with their purposes.
+Parts = list[list[tuple[str, Input]]]
 
-    def explain_output(self, given: Input, expected: bytes, actual: bytes) -> list[str]:
-        """What is plainly amiss with an output that is not accepted."""
 
-    def explain_input(self, given: Input, passes: Callable[[Iterable[Input]], bool]) -> list[str]:
-        """What a failure depends on. `passes` runs the solution on other inputs."""
-
-    def pieces(self, given: Input, actual: bytes | None) -> Iterable[tuple[Hashable, Input]]:
-        """The parts that may fail alone, each with its kind of fault. None is a crash's output."""
-        return [("", given)]
-
-    def exhaustive(self) -> Iterator[tuple[str, Sequence[Batch[Input]]]]:
-        """All small cases, a step at a time, with words for all that is covered by then."""
-        return iter(())
-
-    def scouts(
-        self, seed: int, constants: Sequence[int], slowest: float
-    ) -> Iterator[Sequence[Batch[Input]]]:
-        """Rounds of batches, to suit a program's numbers and its seconds on its slowest input."""
-        return iter(())
-
-    def probes(self, seed: int) -> Iterator[Input]:
-        """Cheap inputs from which to start steering."""
-        return iter(())
-
-    def nudged(self, given: Input, a: int, b: int) -> Iterable[Input]:
-        """Similar inputs, on which two values that a program compares may meet or cross."""
-        return ()
-
-    def around(self, given: Input, slowest: float) -> Sequence[Batch[Input]]:
-        """Many cases that are partly the same as this input's."""
-        return ()
+@dataclass(frozen=True)
+class Selection(Generic[Input]):
+    parts: Parts[Input]
+    package: Callable[[Parts[Input]], Package]
+    # Raises unless every answer can be trusted. Gives a sentence on what stands behind them, and
+    # how many rest on a proved solver.
+    certify: Callable[[Parts[Input], Package], tuple[str, int]]
+    # Every solution that such a package may hold.
+    shipped: Sequence[Path]
+    warnings: Sequence[str] = ()
+    # This seed's package for another number of tests, if that is cheap to make.
+    earlier: Callable[[int], Package | None] = lambda _: None

@@ -5,13 +5,21 @@ from contextlib import suppress
 from itertools import islice, tee
 from typing import Generic
 
-from verify.engine.problem import Batch, Input, OutOfEffort, Pass
+from verify.engine.problem import Batch, Input, OutOfBudget, Pass, Passes
 
 # For each input in turn: True if it shows the fault, False if it passes, None for another fault.
 # It may read ahead, to run several at once, and may stop early, which ends the shrinking.
 Predicate = Callable[[Iterable[Input]], Iterator[bool | None]]
 # The legal parts of the batches that fail in any way, in order.
-Sieve = Callable[[Sequence[Batch[Input]]], Iterator[Batch[Input]]]
+FailingParts = Callable[[Sequence[Batch[Input]]], Iterator[Batch[Input]]]
+
+
+def restarting(passes: Callable[[Input], Iterable[Pass[Input]]], given: Input) -> Passes[Input]:
+    """The passes of an input in order, and after each success those of the new input."""
+    waiting = iter(passes(given))
+    while current := next(waiting, None):
+        if (found := (yield current)) is not None:
+            waiting = iter(passes(found))
 
 
 class Shrinker(Generic[Input]):
@@ -22,55 +30,53 @@ class Shrinker(Generic[Input]):
         fails: Predicate[Input],
         budget: int,
         packs: bool = True,
-        sieve: Sieve[Input] | None = None,
+        failing_parts: FailingParts[Input] | None = None,
     ) -> None:
-        self._fails, self._budget, self._packs, self._sieve = fails, budget, packs, sieve
+        self._fails, self._budget, self._packs = fails, budget, packs
+        self._failing_parts = failing_parts
         self._known: dict[Input, bool | None] = {}
-        # Whether every pass has been tried on the last input, and has found nothing.
+        # Whether the passes came to their end, and the budget did not.
         self.finished = False
 
-    def steps(
-        self, given: Input, simpler: Callable[[Input], Iterable[Pass[Input]]]
-    ) -> Iterator[Input]:
-        """Ever simpler inputs that show the fault, as `given` does."""
-        with suppress(OutOfEffort):
-            ways = iter(simpler(given))
-            while way := next(ways, None):
-                for found in self._apply(way):
-                    yield found
-                    if way.tell:
-                        way.tell(found)
-                    else:
-                        ways = iter(simpler(found))
+    def steps(self, passes: Passes[Input], skip_large: bool = False) -> Iterator[Input]:
+        """Ever simpler inputs that show the fault."""
+        found = None
+        with suppress(OutOfBudget):
+            with suppress(StopIteration):
+                while not ((current := passes.send(found)).is_large and skip_large):
+                    if (found := self._apply(current)) is not None:
+                        yield found
             self.finished = True
 
-    def _apply(self, way: Pass[Input]) -> list[Input]:
+    def _apply(self, current: Pass[Input]) -> Input | None:
         """The first candidate that shows the fault, if any does."""
-        packing = way.packing
-        most = None if way.share == 1 else int(way.share * self._budget)
-        packs_work = self._packs and (not packing or self._first([packing.control], False))
-        if packs_work and way.batches and self._sieve:
-            return self._among(self._sieve(way.batches), most)
+        packing = current.packing
+        most = None if current.share == 1 else int(current.share * self._budget)
+        packs_work = self._packs and (
+            not packing or self._first([packing.control], any_fault=True) is not None
+        )
+        if packs_work and current.batches and self._failing_parts:
+            return self._among(self._failing_parts(current.batches), most)
         if not (packs_work and packing):
-            return self._first(islice(way.candidates, most))
-        rest = iter(way.candidates)
+            return self._first(islice(current.candidates, most))
+        rest = iter(current.candidates)
         groups = iter(lambda: list(islice(rest, packing.size)), [])
         packs = {packing.pack(group): group for group in groups}
-        while suspect := self._first(packs, False):
-            if found := self._first(packs.pop(suspect[0])):
+        while (suspect := self._first(packs, any_fault=True)) is not None:
+            if (found := self._first(packs.pop(suspect))) is not None:
                 return found
-        return []
+        return None
 
-    def _among(self, suspects: Iterable[Batch[Input]], most: int | None) -> list[Input]:
+    def _among(self, suspects: Iterable[Batch[Input]], most: int | None) -> Input | None:
         tried = 0
         for suspect in suspects if self._budget else ():
             found = self._first(suspect.alone())
             tried += len(suspect)
-            if found or (most is not None and tried >= most):
+            if found is not None or (most is not None and tried >= most):
                 return found
-        return []
+        return None
 
-    def _first(self, inputs: Iterable[Input], same_fault: bool = True) -> list[Input]:
+    def _first(self, inputs: Iterable[Input], any_fault: bool = False) -> Input | None:
         inputs, ahead = tee(inputs)
         answers = self._fails(islice(self._new(ahead), self._budget - len(self._known)))
         for given in inputs:
@@ -78,10 +84,10 @@ class Shrinker(Generic[Input]):
                 try:
                     self._known[given] = next(answers)
                 except StopIteration:
-                    raise OutOfEffort from None
-            if self._known[given] or (self._known[given] is None and not same_fault):
-                return [given]
-        return []
+                    raise OutOfBudget from None
+            if self._known[given] or (any_fault and self._known[given] is None):
+                return given
+        return None
 
     def _new(self, inputs: Iterable[Input]) -> Iterator[Input]:
         asked = set()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Generic
 
-from verify.engine.problem import Input
+from verify.engine.problem import Input, Steering
 from verify.engine.trials import Judge, Task
 from verify.running import tracing
 from verify.running.model import Program
@@ -15,10 +15,12 @@ _STEPS = 20_000_000
 _FRESH_RUNS = 20
 
 
-class Steering(Generic[Input]):
-    def __init__(self, judge: Judge[Input], traced: Program, seed: int) -> None:
-        self._judge, self._traced = judge, traced
-        self._probes = judge.problem.probes(seed)
+class GuidedSearch(Generic[Input]):
+    def __init__(
+        self, judge: Judge[Input], steering: Steering[Input], traced: Program, seed: int
+    ) -> None:
+        self._judge, self._steering, self._traced = judge, steering, traced
+        self._probes = steering.probes(seed)
         self._tried: set[Input] = set()
         self._branches = 0
         # By site: the outcomes seen, the least gap between the operands, and inputs to close it.
@@ -62,5 +64,5 @@ class Steering(Generic[Input]):
                 self._nudges.pop(each.site, None)
             elif outcomes != known or gap < self._gaps[each.site]:
                 self._gaps[each.site] = gap
-                self._nudges[each.site] = list(self._judge.problem.nudged(given, each.a, each.b))
+                self._nudges[each.site] = list(self._steering.nudged(given, each.a, each.b))
         return is_new

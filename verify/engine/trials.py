@@ -1,16 +1,22 @@
 """Try programs on a problem's inputs, and confirm what they do there."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Generic
 
-from verify.engine.problem import Input, Problem
+from verify.engine.problem import Input, Mismatch, Problem, Test, WrongPart
 from verify.running.model import MIB, Job, Limits, Program, Run
 from verify.running.pool import Pool
+from verify.running.threads import Progress
 from verify.running.verdicts import Verdict, symptoms, verdict_of
-from verify.threads import Progress
 
+OVER_A_LIMIT = (Verdict.TLE, Verdict.MLE)
+# Time and memory vary from run to run, so only a run this far past a limit is taken at its word.
+_TIME_MARGIN, _MEMORY_MARGIN = 2.0, 1.25
+# How often a failure is run again: if it is narrowly over a limit, if it is slow, and otherwise.
+_BORDERLINE_RERUNS, _SLOW_RERUNS, _QUICK_RERUNS = 3, 1, 8
+_SLOW_SECONDS = 0.1
 _SANITIZER_MEMORY = 1024 * MIB
 _Later = Callable[[], bytes | None]
 
@@ -33,27 +39,47 @@ class Trial(Generic[Input]):
     # None if the problem had no answer, so that the output was not judged.
     expected: bytes | None
     run: Run
-    output_is_right: bool
+    mismatch: Mismatch | None
     verdict: Verdict
 
     @property
     def failed(self) -> bool:
         return self.verdict is not Verdict.AC
 
+    @property
+    def wrong_part(self) -> WrongPart | None:
+        return self.mismatch.part if self.mismatch and self.verdict is Verdict.WA else None
+
     def causes(self) -> list[str]:
         """What went wrong, and the likely reason where it is plain."""
         run = self.run
         notes = symptoms(self.verdict, run, self.program)
-        if self.verdict is Verdict.WA and self.expected is not None:
-            notes += self.problem.explain_output(self.input, self.expected, run.stdout)
+        if self.verdict is Verdict.WA and self.mismatch:
+            notes += self.mismatch.notes
         if name := self.program.file_io:
-            notes += [f"It wrote nothing to {name}.out."] * (self.failed and not run.stdout)
+            if self.failed and not run.stdout:
+                notes.append(f"It wrote nothing to {name}.out.")
         elif self.failed and self.program.calls_freopen and not (run.read_input and run.stdout):
             notes.append(
                 "It calls freopen: remove the call, or guard it with #ifndef ONLINE_JUDGE. "
                 "If the contest uses files, pass --file-io."
             )
         return notes
+
+
+@dataclass(frozen=True)
+class Finding(Generic[Input]):
+    """A failure that has been confirmed and shrunk."""
+
+    trial: Trial[Input]
+    notes: list[str]
+    flaky: bool = False
+    # Whether a cap cut the shrinking short.
+    capped: bool = False
+    # Where it crashes, or where its behaviour is undefined.
+    line: str | None = None
+    # Equal for two solutions that go wrong in the same way, if the problem can tell.
+    mistake: Hashable = None
 
 
 @dataclass(frozen=True)
@@ -85,22 +111,20 @@ class Judge(Generic[Input]):
     ) -> Trial[Input]:
         # A user's checker is not ready for what a crashed or stopped run leaves.
         is_whole = not run.exit_code and len(run.stdout) <= limits.output_bytes
-        right = is_whole and (
-            expected is None or self.problem.accepts(task.input, expected, run.stdout)
-        )
-        verdict = verdict_of(run, limits, right)
+        mismatch = None
+        if is_whole and expected is not None:
+            mismatch = self.problem.compare(task.input, expected, run.stdout)
+        verdict = verdict_of(run, limits, not mismatch)
         if task.program.sanitized and verdict in (Verdict.TLE, Verdict.MLE):
             verdict = Verdict.AC  # Time and memory are the plain build's to answer for.
-        return Trial(self.problem, task.program, task.input, expected, run, right, verdict)
+        return Trial(self.problem, task.program, task.input, expected, run, mismatch, verdict)
 
     def _expected(self, task: Task[Input]) -> bytes | None:
         return self.problem.expected(task.input) if task.expected is None else task.expected
 
     def _prepare(self, task: Task[Input]) -> tuple[Limits, Job]:
-        program, stdin = (
-            task.program,
-            self.problem.text(task.input).encode(errors="surrogateescape"),
-        )
+        program = task.program
+        stdin = self.problem.text(task.input).encode(errors="surrogateescape")
         limits, ceiling = program.limits, task.ceiling or program.limits
         # Until the answer is known, the input stands in for its length.
         if (room := 2 * len(task.expected or stdin)) > limits.output_bytes:
@@ -111,11 +135,6 @@ class Judge(Generic[Input]):
             limits = replace(limits, cpu_seconds=limits.own_seconds, memory_bytes=memory)
             ceiling = replace(ceiling, cpu_seconds=2 * ceiling.cpu_seconds, memory_bytes=memory)
         return limits, Job(program, stdin, ceiling)
-
-
-OVER_A_LIMIT = (Verdict.TLE, Verdict.MLE)
-_TIME_MARGIN = 2.0
-_MEMORY_MARGIN = 1.25
 
 
 def generous(limits: Limits) -> Limits:
@@ -137,27 +156,24 @@ def share_of_limit(trial: Trial[Input]) -> float:
 def is_borderline(trial: Trial[Input]) -> bool:
     """Whether the run's one fault is a narrow excess, so that it could pass another time."""
     run, far = trial.run, generous(trial.program.limits)
-    if trial.verdict not in OVER_A_LIMIT or run.exit_code or not trial.output_is_right:
+    if trial.verdict not in OVER_A_LIMIT or run.exit_code or trial.mismatch:
         return False
     return run.cpu_seconds <= far.cpu_seconds and run.peak_bytes <= far.memory_bytes
 
 
 def differing_rerun(judge: Judge[Input], trial: Trial[Input]) -> Trial[Input] | None:
     """The first rerun with another verdict, if there is one. Each has the pool to itself."""
-    slow = trial.run.stopped or trial.run.cpu_seconds > 0.1
-    count = 3 if is_borderline(trial) else 1 if slow else 8
+    slow = trial.run.stopped or trial.run.cpu_seconds > _SLOW_SECONDS
+    count = _BORDERLINE_RERUNS if is_borderline(trial) else _SLOW_RERUNS if slow else _QUICK_RERUNS
     reruns = (next(judge.attempt([Task(trial.program, trial.input)])) for _ in range(count))
     return next((rerun for rerun in reruns if rerun.verdict is not trial.verdict), None)
 
 
 def mark(
-    judge: Judge[Input],
-    builds: Sequence[Program],
-    tests: Sequence[tuple[Input, bytes | None]],
-    progress: Progress,
+    judge: Judge[Input], builds: Sequence[Program], tests: Sequence[Test[Input]], progress: Progress
 ) -> Iterator[Trial[Input]]:
-    """For each input and answer, the first failing trial among the builds, or the plain build's."""
-    trials = judge.attempt(Task(b, given, None, answer) for given, answer in tests for b in builds)
+    """For each test, the first failing trial among the builds, or the plain build's."""
+    trials = judge.attempt(Task(b, test.input, None, test.answer) for test in tests for b in builds)
     for index in range(len(tests)):
         progress("judging", index / len(tests))
         yield max([next(trials) for _ in builds], key=lambda trial: trial.failed)

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from verify.errors import Refused
 from verify.formats.layout import Files
-from verify.formats.listing import BadData
 
 _MAX_CONFIG_BYTES = 2**20
 _MAX_POINTS = 10**6
@@ -33,7 +33,7 @@ def find(files: Files, file_name: str, may_be_empty: bool = False) -> Config | N
     """The file of this name, in any folder."""
     names = [name for name in files if f"/{name}".endswith(f"/{file_name}")]
     if len(names) > 1:
-        raise BadData(f"{' and '.join(names[:2])} are of different problems")
+        raise Refused(f"{' and '.join(names[:2])} are of different problems")
     return read(files, names[0], may_be_empty) if names else None
 
 
@@ -41,14 +41,14 @@ def read(files: Files, name: str, may_be_empty: bool = False) -> Config:
     import yaml
 
     if files[name].size > _MAX_CONFIG_BYTES:
-        raise BadData(f"{name} is over the limit of {_MAX_CONFIG_BYTES >> 20} MiB")
+        raise Refused(f"{name} is over the limit of {_MAX_CONFIG_BYTES >> 20} MiB")
     text = files[name].read()
     try:
         data = yaml.safe_load(text) or {}
     except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise BadData(f"{name} is not valid YAML: {' '.join(str(error).split())}") from None
+        raise Refused(f"{name} is not valid YAML: {' '.join(str(error).split())}") from None
     if not isinstance(data, dict) or not (data or may_be_empty):
-        raise BadData(f"{name} holds no settings")
+        raise Refused(f"{name} holds no settings")
     return Config(name, data, note_in(text))
 
 

@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from verify.formats import configs
 from verify.formats.checkers import Checker
 from verify.formats.layout import Files, Layout, Scheme, numbered, numbered_in, paired
-from verify.formats.package import Package
-from verify.formats.scores import Subtask
+from verify.formats.package import Package, Subtask
 
 _CONFIG, _STATEMENT = "init.yml", "problem.md"
 

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from verify.formats import configs
 from verify.formats.layout import Files, Layout, Scheme, numbered, numbered_in, paired
-from verify.formats.package import Package
-from verify.formats.scores import Subtask
+from verify.formats.package import Package, Subtask
 
 _CONFIG = "fxx.yml"
 

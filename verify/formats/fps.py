@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from xml.etree import ElementTree
 
+from verify.errors import Refused
 from verify.formats import configs
 from verify.formats.layout import Files, Layout, Scheme
-from verify.formats.listing import MAX_BYTES, BadData, Entry
-from verify.formats.package import Package, in_html
-from verify.formats.scores import Subtask
+from verify.formats.listing import MAX_BYTES, Entry
+from verify.formats.package import Package, Subtask, in_html
 
 _FILE = "problem.xml"
 _HEAD_BYTES = 4096
@@ -23,18 +23,18 @@ _MARKED = re.compile(r"(?P<group>[^.]*)[^\[]*\[(?P<points>[0-9]{1,6})\].*")
 def tests_in(files: Files) -> Iterator[tuple[str, Entry]]:
     for name in _archives(files):
         if files[name].size > MAX_BYTES:
-            raise BadData(f"{name} is over the limit of {MAX_BYTES >> 20} MiB")
+            raise Refused(f"{name} is over the limit of {MAX_BYTES >> 20} MiB")
         try:
             items = ElementTree.fromstring(files[name].read()).findall("item")
         except (ElementTree.ParseError, LookupError, ValueError) as error:
-            raise BadData(f"{name} is not valid XML: {error}") from None
+            raise Refused(f"{name} is not valid XML: {error}") from None
         if len(items) != 1:
-            raise BadData(f"{name} holds {len(items)} problems, and fxx reads one")
+            raise Refused(f"{name} holds {len(items)} problems, and fxx reads one")
         for tag, suffix in ("test_input", "in"), ("test_output", "out"):
             nodes = items[0].findall(tag)
             stems = [node.get("name") or str(n) for n, node in enumerate(nodes, 1)]
             if len(set(stems)) < len(stems):
-                raise BadData(f"{name} has two tests of one name")
+                raise Refused(f"{name} has two tests of one name")
             for stem, node in zip(stems, nodes, strict=True):
                 data = (node.text or "").encode()
                 yield f"{name}/{stem}.{suffix}", Entry(len(data), partial(io.BytesIO, data))
@@ -74,7 +74,7 @@ def _files(package: Package) -> dict[str, bytes]:
     add("sample_output", statement.sample[1])
     for name, test in zip(_names(package), package.tests, strict=True):
         if stray := _NOT_XML.search(test.input + test.answers):
-            raise BadData(f"test {name} holds {stray[0]!a}, which FPS cannot: use another format")
+            raise Refused(f"test {name} holds {stray[0]!a}, which FPS cannot: use another format")
         add("test_input", test.input, name=name)
         add("test_output", test.answers, name=name)
     add("hint", in_html([each for paragraphs in sections.values() for each in paragraphs]))

@@ -6,8 +6,7 @@ from pathlib import Path
 from verify.formats import configs
 from verify.formats.checkers import MAIN, Checker
 from verify.formats.layout import Files, Layout, Scheme, numbered, numbered_in, paired
-from verify.formats.package import Package
-from verify.formats.scores import Subtask, equal_shares
+from verify.formats.package import Package, Subtask, equal_shares
 
 _ROOT, _TESTS, _CONFIG = "fxx/", "fxx/testdata/", "config.yaml"
 # It takes the language from the suffix.

@@ -7,12 +7,11 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from posixpath import dirname
 
+from verify.errors import Refused
 from verify.formats import configs
 from verify.formats.checkers import ICPC_ADAPTER, Checker
 from verify.formats.layout import Files, Layout, Scheme, numbered_in, paired
-from verify.formats.listing import BadData
-from verify.formats.package import Package
-from verify.formats.scores import Subtask
+from verify.formats.package import Package, Subtask
 from verify.running.verdicts import Verdict
 
 _CONFIG, _GROUP = "problem.yaml", "testdata.yaml"
@@ -126,7 +125,7 @@ def _read(files: Files, inputs: Sequence[str]) -> Scheme | None:
 
 def _review(folder: Path, package: Package) -> list[str]:
     if len(package.tests) < 2 and not package.is_scored:
-        raise BadData(
+        raise Refused(
             "an ICPC package needs a sample and a secret test, and there is only one file"
         )
     if re.fullmatch("[a-z0-9]+", name := os.path.basename(os.path.abspath(folder))):

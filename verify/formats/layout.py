@@ -7,8 +7,7 @@ from pathlib import Path
 
 from verify.formats.checkers import Checker
 from verify.formats.listing import Entry
-from verify.formats.package import Package
-from verify.formats.scores import Subtask
+from verify.formats.package import Package, Subtask
 
 Files = Mapping[str, Entry]
 

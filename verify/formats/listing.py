@@ -15,14 +15,12 @@ from itertools import islice
 from pathlib import Path
 from typing import IO
 
+from verify.errors import Refused
+
 _MAX_LINK = 4096
 _UTF8_FLAG = 0x800
 MAX_BYTES = 64 * 2**20
 _MAX_FILES = 50_000
-
-
-class BadData(OSError):
-    """Files cannot be read or written as asked. The message is for the user."""
 
 
 @dataclass(frozen=True)
@@ -46,21 +44,21 @@ def opened(source: Path) -> Iterator[dict[str, Entry | str]]:
 
     def bounded(files: Listing) -> dict[str, Entry | str]:
         if len(found := dict(islice(files, _MAX_FILES + 1))) > _MAX_FILES:
-            raise BadData(f"{source} is over the limit of {_MAX_FILES:,} files")
+            raise Refused(f"{source} is over the limit of {_MAX_FILES:,} files")
         return found
 
     if source.is_dir():
         yield bounded(of_folder(source))
         return
     if source.stat().st_size > MAX_BYTES:
-        raise BadData(f"{source} is over the limit of {MAX_BYTES >> 20} MiB")
+        raise Refused(f"{source} is over the limit of {MAX_BYTES >> 20} MiB")
     try:
         with zipfile.ZipFile(source) as archive:
             if sum(info.file_size for info in archive.infolist()) > MAX_BYTES:
-                raise BadData(f"{source} unpacks to over the limit of {MAX_BYTES >> 20} MiB")
+                raise Refused(f"{source} unpacks to over the limit of {MAX_BYTES >> 20} MiB")
             yield bounded(of_zip(archive))
     except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError) as error:
-        raise BadData(f"{source} is neither a folder nor a readable zip: {error}") from None
+        raise Refused(f"{source} is neither a folder nor a readable zip: {error}") from None
 
 
 def file_entry(path: Path) -> Entry:

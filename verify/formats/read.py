@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
+from verify.errors import Refused
 from verify.formats import LAYOUTS, fps, icpc, listing
 from verify.formats.layout import Files, Scheme
-from verify.formats.listing import BadData, Entry
+from verify.formats.listing import Entry
+from verify.formats.package import Subtask, equal_shares
 from verify.formats.pairing import Pairing, Role, pair
-from verify.formats.scores import Subtask, equal_shares
 from verify.tokens import first_difference
 
 MAX_TESTS = 5000
@@ -73,7 +74,7 @@ def read_any(source: Path, answer: Path | None, recognise: Recognise) -> TestSet
     if is_one_file(source):
         return _read_one(source, answer, recognise)
     if answer and source.exists():
-        raise BadData(f"an ANSWER goes with one input file, and {source} is not one")
+        raise Refused(f"an ANSWER goes with one input file, and {source} is not one")
     return read_tests(source, recognise)
 
 
@@ -101,11 +102,11 @@ def _read(source: Path, files: Mapping[str, Entry | str], recognise: Recognise) 
     pairing.skipped.update({name: why for name, why in found.items() if isinstance(why, str)})
     if not pairing.answers:
         others = "".join(f"; {n} is {why}" for n, why in islice(pairing.skipped.items(), 3))
-        raise BadData(f"{source} holds no .in file, nor any other input{others}")
+        raise Refused(f"{source} holds no .in file, nor any other input{others}")
     loaded = _load(source, every, pairing)
     try:
         scheme = _scheme(every, [test.input.name for test in loaded.tests])
-    except BadData as error:  # The tests can still be run.
+    except Refused as error:  # The tests can still be run.
         return replace(loaded, unscored=f"the points could not be read: {error}")
     skipped = {name: why for name, why in loaded.skipped.items() if name not in scheme.own_files}
     return TestSet(loaded.tests, skipped, scheme.subtasks, scheme.note)
@@ -118,15 +119,15 @@ def _scheme(files: Files, inputs: Sequence[str]) -> Scheme:
             schemes += filter(None, [layout.read(files, inputs)])
         except (AttributeError, KeyError, TypeError, ValueError, OverflowError) as error:
             cause = f"{error} is missing" if isinstance(error, KeyError) else error
-            raise BadData(f"the {name} settings are not as fxx writes them: {cause}") from None
+            raise Refused(f"the {name} settings are not as fxx writes them: {cause}") from None
     if len(schemes) > 1:
         both = " and ".join(each.own_files[0] for each in schemes)
-        raise BadData(f"{both} are of different formats: remove one")
+        raise Refused(f"{both} are of different formats: remove one")
     scheme = schemes[0] if schemes else Scheme([], "", [])
     if missing := {test for each in scheme.subtasks for test in each.tests} - set(inputs):
-        raise BadData(f"{scheme.own_files[0]} names {min(missing)}, which is not there")
+        raise Refused(f"{scheme.own_files[0]} names {min(missing)}, which is not there")
     if not all(each.tests for each in scheme.subtasks):
-        raise BadData(f"{scheme.own_files[0]} has a subtask with no tests")
+        raise Refused(f"{scheme.own_files[0]} has a subtask with no tests")
     return scheme
 
 
@@ -144,7 +145,7 @@ def _load(source: Path, entries: Mapping[str, Entry], pairing: Pairing) -> TestS
     size = sum(entries[n].size for name, rest in pairing.answers.items() for n in (name, *rest))
     most = listing.MAX_BYTES
     if len(pairing.answers) > MAX_TESTS or size > most:
-        raise BadData(f"{source} is over the limit of {MAX_TESTS} tests or {most >> 20} MiB")
+        raise Refused(f"{source} is over the limit of {MAX_TESTS} tests or {most >> 20} MiB")
     tests = []
     for name in sorted(pairing.answers, key=listing.natural_order):
         given, *answers = (Stored(n, entries[n].read()) for n in (name, *pairing.answers[name]))

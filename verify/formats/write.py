@@ -10,27 +10,27 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+from verify.errors import Refused
 from verify.formats.layout import Layout
-from verify.formats.listing import BadData
 from verify.formats.package import Package
 
 
 def require_room(folder: Path, archive: Path | None, force: bool) -> None:
     if os.path.lexists(folder) and not folder.is_dir():
-        raise BadData(f"{folder} is not a folder")
+        raise Refused(f"{folder} is not a folder")
     if force:
         return
     if folder.is_dir() and any(folder.iterdir()):
-        raise BadData(f"{folder} is not empty: choose another folder, or pass --force")
+        raise Refused(f"{folder} is not empty: choose another folder, or pass --force")
     if archive and os.path.lexists(archive):
-        raise BadData(f"{archive} exists: move it, or pass --force")
+        raise Refused(f"{archive} exists: move it, or pass --force")
 
 
 def replace_all(new: Mapping[Path, bytes | Path], stale: Collection[Path]) -> None:
     """Write or copy the new files and remove the stale. Any failure or interrupt undoes it all."""
     old = [path for path in {*new, *stale} if os.path.lexists(path)]
     if folder := next((path for path in old if path.is_dir()), None):
-        raise BadData(f"{folder} is a folder, where a file has to go")
+        raise Refused(f"{folder} is a folder, where a file has to go")
     # Each step's undoing is noted before the step, so that no interrupt can fall between them.
     with ExitStack() as undo:
         for path, data in new.items():

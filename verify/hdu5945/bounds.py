@@ -1,4 +1,4 @@
-"""The bounds of X, k, t and T, and conditions on them such as `X<=1000,t<=10`."""
+"""The limits, the bounds of X, k, t and T, and conditions on them such as `X<=1000,t<=10`."""
 
 import re
 from bisect import bisect_left
@@ -7,8 +7,12 @@ from fractions import Fraction
 from itertools import cycle, islice
 
 from reference.judge_format import LENIENT_MAX_VALUE
-from reference.problem import MAX_CASES, MAX_VALUE, Case, File, Refused, is_solvable
+from reference.problem import MAX_CASES, MAX_VALUE, Case, File, is_solvable
+from verify.errors import Refused
+from verify.running.model import MIB, DefaultLimits, Limits
 
+LIMITS = DefaultLimits(Limits(1.5, 64 * MIB), java=Limits(3.0, 128 * MIB))
+# 2^60 is past the largest X that fxx takes.
 _MAX_DIVISIONS = 60
 
 
@@ -105,8 +109,10 @@ def parse_condition(text: str, base: Bounds = STATEMENT) -> Bounds:
     lows: dict[str, list[int]] = {name: [] for name in base.by_name()}
     highs: dict[str, list[int]] = {name: [] for name in lows}
     for name, sign, value in _comparisons(text):
-        lows[name] += [value + (sign == ">")] * (sign[0] != "<")
-        highs[name] += [value - (sign == "<")] * (sign[0] != ">")
+        if sign in (">", ">=", "="):
+            lows[name].append(value + 1 if sign == ">" else value)
+        if sign in ("<", "<=", "="):
+            highs[name].append(value - 1 if sign == "<" else value)
     spans = []
     for name, span in base.by_name().items():
         low = max(STATEMENT.by_name()[name][0], max(lows[name], default=span[0]))
@@ -136,8 +142,8 @@ def condition_of(bounds: Bounds, base: Bounds = STATEMENT) -> str:
         if span != old and len(span) == 1:
             parts.append(f"{name}={span[0]}")
         else:
-            parts += [f"{name}>={span[0]}"] * (span[0] != old[0])
-            parts += [f"{name}<={span[-1]}"] * (span[-1] != old[-1])
+            ends = (">=", span[0], old[0]), ("<=", span[-1], old[-1])
+            parts += [f"{name}{sign}{end}" for sign, end, before in ends if end != before]
     return ",".join(parts)
 
 
@@ -169,6 +175,8 @@ def _number(word: str) -> int | None:
 
 @dataclass(frozen=True)
 class Terms:
+    """The bounds of some judge data, and those of its subtasks."""
+
     bounds: Bounds = STATEMENT
     subtasks: tuple[Bounds, ...] = ()
 
@@ -186,7 +194,7 @@ class Terms:
     @property
     def note(self) -> str:
         """
-        >>> Terms(conditions.parse_condition("X<=1e9"), (conditions.parse_condition("k=1"),)).note
+        >>> Terms(parse_condition("X<=1e9"), (parse_condition("k=1"),)).note
         'bounds X<=1000000000; subtask X<=1000000,k=1'
         """
         parts = [f"bounds {condition_of(self.bounds)}"]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from fast import intervals
-from reference.problem import MAX_VALUE, Case, Refused, Stride, Undecided, path_length
+from reference.problem import MAX_VALUE, BadInput, Case, GaveUp, Stride, path_length
 from verify.hdu5945.methods import METHODS
 from verify.hdu5945.proof import proved
 
@@ -92,8 +92,8 @@ def _check(method: str, case: Case, answer: int) -> Check:
             )
             agrees = (enough, fewer) == ("sat", "unsat")
             detail = f"moves <= {answer} is {enough}, moves < {answer} is {fewer}"
-    except Refused as refusal:
+    except BadInput as refusal:
         return Check(method, Status.SKIPPED, str(refusal))
-    except Undecided as reason:
+    except GaveUp as reason:
         return Check(method, Status.UNDECIDED, str(reason))
     return Check(method, Status.CONFIRMED if agrees else Status.CONTRADICTED, detail)

@@ -15,15 +15,14 @@ from hypothesis.errors import NoSuchExample
 
 from fast import intervals, monotonic_queue
 from reference import table
-from reference.problem import MAX_VALUE, Case, File, Undecided, path_length
+from reference.problem import MAX_VALUE, Case, File, GaveUp, path_length
 from reference.table import Ints
-from verify.engine.shrink import Shrinker
+from verify.engine.shrink import Shrinker, restarting
 from verify.hdu5945 import shrinking
 from verify.hdu5945.batches import by_intervals
-from verify.hdu5945.families import FAMILIES, SIZES, draw_case
+from verify.hdu5945.families import FAMILIES, SIZES, Rng, draw_case
 from verify.hdu5945.methods import METHODS
-from verify.hdu5945.rng import Rng
-from verify.threads import Progress, silent
+from verify.running.threads import Progress, silent
 
 # What each method said: an answer, or how it failed to give one.
 Answers = dict[str, int | str]
@@ -137,7 +136,7 @@ class _Fuzzer:
     def _compare(self, case: Case, source: str) -> Disagreement | None:
         try:
             answers = _ask(case, _affordable(case))
-        except Undecided:
+        except GaveUp:
             self.undecided += 1
             return None
         self.sources[source] += 1
@@ -159,7 +158,7 @@ def _ask(case: Case, names: Iterable[str]) -> Answers:
     for name in sorted(names):
         try:
             answers[name] = _by_path(case) if name == "path" else METHODS[name].solver()(case)
-        except Undecided:
+        except GaveUp:
             raise
         except Exception as error:  # A crash is one more way to be wrong.
             answers[name] = repr(error)
@@ -181,8 +180,9 @@ def _shrunk(found: Disagreement) -> Disagreement:
         in_time = takewhile(lambda _: time.monotonic() < deadline, files)
         return (not _agree(_ask(case, pair)) for (case,) in in_time)
 
-    steps = Shrinker(fails, _SHRINK_RUNS, packs=False).steps((found.case,), shrinking.passes)
-    *_, (best,) = (found.case,), *steps
+    start: File = (found.case,)
+    steps = Shrinker(fails, _SHRINK_RUNS, packs=False).steps(restarting(shrinking.passes, start))
+    *_, (best,) = start, *steps
     names = {*found.answers, *pair} | _affordable(best)
     return Disagreement(best, _ask(best, names), found.found_by)
 

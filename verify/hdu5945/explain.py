@@ -6,6 +6,12 @@ from dataclasses import dataclass
 from fast import intervals
 from fast.intervals import fewest_moves, optimal_path
 from reference.problem import Case, Stride
+from verify.text import counted
+
+IDEA = (
+    "Level j is what paths with j divisions reach: every value in its range, in that many moves. "
+    "Subtracting on to 1 gives the level's total, and the least total is the answer."
+)
 
 
 @dataclass(frozen=True)
@@ -147,9 +153,28 @@ class Explanation:
     layers: list[Layer]
 
 
-def tell(case: Case) -> Explanation:
+def explain(case: Case) -> Explanation:
     answer, path, found = fewest_moves(*case), optimal_path(*case), levels(case)
     first = range(min(answer + 1, _LAYERS_AT_EACH_END))
     shown = {*first, *(answer - n for n in first), *(answer * n // 4 for n in range(4))}
     layers = [layer(found, case.t, moves) for moves in sorted(shown)]
     return Explanation(case, answer, path, legs(case.x, path), found, greedy(case), layers)
+
+
+def headline(reasoning: Explanation) -> str:
+    needs = counted(reasoning.answer, "move") if reasoning.answer else "no move is needed"
+    return f"X k t = {reasoning.case}: {needs}"
+
+
+def span(lo: int, hi: int) -> str:
+    return f"{lo} to {hi}" if lo < hi else str(lo)
+
+
+def greedy_words(reasoning: Explanation) -> str:
+    rule = "The greedy divides at the nearest multiple of k, or subtracts all the way."
+    if not reasoning.greedy.astray:
+        return f"{rule} It is right here."
+    value, nearest, better = reasoning.greedy.astray
+    moves = counted(reasoning.greedy.moves, "move")
+    why = f"it tries only {nearest}, and a best path divides {better}"
+    return f"{rule} It takes {moves}, and goes astray at {value}: {why}."

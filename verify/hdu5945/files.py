@@ -8,8 +8,7 @@ from fast.intervals import fewest_moves
 from reference.judge_format import LENIENT_MAX_VALUE
 from reference.problem import MAX_CASES, MAX_VALUE, SAMPLE, Case, File
 from verify.hdu5945.bounds import STATEMENT, Bounds, clamp
-from verify.hdu5945.families import FAMILIES, draw_case, sizes, small_cases
-from verify.hdu5945.rng import Rng
+from verify.hdu5945.families import FAMILIES, Rng, draw_case, sizes, small_cases
 
 _FAMILY_NAMES = list(FAMILIES)
 
@@ -117,20 +116,21 @@ def _files(draw: Rng) -> Iterator[tuple[str, File]]:
 _MAX_X, _MAX_K, _MAX_T = 100, 5, 8
 
 
-def box_files() -> Iterator[tuple[str, File]]:
+def box_files() -> Iterator[File]:
     # A queue or window is worked hardest when X is many times both k and t.
-    box = product(range(13, _MAX_X + 1), range(2, _MAX_K + 1), range(1, _MAX_T + 1))
-    yield from _packed("small k and t, in order", (Case(*triple) for triple in box))
+    box = product(
+        range(_ENUMERATED_ALONE + 1, _MAX_X + 1), range(2, _MAX_K + 1), range(1, _MAX_T + 1)
+    )
+    yield from _packed(Case(*triple) for triple in box)
     # With t = 0 a queue is empty, so a careless read finds what the case before left there.
     before = (Case(x, k, t) for x, k, t in product((7, 15, 40), (1, 2, 5), (1, 2)))
     pairs = product(before, (Case(k**n, k, 0) for k, n in ((2, 1), (2, 2), (2, 3), (3, 2), (5, 1))))
-    yield from _packed("t = 0 after a small case", (case for pair in pairs for case in pair))
+    yield from _packed(case for pair in pairs for case in pair)
     # And it shows only past a block of the queue, or where k * k outgrows an integer type.
     sizes = [2**e + 1 for e in range(MAX_VALUE.bit_length())] + [isqrt(2**31) + 1]
-    for size in sizes:
-        yield "t = 0, alone", (Case(size, size, 0),)
+    yield from ((Case(size, size, 0),) for size in sizes)
 
 
-def _packed(kind: str, cases: Iterator[Case]) -> Iterator[tuple[str, File]]:
+def _packed(cases: Iterator[Case]) -> Iterator[File]:
     while file := tuple(islice(cases, MAX_CASES)):
-        yield kind, file
+        yield file

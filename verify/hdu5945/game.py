@@ -1,111 +1,196 @@
 """The game behind the engine's interface."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
 from itertools import islice
+from pathlib import Path
 
 from fast import intervals
-from reference.judge_format import format_answers, format_input
-from reference.problem import Case, File
-from verify import tokens
-from verify.engine.problem import Batch, Pass
-from verify.hdu5945 import batches, files, sampling, shrinking, steering
-from verify.hdu5945.batches import within
-from verify.hdu5945.bounds import STATEMENT, Bounds
-from verify.hdu5945.selection import DEFAULT_FILES, plan
-from verify.hdu5945.survey import corner
+from reference.judge_format import format_input
+from reference.problem import File, show_path
+from verify import tokens, zoo
+from verify.engine.problem import (
+    DEFAULT_TESTS,
+    Description,
+    Effort,
+    KnownSolution,
+    Mismatch,
+    Passes,
+    Problem,
+    Rules,
+    Search,
+    Selection,
+    Subproblem,
+    Test,
+    Validation,
+    WrongPart,
+)
+from verify.engine.shrink import restarting
+from verify.engine.trials import Finding, Judge, Trial
+from verify.formats.read import StoredTest, TestSet, is_one_file, read_any
+from verify.hdu5945 import files, judge_data, reasons, shrinking, stored, survey
+from verify.hdu5945.bounds import LIMITS, STATEMENT, Bounds, Terms, condition_of, from_note
+from verify.hdu5945.certify import certify
+from verify.hdu5945.sampling import CaseBatching
+from verify.hdu5945.selection import plan
+from verify.hdu5945.steering import CaseSteering
+from verify.running.threads import Progress
+from verify.running.verdicts import Verdict
+from verify.text import Row, grid, labelled, one_line
 
-# The core is these, the default judge data and the boxes. Most faults show in the first dozen.
+# The full core is these, the default judge data and the boxes. Most faults show in the first dozen.
 _SEARCH_IN_CORE = 300
+# Enough files to reach steering, and one round.
+_SHORT_CORES = {Effort.SHORT: 210, Effort.SHORTEST: 50}
 _INTEGER = re.compile(rb"-?[0-9]+")
+_MAX_LISTED, _CASES_A_LINE = 6, 4
 
 
 @dataclass(frozen=True)
-class Game:
-    bounds: Bounds = STATEMENT
-    # For a shorter core than a pass of `fxx stress` needs.
-    core_files: int | None = None
+class Game(Problem[File]):
+    # As the user gave them: the bounds, and the points and bounds of each subtask.
+    given: Bounds | None = None
+    subtasks: tuple[tuple[int, Bounds], ...] = ()
+    # Of stored tests: fxx's note in their settings, and whether each must have an answer file.
+    note: str = ""
+    answers_needed: bool = True
 
-    text = staticmethod(format_input)
-    cases = staticmethod(len)
+    limits = LIMITS
 
-    def core(self) -> int:
-        return self.core_files or _SEARCH_IN_CORE + DEFAULT_FILES + sum(
-            1 for _ in files.box_files()
-        )
+    @cached_property
+    def _terms(self) -> Terms:
+        """Read late, so that a spoilt note does not stop `judge`, which needs no bounds."""
+        if self.note:
+            return from_note(self.note, self.given)
+        return Terms(self.given or STATEMENT, tuple(bounds for _, bounds in self.subtasks))
 
-    def inputs(self, seed: int) -> Iterator[tuple[str, File]]:
-        search = files.search_files(seed, self.bounds)
-        yield from islice(search, _SEARCH_IN_CORE)
-        yield from _default_data(self.bounds)
-        yield from ((kind, self.bounds.fitted(file)) for kind, file in files.box_files())
-        yield from search
+    @property
+    def bounds(self) -> Bounds:
+        return self._terms.bounds
 
-    def simpler(self, given: File) -> Iterable[Pass[File]]:
-        return shrinking.passes(given, self.bounds)
+    @property
+    def batching(self) -> CaseBatching:
+        return CaseBatching(self.bounds)
+
+    @property
+    def steering(self) -> CaseSteering:
+        return CaseSteering(self.bounds)
+
+    @property
+    def rules(self) -> Rules[File]:
+        bounds, solutions = self.bounds, []
+        for each in zoo.right() + zoo.wrong():
+            fault = None if each.verdict is Verdict.AC else each.summary
+            must_fail = bool(fault) and STATEMENT.within(bounds)
+            solutions.append(KnownSolution(each.path, f"zoo/{each.path.name}", fault, must_fail))
+        subtasks = [Subproblem(condition_of(b, bounds), Game(b)) for b in self._terms.subtasks]
+        return Rules(subtasks, condition_of(bounds), stored.extremes(bounds.by_name()), solutions)
+
+    def text(self, given: File) -> str:
+        return format_input(given)
 
     def expected(self, given: File) -> bytes:
-        return format_answers([intervals.fewest_moves(*case) for case in given]).encode()
+        return stored.answers_to(given)
 
-    def accepts(self, given: File, expected: bytes, actual: bytes) -> bool:
-        return tokens.first_difference(expected, actual) is None
+    def compare(self, given: File, expected: bytes, actual: bytes) -> Mismatch | None:
+        if not (found := tokens.first_difference(expected, actual)):
+            return None
+        notes = tokens.miscount(expected, actual)
+        if not notes and not all(map(_INTEGER.fullmatch, tokens.split(actual))):
+            notes = ["It printed something other than integers."]
+        index, wanted, got = found
+        if index >= len(given):
+            return Mismatch(notes)
+        return Mismatch(notes, WrongPart(index + 1, str(given[index]), wanted, got))
 
-    def explain_output(self, given: File, expected: bytes, actual: bytes) -> list[str]:
-        odd = not all(map(_INTEGER.fullmatch, tokens.split(actual)))
-        return (
-            tokens.miscount(expected, actual) or ["It printed something other than integers."] * odd
+    def find_tests(self, data: Path, answer: Path | None) -> tuple[TestSet, "Game"]:
+        found = read_any(data, answer, stored.recognise)
+        return found, replace(self, note=found.note, answers_needed=not is_one_file(data))
+
+    def read(self, test: StoredTest) -> Test[File]:
+        return stored.read(test, self.answers_needed)
+
+    def validate(self, test: StoredTest) -> Validation[File]:
+        return stored.validate(test, self.bounds)
+
+    def search(self, seed: int, effort: Effort) -> Search[File]:
+        full_core = _SEARCH_IN_CORE + DEFAULT_TESTS + sum(1 for _ in files.box_files())
+        condition = condition_of(self.bounds)
+
+        def summary(passed: bool) -> tuple[list[str], Mapping[str, object]]:
+            is_news = passed and condition
+            return [f"Every input was within the bounds {condition}."] if is_news else [], {}
+
+        return Search(
+            _SHORT_CORES.get(effort, full_core), self._inputs(seed), self._pieces, summary
         )
 
-    def explain_input(self, given: File, passes: Callable[[Iterable[File]], bool]) -> list[str]:
-        if 1 not in self.bounds.cases or 2 not in self.bounds.cases:
-            return []
-        if len(given) > 1 and passes((case,) for case in set(given)):
-            why = "each of these passes alone. Is state left between cases?"
-            return [f"It needs an earlier case: {why}"]
-        if len(given) == 1 and passes([(self.bounds.fit(Case(3, 2, 1)), *given)]):
-            return ["It fails only when the case is alone or first. Is something set up too late?"]
-        return []
+    def _inputs(self, seed: int) -> Iterator[File]:
+        search = (file for _, file in files.search_files(seed, self.bounds))
+        yield from islice(search, _SEARCH_IN_CORE)
+        yield from _default_data(self.bounds)
+        yield from map(self.bounds.fitted, files.box_files())
+        yield from search
 
-    def pieces(self, given: File, actual: bytes | None) -> Iterable[tuple[Hashable, File]]:
-        said, alone = tokens.integers(actual or b""), self._alone
-        if not said or len(said) != len(given):
-            return [((corner(case), 0), alone(case)) for case in dict.fromkeys(given)]
-        errors = {c: n - intervals.fewest_moves(*c) for c, n in zip(given, said, strict=True)}
-        return [
-            ((corner(c), error // abs(error)), alone(c)) for c, error in errors.items() if error
-        ]
+    def _pieces(self, given: File, actual: bytes | None) -> Iterable[tuple[Hashable, File]]:
+        """A kind of fault is a part of the problem, and whether the answer is too high or low."""
+        said = tokens.integers(actual or b"")
+        if said and len(said) == len(given):
+            signs = {c: reasons.error_sign(c, n) for c, n in zip(given, said, strict=True)}
+            suspects = {case: sign for case, sign in signs.items() if sign}
+        else:
+            suspects = dict.fromkeys(given, 0)
+        return [((survey.corner(c), s), self.bounds.sized((c,))) for c, s in suspects.items()]
 
-    def exhaustive(self) -> Iterator[tuple[str, Sequence[Batch[File]]]]:
-        proviso = "" if self.bounds == STATEMENT else " that the bounds allow"
-        for words, step in batches.exhaustive():
-            if legal := within(step, self.bounds):
-                yield words + proviso, legal
-            elif step[0].rows[0, 0] > min(self.bounds.x[-1], 100):
-                return
+    def simpler(self, given: File) -> Passes[File]:
+        return restarting(partial(shrinking.passes, bounds=self.bounds), given)
 
-    def scouts(
-        self, seed: int, constants: Sequence[int], slowest: float
-    ) -> Iterator[Sequence[Batch[File]]]:
-        return (within(each, self.bounds) for each in sampling.rounds(seed, constants, slowest))
+    def explain(self, judge: Judge[File], findings: Sequence[Finding[File]]) -> list[Finding[File]]:
+        return reasons.explained(judge, self.bounds, findings)
 
-    def probes(self, seed: int) -> Iterator[File]:
-        return map(self._alone, steering.probes(seed, self.bounds))
+    def describe(self, trial: Trial[File], in_full: bool) -> Description[File]:
+        file, wrong = trial.input, trial.wrong_part
+        # The first case with a wrong answer, or the last if the output singles out none.
+        case = file[wrong.number - 1 if wrong and wrong.number else -1]
+        expected, actual = map(one_line, (trial.expected or b"", trial.run.stdout))
+        rows = [*_input_rows(file), ("expected", expected), ("actual", actual)]
+        cases = [*map(str, file[:_CASES_A_LINE]), *(["..."] if file[_CASES_A_LINE:] else [])]
+        brief = f"on {' / '.join(cases)}, expected {expected}, actual {actual}"
+        path = "path", show_path(case.x, intervals.optimal_path(*case))
+        if not in_full:
+            return Description(rows, brief, [path])
 
-    def nudged(self, given: File, a: int, b: int) -> Iterable[File]:
-        return map(self._alone, steering.nudged(given[0], a, b, self.bounds))
+        def pictures(judge: Judge[File]) -> str:
+            from verify.hdu5945.pictures import html_of  # Its libraries take a while to load.
 
-    def around(self, given: File, slowest: float) -> Sequence[Batch[File]]:
-        return within(sampling.around(given[0], slowest), self.bounds)
+            return html_of(survey.chart(judge, self.bounds, trial, case), len(file) > 1)
 
-    def _alone(self, case: Case) -> File:
-        return self.bounds.sized((case,))
+        certificate, proof = certify(case), "NOT CERTIFIED"
+        if methods := certificate.methods if certificate.certified else []:
+            proof = f"no shorter path exists: {', '.join(methods)}"
+        why = [path, ("proof", f"{proof} (fxx certify {case})")]
+        no_move = [("path", "X is 1 already, so no move is needed")]
+        return Description(rows, brief, why if case.x > 1 else no_move, methods, pictures)
+
+    def choose_tests(self, seed: int, count: int | None, progress: Progress) -> Selection[File]:
+        points = [worth for worth, _ in self.subtasks]
+        return judge_data.choose(self._terms, points, seed, count, progress)
+
+    def for_thread(self) -> AbstractContextManager["Game"]:
+        return nullcontext(self)
 
 
 @cache
-def _default_data(bounds: Bounds) -> list[tuple[str, File]]:
-    return [("judge data", test.file) for test in plan(0, DEFAULT_FILES, bounds)]
+def _default_data(bounds: Bounds) -> list[File]:
+    return [test.file for test in plan(0, DEFAULT_TESTS, bounds)]
 
 
-GAME = Game()
+def _input_rows(file: File) -> list[Row]:
+    """The whole input. A long one has several cases to a line, which reads the same."""
+    lines = [str(case) for case in file]
+    if len(lines) > _MAX_LISTED:
+        lines = grid(lines, _CASES_A_LINE)
+    return labelled("input", [str(len(file)), *lines])

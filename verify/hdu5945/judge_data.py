@@ -1,18 +1,93 @@
 """The game's judge data: its tests, statement, validator and known solutions."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from reference.problem import MAX_CASES, MAX_VALUE, SAMPLE, File
+from reference.judge_format import format_input
+from reference.problem import MAX_CASES, MAX_VALUE, SAMPLE, Case, File
 from verify import zoo
+from verify.engine.problem import (
+    DEFAULT_TESTS,
+    DEFAULT_TESTS_WITH_SUBTASKS,
+    MAX_TESTS,
+    Parts,
+    Selection,
+)
+from verify.errors import Refused, Undecided
 from verify.formats.package import Package, Part, Statement, Test
-from verify.hdu5945.bounds import Bounds, Terms
-from verify.hdu5945.game import GAME
-from verify.limits import GAME_LIMITS
+from verify.hdu5945.bounds import LIMITS, Bounds, Terms
+from verify.hdu5945.certify import BY_PROOF, certify
+from verify.hdu5945.selection import FILES_THAT_KILL_THE_ZOO, plan
+from verify.hdu5945.stored import answers_to, read_legal
+from verify.running.threads import Progress, Threads
 from verify.running.verdicts import Verdict
 
 # Steps of the O(X*t) DP on one file that are surely within the time limit, and surely not.
 _QUICK, _SLOW = 3 * 10**8, 5 * 10**10
+
+
+def choose(
+    terms: Terms, points: Sequence[int], seed: int, count: int | None, progress: Progress
+) -> Selection[File]:
+    enough = FILES_THAT_KILL_THE_ZOO * len(terms.parts)
+    count = count or (max(DEFAULT_TESTS_WITH_SUBTASKS, enough) if points else DEFAULT_TESTS)
+    if count < len(points):
+        raise Refused(f"--files {count} is too few for {len(points)} subtasks")
+
+    def planned(total: int) -> Parts[File]:
+        # Later subtasks, which tend to be the wider, get what is left over.
+        return [
+            [*plan(seed + index, (total + index) // len(terms.parts), bounds, sample=not points)]
+            for index, bounds in enumerate(terms.parts)
+        ]
+
+    def packaged(parts: Parts[File]) -> Package:
+        return package(terms, points, [[file for _, file in part] for part in parts])
+
+    def earlier(total: int) -> Package | None:
+        return packaged(planned(min(MAX_TESTS, total))) if total >= len(terms.parts) else None
+
+    progress("choosing cases", 0)
+    few = f"under {FILES_THAT_KILL_THE_ZOO} files{' a subtask' if points else ''}"
+    return Selection(
+        planned(count),
+        packaged,
+        lambda _, whole: _certify(terms, whole, progress),
+        shipped(),
+        [f"{few}, known wrong solutions may pass"] if count < enough else [],
+        earlier,
+    )
+
+
+def _certify(terms: Terms, whole: Package, progress: Progress) -> tuple[str, int]:
+    """Check the very texts that will be written."""
+    claims: Counter[tuple[Case, int]] = Counter()
+    for part, bounds in zip(whole.parts, terms.parts, strict=True):
+        for test in part.tests:
+            cases = read_legal(test.input.encode(), "a test", bounds)
+            claims.update(zip(cases, map(int, test.answers.split()), strict=True))
+    by_proof = 0
+    with Threads() as threads:  # Z3 works outside Python's lock.
+        confirmed = zip(claims.values(), threads.map(_methods, claims), strict=True)
+        for done, (times, methods) in enumerate(confirmed):
+            progress("certifying answers", done / len(claims))
+            by_proof += times if BY_PROOF in methods else 0
+    if not by_proof:
+        return "Z3 certified every answer.", 0
+    rest = f"Past its reach, the proved solver and a checked path certified {by_proof:,}."
+    return f"Z3 certified {claims.total() - by_proof:,} of the answers. {rest}", by_proof
+
+
+def _methods(claim: tuple[Case, int]) -> list[str]:
+    case, answer = claim
+    certificate = certify(case, ["bfs", "z3-phases"])
+    advice = f"see `fxx certify {case}`; nothing was written"
+    if certificate.contradicted or certificate.answer != answer:
+        raise Refused(f"the built-in methods disagree on {case}: {advice}")
+    if not {"z3-phases", BY_PROOF} & set(certificate.methods):
+        raise Undecided(f"Z3 could not decide {case}: {advice}")
+    return certificate.methods
 
 
 def package(terms: Terms, points: Sequence[int], files: Sequence[Sequence[File]]) -> Package:
@@ -20,7 +95,7 @@ def package(terms: Terms, points: Sequence[int], files: Sequence[Sequence[File]]
     worths: Sequence[int | None] = [*points] or [None]
     parts = [
         Part(
-            [Test(GAME.text(f), GAME.expected(f).decode()) for f in own], worth, _ends(bounds, " ")
+            [Test(format_input(f), answers_to(f).decode()) for f in own], worth, _ends(bounds, " ")
         )
         for own, worth, bounds in zip(files, worths, terms.parts, strict=True)
     ]
@@ -29,7 +104,7 @@ def package(terms: Terms, points: Sequence[int], files: Sequence[Sequence[File]]
         name="Fxx and Game",
         uuid="5f0c1a7e-5945-4b89-9d3a-6c2e8f41b7d0",
         source="HDU 5945, BestCoder Round #89",
-        limits=GAME_LIMITS.usual,
+        limits=LIMITS.usual,
         statement=statement(terms, points),
         validator_cpp=validator.replace("@BOUNDS@", _ends(terms.bounds, ", ")),
         solutions={p: v for p, v in _solutions(terms, files).items() if p in shipped()},
@@ -87,7 +162,7 @@ def statement(terms: Terms, points: Sequence[int]) -> Statement:
         rule = "A subtask earns its points only if all its tests pass."
         sections.setdefault("Scoring", [rule]).append(words)
     sample = terms.bounds.fitted(SAMPLE)
-    return Statement(_STORY, sections, (GAME.text(sample), GAME.expected(sample).decode()))
+    return Statement(_STORY, sections, (format_input(sample), answers_to(sample).decode()))
 
 
 def _range(name: str, span: range) -> str:

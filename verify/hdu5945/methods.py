@@ -4,7 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 from types import ModuleType
 
-from reference.problem import Case, Refused
+from reference.problem import BadInput, Case
 
 
 class Method:
@@ -39,12 +39,12 @@ class Method:
         return lambda case: module.fewest_moves(case)
 
     def limit(self) -> Callable[[Case], None]:
-        """A check that raises Refused for a case past the method's limit."""
+        """A check that raises BadInput for a case past the method's limit."""
         module = self.load()
 
         def require_fit(case: Case) -> None:
             if case.x > getattr(module, "MAX_X", case.x):
-                raise Refused(f"X = {case.x} is over the method's limit of {module.MAX_X}")
+                raise BadInput(f"X = {case.x} is over the method's limit of {module.MAX_X}")
 
         return getattr(module, "require_fit", require_fit)
 

@@ -1,4 +1,4 @@
-"""SVG pictures of the levels, the layers of a BFS, and where a solution fails."""
+"""Pages with SVG pictures of the levels, the layers of a BFS, and where a solution fails."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -8,12 +8,51 @@ from pathlib import Path
 import svg
 from markupsafe import Markup, escape
 
-from verify.cli.report.story_text import span
-from verify.cli.report.text import counted
-from verify.hdu5945.explain import Explanation, Layer, Leg, legs, size
+from reference.problem import show_path
+from verify import pages
+from verify.hdu5945.explain import (
+    IDEA,
+    Explanation,
+    Layer,
+    Leg,
+    explain,
+    greedy_words,
+    headline,
+    legs,
+    size,
+    span,
+)
 from verify.hdu5945.survey import Map, Slice
+from verify.text import counted
 
 WIDTH = 960
+
+
+def page_of(reasoning: Explanation) -> bytes:
+    return pages.page(
+        "hdu5945/templates/explain.html", title=headline(reasoning), **_values(reasoning)
+    )
+
+
+def html_of(chart: Map, needs_several: bool) -> Markup:
+    """A part of a page. `needs_several` if the failing input has more than one case."""
+    reasoning = explain(chart.centre)
+    values = {"map": of_map(chart), "centre": str(chart.centre), "answer": reasoning.answer}
+    template = "hdu5945/templates/map.html"
+    return pages.fragment(template, needs_several=needs_several, **values, **_values(reasoning))
+
+
+def _values(reasoning: Explanation) -> dict[str, object]:
+    return {
+        "idea": IDEA,
+        "path": show_path(reasoning.case.x, reasoning.path),
+        "greedy": greedy_words(reasoning),
+        "greedy_path": reasoning.greedy.astray
+        and show_path(reasoning.case.x, reasoning.greedy.path),
+        "levels": of_levels(reasoning),
+        "layers": of_layers(reasoning),
+        "to_scale": reasoning.case.x <= TO_SCALE,
+    }
 
 
 def picture(title: str, height: float, parts: list[svg.Element]) -> Markup:
@@ -59,39 +98,39 @@ _LEFT, _RIGHT = 190, WIDTH - 80
 _Ticks = dict[int, float]
 
 
-def of_levels(story: Explanation) -> Markup:
-    greedy = legs(story.case.x, story.greedy.path) if story.greedy.astray else []
-    ticks = [_ticks(story, j, greedy) for j in range(len(story.levels))]
-    parts = [part for j, row in enumerate(ticks) for part in _level(story, j, row)]
-    parts += [*_path("greedy", greedy, ticks, -5), *_path("best", story.legs, ticks, 0)]
-    for j, leg in enumerate(story.legs):
+def of_levels(reasoning: Explanation) -> Markup:
+    greedy = legs(reasoning.case.x, reasoning.greedy.path) if reasoning.greedy.astray else []
+    ticks = [_ticks(reasoning, j, greedy) for j in range(len(reasoning.levels))]
+    parts = [part for j, row in enumerate(ticks) for part in _level(reasoning, j, row)]
+    parts += [*_path("greedy", greedy, ticks, -5), *_path("best", reasoning.legs, ticks, 0)]
+    for j, leg in enumerate(reasoning.legs):
         if leg.subtractions:
             middle = (ticks[j][leg.start] + ticks[j][leg.end]) / 2
             words = counted(leg.subtractions, "subtraction")
             parts.append(label("middle move", middle, _y(j) - 15, words))
-    return picture(f"The levels of {story.case}", _y(len(ticks) - 1) + _TOP, parts)
+    return picture(f"The levels of {reasoning.case}", _y(len(ticks) - 1) + _TOP, parts)
 
 
 def _y(level: int) -> int:
     return _TOP + level * _ROW
 
 
-def _ticks(story: Explanation, j: int, greedy: list[Leg]) -> _Ticks:
-    if story.case.x <= TO_SCALE:
-        values, gaps = list(range(1, story.levels[j].hi + 1)), story.case.x - 1
+def _ticks(reasoning: Explanation, j: int, greedy: list[Leg]) -> _Ticks:
+    if reasoning.case.x <= TO_SCALE:
+        values, gaps = list(range(1, reasoning.levels[j].hi + 1)), reasoning.case.x - 1
     else:
         ends = (
-            v for leg in story.legs[j : j + 1] + greedy[j : j + 1] for v in (leg.start, leg.end)
+            v for leg in reasoning.legs[j : j + 1] + greedy[j : j + 1] for v in (leg.start, leg.end)
         )
-        values = sorted({1, story.levels[j].lo, story.levels[j].hi, *ends})
+        values = sorted({1, reasoning.levels[j].lo, reasoning.levels[j].hi, *ends})
         gaps = len(values) - 1
     return {value: _LEFT + (_RIGHT - _LEFT) * i / max(1, gaps) for i, value in enumerate(values)}
 
 
-def _level(story: Explanation, j: int, ticks: _Ticks) -> Iterator[svg.Element]:
-    level, y = story.levels[j], _y(j)
-    is_best = j == len(story.legs) - 1
-    yield label("strong", 8, y - 14, f"level {j}" + ", the best" * is_best)
+def _level(reasoning: Explanation, j: int, ticks: _Ticks) -> Iterator[svg.Element]:
+    level, y = reasoning.levels[j], _y(j)
+    is_best = j == len(reasoning.legs) - 1
+    yield label("strong", 8, y - 14, f"level {j}, the best" if is_best else f"level {j}")
     yield label("faint", 8, y + 2, counted(level.cost, "move"))
     if level.total is not None:
         yield label("faint", 8, y + 18, f"total {level.total}")
@@ -101,7 +140,7 @@ def _level(story: Explanation, j: int, ticks: _Ticks) -> Iterator[svg.Element]:
     crowded = len(ticks) * len(str(level.hi)) > 90
     for i, (value, x) in enumerate(ticks.items()):
         yield line("axis", (x, y - 4), (x, y + 4))
-        yield label("middle", x, y + 24 + 13 * (crowded and i % 2), value)
+        yield label("middle", x, y + (37 if crowded and i % 2 else 24), value)
 
 
 def _path(kind: str, path: list[Leg], ticks: list[_Ticks], lift: int) -> Iterator[svg.Element]:
@@ -118,16 +157,16 @@ _LAYER_ROW, _GAP, _LAYER_TOP = 34, 18, 34
 _LAYER_LEFT, _LAYER_RIGHT = 190, WIDTH - 200
 
 
-def of_layers(story: Explanation) -> Markup:
-    x, y, last = story.case.x, _LAYER_TOP, -1
+def of_layers(reasoning: Explanation) -> Markup:
+    x, y, last = reasoning.case.x, _LAYER_TOP, -1
     parts: list[svg.Element] = []
-    for layer in story.layers:
+    for layer in reasoning.layers:
         if layer.moves > last + 1:
             parts.append(label("faint", 8, y + 8, "..."))
             y += _GAP
         parts += _layer(layer, x, y)
         y, last = y + _LAYER_ROW, layer.moves
-    return picture(f"The BFS's layers for {story.case}", y, [*_axis(x, y), *parts])
+    return picture(f"The BFS's layers for {reasoning.case}", y, [*_axis(x, y), *parts])
 
 
 def _place(edge: int, x: int) -> float:

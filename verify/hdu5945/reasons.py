@@ -13,40 +13,60 @@ from reference.judge_format import LENIENT_MAX_VALUE
 from reference.problem import Case, File, objection
 from verify import tokens, zoo
 from verify.engine import trials
-from verify.engine.results import Finding
-from verify.engine.trials import Judge, Task, Trial
+from verify.engine.trials import Finding, Judge, Task, Trial
+from verify.errors import Undecided
 from verify.hdu5945 import survey
 from verify.hdu5945.batches import MINIMAL_X
-from verify.running.model import Starved
-from verify.running.verdicts import Verdict
+from verify.hdu5945.bounds import Bounds
+from verify.running.verdicts import Verdict, stack_note
+from verify.text import OUTPUT_START
 
 _RUNS = 160
 # Faults in two parts of the problem are one, unless the second is this many times as dense.
 _DENSER = 5
 
 
-def explained(judge: Judge[File], findings: Sequence[Finding[File]]) -> list[Finding[File]]:
-    surveys = [_survey(judge, each) for each in findings]
-    kept = _each_once(findings, surveys)
+def explained(
+    judge: Judge[File], bounds: Bounds, findings: Sequence[Finding[File]]
+) -> list[Finding[File]]:
+    kept = _each_once(findings, [_survey(judge, bounds, each) for each in findings])
     return [
         replace(
             found,
-            notes=found.notes + _reasons(judge, found, answers, len(kept) == 1),
+            notes=[
+                *_state_between_cases(judge, bounds, found),
+                *found.notes,
+                *_reasons(judge, found, answers, len(kept) == 1),
+            ],
             mistake=_signature(found, answers),
         )
         for found, answers in kept
     ]
 
 
-def _survey(judge: Judge[File], finding: Finding[File]) -> survey.Answers:
+def _state_between_cases(judge: Judge[File], bounds: Bounds, finding: Finding[File]) -> list[str]:
+    trial, file = finding.trial, finding.trial.input
+    by_chance = finding.flaky or stack_note(trial.run, trial.program)
+    if by_chance or trial.verdict in trials.OVER_A_LIMIT or bounds.cases[:2] != range(1, 3):
+        return []
+    with suppress(Undecided):  # The fault stands without its reasons.
+        if len(file) > 1 and judge.passes(trial.program, ((case,) for case in set(file))):
+            why = "each of these passes alone. Is state left between cases?"
+            return [f"It needs an earlier case: {why}"]
+        if len(file) == 1 and judge.passes(trial.program, [(bounds.fit(Case(3, 2, 1)), *file)]):
+            return ["It fails only when the case is alone or first. Is something set up too late?"]
+    return []
+
+
+def _survey(judge: Judge[File], bounds: Bounds, finding: Finding[File]) -> survey.Answers:
     trial = finding.trial
     is_plain = len(trial.input) == 1 and not (finding.flaky or trial.program.sanitized)
     if not is_plain or trial.verdict not in (Verdict.WA, Verdict.RE):
         return {}
-    with suppress(Starved):  # The fault stands without its reasons.
-        answers = survey.ask(judge, trial, [trial.input, *survey.standard()], _RUNS)
+    with suppress(Undecided):
+        answers = survey.ask(judge, bounds, trial, [trial.input, *survey.standard()], _RUNS)
         challenges = survey.challenges([*trial.input, *survey.wrong(answers)])
-        return {**survey.ask(judge, trial, challenges, _RUNS // 2), **answers}
+        return {**survey.ask(judge, bounds, trial, challenges, _RUNS // 2), **answers}
     return {}
 
 
@@ -54,7 +74,7 @@ def _reasons(
     judge: Judge[File], finding: Finding[File], answers: survey.Answers, is_only: bool
 ) -> list[str]:
     if finding.trial.verdict is Verdict.TLE:
-        with suppress(Starved):
+        with suppress(Undecided):
             return time_growth(judge, finding.trial)
     # Beside other faults, a survey shows them all mixed.
     return (
@@ -72,7 +92,7 @@ def _signature(finding: Finding[File], answers: survey.Answers) -> Hashable:
     if trial.verdict is not Verdict.WA or finding.flaky:
         return trial.verdict, trial.input
     small = {case: answers[case] for case in survey.standard()[0] if case in answers}
-    said = tuple(trial.run.stdout[:1000].split())
+    said = tuple(trial.run.stdout[:OUTPUT_START].split())
     return trial.verdict, trial.input, said, fingerprint(survey.wrong(small))
 
 
@@ -114,18 +134,20 @@ def _is_same(known: Finding[File], new: Finding[File], answers: survey.Answers) 
 
 def _direction(trial: Trial[File]) -> int:
     said = tokens.integers(trial.run.stdout) if trial.verdict is Verdict.WA else None
-    return _sign(trial.input[0], said[0] if said and len(said) == 1 else None)
+    return error_sign(trial.input[0], said[0] if said and len(said) == 1 else None)
 
 
-def _sign(case: Case, said: int | None) -> int:
-    return 0 if said is None else 1 if said > fewest_moves(*case) else -1
+def error_sign(case: Case, said: int | None) -> int:
+    """1 for too many moves, -1 for too few, and 0 for the right number or none."""
+    error = 0 if said is None else said - fewest_moves(*case)
+    return max(-1, min(error, 1))
 
 
 def _density(trial: Trial[File], answers: survey.Answers) -> float:
     """The share of the cases in its part of the problem that fail as it does."""
     place = survey.corner(trial.input[0])
     there = {case: said for case, said in answers.items() if survey.corner(case) == place}
-    alike = [_sign(*each) == _direction(trial) for each in survey.wrong(there).items()]
+    alike = [error_sign(*each) == _direction(trial) for each in survey.wrong(there).items()]
     return sum(alike) / max(1, len(there))
 
 
@@ -187,7 +209,7 @@ def _formula(powers: dict[str, int]) -> str:
     >>> _formula({"X": 2, "k": -1, "t": 1})
     'X^2*t / k'
     """
-    terms = {name: name + f"^{abs(n)}" * (abs(n) > 1) for name, n in powers.items() if n}
+    terms = {name: f"{name}^{abs(n)}" if abs(n) > 1 else name for name, n in powers.items() if n}
     above = "*".join(term for name, term in terms.items() if powers[name] > 0)
     return above and " / ".join([above, *(t for name, t in terms.items() if powers[name] < 0)])
 
@@ -204,5 +226,5 @@ def fingerprint(wrong: Mapping[Case, int | None]) -> str:
 
 def recognise(wrong: Mapping[Case, int | None]) -> zoo.Solution | None:
     """The solution that gives just these wrong answers to the standard survey."""
-    prints = json.loads(FILE.read_bytes())
-    return next((s for s in zoo.wrong() if prints.get(s.path.name) == fingerprint(wrong)), None)
+    known = json.loads(FILE.read_bytes())
+    return next((s for s in zoo.wrong() if known.get(s.path.name) == fingerprint(wrong)), None)

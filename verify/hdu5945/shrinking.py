@@ -12,8 +12,7 @@ from verify.engine.problem import Packing, Pass
 from verify.hdu5945 import batches
 from verify.hdu5945.batches import CaseBatch, within
 from verify.hdu5945.bounds import STATEMENT, Bounds
-from verify.hdu5945.families import FAMILIES, draw_case, small_cases
-from verify.hdu5945.rng import Rng
+from verify.hdu5945.families import FAMILIES, Rng, draw_case, small_cases
 
 _TINY = list(small_cases(3))
 

@@ -3,17 +3,22 @@
 import codecs
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
 
 from fast import intervals
-from reference.judge_format import LENIENT_MAX_VALUE, BadLine, read_answers, read_input
-from reference.problem import Case, File, Refused
+from reference.judge_format import (
+    LENIENT_MAX_VALUE,
+    BadLine,
+    format_answers,
+    read_answers,
+    read_input,
+)
+from reference.problem import BadInput, Case, File
 from verify import tokens
+from verify.engine.problem import Flaw, Test, Validation
+from verify.errors import Refused
 from verify.formats.pairing import Role
-from verify.formats.read import Stored, StoredTest, TestSet, is_one_file, read_any
+from verify.formats.read import Stored, StoredTest
 from verify.hdu5945.bounds import Bounds
-from verify.hdu5945.game import GAME
 
 
 def recognise(name: str, head: bytes) -> Role | None:
@@ -24,51 +29,45 @@ def recognise(name: str, head: bytes) -> Role | None:
     return Role.INPUT if re.search(rb"\d[ \t]+\d+[ \t]+\d", head) else Role.ANSWER
 
 
-def read(data: Path, answer: Path | None = None) -> tuple[TestSet, dict[str, tuple[File, bytes]]]:
-    """What one input, a folder or a zip holds, and each test's cases and answers by name."""
-    found, single = read_any(data, answer, recognise), is_one_file(data)
-    return found, {test.input.name: parse(test, not single) for test in found.tests}
-
-
-def parse(test: StoredTest, answer_needed: bool) -> tuple[File, bytes]:
+def read(test: StoredTest, answer_needed: bool) -> Test[File]:
     """The program gets the cases in clean form, so a BOM in the file is not held against it."""
     if test.rivals or (answer_needed and not test.answer):
         raise Refused(f"{test.input.name} {test.lack}")
-    file = tuple(read_input(test.input.data, test.input.name))
-    if test.answer is None:
-        return file, GAME.expected(file)
-    return file, read_answers(test.answer.data, test.answer.name)
+    try:
+        file = tuple(read_input(test.input.data, test.input.name))
+        answer = read_answers(test.answer.data, test.answer.name) if test.answer else None
+    except BadLine as error:
+        advice = "If these tests are not for HDU 5945, pass --plain or --problem."
+        raise Refused(f"{error}\n{advice}") from None
+    if answer is None:
+        return Test(file, None, "No answer file is beside the input, so the answers are fxx's own.")
+    if tokens.first_difference(answers_to(file), answer):
+        note = f"The answer file of {test.input.name} is itself wrong: see `fxx audit`."
+        return Test(file, answer, note)
+    return Test(file, answer)
 
 
-def wrong_answer_notes(tests: Mapping[str, tuple[File, bytes]]) -> list[str]:
-    return [
-        f"The answer file of {name} is itself wrong: see `fxx audit`."
-        for name, (file, answer) in tests.items()
-        if not GAME.accepts(file, GAME.expected(file), answer)
-    ]
+def answers_to(file: File) -> bytes:
+    return format_answers([intervals.fewest_moves(*case) for case in file]).encode()
 
 
-@dataclass(frozen=True)
-class Flaw:
-    file: str
-    line: int | None
-    cause: str
+def validate(test: StoredTest, bounds: Bounds) -> Validation[File]:
+    try:
+        file = read_legal(test.input.data.replace(b"\r\n", b"\n"), test.input.name, bounds)
+    except BadLine as error:
+        return Validation(Flaw(test.input.name, error.line, error.cause))
+    values = {"T": [len(file)], **dict(zip("Xkt", zip(*file, strict=True), strict=True))}
+    flaws = _answer_flaws(file, test.answer) if test.answer else []
+    return Validation(file, flaws, extremes(values))
 
 
-@dataclass(frozen=True)
-class Review:
-    legal: dict[str, File] = field(default_factory=dict)
-    invalid: list[Flaw] = field(default_factory=list)
-    wrong_answers: list[Flaw] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+def extremes(values: Mapping[str, Sequence[int]]) -> list[str]:
+    """The least and the greatest value of each variable, in words."""
+    return [f"{name} = {end}" for name in "TXkt" for end in sorted(_ends(values[name]))]
 
-    def bounds_missed(self, bounds: Bounds) -> list[str]:
-        files = self.legal.values()
-        seen = {"T": {len(file) for file in files}}
-        seen |= {name: {case[n] for file in files for case in file} for n, name in enumerate("Xkt")}
-        spans = bounds.by_name()
-        ends = ((name, end) for name in seen for end in sorted({spans[name][0], spans[name][-1]}))
-        return [f"{name} = {end}" for name, end in ends if end not in seen[name]]
+
+def _ends(values: Sequence[int]) -> set[int]:
+    return {values[0], values[-1]} if isinstance(values, range) else {min(values), max(values)}
 
 
 def read_legal(data: bytes, name: str, bounds: Bounds) -> File:
@@ -77,7 +76,7 @@ def read_legal(data: bytes, name: str, bounds: Bounds) -> File:
     def require(variable: str, value: int) -> None:
         if value not in (span := bounds.by_name()[variable]):
             why = f"it must be from {span[0]} to {span[-1]}"
-            raise Refused(f"{variable} = {value} is out of range: {why}")
+            raise BadInput(f"{variable} = {value} is out of range: {why}")
 
     def check(case: Case) -> None:
         for variable, value in zip("Xkt", case, strict=True):
@@ -87,38 +86,13 @@ def read_legal(data: bytes, name: str, bounds: Bounds) -> File:
     file = tuple(read_input(data, name, strict=True, limits=limits, check=check))
     try:
         require("T", len(file))
-    except Refused as refusal:
+    except BadInput as refusal:
         raise BadLine(name, 1, str(refusal)) from None
     return file
 
 
-def review(tests: Sequence[StoredTest], bounds: Mapping[str, Bounds]) -> Review:
-    """Each test is held to the bounds under its input's name."""
-    result = Review()
-    with_crlf = []
-    for test in tests:
-        name = test.input.name
-        with_crlf += [
-            each.name for each in (test.input, test.answer) if each and b"\r\n" in each.data
-        ]
-        if test.answer is None:
-            result.wrong_answers.append(Flaw(name, None, f"it {test.lack}"))
-        try:
-            file = read_legal(test.input.data.replace(b"\r\n", b"\n"), name, bounds[name])
-        except BadLine as error:
-            result.invalid.append(Flaw(name, error.line, error.cause))
-            continue
-        result.legal[name] = file
-        if test.answer:
-            result.wrong_answers.extend(_answer_flaws(file, test.answer))
-    if with_crlf:
-        others = f" and {len(with_crlf) - 1} more" if len(with_crlf) > 1 else ""
-        result.warnings.append(f"CRLF line ends in {with_crlf[0]}{others}: some judges need LF")
-    return result
-
-
 def _answer_flaws(file: File, answer: Stored) -> list[Flaw]:
-    if answer.data.startswith(b"\xef\xbb\xbf"):
+    if answer.data.startswith(codecs.BOM_UTF8):
         return [Flaw(answer.name, 1, "it starts with a BOM, which a judge reads as output")]
     try:
         data = read_answers(answer.data, answer.name)

@@ -1,7 +1,7 @@
 """Get a solution's answers to many cases, and find the pattern of its failures."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 from fast.intervals import fewest_moves
@@ -10,8 +10,7 @@ from verify import tokens
 from verify.engine.trials import Judge, Task, Trial
 from verify.hdu5945 import files
 from verify.hdu5945.bounds import Bounds
-from verify.hdu5945.families import FAMILIES, draw_case, small_cases
-from verify.hdu5945.rng import Rng
+from verify.hdu5945.families import FAMILIES, Rng, draw_case, small_cases
 from verify.running.verdicts import Verdict
 
 # For each case that was run, the answer given, or None if the solution gave none.
@@ -39,7 +38,8 @@ ELSEWHERE = ("small", "large")
 _SMALL = 1000
 # A pattern is told only if chance would give it less often than this.
 _CHANCE = 1e-3
-_ENOUGH = 3
+# Fewer failures show no pattern, and a lower edge below this value is no news.
+_ENOUGH, _LEAST_EDGE = 3, 20
 
 
 def corner(case: Case) -> str:
@@ -86,7 +86,7 @@ def _from(answers: Answers, failing: Answers, simplest: Case) -> list[str]:
             continue  # Only the shrinker looks for the very edge.
         if len(values) == 1 and min(values) > 2:
             found.append(f"only with {name} = {min(values)}")
-        elif min(values) > 20 and share ** len(failing) < _CHANCE:
+        elif min(values) > _LEAST_EDGE and share ** len(failing) < _CHANCE:
             found.append(f"from {name} = {min(values)} up")
     return found
 
@@ -103,7 +103,7 @@ def _by_how_much(failing: Answers) -> list[str]:
     return [f"always {amount}too {'many' if errors[0] > 0 else 'few'}"]
 
 
-_MIN_RUNS = 8
+_MIN_RUNS, _RUN_SECONDS = 8, 0.3
 _CHEAP_X = 10**4
 
 
@@ -139,20 +139,16 @@ def challenges(failing: Sequence[Case]) -> list[File]:
     return list(filter(None, [small, tuple(case for case in cases if case.x > _CHEAP_X)]))
 
 
-def bounds_of(judge: Judge[File]) -> Bounds:
-    from verify.hdu5945.game import Game
-
-    assert isinstance(judge.problem, Game)
-    return judge.problem.bounds
-
-
-def ask(judge: Judge[File], fault: Trial[File], groups: Sequence[File], runs: int) -> Answers:
+def ask(
+    judge: Judge[File], bounds: Bounds, fault: Trial[File], groups: Sequence[File], runs: int
+) -> Answers:
     """Each group shares a file if that keeps the fault. Cases that take too long are left out."""
-    program, bounds = fault.program, bounds_of(judge)
+    program = fault.program
     groups = [legal for group in groups if (legal := tuple(filter(bounds.holds, group)))]
     runs = max(_MIN_RUNS, runs // program.start_cost)
-    patience = min(program.limits.cpu_seconds, 0.3 + program.start_cost / 100)
-    ceiling, seconds = replace(program.limits, cpu_seconds=patience), 4 * patience + runs / 1000
+    ceiling = program.patience(_RUN_SECONDS)
+    # Enough for a few runs that hang, and a millisecond for each of the others.
+    seconds = 4 * ceiling.cpu_seconds + runs / 1000
     # A crash hides the rest of its file, and leftover state would change the answers.
     shares = fault.verdict is Verdict.WA and len(fault.input) == 1
     waiting = [(*group, *fault.input) for group in groups] if shares else _singly(groups)
@@ -162,7 +158,7 @@ def ask(judge: Judge[File], fault: Trial[File], groups: Sequence[File], runs: in
         for trial in judge.attempt(Task(program, file, ceiling) for file in files if seconds > 0):
             runs, seconds = runs - 1, seconds - trial.run.cpu_seconds - trial.run.asleep_seconds
             file, said = trial.input, _numbers(trial)
-            if trial.verdict is Verdict.TLE and patience < program.limits.cpu_seconds:
+            if trial.verdict is Verdict.TLE and ceiling != program.limits:
                 continue
             if len(file) == 1:
                 found[file[0]] = said[0] if said else None
@@ -211,8 +207,7 @@ class Map:
     passed: dict[Case, bool]
 
 
-def chart(judge: Judge[File], fault: Trial[File], centre: Case) -> Map:
-    bounds = bounds_of(judge)
+def chart(judge: Judge[File], bounds: Bounds, fault: Trial[File], centre: Case) -> Map:
     xs = _axis(bounds.x, centre.x, _COLUMNS)
     slices = [
         Slice(name, {v: [centre._replace(x=x, **{name: v}) for x in xs] for v in values})
@@ -225,7 +220,7 @@ def chart(judge: Judge[File], fault: Trial[File], centre: Case) -> Map:
     groups = [tuple(row) for row in [[centre], *rows]]
     if centre.x <= _COLUMNS:
         groups = [groups[0], sum(groups[1:], ())]
-    answers = ask(judge, fault, groups, _MAP_RUNS)
+    answers = ask(judge, bounds, fault, groups, _MAP_RUNS)
     failing = wrong(answers)
     return Map(centre, bounds, slices, {case: case not in failing for case in answers})
 

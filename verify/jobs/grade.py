@@ -1,42 +1,38 @@
 """Mark each submission on the data, and stress it for its smallest failing input."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, ExitStack
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
-from threading import Event
 from typing import Any, Generic
 
-from verify.custom.given import Broken
 from verify.engine.batches import BatchRunner
 from verify.engine.diagnose import SHRINK_RUNS, Diagnoser
-from verify.engine.problem import Input, Problem
-from verify.engine.results import Finding
-from verify.engine.search import stress
-from verify.engine.trials import Judge, Task, Trial
-from verify.formats.scores import Subtask, score
+from verify.engine.problem import Effort, Input, Problem, Test
+from verify.engine.search import CORE_ONLY, stress
+from verify.engine.trials import Finding, Judge, Task, Trial
+from verify.errors import DoesNotCompile, Error, ProblemFailed
+from verify.formats.package import Subtask, score
 from verify.jobs.submissions import Submission
 from verify.running import build
-from verify.running.model import DoesNotCompile, Limits, Program
+from verify.running.model import DefaultLimits, Program
 from verify.running.pool import Pool
 from verify.running.recipe import BuildOptions
-from verify.threads import Progress, default_jobs, silent
+from verify.running.threads import Progress, Threads, default_jobs, silent
+from verify.text import OUTPUT_START
 
 CE, UNDECIDED = "CE", "UNDECIDED"
-_KEPT_BYTES = 4096
+# From this `Program.start_cost`, as with Java and Python, the stress test is at its shortest.
+_SLOW_START = 10
 
 
 @dataclass(frozen=True)
 class Exam(Generic[Input]):
-    tests: Mapping[str, tuple[Input, bytes | None]]
+    problem: Problem[Input]
+    tests: Mapping[str, Test[Input]]
     weights: Sequence[Subtask]
-    # With the core of a short stress test.
-    problem: Callable[[Program, Event], AbstractContextManager[Problem[Input]]]
-    explained: Callable[[Judge[Input], Sequence[Finding[Input]]], list[Finding[Input]]]
-    limits: Callable[[Path], Limits]
+    limits: DefaultLimits
     file_io: str | None
 
     @cached_property
@@ -70,17 +66,12 @@ def mark_all(
     submissions: Sequence[Submission], exam: Exam[Input], progress: Progress
 ) -> list[Mark]:
     """One submission to a core, since confirming a failure runs one program at a time."""
-    stop, marks = Event(), []
-    threads = ThreadPoolExecutor(default_jobs())
-    try:
-        jobs = max(1, default_jobs() // len(submissions))
-        waiting = [threads.submit(_mark, each, exam, jobs, stop) for each in submissions]
+    marks, jobs = [], max(1, default_jobs() // len(submissions))
+    with Threads() as threads:
+        waiting = [threads.submit(_mark, each, exam, jobs) for each in submissions]
         for done, (each, result) in enumerate(zip(submissions, waiting, strict=True)):
             progress(f"grading {each.name}, {done + 1} of {len(waiting)}", done / len(waiting))
             marks.append(result.result())
-    finally:
-        stop.set()
-        threads.shutdown(cancel_futures=True)
     return marks
 
 
@@ -93,21 +84,22 @@ def groups(marks: Sequence[Mark]) -> list[list[Mark]]:
     return sorted(found.values(), key=lambda group: -len(group))
 
 
-def _mark(submission: Submission, exam: Exam[Input], jobs: int, stop: Event) -> Mark:
+def _mark(submission: Submission, exam: Exam[Input], jobs: int) -> Mark:
     if isinstance(source := submission.source, str):
         return Mark(submission, UNDECIDED, None, notes=[source])
     marked = None
     # A pool of its own, so that nothing it does can outlast it.
-    with Pool(jobs, stop) as pool, ExitStack() as stack:
+    with Pool(jobs) as pool, ExitStack() as stack:
         try:
-            program = build.from_file(source, exam.limits(source), BuildOptions(exam.file_io), stop)
-            judge = Judge(stack.enter_context(exam.problem(program, stop)), pool)
+            program = build.from_file(source, exam.limits.of(source), BuildOptions(exam.file_io))
+            judge = Judge(stack.enter_context(exam.problem.for_thread()), pool)
             marked, failure = _on_the_data(submission, judge, program, exam)
-            finding = _finding(judge, program, failure, exam)
-            unexplained = ["Its failure did not come back."] * bool(failure and not finding)
-            return replace(marked, finding=finding, notes=marked.notes + unexplained)
-        except OSError as error:
-            is_broken = isinstance(error, Broken)
+            finding = _finding(judge, program, failure)
+            if failure and not finding:
+                marked.notes.append("Its failure did not come back.")
+            return replace(marked, finding=finding)
+        except (Error, OSError) as error:
+            is_broken = isinstance(error, ProblemFailed)
             if marked:
                 notes = [*marked.notes, f"Its stress test ended early: {error}"]
                 return replace(marked, notes=notes, problem_failed=is_broken)
@@ -125,11 +117,11 @@ def _on_the_data(
     lost: set[str] = set()
 
     def tasks() -> Iterator[Task[Input]]:
-        for name, (given, answer) in exam.tests.items():
+        for name, test in exam.tests.items():
             # As on a judge, the rest of a lost subtask is not waited for.
             if not lost or any(lost.isdisjoint(s.tests) for s in exam.subtasks_of.get(name, ())):
                 started.append(name)
-                yield Task(program, given, None, answer)
+                yield Task(program, test.input, None, test.answer)
 
     for trial in judge.attempt(tasks()):
         name = started.popleft()
@@ -142,9 +134,10 @@ def _on_the_data(
 
 
 def _finding(
-    judge: Judge[Input], program: Program, failure: Trial[Input] | None, exam: Exam[Input]
+    judge: Judge[Input], program: Program, failure: Trial[Input] | None
 ) -> Finding[Input] | None:
-    found = stress(judge, [program], 1e-9).finding
+    effort = Effort.SHORT if program.start_cost < _SLOW_START else Effort.SHORTEST
+    found = stress(judge, [program], CORE_ONLY, effort=effort).finding
     if not found and failure:
         # Judged again, by the true answers.
         (again,) = judge.attempt([Task(program, failure.input)])
@@ -152,8 +145,8 @@ def _finding(
         found = diagnoser.diagnose(again) if again.failed else None
     if not found:
         return None
-    (found,) = exam.explained(judge, [found])
+    (found,) = judge.problem.explain(judge, [found])
     # A class is held in memory, and a flood of output should not be.
     run = found.trial.run
-    notes, kept = found.trial.causes() + found.notes, replace(run, stdout=run.stdout[:_KEPT_BYTES])
+    notes, kept = found.trial.causes() + found.notes, replace(run, stdout=run.stdout[:OUTPUT_START])
     return replace(found, trial=replace(found.trial, run=kept), notes=notes)

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from posixpath import normpath
 
+from verify.errors import Refused
 from verify.formats import listing
-from verify.formats.listing import BadData, Entry
+from verify.formats.listing import Entry
 from verify.running import sources
 from verify.running.languages import language_of
 from verify.running.recipe import NOT_CODE
@@ -85,13 +86,13 @@ def _submissions(
     for name in names:
         path = root / name
         if "/" in name or language_of(path) or path.suffix.lower() in _OTHER_CODE:
-            files[name.partition("/")[0]] += [path] * bool(language_of(path))
+            files[name.partition("/")[0]] += [path] if language_of(path) else []
         else:
             skipped[name] = "not a source file"
     if not files:
-        raise BadData(f"{source} holds no submission: a source file or a folder for each student")
+        raise Refused(f"{source} holds no submission: a source file or a folder for each student")
     if len(files) > MAX_SUBMISSIONS:
-        raise BadData(f"{source} is over the limit of {MAX_SUBMISSIONS:,} submissions")
+        raise Refused(f"{source} is over the limit of {MAX_SUBMISSIONS:,} submissions")
     return [
         Submission(n, _main_file(files[n], task)) for n in sorted(files, key=listing.natural_order)
     ]
@@ -112,7 +113,7 @@ def _programs(paths: Sequence[Path]) -> list[Path]:
     """Those that are not helpers."""
     texts = dict.fromkeys(paths, "")
     for path in paths:
-        with suppress(OSError):
+        with suppress(OSError, Refused):
             texts[path] = sources.read(path)
     python = {path: text for path, text in texts.items() if path.suffix.lower() == ".py"}
     imported = {"__init__"}

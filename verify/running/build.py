@@ -2,16 +2,17 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from threading import Event
 
+from verify.errors import CannotRun, DoesNotCompile, MissingTool
 from verify.running import cache
 from verify.running.languages import LANGUAGES, is_c_family, language_of
-from verify.running.model import CannotRun, DoesNotCompile, Limits, Program
+from verify.running.model import DefaultLimits, Limits, Program
 from verify.running.recipe import BuildOptions, Recipe, run_tool
+from verify.running.threads import Progress, Threads
 
 _PLAIN = BuildOptions()
 _ERROR_LINES = 30
@@ -22,10 +23,7 @@ def from_command(command: str, limits: Limits) -> Program:
     return Program(command, argv, limits, os.getcwd(), via_shell=True, start_cost=2)
 
 
-def from_file(
-    path: Path, limits: Limits, options: BuildOptions = _PLAIN, stop: Event | None = None
-) -> Program:
-    """The program in the file. Another thread can end the build by setting `stop`."""
+def from_file(path: Path, limits: Limits, options: BuildOptions = _PLAIN) -> Program:
     path.open("rb").close()  # A missing file or a folder is the first thing to report.
     language = language_of(path)
     if language is None:
@@ -38,7 +36,7 @@ def from_file(
     key = repr(
         (recipe.sources, recipe.extras, recipe.stages, compiler.st_size, compiler.st_mtime_ns)
     )
-    folder = cache.entry(key, lambda root: _build(recipe, root, str(path), stop))
+    folder = cache.entry(key, lambda root: _build(recipe, root, str(path)))
     main, helpers = recipe.sources.main, recipe.sources.helpers
     names = {Path(name).name: os.path.normpath(path.parent / name) for name in helpers}
     program = replace(
@@ -56,7 +54,23 @@ def from_file(
     )
 
 
-def _build(recipe: Recipe, root: Path, name: str, stop: Event | None) -> Iterable[Path]:
+def side_by_side(
+    paths: Mapping[str, Path], limits: DefaultLimits, progress: Progress
+) -> tuple[list[Program], dict[str, str]]:
+    """Each program under its name, and for each whose compiler is missing, the cause."""
+    programs, not_built = [], {}
+    with Threads() as threads:
+        builds = {name: threads.submit(from_file, p, limits.of(p)) for name, p in paths.items()}
+        for index, (name, built) in enumerate(builds.items()):
+            progress("compiling", index / len(builds))
+            try:
+                programs.append(replace(built.result(), name=name))
+            except MissingTool as missing:
+                not_built[name] = str(missing)
+    return programs, not_built
+
+
+def _build(recipe: Recipe, root: Path, name: str) -> Iterable[Path]:
     home = root / recipe.sources.home
     texts = {**recipe.sources.helpers, **recipe.extras, recipe.file_name: recipe.sources.main}
     for file, text in texts.items():
@@ -67,7 +81,7 @@ def _build(recipe: Recipe, root: Path, name: str, stop: Event | None) -> Iterabl
     for stage in recipe.stages:
         complaints = []
         for command in stage:
-            built, words = run_tool(command, home, environment, stop)
+            built, words = run_tool(command, home, environment)
             if built:
                 break
             complaints.append(words)

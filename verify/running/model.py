@@ -1,26 +1,12 @@
 """The vocabulary of running programs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from threading import Event
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 MIB = 2**20
-
-
-class CannotRun(OSError):
-    """A program could not be built or started. The message is for the user."""
-
-
-class DoesNotCompile(CannotRun):
-    """The source is to blame, and not the machine."""
-
-
-class MissingTool(CannotRun):
-    """The compiler or runtime that a program needs is not on the PATH."""
-
-
-class Starved(TimeoutError):
-    """A run took too long, and the program may not be to blame. This is never a verdict."""
+# A generous time for each unit of `Program.start_cost`.
+_START_SECONDS = 0.01
 
 
 @dataclass(frozen=True)
@@ -41,6 +27,22 @@ class Limits:
     def own_seconds(self) -> float:
         """Ends a program that sleeps. It counts running and sleeping, not waiting for a core."""
         return 2 * self.cpu_seconds + 1
+
+
+@dataclass(frozen=True)
+class DefaultLimits:
+    usual: Limits
+    java: Limits
+
+    def of(self, source: Path | None) -> Limits:
+        return self.java if source and source.suffix.lower() == ".java" else self.usual
+
+    def overridden(self, milliseconds: int | None, megabytes: int | None) -> "DefaultLimits":
+        def change(limits: Limits) -> Limits:
+            seconds = milliseconds / 1000 if milliseconds else limits.cpu_seconds
+            return Limits(seconds, (megabytes or limits.megabytes) * MIB, limits.output_bytes)
+
+        return DefaultLimits(change(self.usual), change(self.java))
 
 
 @dataclass(frozen=True)
@@ -65,9 +67,14 @@ class Program:
     constants: tuple[int, ...] = ()
     # For each source file's name in the build, the user's path to it.
     sources: dict[str, str] = field(default_factory=dict)
-    # For C and C++, these build it again. The event ends a build from another thread.
-    build_sanitized: Callable[[Event], "Program"] | None = None
+    # For C and C++, these build it again.
+    build_sanitized: Callable[[], "Program"] | None = None
     build_traced: Callable[[], "Program"] | None = None
+
+    def patience(self, seconds: float) -> Limits:
+        """Its limits, but with only so long beyond its start-up."""
+        most = min(self.limits.cpu_seconds, seconds + self.start_cost * _START_SECONDS)
+        return replace(self.limits, cpu_seconds=most)
 
 
 @dataclass(frozen=True)

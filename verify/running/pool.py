@@ -1,21 +1,17 @@
 """Hand jobs to long-lived workers, and return the runs in order."""
 
-import fcntl
 import marshal
 import os
-import select
-import subprocess
-import sys
 import tempfile
 from collections.abc import Generator, Iterable
 from contextlib import suppress
-from threading import Event
 from typing import TypeVar
 
-from verify.running import worker
-from verify.running.model import CannotRun, Job, Run, Starved
+from verify.errors import CannotRun, Error, Undecided
+from verify.running import system
+from verify.running.model import Job, Run
+from verify.running.threads import check_interrupt, default_jobs
 from verify.running.verdicts import require_started
-from verify.threads import default_jobs
 
 _T = TypeVar("_T")
 
@@ -23,13 +19,10 @@ _T = TypeVar("_T")
 _WINDOW = 64
 # A run that takes this many times its allowance of own time is given up as undecided.
 _PATIENCE = 30
-_HEED_SECONDS = 0.1
 
 
 class Pool:
-    def __init__(self, jobs: int | None = None, stop: Event | None = None) -> None:
-        """Ctrl-C reaches only the main thread, which can end another's runs by setting `stop`."""
-        self._stop = stop
+    def __init__(self, jobs: int | None = None) -> None:
         self._size = jobs or default_jobs()
         self._workers: list[_Worker] = []
 
@@ -38,7 +31,7 @@ class Pool:
 
     def __exit__(self, *_: object) -> None:
         for each in self._workers:
-            each.hang_up()
+            each.server.hang_up()
         for each in self._workers:
             each.close()
 
@@ -57,14 +50,14 @@ class Pool:
         done: dict[int, tuple[_T, Run]] = {}
         turn = 0
         while upcoming or busy or done:
-            if self._stop and self._stop.is_set():
-                raise KeyboardInterrupt
+            check_interrupt()
             idle = [each for each in self._workers if each not in busy and len(done) < _WINDOW]
             if starting := upcoming if idle else None:
                 index, (label, job) = starting
                 idle[0].start(job)
                 busy[idle[0]] = index, label
-            for each in select.select(list(busy), [], [], 0 if starting else _HEED_SECONDS)[0]:
+            replying = system.replying([each.server for each in busy], wait=not starting)
+            for each in [each for each in busy if each.server in replying]:
                 index, label = busy.pop(each)
                 done[index] = label, each.finish()
             # Before the next job is drawn, which can take a second, but after one is started.
@@ -85,24 +78,8 @@ class _Worker:
         # Files, not pipes: nothing blocks when a program floods, never reads, or leaves a child.
         self._streams = [tempfile.TemporaryFile(buffering=0) for _ in range(3)]  # noqa: SIM115
         descriptors = [stream.fileno() for stream in self._streams]
-        fcntl.fcntl(descriptors[2], fcntl.F_SETFL, os.O_APPEND)  # So that it can be cut mid-run.
-        # The worker removes its scratch folder, so it goes even if fxx is killed. In a session of
-        # its own it never sees Ctrl-C, and ends in good order when its stdin closes.
-        scratch = tempfile.mkdtemp(prefix="fxx-")
-        self._process = subprocess.Popen(
-            [sys.executable, "-I", "-S", worker.__file__, scratch, *map(str, descriptors)],
-            pass_fds=descriptors,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            bufsize=0,
-            start_new_session=True,
-        )
-        assert self._process.stdin and self._process.stdout
-        self._requests, self._replies = self._process.stdin, self._process.stdout
+        self.server = system.start_worker(tempfile.mkdtemp(prefix="fxx-"), descriptors)
         self._job: Job | None = None
-
-    def fileno(self) -> int:
-        return self._replies.fileno()
 
     def start(self, job: Job) -> None:
         self._job = job
@@ -128,13 +105,13 @@ class _Worker:
         program, most = self._job.program, self._job.ceiling.output_bytes
         self._job = None
         try:
-            reply = marshal.loads(worker.receive(self.fileno()))
+            reply = marshal.loads(self.server.receive())
         except EOFError:
             raise CannotRun(f"the process that was running {program.name} died") from None
         if "error" in reply:
             raise CannotRun(f"{program.name} could not be started: {reply['error']}")
         if reply.pop("starved"):
-            raise Starved(
+            raise Undecided(
                 f"undecided: {program.name} took too long, but may only have been waiting for a "
                 "core. Try again when the machine is less busy"
             )
@@ -147,18 +124,13 @@ class _Worker:
     def cancel(self) -> None:
         if self._job:
             self._send()
-            with suppress(CannotRun, Starved):  # Nobody waits for this run.
+            with suppress(Error):  # Nobody waits for this run.
                 self.finish()
 
-    def hang_up(self) -> None:
-        self._requests.close()
-        self._replies.close()
-
     def close(self) -> None:
-        self._process.wait()
+        self.server.wait()
         for stream in self._streams:
             stream.close()
 
     def _send(self, **request: object) -> None:
-        with suppress(BrokenPipeError):  # `finish` reports a dead worker.
-            worker.send(self._requests.fileno(), request)
+        self.server.send(marshal.dumps(request))

@@ -4,17 +4,18 @@ import os
 import re
 import shlex
 import shutil
-import signal
-import subprocess
+import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from threading import Event
 
-from verify.running.model import CannotRun, Limits, MissingTool, Program
+from verify.errors import CannotRun, MissingTool
+from verify.running import system
+from verify.running.model import Limits, Program
 from verify.running.sources import Sources
+from verify.running.threads import check_interrupt
 
+_MAX_SECONDS = 300
 # What the main file and its binary are called in a build. No helper is likely to share it.
 STEM = "fxx_solution"
 # Comments and literals, in languages that write them as C does.
@@ -54,10 +55,6 @@ class Recipe:
 Language = Callable[[Path, Limits, BuildOptions], Recipe]
 
 
-_MAX_SECONDS = 300
-_TICKS_A_SECOND = 10
-
-
 def find_tool(variable: str | None, *names: str) -> list[str]:
     """The command that the environment variable holds, or else the first name on the PATH."""
     chosen = words_in(variable) if variable else []
@@ -77,26 +74,15 @@ def words_in(variable: str) -> list[str]:
 
 
 def run_tool(
-    command: Sequence[str], folder: Path, environment: Mapping[str, str], stop: Event | None = None
+    command: Sequence[str], folder: Path, environment: Mapping[str, str] = {}
 ) -> tuple[bool, str]:
-    """Whether the tool succeeded, and its words. Ctrl-C reaches other threads only by `stop`."""
-    with subprocess.Popen(
-        command,
-        cwd=folder,
-        env={**os.environ, **environment},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        start_new_session=True,
-    ) as tool:
-        try:
-            for _ in range(_MAX_SECONDS * _TICKS_A_SECOND):
-                if stop and stop.is_set():
-                    break
-                with suppress(subprocess.TimeoutExpired):
-                    said = tool.communicate(timeout=1 / _TICKS_A_SECOND)[0]
-                    return tool.returncode == 0, said.decode(errors="replace")
-        finally:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(tool.pid, signal.SIGKILL)
-    raise CannotRun(f"{command[0]} did not finish in {_MAX_SECONDS} s")
+    """Whether the tool succeeded, and what it printed."""
+    deadline = time.monotonic() + _MAX_SECONDS
+
+    def poll() -> None:
+        check_interrupt()
+        if time.monotonic() > deadline:
+            raise CannotRun(f"{command[0]} did not finish in {_MAX_SECONDS} s")
+
+    code, said = system.run_to_end(command, str(folder), environment, poll)
+    return code == 0, said.decode(errors="replace")

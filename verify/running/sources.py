@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from verify.running.model import MIB, DoesNotCompile
+from verify.errors import DoesNotCompile
+from verify.running.model import MIB
 
 _MAX_BYTES = MIB
 _MAX_FILES = 500

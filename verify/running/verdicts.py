@@ -4,7 +4,8 @@ import re
 import signal
 from enum import Enum
 
-from verify.running.model import MIB, CannotRun, DoesNotCompile, Limits, Program, Run
+from verify.errors import CannotRun, DoesNotCompile
+from verify.running.model import MIB, Limits, Program, Run
 
 _OUT_OF_MEMORY = re.compile(rb"MemoryError|std::bad_alloc|memory allocation of \d+ bytes failed")
 _STACK_OVERFLOW = re.compile(rb"stack-overflow|overflowed its stack")

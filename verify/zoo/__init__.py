@@ -15,14 +15,14 @@ class Solution:
 
 
 def right() -> list[Solution]:
-    return _specimens("right")
+    return _solutions("right")
 
 
 def wrong() -> list[Solution]:
-    return _specimens("wrong")
+    return _solutions("wrong")
 
 
-def _specimens(folder: str) -> list[Solution]:
+def _solutions(folder: str) -> list[Solution]:
     found = []
     # Sorted by name as text: the order of paths differs between systems.
     for path in sorted((Path(__file__).parent / folder).glob("[!.]*.*"), key=lambda p: p.name):

@@ -10,7 +10,7 @@ from importlib import import_module
 from tests.benchmarks.classics import HELD_OUT, TUNED
 from tests.benchmarks.classics.enumeration import fewest, length
 from tests.benchmarks.measure import fxx_json, note, target
-from verify.limits import CUSTOM_LIMITS
+from verify.custom import LIMITS
 from verify.running import build
 
 _SEEDS = range(5)
@@ -83,7 +83,7 @@ def _measure(folder, name, module, fault):
         path.write_text(f"// {name}, {fault}\n" + _MAIN.format(body))
     stress = ["stress", paths[0], "--problem", module.__file__, "--reference", paths[1]]
     cold, _ = _timed(fxx_json, *stress)
-    programs = [build.from_file(path, CUSTOM_LIMITS.usual).argv[0] for path in paths]
+    programs = [build.from_file(path, LIMITS.usual).argv[0] for path in paths]
     rival = [sys.executable, "-m", "tests.benchmarks.classics.rival", name, *programs]
     rows = []
     for seed in _SEEDS:

@@ -17,7 +17,7 @@ import numpy as np
 from reference.problem import MAX_CASES
 from tests.benchmarks.subtle.mutants import RIGHT, case_condition, single_edits
 from verify.hdu5945 import batches, sampling, selection
-from verify.hdu5945.selection import DEFAULT_FILES
+from verify.hdu5945.selection import DEFAULT_TESTS
 
 FILES = 10
 _LINEAR_EDITS = 40
@@ -72,7 +72,7 @@ def cover(faults, size, count):
 
 
 def main():
-    others = [each for each in selection.plan(0, DEFAULT_FILES) if each.purpose != selection.CHOSEN]
+    others = [each for each in selection.plan(0, DEFAULT_TESTS) if each.purpose != selection.CHOSEN]
     # The costliest files repeat one case, near enough.
     known = [c for each in others for c in each.file[: 1 if "worst" in each.purpose else None]]
     pool = batches.legal_rows(*sampling.shapes(sampling.ArrayRng(0, 60_000)))

@@ -11,7 +11,7 @@ from random import Random
 
 from reference.problem import MAX_CASES, MAX_VALUE, SAMPLE, Case
 from tests.benchmarks.subtle.mutants import MAIN, mutant
-from verify.hdu5945.game import GAME
+from tests.programs import GAME
 
 CANDIDATES = 1000
 _ORACLE_SECONDS = 3

@@ -6,7 +6,7 @@ import pytest
 
 from reference.problem import Case
 from verify.hdu5945 import pictures
-from verify.hdu5945.explain import tell
+from verify.hdu5945.explain import explain
 
 CASES = ["1 1 0", "8 2 0", "11 2 3", "999999 7 30", f"{10**18} 2 3", f"{10**18} 1 1"]
 CASES += [f"{10**18 - 1} 999999937 1", f"{10**18 - 1} 3 1000000000000"]
@@ -34,4 +34,4 @@ def test_one_screen_and_one_file_that_loads_nothing(fxx, tmp_path, case):
 
 def test_the_manual_shows_the_real_picture():
     shown = Path(__file__).parents[3] / "docs" / "levels.svg"
-    assert shown.read_text() == pictures.of_levels(tell(Case(11, 2, 3)))
+    assert shown.read_text() == pictures.of_levels(explain(Case(11, 2, 3)))

@@ -1,5 +1,6 @@
 import os
 import pty
+import re
 import signal
 import subprocess
 import sys
@@ -17,6 +18,7 @@ COMMANDS = [
     "crosscheck",
     "stress",
     "judge",
+    "grade",
     "generate",
     "audit",
 ]
@@ -24,7 +26,7 @@ COMMANDS = [
 
 @pytest.mark.parametrize("command", [[], *([name] for name in COMMANDS)])
 def test_help_and_version(fxx, command):
-    assert "example:\n  " in fxx(*command, "--help").out
+    assert re.search("examples?:\n  .*fxx", fxx(*command, "--help").out)
     assert fxx(*command, "--version").out == f"fxx {__version__}\n"
 
 
@@ -53,10 +55,11 @@ def test_bad_usage_exits_2(fxx, args):
     assert "Traceback" not in result.err
 
 
-@pytest.mark.parametrize("args", ["stress a", "judge a b", "audit a", "generate a --against b"])
+@pytest.mark.parametrize(
+    "args", ["stress a", "grade a b", "judge a b", "audit a", "generate a --against b"]
+)
 def test_windows_is_pointed_to_wsl(fxx, monkeypatch, args):
-    fxx(args.split()[0], "--version")
-    monkeypatch.setattr("verify.cli.platforms.sys", type("Windows", (), {"platform": "win32"}))
+    monkeypatch.setattr("verify.running.system.IS_SUPPORTED", False)
     result = fxx(*args.split())
     assert result.code == 2
     assert "WSL" in result.err
@@ -72,7 +75,7 @@ def test_a_closed_pipe_ends_quietly(script):
     assert (done.returncode, done.stderr) == (141, b"")
 
 
-def test_an_interrupt_inside_a_destructor_still_ends_quietly():
+def test_an_interrupt_inside_a_destructor_still_ends_quietly(heeds_sigint):
     code = """import signal, sys, time
 from verify.cli import main
 class Dying:

@@ -10,7 +10,8 @@ from verify.hdu5945.explain import greedy
 def test_the_map_shows_what_the_solution_does(fxx, tmp_path):
     result = fxx("stress", ZOO["greedy.py"], "--html", tmp_path / "page.html")
     page = (tmp_path / "page.html").read_text()
-    assert (result.code, result.out.strip() in unescape(page), "level 1" in page) == (1, True, True)
+    assert (result.code, "level 1" in page) == (1, True)
+    assert unescape(re.search("(?s)<pre>(.*?)</pre>", page)[1]) == result.out.rstrip()
     cells = re.findall(r'class="(\w+)"[^>]*><title>(\d+) (\d+) (\d+):', page)
     assert {kind for kind, *_ in cells} == {"passes", "fails"}
     for kind, *numbers in cells:

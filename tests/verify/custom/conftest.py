@@ -1,7 +1,6 @@
 import pytest
 
-from verify.custom.drawn import DrawnInputs
-from verify.custom.seeded import SeededInputs
+from verify.custom.inputs import DrawnInputs, SeededInputs
 
 MAKE = """def make_input(draw):
     n = draw.integer(1, {most})

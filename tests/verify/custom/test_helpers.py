@@ -6,9 +6,9 @@ import pytest
 
 from tests.verify.custom.conftest import SOLVE
 from tests.verify.custom.programs import CHECK, CHECKER, GENERATOR
-from verify.custom.comparing import by_tokens
-from verify.custom.given import Given
-from verify.limits import CUSTOM_LIMITS
+from verify.custom import LIMITS
+from verify.custom.checking import by_tokens
+from verify.custom.inputs import Given
 from verify.running.build import from_file
 
 pytestmark = pytest.mark.needs("gcc", "g++")
@@ -67,7 +67,7 @@ def test_a_generator_gives_its_smallest_failure_among_many_seeds(fxx, c, save):
     options = ["--generator", generator, "--reference", c("right.c"), "--json"]
     data = fxx("stress", c(fault="sum += n > 6;"), *options).json
     said = re.search(r"cannot be shrunk.* seed (\d+).* among ([\d,]+) seeds", data["notes"][-1])
-    command = [*from_file(generator, CUSTOM_LIMITS.usual).argv, said[1]]
+    command = [*from_file(generator, LIMITS.usual).argv, said[1]]
     assert data["input"] == subprocess.check_output(command, text=True)
     assert data["input"].split()[0] == "7" and int(said[2].replace(",", "")) > 100
     assert fxx("stress", c(), *options, *QUICK).json["verdict"] == "AC"

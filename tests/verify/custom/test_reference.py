@@ -3,8 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from verify.custom.given import Broken, Given
+from verify.custom.inputs import Given
 from verify.custom.reference import Reference
+from verify.errors import ProblemFailed
 
 pytestmark = pytest.mark.needs("gcc")
 QUICK = ["--seconds", 0.01]
@@ -84,5 +85,5 @@ def test_a_quadratic_reference_is_not_waited_for_and_a_linear_one_is(cost, asked
 
 
 def test_one_that_answers_nothing_cannot_give_a_pass():
-    with pytest.raises(Broken, match="Nothing can be compared"):
+    with pytest.raises(ProblemFailed, match="Nothing can be compared"):
         Reference(Costing(lambda _: 99)).answer(Given("1"))

@@ -1,3 +1,4 @@
+import re
 import shlex
 import subprocess
 from pathlib import Path
@@ -34,8 +35,11 @@ def test_the_tutorial_shows_the_real_files_and_report(fxx, monkeypatch):
     page = (EXAMPLES.parent / "docs/your-problem.md").read_text()
     command = next(line for line in page.splitlines() if line.startswith("fxx stress wrong.cpp"))
     monkeypatch.chdir(EXAMPLES / "max_subarray")
-    assert Path("problem.py").read_text().partition("def ")[2] in page
-    assert fxx(*shlex.split(command)[1:]).out.partition("\n")[2] in page
+    source = Path("problem.py").read_text()
+    assert source[source.index("def ") :] in page
+    done = fxx(*shlex.split(command)[1:])
+    shown = re.search(r"(?s)it says:\s+```\n(.*?)```", page)[1]
+    assert (done.code, done.out.partition("\n")[2]) == (1, shown)
 
 
 def test_the_report_is_saved_replayed_and_claims_no_proof(fxx, problem, c, tmp_path):

@@ -5,10 +5,10 @@ from itertools import islice
 
 from verify.drawing.inputs import CORE, InputGenerator
 from verify.drawing.shrinking import Shrinking
-from verify.engine.problem import OutOfEffort
+from verify.engine.problem import OutOfBudget
 
 
-def maker_of(make_input):
+def generator_of(make_input):
     return InputGenerator(lambda function, *args: function(make_input, *args))
 
 
@@ -20,19 +20,21 @@ def rows(text):
     return [numbers(line) for line in text.splitlines()]
 
 
-def shrunk(maker, start, fails):
-    shrinking, runs = Shrinking(maker, start), 0
-    with suppress(OutOfEffort):
-        for attempt in shrinking.attempts():
+def shrunk(generator, start, fails):
+    shrinking, runs = Shrinking(generator, start), 0
+    attempts, found = shrinking.attempts(), None
+    with suppress(OutOfBudget, StopIteration):
+        while True:
+            attempt, found = attempts.send(found), None
             for each in attempt:
                 runs += 1
                 if fails(each.text):
-                    shrinking.best = each
+                    found = each
                     break
     return shrinking.best.text, runs
 
 
 def smallest(make_input, fails, seed=0):
-    maker = maker_of(make_input)
-    found = next(drawn for _, drawn in islice(maker.search(seed), CORE) if fails(drawn.text))
-    return shrunk(maker, found, fails)[0]
+    generator = generator_of(make_input)
+    found = next(drawn for _, drawn in islice(generator.search(seed), CORE) if fails(drawn.text))
+    return shrunk(generator, found, fails)[0]

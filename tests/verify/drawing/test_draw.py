@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.verify.drawing.direct import maker_of, rows
+from tests.verify.drawing.direct import generator_of, rows
 from tests.verify.drawing.problems import table
 from verify.drawing import Draw, sampling
 from verify.drawing.patterns import PATTERNS, TREES
@@ -51,9 +51,9 @@ def test_sampled_graphs_are_legal(connected):
         m = draw.integer((n - 1) * connected, n * (n - 1) // 2)
         return table([[n, m], *draw.graph(n, m, connected=connected)])
 
-    maker, random = maker_of(make_input), Random(0)
+    generator, random = generator_of(make_input), Random(0)
     for level in [*range(12)] * 20 + [sampling.FULL] * 20:
-        (n, m), *edges = rows(maker.made(sampling.varied(random, level), random)[1].text)
+        (n, m), *edges = rows(generator.made(sampling.varied(random, level), random)[1].text)
         require_legal(list(map(tuple, edges)), n, m, connected, False)
 
 
@@ -66,17 +66,18 @@ def test_every_pattern_keeps_to_the_bounds(pattern, low, high):
         n = draw.integer(1, 50)
         return table([draw.integers(n, low, high), [draw.integer(low, high) for _ in range(n)]])
 
-    maker = maker_of(make_input)
+    generator = generator_of(make_input)
     for level in 0, 1, 49:
         for span in 1, sampling.WIDE:
-            drawn = maker.sample(sampling.Style(level, span, pattern=pattern), level)
+            drawn = generator.sample(sampling.Style(level, span, pattern=pattern), level)
             assert all(low <= value <= high for row in rows(drawn.text) for value in row)
 
 
 def test_trees_take_their_hard_shapes():
-    maker = maker_of(lambda draw: table(draw.tree(draw.integer(2, 64))))
+    generator = generator_of(lambda draw: table(draw.tree(draw.integer(2, 64))))
     texts = {
-        shape: maker.sample(sampling.Style(sampling.FULL, shape=shape), 0).text for shape in TREES
+        shape: generator.sample(sampling.Style(sampling.FULL, shape=shape), 0).text
+        for shape in TREES
     }
     trees = {shape: nx.Graph(rows(text)) for shape, text in texts.items()}
     assert all(nx.is_tree(tree) and len(tree) == 64 for tree in trees.values())

@@ -3,13 +3,13 @@ from itertools import islice
 import pytest
 
 from tests.verify.drawing import problems
-from tests.verify.drawing.direct import maker_of, numbers, rows
+from tests.verify.drawing.direct import generator_of, numbers, rows
 from verify.drawing import inputs, sampling
 from verify.drawing.tape import Overrun
 
 
 def opening(make_input, seed=0, count=inputs.CORE):
-    return [drawn.text for _, drawn in islice(maker_of(make_input).search(seed), count)]
+    return [drawn.text for _, drawn in islice(generator_of(make_input).search(seed), count)]
 
 
 @pytest.mark.parametrize(
@@ -29,10 +29,10 @@ def opening(make_input, seed=0, count=inputs.CORE):
     ],
 )
 def test_sizes_and_indices_are_told_from_values(make_input, sizes, indices):
-    made = maker_of(make_input)
+    made = generator_of(make_input)
     sites = list(dict.fromkeys(made.sample(sampling.Style(5), 0).sites))
-    assert [i for i, site in enumerate(sites) if site in made.roles.sizes] == sizes
-    assert [i for i, site in enumerate(sites) if site in made.roles.indices] == indices
+    assert [i for i, site in enumerate(sites) if site in made.dependencies.sizes] == sizes
+    assert [i for i, site in enumerate(sites) if site in made.dependencies.indices] == indices
 
 
 def test_the_core_goes_from_the_simplest_to_full_size_with_extreme_values():
@@ -49,7 +49,7 @@ def test_the_core_goes_from_the_simplest_to_full_size_with_extreme_values():
 
 def test_a_short_search_reaches_full_size_too():
     assert (
-        sum(text.startswith("200000\n") for text in opening(problems.array, 0, inputs.BRIEF_CORE))
+        sum(text.startswith("200000\n") for text in opening(problems.array, 0, inputs.SHORT_CORE))
         > 1
     )
 
@@ -68,7 +68,7 @@ def test_sizes_that_multiply_do_not_all_go_to_the_top():
     def make_input(draw):
         return " ".join(draw.string(draw.integer(1, 10**5)) for _ in range(draw.integer(1, 1000)))
 
-    words = maker_of(make_input).sample(sampling.Style(sampling.FULL), 0).text.split()
+    words = generator_of(make_input).sample(sampling.Style(sampling.FULL), 0).text.split()
     assert (len(words), len(words[0])) == (1000, 10**5)
     assert sum(map(len, words)) < 10**6
 
@@ -80,7 +80,7 @@ def test_cases_that_share_a_total_come_both_as_one_hard_case_and_as_many():
     assert any(len(set(each)) == 20_000 and each == sorted(each) for each in alone)
     assert any(each[0] == [1000] and each[-2] == [20] for each in files)
     others = problems.cases, problems.queries, problems.grid, problems.graph
-    assert not any(maker_of(each).roles.is_shared for each in others)
+    assert not any(generator_of(each).dependencies.is_shared for each in others)
 
 
 @pytest.mark.parametrize("make_input", [problems.queries, problems.graph, problems.shuffled])
@@ -105,10 +105,10 @@ def test_one_that_cannot_end_meets_the_limit(monkeypatch):
 
     monkeypatch.setattr("verify.drawing.tape.MAX_DRAWS", 5000)
     with pytest.raises(Overrun):
-        maker_of(make_input)
+        generator_of(make_input)
 
 
 def test_the_core_is_shorter_where_no_input_is_small_and_still_reaches_full_size():
-    made = maker_of(lambda draw: draw.string(draw.integer(30_000, 60_000)))
-    texts = [drawn.text for _, drawn in islice(made.search(0), made.core(is_brief=True))]
+    made = generator_of(lambda draw: draw.string(draw.integer(30_000, 60_000)))
+    texts = [drawn.text for _, drawn in islice(made.search(0), made.core(is_short=True))]
     assert len(texts) < 70 and max(map(len, texts)) == 60_001

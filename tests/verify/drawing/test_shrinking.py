@@ -7,7 +7,7 @@ import pytest
 
 from tests.benchmarks.classics import range_sums
 from tests.verify.drawing import problems
-from tests.verify.drawing.direct import maker_of, numbers, rows, shrunk, smallest
+from tests.verify.drawing.direct import generator_of, numbers, rows, shrunk, smallest
 from verify.drawing import sampling
 
 
@@ -81,12 +81,12 @@ def test_a_search_ends_with_the_fewest_tokens(make_input, fails, fewest):
 
 @pytest.mark.parametrize(("make_input", "fails", "fewest"), FAULTS)
 def test_so_does_shrinking_from_a_middling_input(make_input, fails, fewest):
-    maker, random = maker_of(make_input), Random(0)
-    made = (maker.made(sampling.Style(40), random)[1] for _ in range(200))
+    generator, random = generator_of(make_input), Random(0)
+    made = (generator.made(sampling.Style(40), random)[1] for _ in range(200))
     start = next((each for each in made if fails(each.text)), None)
-    start = start or maker.sample(sampling.Style(40, pattern="lowest"), 0)
+    start = start or generator.sample(sampling.Style(40, pattern="lowest"), 0)
     assert len(start.text.split()) > 40 and fails(start.text)
-    assert len(shrunk(maker, start, fails)[0].split()) == fewest
+    assert len(shrunk(generator, start, fails)[0].split()) == fewest
 
 
 @pytest.mark.parametrize(
@@ -118,17 +118,17 @@ def test_a_fault_that_needs_many_numbers_keeps_just_enough():
 
 
 def test_two_far_apart_items_are_picked_out_of_a_long_list():
-    maker = maker_of(problems.array)
-    start = maker.sample(sampling.Style(9999), 0)
+    generator = generator_of(problems.array)
+    start = generator.sample(sampling.Style(9999), 0)
     first, second = start.text.split()[2345], start.text.split()[8765]
-    text, runs = shrunk(maker, start, lambda text: {first, second} <= set(text.split()))
+    text, runs = shrunk(generator, start, lambda text: {first, second} <= set(text.split()))
     assert text == f"2\n{first} {second}\n"
     assert runs < 500
 
 
 def test_a_list_that_a_large_fault_does_not_need_goes_whole():
-    maker = maker_of(range_sums.make_input)
-    start = maker.sample(sampling.Style(sampling.FULL, sizes=sampling.Sizes.FIRST_LOW), 0)
-    text, _ = shrunk(maker, start, lambda text: numbers(text.split("\n", 2)[1])[0] > 150_000)
+    generator = generator_of(range_sums.make_input)
+    start = generator.sample(sampling.Style(sampling.FULL, sizes=sampling.Sizes.FIRST_LOW), 0)
+    text, _ = shrunk(generator, start, lambda text: numbers(text.split("\n", 2)[1])[0] > 150_000)
     assert len(start.text.split()) > 600_000
     assert rows(text)[1][1] == 1

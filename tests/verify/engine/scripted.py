@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from verify.engine.problem import Mismatch
 from verify.engine.trials import Judge
 from verify.running.model import MIB, Limits, Program, Run
 
@@ -31,11 +32,10 @@ class Numbers:
     def expected(self, given):
         return b"ok"
 
-    def accepts(self, given, expected, actual):
-        return expected == actual
-
-    def explain_output(self, given, expected, actual):
-        return [f"{given}: {actual.decode()} is not {expected.decode()}"]
+    def compare(self, given, expected, actual):
+        if expected != actual:
+            return Mismatch([f"{given}: {actual.decode()} is not {expected.decode()}"])
+        return None
 
 
 class ScriptedPool:

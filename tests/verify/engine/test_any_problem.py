@@ -1,70 +1,140 @@
-"""A second problem through the same search and shrinker: where is a word's highest letter?"""
+"""A third problem through the same engine and jobs: where is a word's highest letter?"""
 
 import random
+from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
 
-from verify.engine.problem import Pass, Problem
+from verify.engine import problem
+from verify.engine.problem import (
+    Flaw,
+    KnownSolution,
+    Mismatch,
+    Pass,
+    Problem,
+    Rules,
+    Search,
+    Selection,
+    Subproblem,
+    Validation,
+)
 from verify.engine.search import stress
+from verify.engine.shrink import restarting
 from verify.engine.trials import Judge
+from verify.formats import LAYOUTS, package
+from verify.formats.read import read_tests
+from verify.formats.write import Target
+from verify.jobs.audit import audit
+from verify.jobs.generate import generate
+from verify.jobs.grade import Exam, mark_all
+from verify.jobs.submissions import Submission
 from verify.running.build import from_file
-from verify.running.model import MIB, Limits
+from verify.running.model import MIB, DefaultLimits, Limits
 from verify.running.pool import Pool
+from verify.running.threads import silent
 from verify.running.verdicts import Verdict
+
+SKIPS_THE_LAST = "word.index(max(word[:-1] or word))"
 
 
 class HighestLetter(Problem):
-    def core(self):
-        return 12
+    """Its subtasks bound the length."""
 
-    def inputs(self, seed):
-        draw = random.Random(seed)
-        for _ in range(12):
-            yield "random", "".join(draw.choices("abcdefgh", k=4))
+    limits = DefaultLimits(*[Limits(5, 64 * MIB)] * 2)
 
-    def simpler(self, word):
-        places = range(len(word))
-        yield Pass(word[:i] + word[i + 1 :] for i in places if len(word) > 1)
-        yield Pass(word[:i] + c + word[i + 1 :] for i in places for c in "abcdefg" if c < word[i])
+    def __init__(self, length=4, subtasks=(), solutions=()):
+        self.length, self.subtasks, self.solutions = length, subtasks, solutions
+
+    @property
+    def rules(self):
+        parts = [Subproblem(f"n<={n}", HighestLetter(n, (), self.solutions)) for n in self.subtasks]
+        return Rules(parts, "", [f"n = {self.length}"], self.solutions)
 
     def text(self, word):
         return f"{word}\n"
 
-    def cases(self, word):
-        return 1
-
     def expected(self, word):
         return b"%d\n" % word.index(max(word))
 
-    def accepts(self, word, expected, actual):
-        return actual in [b"%d\n" % i for i, c in enumerate(word) if c == max(word)]
+    def compare(self, word, expected, actual):
+        letter = word[int(actual)]
+        return None if letter == max(word) else Mismatch([f"{letter} is not the highest letter."])
 
-    def explain_output(self, word, expected, actual):
-        return [f"{word[int(actual)]} is not the highest letter."]
+    def validate(self, test):
+        if len(word := test.input.data.decode().strip()) > self.length:
+            return Validation(Flaw(test.input.name, 1, "too long"))
+        return Validation(word, extremes=[f"n = {len(word)}"])
 
-    def explain_input(self, word, passes):
-        return ["It passes backwards."] if passes([word[::-1]]) else []
+    def search(self, seed, effort):
+        draw = random.Random(seed)
+        words = ("".join(draw.choices("abcdefgh", k=self.length)) for _ in range(12))
+        return Search(12, words, lambda word, _: [("", word)], lambda _: ([], {}))
+
+    def simpler(self, word):
+        def passes(w):
+            places = range(len(w))
+            yield Pass(w[:i] + w[i + 1 :] for i in places if len(w) > 1)
+            yield Pass(w[:i] + c + w[i + 1 :] for i in places for c in "abcdefg" if c < w[i])
+
+        return restarting(passes, word)
+
+    def explain(self, judge, findings):
+        return findings
+
+    def choose_tests(self, seed, count, progress):
+        def packaged(parts):
+            tests = [
+                [package.Test(f"{w}\n", self.expected(w).decode()) for _, w in p] for p in parts
+            ]
+            scored = [package.Part(each, 50) for each in tests]
+            return package.Package("letters", "", "", self.limits.usual, None, "", {}, scored, "n")
+
+        return Selection([[("", "a")], [("", "ba")]], packaged, lambda *_: ("", 0), [])
+
+    def for_thread(self):
+        return nullcontext(self)
 
 
 @pytest.fixture
-def stressed(save):
-    def run(answer):
-        source = save("a.py", f"word = input()\nprint({answer})")
-        program = replace(from_file(source, Limits(5, 64 * MIB)), start_cost=1)
-        with Pool() as pool:
-            return stress(Judge(HighestLetter(), pool), [program], seconds=600)
-
-    return run
+def solution(save):
+    return lambda answer: save("a.py", f"word = input()\nprint({answer})")
 
 
-def test_a_fault_is_found_shrunk_and_explained(stressed):
-    found = stressed("word.index(max(word[:-1] or word))").finding
+def stressed(source):
+    program = replace(from_file(source, HighestLetter.limits.usual), start_cost=1)
+    with Pool() as pool:
+        return stress(Judge(HighestLetter(), pool), [program], seconds=600)
+
+
+def test_a_fault_is_found_and_shrunk(solution):
+    found = stressed(solution(SKIPS_THE_LAST)).finding
     assert (found.trial.verdict, found.trial.input) == (Verdict.WA, "ab")
     assert found.trial.causes() == ["a is not the highest letter."]
-    assert found.notes == ["It passes backwards."]
 
 
-def test_another_right_answer_passes_and_the_inputs_may_run_out(stressed):
-    result = stressed("word.rindex(max(word))")
+def test_another_right_answer_passes_and_the_inputs_may_run_out(solution):
+    result = stressed(solution("word.rindex(max(word))"))
     assert (result.finding, result.files, result.cases) == (None, 12, 12)
+
+
+def test_its_subtasks_are_generated_and_audited(solution, tmp_path):
+    wrong, data = solution(SKIPS_THE_LAST), tmp_path / "data"
+    letters = HighestLetter(4, (1, 4), [KnownSolution(wrong, "known", "skips the last letter")])
+    made = generate(letters, Target(data, LAYOUTS["flat"], False, False), 0, None, [wrong], silent)
+    assert [[word for _, word in part] for part in made.parts] == [["a"], ["ba", "ab"]]
+    assert made.scores == {"known": 50}
+    (data / "1.in").write_text("aa\n")
+    (data / "3.in").write_text("aa\n")
+    result = audit(letters, read_tests(data, lambda *_: None), [], silent)
+    assert (result.invalid, result.bounds_missed) == ([Flaw("1.in", 1, "too long")], ["n = 4"])
+    assert [(g.survives, g.subtask, g.counterexample.input) for g in result.grades] == [
+        (True, 2, "ab")
+    ]
+
+
+def test_a_class_is_marked(solution):
+    tests = {"1": problem.Test("ba", None), "2": problem.Test("abc", None)}
+    exam = Exam(HighestLetter(), tests, package.equal_shares(tests), HighestLetter.limits, None)
+    (mark,) = mark_all([Submission("a", solution(SKIPS_THE_LAST))], exam, silent)
+    assert (mark.verdict, mark.score, mark.finding.trial.input) == ("WA", 50, "ab")

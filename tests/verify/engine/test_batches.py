@@ -1,10 +1,10 @@
-"""The scout, on a made-up program that sees a file's values of X."""
+"""The batch runner, on a made-up program that sees a file's values of X."""
 
 import numpy as np
 import pytest
 
 from tests.verify.engine.scripted import ran
-from verify.engine.batches import BatchRunner, Spent
+from verify.engine.batches import BatchRunner, Unfinished
 from verify.hdu5945.batches import CaseBatch, legal_rows
 from verify.running.model import Limits, Program
 
@@ -23,32 +23,32 @@ class Pool:
             yield label, ran(stdout=b"" if self.fails(xs) else label[1], cpu_seconds=0.5)
 
 
-def scouted(fails):
+def batched(fails):
     pool = Pool(fails)
-    scout = BatchRunner(pool, Program("a", [], Limits(1, 2**30)))
-    return [batch.legal() for batch, _ in scout.failing([BATCH], lambda: True)], pool.sizes, scout
+    runner = BatchRunner(pool, Program("a", [], Limits(1, 2**30)))
+    return [batch.legal() for batch, _ in runner.failing([BATCH], lambda: True)], pool.sizes, runner
 
 
 def test_a_right_program_takes_one_run_and_no_second():
-    found, sizes, scout = scouted(lambda _: False)
-    assert not list(scout.failing([BATCH], lambda: True))
-    assert (found, sizes, scout.cases) == ([], [4000], 4000)
+    found, sizes, runner = batched(lambda _: False)
+    assert not list(runner.failing([BATCH], lambda: True))
+    assert (found, sizes, runner.cases) == ([], [4000], 4000)
 
 
 def test_each_failure_is_narrowed_to_a_legal_file():
-    found, sizes, _ = scouted(lambda xs: 1234 in xs or 3333 in xs)
+    found, sizes, _ = batched(lambda xs: 1234 in xs or 3333 in xs)
     assert [{1234, 3333} & {case.x for case in file} for file in found] == [{1234}, {3333}]
     assert len(sizes) < 40
 
 
 @pytest.mark.parametrize("most", [20, 100])
 def test_a_program_that_cannot_take_long_files_is_not_blamed_and_still_gets_every_case(most):
-    found, sizes, scout = scouted(lambda xs: len(xs) > most)
-    assert (found, scout.cases >= 4000) == ([], True)
+    found, sizes, runner = batched(lambda xs: len(xs) > most)
+    assert (found, runner.cases >= 4000) == ([], True)
     assert sum(size > most for size in sizes) <= 3
 
 
 def test_its_allowance_ends():
-    *_, scout = scouted(lambda xs: len(xs) > 20)
-    with pytest.raises(Spent):
-        next(scout.failing([CaseBatch(BATCH.rows[::-1])], scout.has_allowance))
+    *_, runner = batched(lambda xs: len(xs) > 20)
+    with pytest.raises(Unfinished):
+        next(runner.failing([CaseBatch(BATCH.rows[::-1])], runner.has_allowance))

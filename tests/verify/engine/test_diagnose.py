@@ -6,17 +6,16 @@ from tests.verify.engine.scripted import PROGRAM, SANITIZED, Numbers, judge_of, 
 from verify.engine.batches import BatchRunner
 from verify.engine.diagnose import Diagnoser
 from verify.engine.problem import Packing, Pass
+from verify.engine.shrink import restarting
 from verify.engine.trials import Task
-from verify.running.model import MIB, Starved
-from verify.threads import silent
+from verify.errors import Undecided
+from verify.running.model import MIB
+from verify.running.threads import silent
 
 
 class Falling(Numbers):
     def simpler(self, given):
-        return [Pass(range(given)[::-1], Packing(1, lambda group: group[0], -1))]
-
-    def explain_input(self, given, passes):
-        return []
+        return restarting(lambda n: [Pass(range(n)[::-1], Packing(1, min, -1))], given)
 
 
 def diagnosed(script, start=9, program=PROGRAM, runs=1000, way=Diagnoser.diagnose):
@@ -94,7 +93,7 @@ def test_a_wrong_answer_behind_one_slow_run_is_not_lost():
 def test_a_starved_run_ends_the_shrinking_and_keeps_the_fault():
     def script(n, _):
         if n == 5:
-            raise Starved
+            raise Undecided
         return ran(exit_code=1)
 
     assert diagnosed(script)[0].trial.input == 6

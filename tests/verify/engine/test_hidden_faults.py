@@ -4,11 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from tests.programs import ZOO, right_cpp
+from tests.programs import GAME, ZOO, load, right_cpp
 from verify.engine.search import stress
 from verify.engine.trials import Judge
-from verify.hdu5945.game import GAME
-from verify.jobs.audit import load
 from verify.running.pool import Pool
 
 pytestmark = pytest.mark.needs("g++")
@@ -65,4 +63,5 @@ def test_a_pass_says_what_it_exhausted_and_no_more(fxx, save, short_core, monkey
     source = save("a.cpp", right_cpp())
     assert "every case with X up to 64" in fxx("stress", source, "--seconds", 0.001).out
     monkeypatch.setattr("verify.engine.batches.ALLOWANCE_SECONDS", 0)
-    assert "every case" not in fxx("stress", source, "--seconds", 0.001).out
+    text = fxx("stress", source, "--seconds", 0.001).out
+    assert text.startswith("AC") and "every case" not in text

@@ -3,7 +3,7 @@
 import pytest
 
 from verify.engine.problem import Packing, Pass
-from verify.engine.shrink import Shrinker
+from verify.engine.shrink import Shrinker, restarting
 
 
 def shrunk(start, fails, simpler, budget=100, **options):
@@ -12,7 +12,7 @@ def shrunk(start, fails, simpler, budget=100, **options):
     shrinker = Shrinker(
         lambda inputs: (runs.append(i) or fails(i) for i in inputs), budget, **options
     )
-    return list(shrinker.steps(start, simpler)), runs, shrinker.finished
+    return list(shrinker.steps(restarting(simpler, start))), runs, shrinker.finished
 
 
 def packed(n):
@@ -32,6 +32,15 @@ def test_passes_go_in_order_and_start_again_after_a_step_and_nothing_runs_twice(
     assert found == ([4, 3], [4, 2, 3, 1], True)
 
 
+def test_passes_are_sent_what_was_found_and_a_tle_stops_before_a_large_one():
+    def passes():
+        found = yield Pass([1, 5])
+        yield Pass([found - 1], is_large=True)
+
+    assert list(Shrinker(lambda inputs: (n > 2 for n in inputs), 9).steps(passes())) == [5, 4]
+    assert list(Shrinker(lambda inputs: (n > 2 for n in inputs), 9).steps(passes(), True)) == [5]
+
+
 def test_an_input_that_is_false_to_python_is_still_a_step():
     assert shrunk(2, lambda _: True, lambda n: [Pass(range(n))]) == ([0], [0], True)
 
@@ -47,7 +56,7 @@ def test_the_budget_counts_runs(budget, steps, done):
 def test_the_budget_covers_all_passes_even_if_the_predicate_reads_ahead():
     asked = []
     shrinker = Shrinker(lambda inputs: iter([asked.append(i) or False for i in inputs]), 5)
-    assert not list(shrinker.steps(9, lambda _: [Pass([0, 0, 1, 2]), Pass(range(9))]))
+    assert not list(shrinker.steps(restarting(lambda _: [Pass([0, 0, 1, 2]), Pass(range(9))], 9)))
     assert (asked, shrinker.finished) == ([0, 1, 2, 3, 4], False)
 
 

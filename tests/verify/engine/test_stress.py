@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 import subprocess
 from pathlib import Path
@@ -21,8 +22,8 @@ def test_the_readme_shows_the_real_report(fxx, monkeypatch):
     result = fxx("stress", "verify/zoo/wrong/greedy.py")
     heading, _, body = result.out.partition("\n")
     assert (result.code, result.err) == (1, "")
-    assert heading.rpartition(" in ")[0] in (root / "README.md").read_text()
-    assert body in (root / "README.md").read_text()
+    shown = re.search(r"(?s)```\n(WA .*?) in [\d.]+ s\n(.*?)```", (root / "README.md").read_text())
+    assert shown.groups() == (heading.rpartition(" in ")[0], body)
 
 
 def test_json_save_and_replay(fxx, save, tmp_path):
@@ -112,7 +113,8 @@ def test_the_hard_cap_is_never_a_pass(fxx, monkeypatch):
     monkeypatch.setattr("verify.engine.search.HARD_CAP_SECONDS", 0.001)
     result = fxx("stress", ZOO["intervals.cpp"], "--seconds", 0.001, "--json")
     assert (result.code, result.json["verdict"]) == (3, "UNDECIDED")
-    assert "AC" not in fxx("stress", ZOO["intervals.cpp"], "--seconds", 0.001).out
+    text = fxx("stress", ZOO["intervals.cpp"], "--seconds", 0.001).out
+    assert text.startswith("UNDECIDED") and "AC" not in text
 
 
 def test_a_failed_save_still_shows_the_counterexample(stressed, tmp_path):

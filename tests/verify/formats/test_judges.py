@@ -9,9 +9,9 @@ import yaml
 from tests.programs import right_cpp
 from verify.formats import LAYOUTS
 from verify.formats.read import read_tests
-from verify.hdu5945 import selection
+from verify.hdu5945 import judge_data, selection
 from verify.hdu5945.stored import recognise
-from verify.jobs import g_data, g_preview
+from verify.jobs import generate
 
 SUBTASKS = ["--bounds", "X<=1e9", "--subtask", "30:X<=1000", "--subtask", "70:", "--files", 4]
 NOTE = "bounds X<=1000000000; subtask X<=1000; subtask"
@@ -23,14 +23,14 @@ CONFIGS = {
     "luogu": "config.yml",
     "fps": "problem.xml",
 }
-cached_plan, cached_methods = cache(selection.plan), cache(g_data._methods)
+cached_plan, cached_methods = cache(selection.plan), cache(judge_data._methods)
 
 
 @pytest.fixture
 def made(fxx, tmp_path, monkeypatch):
-    monkeypatch.setattr(g_data, "plan", lambda *args: list(cached_plan(*args)))
-    monkeypatch.setattr(g_data, "_methods", cached_methods)
-    monkeypatch.setattr(g_preview, "scores", lambda *_: {})
+    monkeypatch.setattr(judge_data, "plan", cached_plan)
+    monkeypatch.setattr(judge_data, "_methods", cached_methods)
+    monkeypatch.setattr(generate, "_scores", lambda *_: {})
 
     def make(layout, *options):
         result = fxx("generate", tmp_path / "pkg", "--format", layout, "--json", *options)

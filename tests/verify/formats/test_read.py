@@ -3,8 +3,8 @@ import zipfile
 
 import pytest
 
+from verify.errors import Refused
 from verify.formats import listing, read
-from verify.formats.listing import BadData
 from verify.hdu5945.stored import recognise
 
 INPUT, ANSWER = "1\n9 2 1\n", "4\n"
@@ -93,5 +93,5 @@ def test_links_and_backslashes_in_a_zip(tmp_path):
 @pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_TESTS", "_MAX_FILES"])
 def test_limits(found, monkeypatch, limit):
     monkeypatch.setattr(read if limit == "MAX_TESTS" else listing, limit, 1)
-    with pytest.raises(BadData, match="over the limit"):
+    with pytest.raises(Refused, match="over the limit"):
         found({"1.in": INPUT, "2.in": INPUT})

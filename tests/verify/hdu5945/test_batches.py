@@ -5,10 +5,10 @@ import pytest
 
 from reference.judge_format import format_input
 from reference.problem import MAX_VALUE, Case, is_legal
+from tests.programs import GAME
 from verify.hdu5945 import batches, sampling
 from verify.hdu5945.batches import CaseBatch, legal_rows
-from verify.hdu5945.explain import tell
-from verify.hdu5945.game import GAME
+from verify.hdu5945.explain import explain
 
 
 def first_round(constants=(), slowest=0, seed=0):
@@ -50,7 +50,7 @@ def test_the_shapes_reach_every_size_of_k_and_t_and_every_number_of_divisions():
     cases = cases_of(first_round())
     sizes = {(case.k.bit_length(), case.t.bit_length()) for case in cases}
     assert sizes >= set(product(range(2, 19), range(1, 19)))
-    assert {len(tell(case).legs) - 1 for case in cases if case.k == 2 and case.t < 2} >= set(
+    assert {len(explain(case).legs) - 1 for case in cases if case.k == 2 and case.t < 2} >= set(
         range(19)
     )
 

@@ -4,7 +4,9 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from reference.problem import Case, Refused, is_solvable
+from reference.problem import Case, is_solvable
+from verify.engine.problem import Effort
+from verify.errors import Refused
 from verify.hdu5945.bounds import STATEMENT, Bounds, condition_of, parse_condition
 from verify.hdu5945.game import Game
 from verify.hdu5945.selection import plan
@@ -80,12 +82,16 @@ def test_any_case_can_be_fitted(x, k, most_t, case):
 def test_all_that_is_judged_is_legal(condition):
     bounds = parse_condition(condition)
     game = Game(bounds)
-    files = [file for _, file in islice(game.inputs(0), game.core())]
-    files += islice(game.probes(0), 20)
+    search = game.search(0, Effort.FULL)
+    files = list(islice(search.inputs, search.core))
+    files += islice(game.steering.probes(0), 20)
     for given_file in files[8], files[-1]:
-        files += game.nudged(given_file, 3, 5000)
+        files += game.steering.nudged(given_file, 3, 5000)
         files += [f for way in game.simpler(given_file) for f in islice(way.candidates, 300)]
-    for batch in [*next(game.scouts(0, [77, 10**6], 0)), *game.around(files[-1], 0)]:
+    for batch in [
+        *next(game.batching.random(0, [77, 10**6], 0)),
+        *game.steering.around(files[-1], 0),
+    ]:
         while batch.legal() is None:
             batch = batch.parts()[-1]
         files += [batch.legal(), *batch.alone()]

@@ -9,7 +9,7 @@ from reference.judge_format import format_input
 from reference.problem import Case, is_division, is_subtraction, path_length
 from tests.programs import ZOO
 from verify.hdu5945.crosscheck import cases
-from verify.hdu5945.explain import greedy, layer, levels, tell
+from verify.hdu5945.explain import explain, greedy, layer, levels
 from verify.hdu5945.families import small_cases
 
 BOX = list(small_cases(24))
@@ -23,7 +23,7 @@ def test_the_layers_are_those_of_a_search_by_the_rules():
     for case in BOX:
         x, k, t = case
         front, seen = {x}, {x}
-        for moves in range(1, tell(case).answer + 1):
+        for moves in range(1, explain(case).answer + 1):
             lower = {w for v in front for w in range(1, v) if is_subtraction(v, w, t)}
             front = (lower | {v // k for v in front if is_division(v, v // k, k)}) - seen
             found = layer(levels(case), t, moves)
@@ -60,7 +60,7 @@ def test_the_greedy_is_the_zoos():
 
 @given(cases(10**18))
 def test_the_story_holds_together(case):
-    story = tell(case)
+    story = explain(case)
     assert min(each.total for each in story.levels if each.total is not None) == story.answer
     assert story.levels[len(story.legs) - 1].total == story.answer
     assert path_length(case, story.greedy.path) == story.greedy.moves

@@ -2,8 +2,7 @@ import pytest
 
 from reference.problem import MAX_CASES, MAX_VALUE, is_legal
 from verify.hdu5945 import files
-from verify.hdu5945.families import FAMILIES, SIZES, draw_case
-from verify.hdu5945.rng import Rng
+from verify.hdu5945.families import FAMILIES, SIZES, Rng, draw_case
 
 
 @pytest.mark.parametrize("family", FAMILIES)

@@ -3,13 +3,14 @@ from itertools import islice, pairwise
 import pytest
 
 from reference.problem import MAX_CASES, SAMPLE, is_legal
-from verify.hdu5945.game import GAME
-from verify.hdu5945.selection import DEFAULT_FILES, plan
+from tests.programs import GAME
+from verify.engine.problem import DEFAULT_TESTS, Effort
+from verify.hdu5945.selection import plan
 
 
 @pytest.mark.parametrize("output", [b"4\n3\n", b"4 3", b"\r\n 4\t\r\n3 \r\n\n"])
 def test_any_whitespace_is_accepted(output):
-    assert GAME.accepts(SAMPLE, GAME.expected(SAMPLE), output)
+    assert GAME.compare(SAMPLE, GAME.expected(SAMPLE), output) is None
 
 
 @pytest.mark.parametrize(
@@ -25,13 +26,13 @@ def test_any_whitespace_is_accepted(output):
     ],
 )
 def test_anything_else_is_not(output, words):
-    assert not GAME.accepts(SAMPLE, b"4\n3\n", output)
-    assert GAME.explain_output(SAMPLE, b"4\n3\n", output) == words
+    assert GAME.compare(SAMPLE, b"4\n3\n", output).notes == words
 
 
 def test_the_core_holds_the_default_data_and_the_rare_faults_whatever_the_seed():
-    core = [file for _, file in islice(GAME.inputs(99), GAME.core())]
-    assert {test.file for test in plan(0, DEFAULT_FILES)} <= set(core)
+    search = GAME.search(99, Effort.FULL)
+    core = list(islice(search.inputs, search.core))
+    assert {test.file for test in plan(0, DEFAULT_TESTS)} <= set(core)
     rare = {(57, 2, 3), (65, 4, 5), (257, 257, 0), (46341, 46341, 0)}
     assert rare <= {case for file in core for case in file}
     stale = {((15, 5, 2), (8, 2, 0)), ((7, 1, 1), (4, 2, 0))}

@@ -4,12 +4,11 @@ import pytest
 
 from fast.intervals import fewest_moves
 from reference.problem import Case
-from tests.programs import ZOO, right_cpp
+from tests.programs import GAME, ZOO, right_cpp
 from tests.verify.engine.scripted import PROGRAM, ran
 from tests.verify.zoo.fingerprints import measured
 from verify.engine.trials import Judge, Task
 from verify.hdu5945 import reasons, survey
-from verify.hdu5945.game import GAME
 
 
 def told(error):

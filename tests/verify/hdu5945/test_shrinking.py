@@ -4,7 +4,7 @@ import pytest
 
 from reference.problem import MAX_CASES, Case, is_legal
 from verify.engine.diagnose import SHRINK_RUNS
-from verify.engine.shrink import Shrinker
+from verify.engine.shrink import Shrinker, restarting
 from verify.hdu5945.shrinking import passes
 
 
@@ -20,13 +20,13 @@ def shrunk(start, fails):
     file = tuple(Case(*case) for case in start)
     assert fails(file)
 
-    def sieve(batches):
+    def failing_parts(batches):
         for batch in batches:
             if fails(batch.cases()) is not False:
-                yield from [batch] if batch.legal() else sieve(batch.parts())
+                yield from [batch] if batch.legal() else failing_parts(batch.parts())
 
-    shrinker = Shrinker(lambda files: map(checked, files), SHRINK_RUNS, sieve=sieve)
-    *_, best = file, *shrinker.steps(file, passes)
+    shrinker = Shrinker(lambda files: map(checked, files), SHRINK_RUNS, failing_parts=failing_parts)
+    *_, best = file, *shrinker.steps(restarting(passes, file))
     assert shrinker.finished
     return list(best), len(runs)
 

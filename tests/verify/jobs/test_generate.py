@@ -12,20 +12,18 @@ from reference import smt, smt_phases
 from reference.judge_format import format_input
 from reference.problem import SAMPLE
 from tests.malformed import MALFORMED, UNTIDY
-from tests.programs import ZOO, right_cpp
+from tests.programs import ZOO, load, right_cpp
 from verify import zoo
-from verify.hdu5945 import selection
+from verify.hdu5945 import judge_data, selection
 from verify.hdu5945.bounds import Terms
 from verify.hdu5945.judge_data import package
-from verify.jobs import g_data as generate
-from verify.jobs.audit import load
 
 cached_plan = cache(selection.plan)
 
 
 @pytest.fixture(autouse=True)
 def plan_once(monkeypatch):
-    monkeypatch.setattr(generate, "plan", lambda *args: list(cached_plan(*args)))
+    monkeypatch.setattr(judge_data, "plan", cached_plan)
 
 
 def contents(folder):

@@ -2,7 +2,7 @@ import zipfile
 
 import pytest
 
-from verify.formats.listing import BadData
+from verify.errors import Refused
 from verify.jobs.submissions import collect
 
 MAIN = "int main() {}"
@@ -53,5 +53,5 @@ def test_a_zip_keeps_chinese_names_and_stays_in_its_folder(tmp_path, encoding):
 
 
 def test_no_submission(save):
-    with pytest.raises(BadData, match="no submission"):
+    with pytest.raises(Refused, match="no submission"):
         found(save("class/notes.txt", "").parent)

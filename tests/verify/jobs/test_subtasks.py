@@ -2,9 +2,8 @@ import subprocess
 
 import pytest
 
-from tests.programs import ZOO, right_cpp
+from tests.programs import ZOO, load, right_cpp
 from verify import zoo
-from verify.jobs.audit import load
 
 
 @pytest.fixture

@@ -9,8 +9,9 @@ from dataclasses import replace
 import pytest
 
 from tests.programs import right_cpp
+from verify.errors import Undecided
 from verify.running.build import from_command, from_file
-from verify.running.model import MIB, Job, Limits, Starved
+from verify.running.model import MIB, Job, Limits
 from verify.running.pool import Pool
 
 pytestmark = pytest.mark.needs("g++")
@@ -165,7 +166,7 @@ def test_waiting_for_a_core_is_no_tle(save, request, monkeypatch):
         ((_, run),) = pool.map([(None, job)])
         assert (run.stopped, run.stdout) == (False, b"4\n")
         monkeypatch.setattr("verify.running.pool._PATIENCE", 0.1)
-        with pytest.raises(Starved):
+        with pytest.raises(Undecided):
             list(pool.map([(None, job)]))
 
 

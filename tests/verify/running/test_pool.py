@@ -2,14 +2,14 @@ import select
 
 import pytest
 
-from verify.limits import GAME_LIMITS
+from verify.hdu5945.bounds import LIMITS
 from verify.running import build
 from verify.running.model import Job
 from verify.running.pool import Pool
 
 
 def job(pause, word):
-    program = build.from_command('read pause word; sleep "$pause"; echo "$word"', GAME_LIMITS.usual)
+    program = build.from_command('read pause word; sleep "$pause"; echo "$word"', LIMITS.usual)
     return Job(program, f"{pause} {word}\n".encode(), program.limits)
 
 
@@ -26,7 +26,7 @@ def test_a_finished_run_comes_before_more_jobs_are_drawn():
     def jobs(pool):
         for n in range(9):
             if n == 1:  # Drawing this one outlasts the first run.
-                select.select(pool._workers[:1], [], [])
+                select.select([pool._workers[0].server], [], [])
             drawn.append(n)
             yield n, job(0, n)
 

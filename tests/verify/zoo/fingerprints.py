@@ -2,11 +2,10 @@
 
 import json
 
+from tests.programs import GAME, load
 from verify import tokens, zoo
 from verify.engine.trials import Judge, Task
 from verify.hdu5945 import reasons, survey
-from verify.hdu5945.game import GAME
-from verify.jobs.audit import load
 from verify.running.pool import Pool
 from verify.running.verdicts import Verdict
 
@@ -21,12 +20,12 @@ def wrong_answers(judge, program, step):
 def measured():
     found = {}
     with Pool() as pool:
-        for specimen in (each for each in zoo.wrong() if each.verdict is Verdict.WA):
-            program = load(specimen.path)
+        for solution in (each for each in zoo.wrong() if each.verdict is Verdict.WA):
+            program = load(solution.path)
             forwards, backwards = (wrong_answers(Judge(GAME, pool), program, s) for s in (1, -1))
             # Answers that depend on the order of the cases are no fingerprint.
             if forwards == backwards and len(forwards) >= reasons.MIN_WRONG:
-                found[specimen.path.name] = reasons.fingerprint(forwards)
+                found[solution.path.name] = reasons.fingerprint(forwards)
     return found
 
 

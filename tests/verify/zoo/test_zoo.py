@@ -2,21 +2,20 @@ from dataclasses import replace
 
 import pytest
 
+from tests.programs import GAME, load
 from verify import zoo
 from verify.engine.search import stress
 from verify.engine.trials import Judge
-from verify.hdu5945.game import GAME
-from verify.jobs.audit import load
 from verify.running.pool import Pool
 from verify.running.verdicts import Verdict
 
 TOOLS = {".c": ["gcc"], ".cpp": ["g++"], ".java": ["javac", "java"], ".py": []}
 
 
-def each(specimens):
+def each(solutions):
     return [
         pytest.param(s, id=s.path.name, marks=pytest.mark.needs(*TOOLS[s.path.suffix]))
-        for s in specimens
+        for s in solutions
     ]
 
 
@@ -26,17 +25,17 @@ def pool():
         yield workers
 
 
-@pytest.mark.parametrize("specimen", each(zoo.wrong()))
-def test_stress_gives_each_wrong_solution_its_verdict(pool, specimen):
-    program = load(specimen.path)
-    if specimen.verdict is Verdict.TLE:  # The data's tests hold these to the real limit.
+@pytest.mark.parametrize("solution", each(zoo.wrong()))
+def test_stress_gives_each_wrong_solution_its_verdict(pool, solution):
+    program = load(solution.path)
+    if solution.verdict is Verdict.TLE:  # The data's tests hold these to the real limit.
         program = replace(program, limits=replace(program.limits, cpu_seconds=0.2))
     # With no time to spare, so the core alone must catch it.
     result = stress(Judge(GAME, pool), [program], seconds=1e-9, shrink_runs=0)
-    assert result.finding.trial.verdict is specimen.verdict
+    assert result.finding.trial.verdict is solution.verdict
 
 
-@pytest.mark.parametrize("specimen", each(zoo.right()))
-def test_stress_passes_each_right_solution(pool, specimen, short_core):
-    assert specimen.verdict is Verdict.AC
-    assert stress(Judge(GAME, pool), [load(specimen.path)], seconds=0.4).finding is None
+@pytest.mark.parametrize("solution", each(zoo.right()))
+def test_stress_passes_each_right_solution(pool, solution, short_core):
+    assert solution.verdict is Verdict.AC
+    assert stress(Judge(GAME, pool), [load(solution.path)], seconds=0.4).finding is None

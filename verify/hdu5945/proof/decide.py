@@ -12,7 +12,7 @@ from itertools import permutations, product
 import z3
 
 from reference import smt
-from reference.problem import Undecided
+from reference.problem import GaveUp
 from verify.hdu5945.proof.logic import Fact, Obligation, for_all
 from verify.hdu5945.proof.terms import (
     DECLARE,
@@ -26,7 +26,7 @@ from verify.hdu5945.proof.terms import (
     rising,
     symbol,
 )
-from verify.threads import check_interrupt
+from verify.running.threads import check_interrupt
 
 _UNKNOWN = f"""(set-logic QF_UFLIA)
 (declare-fun {TIMES} (Int Int) Int)
@@ -152,7 +152,7 @@ def _decide(
             if not smt.decide(solver, RESOURCES, check_interrupt):
                 return Decision(name, where, Status.PROVED, query)
             status = Status.REFUTED
-        except Undecided:
+        except GaveUp:
             status = Status.UNDECIDED
     if status is Status.UNDECIDED:
         return Decision(name, where, status, query)

@@ -5,7 +5,7 @@ from threading import Lock
 
 from fast import intervals
 from reference.judge_format import LENIENT_MAX_VALUE
-from reference.problem import Undecided
+from verify.errors import Undecided
 from verify.hdu5945.proof.source import NotUnderstood, digest
 
 # Of the source that the tests prove. Any other source has to be proved on the spot.

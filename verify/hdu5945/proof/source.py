@@ -8,7 +8,7 @@ from functools import lru_cache
 from hashlib import sha256
 from types import CodeType, FunctionType, ModuleType
 
-from reference.problem import Refused
+from verify.errors import Refused
 
 # All that a solver may use but its own functions.
 BUILTINS = (bytearray, deque, len, max, min, range, ValueError)

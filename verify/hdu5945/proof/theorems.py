@@ -9,7 +9,7 @@ from verify.hdu5945.proof import specification
 from verify.hdu5945.proof.decide import Decision, Status, decide, decide_law, laws
 from verify.hdu5945.proof.hints import bfs, dp, interval, plain_bfs
 from verify.hdu5945.proof.source import NotUnderstood
-from verify.threads import Threads
+from verify.running.threads import Threads
 
 # By the solvers' names in the table of methods.
 HINTS = {"interval": interval.HINTS, "dp": dp.HINTS, "plain-bfs": plain_bfs.HINTS, "bfs": bfs.HINTS}

@@ -57,9 +57,14 @@ def _recipe(
     helpers = {name: _repaired(text) for name, text in found.helpers.items()}
     sources = replace(found, main=_repaired(found.main), helpers=helpers)
     text = "\n".join([sources.main, *helpers.values()])
-    base = [*compiler, *_JUDGE, *_SANITIZE.split() * options.sanitize, *["-m32"] * options.bits32]
-    base += [] if options.file_io else ["-DONLINE_JUDGE"]
-    own = [*flags, *_TRACE * options.trace, "-MMD", "-c", STEM + suffix]
+    base = [*compiler, *_JUDGE]
+    if options.sanitize:
+        base += _SANITIZE.split()
+    if options.bits32:
+        base.append("-m32")
+    if not options.file_io:
+        base.append("-DONLINE_JUDGE")
+    own = [*flags, *(_TRACE if options.trace else []), "-MMD", "-c", STEM + suffix]
     compiles = [[*base, *each.split(), *own] for each in dialects]
     hooks = Path(__file__).with_name("trace.c").read_text(encoding="utf-8")
     extras = {f"{STEM}_trace{suffix}": hooks} if options.trace else {}

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from verify.running.model import CannotRun, DoesNotCompile, Limits, Program
+from verify.errors import CannotRun, DoesNotCompile
+from verify.running.model import Limits, Program
 from verify.running.recipe import NOT_CODE, BuildOptions, Recipe, find_tool, run_tool
 from verify.running.sources import gather
 

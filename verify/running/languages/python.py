@@ -1,9 +1,7 @@
 """Python 3."""
 
-import os
 import re
 import shutil
-import subprocess
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from verify.running.model import Limits, Program
-from verify.running.recipe import STEM, BuildOptions, Recipe
+from verify.running.recipe import STEM, BuildOptions, Recipe, run_tool
 from verify.running.sources import gather
 
 _IMPORT = re.compile(r"(?:\bfrom[ \t]+(\.*)([\w.]*)[ \t]+)?\bimport\b[ \t]*(\([^)]*|[^\n;#]*)")
@@ -32,7 +30,8 @@ def recipe(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
         return Program(str(path), [python, "-B", str(folder / name)], limits, start_cost=30)
 
     def advice(complaint: str) -> str:
-        return "It looks like Python 2, and fxx runs Python 3." * bool(_PYTHON_2.search(complaint))
+        is_old = _PYTHON_2.search(complaint)
+        return "It looks like Python 2, and fxx runs Python 3." if is_old else ""
 
     check = [python, "-I", "-m", "py_compile", name]
     return Recipe(name, sources, [[check]], program, advice=advice)
@@ -58,5 +57,5 @@ def _interpreter(launcher: str | None) -> str:
     if launcher is None:
         return sys.executable
     ask = [launcher, "-I", "-S", "-c", "import sys; print(sys.executable)"]
-    answer = subprocess.run(ask, stdin=subprocess.DEVNULL, capture_output=True, check=False)
-    return os.fsdecode(answer.stdout.strip()) or sys.executable
+    works, said = run_tool(ask, Path.cwd())
+    return said.splitlines()[-1] if works and said.strip() else sys.executable

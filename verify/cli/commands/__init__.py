@@ -1,1 +1,0 @@
-"""Arguments in: one module per command, imported on use."""

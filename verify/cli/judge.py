@@ -1,0 +1,103 @@
+"""Run a solution on a folder or zip of inputs and their answers, or on one input.
+
+The solution runs with your rights: this is not a sandbox.
+"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from verify import cli
+from verify.cli import options, output, problems, programs, report
+from verify.engine.problem import Input
+from verify.engine.trials import Judge, Trial, mark
+from verify.errors import Refused
+from verify.formats.package import full_score, score
+from verify.formats.read import is_one_file
+from verify.running.pool import Pool
+from verify.text import columns, counted, one_line
+
+EXAMPLE = "fxx judge solution.cpp data"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    programs.add_arguments(parser)
+    parser.add_argument("data", type=Path, metavar="TESTS", help="a folder, a zip or one input")
+    parser.add_argument(
+        "answer", nargs="?", type=Path, metavar="ANSWER", help="the answer file of one input"
+    )
+    options.add_json(parser)
+    problems.add_arguments(parser, plain=True, generator=False)
+
+
+def run(args: Namespace) -> int:
+    programs.require_support("judge")
+    if args.solution is None and not args.cmd:
+        raise Refused("give a SOLUTION file or --cmd 'COMMAND', and the TESTS")
+    if args.cmd and args.solution and not args.answer and is_one_file(args.data):
+        args.solution, args.data, args.answer = None, args.solution, args.data
+    rows, results, failures, first = [], [], 0, None
+    with output.progress_bar() as progress, Pool() as pool, problems.chosen(args) as chosen:
+        found, problem = chosen.find_tests(args.data, args.answer)
+        tests = {test.input.name: problem.read(test) for test in found.tests}
+        builds = programs.builds(args, problem.limits, progress)
+        trials = mark(Judge(problem, pool), builds, [*tests.values()], progress)
+        # Outputs can be large, so only the first failure is kept whole.
+        for name, trial in zip(tests, trials, strict=True):
+            cost = report.cost(trial.run.cpu_seconds, trial.run.peak_bytes)
+            rows.append((name, trial.verdict.value, *cost))
+            results.append(_as_json(name, trial))
+            failures += trial.failed
+            first = first or ((name, trial) if trial.failed else None)
+    notes = [test.note for test in tests.values() if test.note]
+    if found.unscored:
+        notes.append(f"No score: {found.unscored}.")
+    passed = {row[0] for row in rows if row[1] == "AC"}
+    points = None if found.unscored else score(found.weights(), passed)
+    if found.subtasks:
+        earned = " + ".join(str(score([each], passed)) for each in found.subtasks)
+        notes.append(f"Score: {points} of {full_score(found.subtasks)} ({earned}).")
+    notes += report.skipped_lines(found.skipped) + ([] if first else report.pass_notes(builds[0]))
+    data = {
+        "verdict": first[1].verdict.value if first else "AC",
+        "tests": results,
+        "score": points,
+        "subtasks": report.subtasks_json(found.subtasks),
+        "notes": notes,
+        "skipped": report.skipped_json(found.skipped),
+    }
+    total = counted(len(tests), "file")
+    summary = [f"AC on {total}."]
+    if first:
+        summary = _describe(*first, f"{failures} of {total}")
+    output.emit(args.json, data, [*columns(rows), "", *summary, *notes])
+    return cli.FAULT if first else cli.HOLDS
+
+
+def _as_json(name: str, trial: Trial[Input]) -> dict[str, object]:
+    wrong = trial.wrong_part
+    return {
+        "file": name,
+        "verdict": trial.verdict.value,
+        **report.cost_json(trial.run.cpu_seconds, trial.run.peak_bytes),
+        "first_wrong": wrong
+        and {
+            "number": wrong.number,
+            "case": wrong.case,
+            "expected": report.as_text(wrong.expected),
+            "actual": report.as_text(wrong.actual),
+        },
+        "notes": trial.causes(),
+    }
+
+
+def _describe(name: str, trial: Trial[Input], share: str) -> list[str]:
+    lines = [f"{report.verdict(trial)} on {name}; {share} failed.", *trial.causes()]
+    if trial.program.sanitized:
+        lines.append("It shows only under --sanitize.")
+    if not (wrong := trial.wrong_part):
+        return lines + columns(report.stderr_rows(trial))
+    description = trial.problem.describe(trial, in_full=False)
+    if not wrong.case:
+        return lines + columns(description.rows)
+    outputs = ("expected", one_line(wrong.expected)), ("actual", one_line(wrong.actual))
+    return lines + columns([(f"case {wrong.number}", wrong.case), *outputs, *description.why])

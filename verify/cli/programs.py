@@ -1,0 +1,96 @@
+"""The options that say which program to run and under what limits."""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+
+from verify import custom
+from verify.cli import options
+from verify.cli.output import warn
+from verify.errors import Refused
+from verify.hdu5945 import bounds
+from verify.running import build, system
+from verify.running.languages import is_c_family
+from verify.running.model import DefaultLimits, Program
+from verify.running.recipe import BuildOptions
+from verify.running.threads import Progress
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "solution",
+        nargs="?",
+        type=Path,
+        metavar="SOLUTION",
+        help="a C, C++, Java, Python or Rust source file, or an executable",
+    )
+    parser.add_argument("--cmd", metavar="COMMAND", help="a shell command, in place of SOLUTION")
+    add_rules(parser)
+    parser.add_argument(
+        "--sanitize",
+        action="store_true",
+        help="C and C++: also run with AddressSanitizer, UBSan and library assertions",
+    )
+    parser.add_argument(
+        "--32-bit",
+        action="store_true",
+        dest="bits32",
+        help="C and C++: build with -m32, where long has 32 bits, as on a judge that runs Windows",
+    )
+
+
+def add_rules(parser: ArgumentParser) -> None:
+    def name(text: str) -> str:
+        if not re.fullmatch(r"\w[\w.-]{0,99}", text) or text.endswith((".in", ".out")):
+            raise ArgumentTypeError("give a plain name, such as game for game.in and game.out")
+        return text
+
+    def defaults(unit: str) -> str:
+        game, other = (
+            f"{getattr(each.usual, unit)}, Java {getattr(each.java, unit)}"
+            for each in (bounds.LIMITS, custom.LIMITS)
+        )
+        return f"(default {game}; for another problem {other})"
+
+    parser.add_argument(
+        "--time-limit",
+        type=options.integer(1, 600_000),
+        metavar="MS",
+        help=f"CPU time {defaults('milliseconds')}",
+    )
+    parser.add_argument(
+        "--memory-limit",
+        type=options.integer(16, 65_536),
+        metavar="MB",
+        help=f"peak memory {defaults('megabytes')}",
+    )
+    parser.add_argument(
+        "--file-io", type=name, metavar="NAME", help="programs read NAME.in and write NAME.out"
+    )
+
+
+def require_support(command: str) -> None:
+    if not system.IS_SUPPORTED:
+        raise Refused(f"`fxx {command}` runs programs, which needs Linux or macOS: use WSL")
+
+
+def builds(args: Namespace, defaults: DefaultLimits, progress: Progress) -> list[Program]:
+    """The plain build, and after it the sanitized one if there is one."""
+    if (args.solution is None) == (not args.cmd):
+        raise Refused("give either a SOLUTION file or --cmd 'COMMAND'")
+    if args.cmd and args.file_io:
+        raise Refused("--file-io needs a SOLUTION file: runs of --cmd share the current folder")
+    limits = defaults.overridden(args.time_limit, args.memory_limit).of(args.solution)
+    progress("compiling", 0)
+    if args.cmd or not is_c_family(args.solution):
+        for flag, wanted in ("--sanitize", args.sanitize), ("--32-bit", args.bits32):
+            if wanted:
+                warn(f"{flag} applies only to C and C++ source; going on without")
+        if args.cmd:
+            return [build.from_command(args.cmd, limits)]
+        return [build.from_file(args.solution, limits, BuildOptions(args.file_io))]
+    variants = [
+        BuildOptions(args.file_io, sanitize, args.bits32)
+        for sanitize in sorted({False, args.sanitize})
+    ]
+    return [build.from_file(args.solution, limits, each) for each in variants]

@@ -1,0 +1,79 @@
+"""The parts of reports that several commands share: trials, and stored tests."""
+
+from collections.abc import Mapping, Sequence
+
+from verify.engine.problem import Input
+from verify.engine.trials import Trial
+from verify.formats.package import Subtask, full_score
+from verify.running.model import MIB, Program
+from verify.running.verdicts import Verdict
+from verify.text import MAX_QUOTED, Row, clipped, decoded, labelled
+
+_FAILURES = {
+    Verdict.WA: "wrong answer",
+    Verdict.TLE: "time limit exceeded",
+    Verdict.MLE: "memory limit exceeded",
+    Verdict.RE: "runtime error",
+    Verdict.OLE: "output limit exceeded",
+}
+_MAX_OUTPUT = 65_536
+_STDERR_LINES, _SKIPPED_SHOWN = 7, 8
+
+
+def verdict(trial: Trial[Input]) -> str:
+    return f"{trial.verdict.value} ({_FAILURES[trial.verdict]})"
+
+
+def cost(cpu_seconds: float, peak_bytes: int) -> tuple[str, str]:
+    return f"{cpu_seconds * 1000:.0f} ms", f"{peak_bytes / MIB:.1f} MB"
+
+
+def cost_json(cpu_seconds: float, peak_bytes: int) -> dict[str, object]:
+    return {"time_ms": round(cpu_seconds * 1000), "memory_kb": peak_bytes // 1024}
+
+
+def pass_notes(program: Program) -> list[str]:
+    advice = "It uses `long`, which has only 32 bits on a judge that runs Windows: try --32-bit."
+    return [advice] if program.has_wide_long else []
+
+
+def as_text(output: bytes) -> str:
+    return decoded(output[:MAX_QUOTED])
+
+
+def texts_json(trial: Trial[Input]) -> dict[str, object]:
+    expected = trial.expected
+    return {
+        "input": trial.problem.text(trial.input),
+        "expected": None if expected is None else decoded(expected),
+        "actual": as_text(trial.run.stdout)[:_MAX_OUTPUT],
+    }
+
+
+def stderr_rows(trial: Trial[Input]) -> list[Row]:
+    # A sanitizer's report ends in a memory dump; its finding is among the causes.
+    if trial.verdict is not Verdict.RE or trial.program.sanitized:
+        return []
+    lines = as_text(trial.run.stderr).strip().splitlines()
+    return labelled("stderr", [clipped(line) for line in lines[-_STDERR_LINES:]])
+
+
+def subtasks_json(subtasks: Sequence[Subtask]) -> list[dict[str, object]]:
+    return [{"points": full_score([each]), "files": list(each.tests)} for each in subtasks]
+
+
+def skipped_json(skipped: Mapping[str, str]) -> list[dict[str, str]]:
+    return [{"file": name, "cause": cause} for name, cause in skipped.items()]
+
+
+def skipped_lines(skipped: Mapping[str, str]) -> list[str]:
+    lines = []
+    for cause in dict.fromkeys(skipped.values()):
+        names = [name for name in skipped if skipped[name] == cause]
+        more = (
+            f" and {len(names) - _SKIPPED_SHOWN} more (see --json)"
+            if len(names) > _SKIPPED_SHOWN
+            else ""
+        )
+        lines.append(f"Skipped {', '.join(names[:_SKIPPED_SHOWN])}{more}: {cause}.")
+    return lines

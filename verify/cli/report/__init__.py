@@ -1,1 +1,0 @@
-"""Results out: text and JSON."""

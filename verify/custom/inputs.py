@@ -1,0 +1,236 @@
+"""Inputs of the user's problem: from its `make_input`, or from its generator."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, count, cycle, islice
+from pathlib import Path
+from random import Random
+
+from verify import tokens
+from verify.custom.helpers import Helper, ProblemFile
+from verify.drawing import sampling
+from verify.drawing.inputs import Drawn, InputGenerator
+from verify.drawing.sampling import FULL, SMALL_LEVEL, Style
+from verify.drawing.shrinking import Shrinking
+from verify.engine.problem import Pass, Passes
+from verify.errors import ProblemFailed
+from verify.formats.listing import MAX_BYTES
+from verify.running import cache
+from verify.running.model import MIB, Job, Run
+from verify.running.pool import Pool
+from verify.text import abridged, decoded, is_abridged
+
+# A long string weighs as much as numbers of this many characters.
+_TOKEN_LENGTH = 12
+
+
+@dataclass(unsafe_hash=True)
+class Given:
+    text: str
+    # Its draws, or its generator's seed. A stored test has neither.
+    origin: Drawn | int | None = field(default=None, compare=False)
+    # Kept once it is known, so that a second run is judged like the first.
+    answer: bytes | None = field(default=None, compare=False)
+
+    @property
+    def data(self) -> bytes:
+        return self.text.encode(errors="surrogateescape")
+
+    @property
+    def tokens(self) -> int:
+        return self.origin.tokens if isinstance(self.origin, Drawn) else tokens.count(self.data)
+
+    @property
+    def weight(self) -> int:
+        """Its length, where a long string counts for more than one token."""
+        return max(1, self.tokens, len(self.text) // _TOKEN_LENGTH)
+
+    @property
+    def magnitude(self) -> int:
+        return self.origin.magnitude if isinstance(self.origin, Drawn) else 0
+
+    def failure(self, message: str, **outputs: bytes) -> ProblemFailed:
+        """For when the problem's own code fails on it. It shows the input and any outputs."""
+        lines = [message, "The input:", *(f"  {line}" for line in abridged(self.text))]
+        if is_abridged(self.text):
+            lines.append(f"It is whole in {self._kept()}")
+        for name, output in outputs.items():
+            shown = abridged(decoded(output) or "(nothing)")
+            lines += [f"The {name} output:", *(f"  {line}" for line in shown)]
+        return ProblemFailed("\n".join(lines))
+
+    def _kept(self) -> Path:
+        def fill(folder: Path) -> list[Path]:
+            (folder / "input.txt").write_bytes(self.data)
+            return []
+
+        return cache.entry(repr(self.text), fill) / "input.txt"
+
+
+# Ends the shrinking, by an exception, once the reference has taken too long.
+Affordable = Callable[[Iterable[Given]], Iterable[Given]]
+
+_SAMPLE = Style(4, sampling.SMALL_SPAN)
+_TINY, _MEDIUM = 9, 2999
+# Large tests end here, so that the data can be read back.
+_LARGE_BYTES = MAX_BYTES * 5 // 8
+_MAX_TRIES = 600
+
+
+class DrawnInputs:
+    def __init__(self, file: ProblemFile) -> None:
+        self._file = file
+        # For a pass that had fewer inputs than were wanted.
+        self.early_end: str | None = None
+
+    @cached_property
+    def _generator(self) -> InputGenerator:
+        return InputGenerator(lambda *args: self._file.call("make_input", *args)[0])
+
+    def core(self, is_short: bool) -> int:
+        return self._generator.core(is_short)
+
+    def search(self, seed: int) -> Iterator[Given]:
+        yield from (Given(drawn.text, drawn) for _, drawn in self._generator.search(seed))
+        self.early_end = "It ended early, since make_input gave no new input in a long while."
+
+    def simpler(self, given: Given, affordable: Affordable) -> Passes[Given]:
+        if not isinstance(given.origin, Drawn):
+            return
+        shrinking = Shrinking(self._generator, given.origin)
+        attempts, best = shrinking.attempts(), None
+        with suppress(StopIteration):
+            while True:
+                candidates = (Given(each.text, each) for each in attempts.send(best))
+                found = yield Pass(affordable(candidates), is_large=shrinking.is_large)
+                best = found.origin if found and isinstance(found.origin, Drawn) else None
+
+    def tests(self, seed: int, answer: Callable[[Given], object]) -> Iterator[tuple[str, Given]]:
+        """For judge data, each with its purpose: a sample, and then the strongest first."""
+        random, small, seen = Random(seed), [], Counter[object]()
+        # The reference climbs as in a search: asked at once for full size, it might overflow.
+        for style, drawn in self._generator.rising(random):
+            answer((test := self._labelled(style, drawn))[1])
+            if style.level < SMALL_LEVEL:
+                small.append(test)
+        (_, simplest), *small = small
+        random.shuffle(small)
+
+        def times_seen(test: tuple[str, Given]) -> int:
+            """Rare answers come first, so that YES and NO are both there."""
+            seen[key := answer(test[1])] += 1
+            return seen[key]
+
+        def made(level: int) -> Iterator[tuple[str, Given]]:
+            hard = sampling.hard(level, self._generator.dependencies)
+            styles = chain(hard, (sampling.varied(random, level) for _ in count()))
+            return (self._labelled(*self._generator.made(style, random)) for style in styles)
+
+        full, medium = made(FULL), made(_MEDIUM)
+        little = chain(
+            [("the simplest input", simplest)], sorted(small, key=times_seen), made(_TINY)
+        )
+        yield "the sample", self._labelled(*self._generator.made(_SAMPLE, random))[1]
+        spent = largest = 0
+        for kind in islice(cycle([full, full, little, medium, little]), _MAX_TRIES):
+            purpose, given = next(kind if spent + largest < _LARGE_BYTES else little)
+            yield purpose, given
+            size = len(given.text) + len(given.answer or b"")
+            spent, largest = spent + size, max(largest, size)
+
+    def notes(self, given: Given, capped: bool) -> list[str]:
+        """How far this failing input could be shrunk."""
+        if not isinstance(given.origin, Drawn):
+            return ["It is a stored test, which has no draws to shrink."]
+        advice = "make_input uses Python's `random`: only what comes from `draw` can be shrunk."
+        return [advice] if given.origin.used_random else []
+
+    def _labelled(self, style: Style, drawn: Drawn) -> tuple[str, Given]:
+        return style.words(self._generator.dependencies), Given(drawn.text, drawn)
+
+
+# The seeds of two values of --seed are this far apart, and all fit in an int.
+_STRIDE, _SEEDS = 10**6, 2**31
+_CORE, _SHORT_CORE, _MAX_REPEATS = 200, 100, 200
+# After a failure: how many more seeds for a compiled generator and at least, and their limits.
+_MORE, _FEWEST_MORE = 2000, 150
+_MORE_BYTES, _MORE_SECONDS = 64 * MIB, 5
+
+
+class SeededInputs:
+    """A generator's text cannot be edited safely, so other seeds stand in for shrinking."""
+
+    def __init__(self, generator: Helper) -> None:
+        self._generator, self._first = generator, 1
+        self.early_end: str | None = None
+        # For a failing input, how many seeds were compared with it.
+        self._among: dict[Given, int] = {}
+
+    def core(self, is_short: bool) -> int:
+        return _SHORT_CORE if is_short else _CORE
+
+    def search(self, seed: int) -> Iterator[Given]:
+        self._first, seen, repeats = seed * _STRIDE + 1, set[int](), 0
+        for number in count(self._first):
+            job = self._job(number)
+            given = self._given(number, job, self._generator.run(job))
+            repeats = repeats + 1 if hash(given) in seen else 0
+            if repeats == _MAX_REPEATS:
+                break
+            if not repeats:
+                seen.add(hash(given))
+                yield given
+        if len(seen) == 1:
+            who = f"the generator {self._generator.program.name}"
+            raise ProblemFailed(f"{who} gives the same input for every seed in its argument")
+        self.early_end = "It ended early, since the generator's seeds gave no new input."
+
+    def simpler(self, given: Given, affordable: Affordable) -> Passes[Given]:
+        if not isinstance(given.origin, int):
+            return
+        more = max(_FEWEST_MORE, _MORE // self._generator.program.start_cost)
+        jobs = ((n, self._job(n)) for n in range(given.origin + 1, given.origin + 1 + more))
+        shorter, size, seconds, last = dict[Given, tuple[int, int]](), 0, 0.0, given.origin
+        with Pool() as pool:
+            for (last, job), done in pool.map((each, each[1]) for each in jobs):
+                if _length(other := self._given(last, job, done)) < _length(given):
+                    shorter.setdefault(other, _length(other))
+                size, seconds = size + len(done.stdout), seconds + done.cpu_seconds
+                if size > _MORE_BYTES or seconds > _MORE_SECONDS:
+                    break
+        found = yield Pass(affordable(sorted(shorter, key=shorter.__getitem__)))
+        self._among[found or given] = last - self._first + 1
+
+    def tests(self, seed: int, answer: Callable[[Given], object]) -> Iterator[tuple[str, Given]]:
+        return ((f"seed {_seed(given)}", given) for given in self.search(seed))
+
+    def notes(self, given: Given, capped: bool) -> list[str]:
+        if not isinstance(given.origin, int):
+            return ["It is a stored test, which cannot be shrunk."]
+        which = f"it is what the generator gives for the seed {_seed(given)}"
+        if given in self._among and not capped:
+            which += f", the smallest such failure among {self._among[given]:,} seeds"
+        return [f"A generator's input cannot be shrunk safely: {which}."]
+
+    def _job(self, number: int) -> Job:
+        return self._generator.job([str(number % _SEEDS)])
+
+    def _given(self, number: int, job: Job, done: Run) -> Given:
+        seed = f"Its argument was {number % _SEEDS}."
+        if done.exit_code or len(done.stdout) > job.ceiling.output_bytes:
+            raise ProblemFailed(f"{self._generator.failure(job, done)}\n{seed}")
+        if not done.stdout:
+            raise ProblemFailed(f"the generator {job.program.name} printed nothing. {seed}")
+        return Given(done.stdout.decode(errors="surrogateescape"), number)
+
+
+def _seed(given: Given) -> int:
+    assert isinstance(given.origin, int)
+    return given.origin % _SEEDS
+
+
+def _length(given: Given) -> tuple[int, int]:
+    return given.tokens, len(given.text)

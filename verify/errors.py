@@ -1,0 +1,29 @@
+"""The ways in which a command can end without a result. Each message is for the user."""
+
+
+class Error(Exception):
+    pass
+
+
+class Undecided(Error):
+    """A prover or the machine gave up. This is never evidence for or against a solution."""
+
+
+class Refused(Error):
+    """The job cannot be done as asked: bad input, bad options, or a stated limit."""
+
+
+class CannotRun(Refused):
+    """A program could not be built or started."""
+
+
+class DoesNotCompile(CannotRun):
+    """The source is to blame, and not the machine."""
+
+
+class MissingTool(CannotRun):
+    """The compiler or runtime that a program needs is not on the PATH."""
+
+
+class ProblemFailed(Refused):
+    """A problem file, reference, generator or checker failed. It is never the solution's fault."""

@@ -1,0 +1,20 @@
+"""Fill the HTML templates. A page is one file that loads nothing, and all its text is escaped."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("verify", "."),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+)
+
+
+def fragment(template: str, **values: object) -> Markup:
+    """`template` is a path within this package."""
+    return Markup(_TEMPLATES.get_template(template).render(values))
+
+
+def page(template: str, **values: object) -> bytes:
+    return fragment(template, **values).encode(errors="backslashreplace")

@@ -1,0 +1,367 @@
+"""Every call to the operating system's process interface, for Linux and macOS.
+
+It is also the worker that runs and measures programs: `python -I -S system.py DIR FD FD FD`. A
+child's peak memory starts at its parent's, so the worker must stay small. It imports little, and
+never holds a program's input or output, which pass through the three files that it inherits.
+Anything on its stdin during a run cancels the run, and the end of stdin ends the worker.
+
+Modules that the worker does not need, or that Windows lacks, are imported where they are used.
+"""
+
+import marshal
+import os
+import select
+import signal
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+
+IS_SUPPORTED = sys.platform != "win32"
+# How long any wait may go without a look for an interrupt.
+POLL_SECONDS = 0.1
+_TICK_SECONDS = 0.01
+# A longer gap between ticks is the machine's doing, and tells nothing of the program.
+_MAX_GAP_SECONDS = 0.1
+_HAS_PROC = os.path.exists("/proc/self/stat")
+_STDERR_TAIL, _STDERR_FLOOD = 8192, 2**20
+_MIN_STACK = 256 * 2**20
+_MAX_STACK = 2**30  # A larger one can push mappings into AddressSanitizer's range.
+_MAX_FILE = 256 * 2**20
+_MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
+_PR_SET_CHILD_SUBREAPER = 36
+
+
+def cores() -> int:
+    found = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return found or 1
+
+
+def send(fd: int, message: bytes) -> None:
+    rest = len(message).to_bytes(8, "big") + message
+    while rest:
+        rest = rest[os.write(fd, rest) :]
+
+
+def receive(fd: int) -> bytes:
+    """One message, and not a byte more: a cancellation must stay in the pipe."""
+    return _read(fd, int.from_bytes(_read(fd, 8), "big"))
+
+
+class Server:
+    """A Python process that answers messages. In a session of its own, it never sees Ctrl-C."""
+
+    def __init__(
+        self, args: Sequence[str], environment: Mapping[str, str] = {}, files: Sequence[int] = ()
+    ) -> None:
+        from subprocess import PIPE, Popen
+
+        self._process = Popen(
+            [sys.executable, *args],
+            env={**os.environ, **environment},
+            pass_fds=files,
+            stdin=PIPE,
+            stdout=PIPE,
+            bufsize=0,
+            start_new_session=True,
+        )
+        assert self._process.stdin and self._process.stdout
+        self._requests, self._replies = self._process.stdin, self._process.stdout
+
+    def fileno(self) -> int:
+        return self._replies.fileno()
+
+    def send(self, message: bytes) -> None:
+        with suppress(BrokenPipeError):  # `receive` raises EOFError for a dead server.
+            send(self._requests.fileno(), message)
+
+    def receive(self) -> bytes:
+        return receive(self.fileno())
+
+    def hang_up(self) -> None:
+        self._requests.close()
+        self._replies.close()
+
+    def kill(self) -> None:
+        _kill(-self._process.pid)
+
+    def wait(self) -> int | None:
+        """Its exit code, or None if the timer of `set_deadline` ended it."""
+        code = self._process.wait()
+        return None if -code in (signal.SIGPROF, signal.SIGALRM) else code
+
+
+def start_worker(scratch: str, streams: Sequence[int]) -> Server:
+    """It removes its scratch folder, so that goes even if fxx is killed."""
+    import fcntl
+
+    fcntl.fcntl(streams[2], fcntl.F_SETFL, os.O_APPEND)  # So that stderr can be cut mid-run.
+    return Server(["-I", "-S", __file__, scratch, *map(str, streams)], files=streams)
+
+
+def replying(servers: Sequence[Server], wait: bool = True) -> list[Server]:
+    return select.select(servers, [], [], POLL_SECONDS if wait else 0)[0]
+
+
+def run_to_end(
+    command: Sequence[str], folder: str, environment: Mapping[str, str], poll: Callable[[], None]
+) -> tuple[int, bytes]:
+    """Its exit code and all that it printed. `poll` may raise to end it and its children."""
+    from subprocess import DEVNULL, PIPE, STDOUT, Popen, TimeoutExpired
+
+    with Popen(
+        command,
+        cwd=folder,
+        env={**os.environ, **environment},
+        stdin=DEVNULL,
+        stdout=PIPE,
+        stderr=STDOUT,
+        start_new_session=True,
+    ) as tool:
+        try:
+            while True:
+                poll()
+                with suppress(TimeoutExpired):
+                    said = tool.communicate(timeout=POLL_SECONDS)[0]
+                    return tool.returncode, said
+        finally:
+            _kill(-tool.pid)
+
+
+def host_user_code(memory_bytes: int) -> tuple[int, int]:
+    """Limit this server, and keep its requests and replies from the code's reads and prints."""
+    _set_limit("RLIMIT_DATA", memory_bytes)
+    _set_limit("RLIMIT_CORE", 0)
+    requests, replies = os.dup(0), os.dup(1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return requests, replies
+
+
+def set_deadline(cpu_seconds: float, wall_seconds: float) -> None:
+    """End this process after so long, even within C code. Zero cancels it."""
+    signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
+    signal.setitimer(signal.ITIMER_REAL, wall_seconds)
+
+
+class _Runner:
+    def __init__(self, scratch: str, streams: list[int]) -> None:
+        self._scratch, self._streams = scratch, streams
+        for fd in streams:
+            os.set_inheritable(fd, False)
+        self._redirections = [(os.POSIX_SPAWN_DUP2, fd, n) for n, fd in enumerate(self._streams)]
+        self._environment = {**os.environ, "TMPDIR": scratch}
+
+    def run(
+        self,
+        argv: list[str],
+        folder: str | None,
+        file_io: str | None,
+        links: dict[str, str],
+        environment: dict[str, str],
+        cpu_seconds: float,
+        own_seconds: float,
+        wall_seconds: float,
+        memory_bytes: int,
+        output_bytes: int,
+    ) -> dict[str, object]:
+        source, out, err = self._streams
+        os.chdir(folder or self._scratch)
+        for name, target in links.items():
+            os.symlink(target, name)
+        if file_io:
+            with open(f"{file_io}.in", "wb") as file:
+                _copy(source, file.fileno(), _MAX_FILE)
+        stack = _set_limit("RLIMIT_STACK", min(max(_MIN_STACK, memory_bytes), _MAX_STACK))
+        cpu, asleep, peak, stopped, starved, stderr = 0.0, 0.0, 0, False, False, b""
+        started = last = time.monotonic()
+        # Without /proc, sleeping cannot be told from waiting for a core, so give up sooner.
+        deadline = started + (wall_seconds if _HAS_PROC else 2 * own_seconds)
+        no_streams = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_RDWR, 0) for fd in (0, 1)]
+        pid = os.posix_spawn(
+            argv[0],
+            argv,
+            self._environment | environment,
+            file_actions=[*no_streams, self._redirections[2]] if file_io else self._redirections,
+            setpgroup=0,
+            setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),
+        )
+
+        def tick(*_: object) -> None:
+            nonlocal cpu, asleep, peak, stopped, starved, stderr, last
+            now = time.monotonic()
+            seconds, resident, awake = _usage(pid)
+            cpu, peak = max(cpu, seconds), max(peak, resident)
+            asleep += 0 if awake else min(now - last, _MAX_GAP_SECONDS)
+            last, starved = now, now > deadline
+            if os.fstat(err).st_size > _STDERR_FLOOD:  # Only its end is of use, so let it flood.
+                stderr = _tail(err)
+                os.ftruncate(err, 0)
+            if (
+                cpu > cpu_seconds
+                or peak > memory_bytes
+                or cpu + asleep > own_seconds
+                or starved
+                or (_size(f"{file_io}.out") if file_io else os.fstat(out).st_size) > output_bytes
+                or select.select([0], [], [], 0)[0]
+            ):
+                stopped = True
+                _kill(-pid)
+                _kill(pid)  # It may have left its group.
+            signal.setitimer(signal.ITIMER_REAL, _TICK_SECONDS)
+
+        signal.signal(signal.SIGALRM, tick)
+        signal.setitimer(signal.ITIMER_REAL, _TICK_SECONDS)
+        try:
+            _, status, usage = os.wait4(pid, 0)
+        finally:
+            signal.signal(signal.SIGALRM, lambda *_: None)
+            _kill(-pid)
+            _end_orphans()
+        exit_code = os.waitstatus_to_exitcode(status)
+        if file_io and os.path.isfile(f"{file_io}.out"):
+            with suppress(PermissionError), open(f"{file_io}.out", "rb") as written:
+                _copy(written.fileno(), out, output_bytes + 1)
+        if os.listdir(self._scratch):
+            _remove_tree(self._scratch)
+            os.mkdir(self._scratch)
+        stopped &= exit_code == -signal.SIGKILL
+        cpu = max(cpu, usage.ru_utime + usage.ru_stime)
+        return {
+            "exit_code": exit_code,
+            "stopped": stopped,
+            "starved": stopped and starved and cpu <= cpu_seconds,
+            "cpu_seconds": cpu,
+            "asleep_seconds": asleep,
+            "peak_bytes": max(peak, usage.ru_maxrss * _MAXRSS_UNIT),
+            "stack_cap": stack if stack < min(memory_bytes, _MAX_STACK) else None,
+            "stderr": (stderr + _tail(err))[-_STDERR_TAIL:],
+        }
+
+
+def _usage(root: int) -> tuple[float, int, bool]:
+    """Over all the program's processes: CPU seconds, resident bytes, and whether any is awake.
+
+    A thread that waits for a core or for the disk is awake.
+    """
+    ticks, pages, awake = 0, 0, not _HAS_PROC
+    processes = list({root, *_children(os.getpid(), os.getpid())})
+    for pid in processes:
+        if fields := _stat(f"{pid}"):
+            ticks += sum(map(int, fields[11:15]))
+            pages = max(pages, int(fields[21]))
+        with suppress(OSError):
+            for thread in map(int, os.listdir(f"/proc/{pid}/task")):
+                awake = awake or _stat(f"{pid}/task/{thread}")[:1] in ([b"R"], [b"D"])
+                processes += _children(pid, thread)
+    together = sum(map(_proportional_bytes, processes)) if len(processes) > 1 else 0
+    resident = max(pages * os.sysconf("SC_PAGE_SIZE"), together)
+    return ticks / os.sysconf("SC_CLK_TCK"), resident, awake
+
+
+def _proportional_bytes(pid: int) -> int:
+    """Resident memory, with each page that a fork shares divided among its holders."""
+    return 1024 * int((_proc(f"{pid}/smaps_rollup").partition(b"\nPss:")[2].split() or [b"0"])[0])
+
+
+def _stat(path: str) -> list[bytes]:
+    return _proc(f"{path}/stat").rpartition(b")")[2].split()
+
+
+def _children(pid: int, thread: int) -> list[int]:
+    return [int(word) for word in _proc(f"{pid}/task/{thread}/children").split()]
+
+
+def _proc(path: str) -> bytes:
+    with suppress(OSError), open(f"/proc/{path}", "rb", buffering=0) as file:
+        return file.read()
+    return b""
+
+
+def _end_orphans() -> None:
+    """On Linux the worker adopts all that a program leaves behind, even outside its group."""
+    with suppress(ChildProcessError):
+        while True:
+            if os.waitpid(-1, os.WNOHANG)[0]:
+                continue
+            if not (orphans := _children(os.getpid(), os.getpid())):
+                return
+            for orphan in orphans:
+                _kill(orphan)
+                os.waitpid(orphan, 0)
+
+
+def _kill(target: int) -> None:
+    # macOS raises EPERM for a group of zombies.
+    with suppress(ProcessLookupError, PermissionError):
+        os.kill(target, signal.SIGKILL)
+
+
+def _set_limit(name: str, wanted: int) -> int:
+    """Set the soft limit as near to this as is allowed, and give what it then is."""
+    import resource
+
+    kind = getattr(resource, name)
+    hard = resource.getrlimit(kind)[1]
+    with suppress(ValueError):  # macOS can refuse a stack size even below the hard limit.
+        soft = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        resource.setrlimit(kind, (soft, hard))
+    return resource.getrlimit(kind)[0]
+
+
+def _remove_tree(path: str) -> None:
+    # Not shutil, whose import would add megabytes to every later program's peak.
+    os.waitpid(os.posix_spawn("/bin/rm", ["rm", "-rf", "--", path], {}), 0)
+
+
+def _size(path: str) -> int:
+    with suppress(OSError):
+        return os.path.getsize(path)
+    return 0
+
+
+def _copy(source: int, target: int, most: int) -> None:
+    """In small pieces, so that the worker stays small."""
+    done = 0
+    while piece := os.pread(source, min(2**16, most - done), done):
+        done += os.pwrite(target, piece, done)
+
+
+def _tail(fd: int) -> bytes:
+    return os.pread(fd, _STDERR_TAIL, max(0, os.fstat(fd).st_size - _STDERR_TAIL))
+
+
+def _read(fd: int, size: int) -> bytes:
+    data = bytearray()
+    while len(data) < size:
+        if not (piece := os.read(fd, min(size - len(data), 2**20))):
+            raise EOFError
+        data += piece
+    return bytes(data)
+
+
+def _serve(scratch: str, streams: list[int]) -> None:
+    if sys.platform == "linux":
+        with suppress(ImportError):  # Python can be built without ctypes.
+            import ctypes
+
+            ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    _set_limit("RLIMIT_CORE", 0)
+    _set_limit("RLIMIT_FSIZE", _MAX_FILE)
+    runner = _Runner(scratch, streams)
+    while True:
+        # An empty request is a cancellation, and its run is over by now.
+        if request := marshal.loads(receive(0)):
+            try:
+                reply = runner.run(**request)
+            except OSError as error:
+                reply = {"error": error.strerror}
+            send(1, marshal.dumps(reply))
+
+
+if __name__ == "__main__":
+    try:
+        with suppress(EOFError, BrokenPipeError):
+            _serve(sys.argv[1], [int(fd) for fd in sys.argv[2:]])
+    finally:
+        _remove_tree(sys.argv[1])

@@ -1,0 +1,94 @@
+"""Lay out text for a terminal: tables, and long inputs and outputs cut down to a screen."""
+
+from collections.abc import Sequence
+from unicodedata import east_asian_width
+
+from verify import tokens
+
+# A label and its text.
+Row = tuple[str, str]
+
+WIDTH = 100
+_MAX_LINES, _FIRST_LINES, _LAST_LINES = 24, 8, 2
+_LINE_START, _LINE_END = 60, 24
+# More than enough of an output to fill a line.
+OUTPUT_START = 4096
+# As much of an output as JSON quotes.
+MAX_QUOTED = 2**18
+
+
+def printable(text: str) -> str:
+    r"""The text with control characters spelled out, so that it cannot drive the terminal.
+
+    >>> print(printable("a\x1b[2Jb"))
+    a\x1b[2Jb
+    """
+    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
+
+
+def decoded(output: bytes) -> str:
+    return output.decode(errors="backslashreplace")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def columns(rows: Sequence[Sequence[str]], indent: str = "") -> list[str]:
+    """The rows as lines, with each column padded to its widest cell."""
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    return [(indent + "  ".join(map(_padded, row, widths))).rstrip() for row in rows]
+
+
+def grid(cells: Sequence[str], across: int) -> list[str]:
+    padded = [*cells, *[""] * (-len(cells) % across)]
+    return columns([padded[i : i + across] for i in range(0, len(padded), across)])
+
+
+def labelled(label: str, lines: Sequence[str]) -> list[Row]:
+    return [(label if index == 0 else "", line) for index, line in enumerate(lines)]
+
+
+def clipped(line: str) -> str:
+    line = printable(line)
+    return line if len(line) <= WIDTH else line[:WIDTH] + "..."
+
+
+def one_line(output: bytes) -> str:
+    """A program's output, tokens side by side, cut to fit."""
+    return clipped(" ".join(decoded(output[:OUTPUT_START]).split())) or "(nothing)"
+
+
+def abridged(text: str) -> list[str]:
+    """The two ends of a long text, and of each long line.
+
+    >>> abridged("200\\n" + "123456789 " * 200)[1][-46:]
+    '123456789 ... 123456789 123456789 (200 tokens)'
+    """
+    text = text.removesuffix("\n")
+    if (count := text.count("\n") + 1) <= _MAX_LINES:
+        return [_shortened(line) for line in text.split("\n")]
+    head, tail = text.split("\n", _FIRST_LINES)[:-1], text.rsplit("\n", _LAST_LINES)[1:]
+    gap = f"... {count - _FIRST_LINES - _LAST_LINES:,} more lines"
+    return [*map(_shortened, head), gap, *map(_shortened, tail)]
+
+
+def is_abridged(text: str) -> bool:
+    return "\n".join(abridged(text)) != text.removesuffix("\n")
+
+
+def _shortened(line: str) -> str:
+    if len(line) <= WIDTH:
+        return line
+    start, end = line[:_LINE_START], line.rstrip()[-_LINE_END:]
+    count = tokens.count(line.encode(errors="replace"))
+    size = f"{count:,} tokens" if count > 1 else f"{len(line):,} characters"
+    return f"{start.rpartition(' ')[0] or start} ... {end.partition(' ')[2] or end} ({size})"
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - _width(text))
+
+
+def _width(text: str) -> int:
+    return len(text) + (0 if text.isascii() else sum(east_asian_width(c) in "WF" for c in text))
