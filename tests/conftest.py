@@ -4,16 +4,19 @@ import shutil
 import signal
 import sys
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from verify.cli.main import main
+from verify.hdu5945 import judge_data
 from verify.hdu5945.game import Game
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+_CERTIFIED = cache(judge_data._methods)
 
 
 @dataclass
@@ -31,10 +34,24 @@ class Outcome:
 def private_cache(tmp_path_factory):
     # The workers of one run share their builds.
     base = tmp_path_factory.getbasetemp()
-    cache = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache"
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_CACHE_HOME", str(cache))
+        patch.setenv("XDG_CACHE_HOME", str(folder))
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def plan_once():
+    """Choosing judge data takes a second, and depends on its arguments alone."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(judge_data, "plan", cache(judge_data.plan))
+        yield
+
+
+@pytest.fixture
+def certify_once(monkeypatch):
+    """For tests of something else, which need not have Z3 confirm the same answers again."""
+    monkeypatch.setattr(judge_data, "_methods", _CERTIFIED)
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import core, data, marking, mutation, proofs, speed, stress
+from tests.benchmarks import core, data, marking, mutation, proofs, release, stress
 from tests.benchmarks.classics import score as classics
 from tests.benchmarks.subtle import score
 
@@ -17,7 +17,7 @@ SECTIONS = {
     "proofs": proofs.proofs,
     "proof-mutants": proofs.proof_mutants,
     "floor": stress.floor,
-    "speed": speed.speed,
+    "release": release.against_release,
     "subtle": score.subtle,
     "catching": stress.catching,
     "minimum": stress.minimum,

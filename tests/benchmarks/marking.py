@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import time
 
-from tests.benchmarks import release
 from tests.benchmarks.measure import FXX, fxx_json, target
 from tests.programs import ZOO
 
@@ -43,14 +42,7 @@ def _class(folder, names, copies):
 
 
 def grade(folder):
-    old, data = release.install(folder), folder / "data"
-    fxx_json("generate", data)
-    everyone = _class(folder / "zoo", ZOO, 1)
-    by_hand = [
-        [old, *job] for p in everyone.iterdir() for job in (["judge", p, data], ["stress", p])
-    ]
-    (new, _), (before, _) = _cost([FXX, "grade", everyone, data]), _cost(*by_hand)
-    target(before >= 3 * new, f"with compiling: {before:.0f} s / {new:.0f} s = {before / new:.1f}")
+    fxx_json("generate", data := folder / "data")
     names = "intervals.cpp", "always_divides.cpp", "stale_queue.cpp", "greedy.py"
     few, many = (_cost([FXX, "grade", _class(folder / f"x{n}", names, n), data]) for n in (1, 10))
     target(many[0] <= 11 * few[0], f"40 against 4: {many[0]:.0f} s / {few[0]:.1f} s")

@@ -26,6 +26,7 @@ def test_all_solvers_and_references_agree_on_a_whole_box():
         assert smt.fewest_moves(smt_phases.query, case, answer) == answer, case
 
 
+@pytest.mark.slow
 def test_the_solvers_agree_with_the_table_on_a_larger_box():
     for k in range(1, 14):
         for t in range(14):
@@ -46,6 +47,7 @@ def test_small_cases_against_networkx_and_z3(case):
 
 @settings(max_examples=20)
 @given(st.integers(10**5, MAX_VALUE), cases(MAX_VALUE))
+@pytest.mark.slow
 def test_large_cases_against_the_full_size_encoding(x, case):
     case = case._replace(x=x) if case.t else case
     answer = agreed_answer(case)
@@ -82,6 +84,7 @@ def test_closed_forms(x, t):
         ((5, 10**18, 10**18), 1),
     ],
 )
+@pytest.mark.slow
 def test_extremes(case, answer):
     assert agreed_answer(Case(*case)) == answer
 

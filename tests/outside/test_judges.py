@@ -13,6 +13,7 @@ import yaml
 from tests.programs import ZOO
 from tests.verify.custom.programs import CHECK, CHECKER
 
+pytestmark = pytest.mark.timeout(900)
 SUBTASKS = ["--subtask", "30:X<=1000", "--subtask", "20:k=1,t<=10", "--subtask", "50:"]
 # A full solution, two partial ones and a hopeless one.
 SCORES = {"dp.cpp": 100, "quadratic_dp.cpp": 50, "small_infinity.cpp": 30, "window_too_wide.cpp": 0}

@@ -32,8 +32,7 @@ from verify.engine.trials import OVER_A_LIMIT, Finding, Judge, Trial
 from verify.errors import Refused
 from verify.formats.checkers import NEEDS_CHECKER
 from verify.formats.package import Package
-from verify.formats.pairing import Role
-from verify.formats.read import Stored, StoredTest, TestSet, read_any
+from verify.formats.read import Role, Stored, StoredTest, TestSet, read_any
 from verify.running import build
 from verify.running.languages import is_c_family
 from verify.running.model import DefaultLimits, Program
@@ -204,7 +203,7 @@ class Custom(Problem[Given]):
             given, notes = found.trial.input, found.notes
             if self._inputs and self._reference:
                 if found.trial.verdict is Verdict.WA and given.origin is not None:
-                    self._reference.solver.vouch(given)
+                    self._reference.solver.require_sound(given)
                 notes = notes + self._inputs.notes(given, found.capped)
             kept.append(replace(found, notes=notes, mistake=_signature(found.trial)))
         # A class is held in memory, and the draws are of no more use.
@@ -252,7 +251,7 @@ class Custom(Problem[Given]):
         def certify(parts: Parts[Given], _: Package) -> tuple[str, int]:
             progress("checking answers", 0)
             for _purpose, given in parts[0]:
-                reference.solver.vouch(given)
+                reference.solver.require_sound(given)
                 # This raises if a checker rejects the reference's own output.
                 self._compare(given, given.answer or b"", given.answer or b"")
             return "The answers are what the reference gives, and nothing proves them.", 0

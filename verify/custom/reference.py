@@ -56,7 +56,7 @@ class ProgramSolver:
             raise given.failure(f"the reference {self.name} must read stdin and write stdout")
         return done.stdout, done.cpu_seconds
 
-    def vouch(self, given: Given) -> None:
+    def require_sound(self, given: Given) -> None:
         """Raise if the answer is untrustworthy: past its arrays, a program can print nonsense."""
         with suppress(CannotRun, Undecided):  # Not every machine has the sanitizers.
             if self.sanitized:
@@ -83,7 +83,7 @@ class FileSolver:
         except ProblemFailed as error:
             raise given.failure(str(error)) from None
 
-    def vouch(self, given: Given) -> None:
+    def require_sound(self, given: Given) -> None:
         """Python has no undefined behaviour."""
 
 

@@ -25,7 +25,7 @@ class Unfinished(Exception):
 class BatchRunner(Generic[Input]):
     def __init__(self, pool: Pool, program: Program) -> None:
         self._pool, self._program = pool, program
-        self._ceiling = program.patience(_BATCH_SECONDS)
+        self._ceiling = program.cut_short(_BATCH_SECONDS)
         self._passed: set[int] = set()
         self._largest = inf
         self._spent = 0.0

@@ -122,8 +122,8 @@ def stress(
         if result.findings:
             distinct.add_from(trial)
         if distinct.has(Verdict.TLE):
-            brief = plain.patience(_KNOWN_SLOW_SECONDS).cpu_seconds
-            rounds.ceiling = replace(full, cpu_seconds=brief)
+            short = plain.cut_short(_KNOWN_SLOW_SECONDS)
+            rounds.ceiling = replace(full, cpu_seconds=short.cpu_seconds)
     judge.pool.cancel()
     return result
 

@@ -1,13 +1,45 @@
 """Steer the search by what a traced build reaches and compares, as fuzzers do."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice
 from typing import Generic
 
 from verify.engine.problem import Input, Steering
 from verify.engine.trials import Judge, Task
-from verify.running import tracing
-from verify.running.model import Program
+from verify.running.model import Program, Run
+
+# A comparison's outcomes are bits: less, equal and greater.
+ALL_OUTCOMES = 7
+_REPORT = re.compile(rb"\nfxx-trace (\d+) ([0-9a-f]+)((?: \d+ \d -?\d+ -?\d+)*)\Z")
+
+
+@dataclass(frozen=True)
+class Comparison:
+    site: int
+    outcomes: int
+    # Its operands when they were closest without being equal.
+    a: int
+    b: int
+
+
+@dataclass(frozen=True)
+class Trace:
+    steps: int
+    # One bit for each branch that was reached.
+    branches: int
+    comparisons: list[Comparison]
+
+
+def _read(run: Run) -> Trace | None:
+    """What running/languages/trace.c wrote, or None if the program did not end in good order."""
+    if not (report := _REPORT.search(run.stderr)):
+        return None
+    numbers = [int(word) for word in report[3].split()]
+    comparisons = [Comparison(*numbers[i : i + 4]) for i in range(0, len(numbers), 4)]
+    return Trace(int(report[1]), int(report[2], 16), comparisons)
+
 
 # A round is counted in work, so that a busy machine changes nothing.
 _RUNS = 120
@@ -38,7 +70,7 @@ class GuidedSearch(Generic[Input]):
             for trial in self._judge.attempt(Task(self._traced, each) for each in inputs):
                 self.runs += 1
                 self._tried.add(trial.input)
-                trace = tracing.read(trial.run)
+                trace = _read(trial.run)
                 steps += trace.steps if trace else _STEPS // _FRESH_RUNS
                 if (trace and self._learn(trial.input, trace)) or trial.failed:
                     found.append(trial.input)
@@ -53,14 +85,14 @@ class GuidedSearch(Generic[Input]):
             waiting[:] = [each for each in waiting if each not in self._tried]
             yield from waiting[:1]
 
-    def _learn(self, given: Input, trace: tracing.Trace) -> bool:
+    def _learn(self, given: Input, trace: Trace) -> bool:
         is_new = bool(trace.branches & ~self._branches)
         self._branches |= trace.branches
         for each in trace.comparisons:
             known, gap = self._outcomes.get(each.site, 0), abs(each.a - each.b)
             self._outcomes[each.site] = outcomes = known | each.outcomes
             is_new |= outcomes != known
-            if outcomes == tracing.ALL_OUTCOMES:
+            if outcomes == ALL_OUTCOMES:
                 self._nudges.pop(each.site, None)
             elif outcomes != known or gap < self._gaps[each.site]:
                 self._gaps[each.site] = gap

@@ -26,7 +26,8 @@ class Config:
 def written(data: object, note: str = "") -> str:
     import yaml  # Most commands can do without the time that it takes to load.
 
-    return f"# {NOTE}{note}\n" * bool(note) + yaml.safe_dump(data, sort_keys=False)
+    text = yaml.safe_dump(data, sort_keys=False)
+    return f"# {NOTE}{note}\n{text}" if note else text
 
 
 def find(files: Files, file_name: str, may_be_empty: bool = False) -> Config | None:

@@ -16,9 +16,9 @@ def _files(package: Package) -> dict[str, str]:
         pairs = [{"in": f"{n}.in", "out": f"{n}.out"} for n in numbers]
         batch = [{"points": part.points, "batched": pairs}]
         cases += batch if package.is_scored else [{**pair, "points": 1} for pair in pairs]
-    setting, files = _checking(package.checker or Checker())
+    checking, files = _checking(package.checker or Checker())
     return {
-        _CONFIG: configs.written({**setting, "test_cases": cases}, package.note),
+        _CONFIG: configs.written({**checking, "test_cases": cases}, package.note),
         # DMOJ writes inline maths between tildes.
         _STATEMENT: package.statement.as_markdown(maths="~"),
         **files,

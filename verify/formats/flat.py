@@ -31,7 +31,7 @@ def _read(files: Files, inputs: Sequence[str]) -> Scheme | None:
 
 def _lacks(package: Package) -> list[str]:
     only_fxx = f"No judge reads {_CONFIG}, which holds fxx's own notes: leave it out of an upload."
-    return [only_fxx] * bool(package.note)
+    return [only_fxx] if package.note else []
 
 
 LAYOUT = Layout(

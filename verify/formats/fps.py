@@ -48,7 +48,7 @@ def _archives(files: Files) -> list[str]:
 
 def _names(package: Package) -> list[str]:
     return [
-        f"g{index}.{n:03}[{part.points * (n == numbers[-1])}]" if part.points else str(n)
+        f"g{index}.{n:03}[{part.points if n == numbers[-1] else 0}]" if part.points else str(n)
         for index, (part, numbers) in enumerate(package.numbers(), 1)
         for n in numbers
     ]
@@ -57,7 +57,8 @@ def _names(package: Package) -> list[str]:
 def _files(package: Package) -> dict[str, bytes]:
     # QDUOJ refuses a later version, and a time that is not a whole number.
     root = ElementTree.Element("fps", version="1.2")
-    root.extend([ElementTree.Comment(f" {configs.NOTE}{package.note} ")] * bool(package.note))
+    if package.note:
+        root.append(ElementTree.Comment(f" {configs.NOTE}{package.note} "))
     item, statement = ElementTree.SubElement(root, "item"), package.statement
 
     def add(tag: str, text: object, **attributes: str) -> None:
@@ -102,7 +103,7 @@ def _lacks(package: Package) -> list[str]:
         "HUSTOJ adds the sample as a test worth 10 more: delete sample.in and sample.out there.",
     ]
     time = "HUSTOJ applies the time limit to the sum of all tests, unless OJ_TIME_LIMIT_TO_TOTAL=0."
-    return [*points * package.is_scored, time]
+    return [*points, time] if package.is_scored else [time]
 
 
 LAYOUT = Layout(

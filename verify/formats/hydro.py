@@ -69,12 +69,13 @@ def _read(files: Files, inputs: Sequence[str]) -> Scheme | None:
 def _review(folder: Path, package: Package) -> list[str]:
     most = int(_TOTAL_SECONDS / package.limits.cpu_seconds)
     advice = f"Hydro judges at most {most} such tests, unless its total_time_limit is raised"
-    return [advice] * (len(package.tests) > most)
+    return [advice] if len(package.tests) > most else []
 
 
 def _lacks(package: Package) -> list[str]:
     uneven = not package.is_scored and 100 % len(package.tests) > 0
-    return ["Hydro gives each test whole points, so they weigh only about equally."] * uneven
+    note = "Hydro gives each test whole points, so they weigh only about equally."
+    return [note] if uneven else []
 
 
 LAYOUT = Layout(

@@ -58,10 +58,10 @@ def _files(package: Package) -> dict[str, str | bytes]:
     if package.is_scored:
         config |= {"type": "scoring", "grading": {"show_test_data_groups": True}}
     limits = {"limits": {"memory": package.limits.megabytes}}
-    setting, validator = _checking(package.checker or Checker())
+    checking, validator = _checking(package.checker or Checker())
     files: dict[str, str | bytes] = {
         **{_VALIDATOR + name: text for name, text in validator.items()},
-        _CONFIG: configs.written(config | limits | setting, package.note),
+        _CONFIG: configs.written(config | limits | checking, package.note),
         # Hydro, which imports this too, cannot read the number in quotes.
         "domjudge-problem.ini": f"timelimit={package.limits.cpu_seconds}\n",
         "input_validators/validate.cpp": package.validator_cpp,
@@ -134,7 +134,8 @@ def _review(folder: Path, package: Package) -> list[str]:
 
 
 def _lacks(package: Package) -> list[str]:
-    return ["Its points are for problemtools. For Hydro, use --format hydro."] * package.is_scored
+    advice = "Its points are for problemtools. For Hydro, use --format hydro."
+    return [advice] if package.is_scored else []
 
 
 LAYOUT = Layout(

@@ -38,11 +38,13 @@ def _read(files: Files, inputs: Sequence[str]) -> Scheme | None:
 
 
 def _lacks(package: Package) -> list[str]:
-    rule = "Nor can it say how a subtask is scored: on the site, set each to the minimum."
-    statement = "Luogu's zip cannot hold the statement: --format hydro writes it in Markdown."
-    tag = f"On the site, tag the problem Special Judge, or {MAIN} is not used."
-    has_checker = bool(package.checker and package.checker.needs_only_testlib)
-    return [statement, *[rule] * package.is_scored, *[tag] * has_checker]
+    notes = ["Luogu's zip cannot hold the statement: --format hydro writes it in Markdown."]
+    if package.is_scored:
+        rule = "Nor can it say how a subtask is scored: on the site, set each to the minimum."
+        notes.append(rule)
+    if package.checker and package.checker.needs_only_testlib:
+        notes.append(f"On the site, tag the problem Special Judge, or {MAIN} is not used.")
+    return notes
 
 
 LAYOUT = Layout(

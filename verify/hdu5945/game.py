@@ -34,9 +34,8 @@ from verify.formats.read import StoredTest, TestSet, is_one_file, read_any
 from verify.hdu5945 import files, judge_data, reasons, shrinking, stored, survey
 from verify.hdu5945.bounds import LIMITS, STATEMENT, Bounds, Terms, condition_of, from_note
 from verify.hdu5945.certify import certify
-from verify.hdu5945.sampling import CaseBatching
+from verify.hdu5945.sampling import CaseBatching, CaseSteering
 from verify.hdu5945.selection import plan
-from verify.hdu5945.steering import CaseSteering
 from verify.running.threads import Progress
 from verify.running.verdicts import Verdict
 from verify.text import Row, grid, labelled, one_line

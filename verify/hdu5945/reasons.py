@@ -160,7 +160,7 @@ _TOLERANCE = 0.3
 def time_growth(judge: Judge[File], slow: Trial[File]) -> list[str]:
     """Nothing, unless each of the three has a clear whole power."""
     program = slow.program
-    ceiling = replace(program.limits, cpu_seconds=_MOST_SECONDS + program.start_cost / 100)
+    ceiling = replace(program.limits, cpu_seconds=_MOST_SECONDS + program.start_seconds)
 
     def seconds(*files: File) -> list[float | None]:
         trials = judge.attempt(Task(program, file, ceiling) for file in files)

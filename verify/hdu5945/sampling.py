@@ -1,8 +1,8 @@
-"""Random batches: by the shape of a path, and from the numbers in a solution's source."""
+"""Cases for the search beyond its legal files: random batches, and those that steering tries."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, cycle
 from math import isqrt
 from typing import Any
 
@@ -10,8 +10,10 @@ import numpy as np
 
 from reference.problem import MAX_VALUE, Case, File
 from reference.table import Ints
+from verify.hdu5945 import files
 from verify.hdu5945.batches import BATCH_SIZE, CaseBatch, batches, exhaustive, legal_rows, within
 from verify.hdu5945.bounds import STATEMENT, Bounds
+from verify.hdu5945.families import Rng
 
 _MAX_DIVISIONS = MAX_VALUE.bit_length()
 # Enumeration ends at a step past this X that has no case within the bounds.
@@ -75,7 +77,8 @@ def _by_path(draw: ArrayRng, top: Ints, k: Ints, t: Ints) -> Ints:
 
     def stretch(most: Any) -> Ints:
         moves = draw.pick(0, 1, 1, 2, draw.scaled(most // np.maximum(t, 1) + 1))
-        return np.maximum(0, moves * t - draw.pick(0, 0, 1, t - 1, draw.below(t))) * (t > 0)
+        slack = draw.pick(0, 0, 1, t - 1, draw.below(t))
+        return np.where(t > 0, np.maximum(0, moves * t - slack), 0)
 
     x: Ints = np.minimum(top, 1 + stretch(np.minimum(k, top)))
     stretches = [stretch(k) for _ in range(5)]
@@ -193,3 +196,53 @@ class CaseBatching:
         self, seed: int, constants: Sequence[int], slowest: float
     ) -> Iterator[Sequence[CaseBatch]]:
         return (within(each, self.bounds) for each in rounds(seed, constants, slowest))
+
+
+# Mostly small, since a traced run is slow.
+_SIZES = (200, 1000, 40, 10**4, 1000, 200, 10**4, 10**5)
+
+
+@dataclass(frozen=True)
+class CaseSteering:
+    bounds: Bounds
+
+    def probes(self, seed: int) -> Iterator[File]:
+        draw = Rng(seed, self.bounds)
+        return (self.bounds.sized(files.mixed(draw, top, 1)) for top in cycle(_SIZES))
+
+    def nudged(self, given: File, a: int, b: int) -> list[File]:
+        return [self.bounds.sized((case,)) for case in nudged(given[0], a, b, self.bounds)]
+
+    def around(self, given: File, slowest: float) -> Sequence[CaseBatch]:
+        return within(around(given[0], slowest), self.bounds)
+
+
+def nudged(case: Case, a: int, b: int, bounds: Bounds = STATEMENT) -> list[Case]:
+    """It is not known which of the two depends on the case, or how. The likeliest ways come first.
+
+    >>> Case(777, 2, 3) in nudged(Case(11, 2, 3), 11, 777)
+    True
+    """
+    x, k, t = case
+    found: list[tuple[int, int, int]] = []
+    for old, new in (a, b), (b, a):
+        for value in new, new + (1 if new >= old else -1):
+            gap = value - old
+            exact = [
+                (old in (x, x % k), (x + gap, k, t)),
+                (old == k, (x, value, t)),
+                (old == t, (x, k, value)),
+                (old == x // k, (x + gap * k, k, t)),
+            ]
+            found[:0] = [triple for applies, triple in exact if applies]
+            found += [(x + gap, k, t), (x, k + gap, t), (x, k, t + gap), (x + gap, k + gap, t)]
+            found += [(x + gap * k, k, t), (x + gap * t, k, t), (x + gap * t, 1, t)]
+            if old > 0:
+                found += [
+                    (x * value // old, k, t),
+                    (x, k * value // old, t),
+                    (x, k, t * value // old),
+                ]
+    found += [(2 * x, k, t), (x * k, k, t), (x, k, t // 2), (x, k // 2, t)]
+    cases = (Case(*triple) for triple in dict.fromkeys(found))
+    return [each for each in cases if each != case and bounds.holds(each)]

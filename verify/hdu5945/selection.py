@@ -221,7 +221,7 @@ def _near_misses(x: Ints, k: Ints, t: Ints) -> dict[str, Ints]:
         return lambda v, j: (v[0], v[0], v[2]) if j > after else v
 
     def divide_at_most(divisions: Any) -> Bend:
-        return lambda v, j: (*v[:2], np.maximum(v[2], _NEVER * (j > divisions)))
+        return lambda v, j: (*v[:2], np.where(j > divisions, _NEVER, v[2]))
 
     def only_at(division: int, end: int) -> Bend:
         return lambda v, j: (v[end], v[end], v[2]) if j == division else v

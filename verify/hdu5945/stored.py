@@ -16,8 +16,7 @@ from reference.problem import BadInput, Case, File
 from verify import tokens
 from verify.engine.problem import Flaw, Test, Validation
 from verify.errors import Refused
-from verify.formats.pairing import Role
-from verify.formats.read import Stored, StoredTest
+from verify.formats.read import Role, Stored, StoredTest
 from verify.hdu5945.bounds import Bounds
 
 

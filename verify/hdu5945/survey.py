@@ -146,7 +146,7 @@ def ask(
     program = fault.program
     groups = [legal for group in groups if (legal := tuple(filter(bounds.holds, group)))]
     runs = max(_MIN_RUNS, runs // program.start_cost)
-    ceiling = program.patience(_RUN_SECONDS)
+    ceiling = program.cut_short(_RUN_SECONDS)
     # Enough for a few runs that hang, and a millisecond for each of the others.
     seconds = 4 * ceiling.cpu_seconds + runs / 1000
     # A crash hides the rest of its file, and leftover state would change the answers.

@@ -55,7 +55,7 @@ def _is_whole(folder: Path) -> bool:
 
 
 def _digest(path: Path) -> str:
-    return sha256(path.read_bytes()).hexdigest() + "x" * os.access(path, os.X_OK)
+    return sha256(path.read_bytes()).hexdigest() + ("x" if os.access(path, os.X_OK) else "")
 
 
 def _files(folder: Path) -> list[Path]:

@@ -71,9 +71,13 @@ class Program:
     build_sanitized: Callable[[], "Program"] | None = None
     build_traced: Callable[[], "Program"] | None = None
 
-    def patience(self, seconds: float) -> Limits:
+    @property
+    def start_seconds(self) -> float:
+        return self.start_cost * _START_SECONDS
+
+    def cut_short(self, seconds: float) -> Limits:
         """Its limits, but with only so long beyond its start-up."""
-        most = min(self.limits.cpu_seconds, seconds + self.start_cost * _START_SECONDS)
+        most = min(self.limits.cpu_seconds, seconds + self.start_seconds)
         return replace(self.limits, cpu_seconds=most)
 
 

@@ -1,41 +1,31 @@
 """What `stress` and the default data do to the held-out half of the subtle faults."""
 
-import subprocess
-from pathlib import Path
+from dataclasses import replace
 
-from reference.judge_format import read_input
-from tests.benchmarks import release
-from tests.benchmarks.measure import FXX, note, target
+from tests.benchmarks.measure import note, target
 from tests.benchmarks.subtle.corpus import fails, faults
+from tests.programs import GAME, load
+from verify.engine.problem import DEFAULT_TESTS
+from verify.engine.search import stress
+from verify.engine.trials import Judge
+from verify.hdu5945.selection import plan
+from verify.running.pool import Pool
 
-# `fxx stress` with its defaults, ended where it would begin to shrink a confirmed failure.
-_UNSHRUNK = """import sys
-from verify.cli.main import main
-from verify.stress import diagnose
-diagnose.Shrinker = diagnose.shrink = lambda *_, **__: sys.exit(1)
-sys.exit(main(["stress", sys.argv[1]]))"""
 
-
-def refutes(fxx, source):
-    command = [Path(fxx).with_name("python"), "-I", "-c", _UNSHRUNK, source]
-    done = subprocess.run(command, capture_output=True)
-    assert done.returncode in (0, 1) and not done.stderr, done
-    return done.returncode == 1
+def refutes(program):
+    with Pool() as pool:
+        return bool(stress(Judge(GAME, pool), [program], shrink_runs=0).finding)
 
 
 def subtle(folder):
     every = faults(folder)
     held_out = [each for each in every if each.held_out]
-    general = [each for each in held_out if not each.arbitrary]
+    general = [each.source.with_suffix("") for each in held_out if not each.arbitrary]
     note(f"{len(every)} faults, {len(held_out)} held out, {len(general)} not arbitrary")
-    for name, fxx in ("this one", FXX), (release.COMMIT, release.install(folder)):
-        subprocess.run([fxx, "generate", folder / name], check=True, capture_output=True)
-        files = [tuple(read_input(path.read_bytes(), "")) for path in (folder / name).glob("*.in")]
-        killed = sum(any(fails(f.source.with_suffix(""), each) for each in files) for f in general)
-        refuted = sum(refutes(fxx, each.source) for each in held_out)
-        for what, count, total, least in (
-            ("stress refutes", refuted, len(held_out), 0.99),
-            ("the data kills", killed, len(general), 0.95),
-        ):
-            words = f"{name}: {what} {count} of {total}, {count / total:.1%}"
-            target(count >= least * total, words) if fxx == FXX else note(words)
+    files = [test.file for test in plan(0, DEFAULT_TESTS)]
+    killed = sum(any(fails(binary, file) for file in files) for binary in general)
+    target(killed >= 0.95 * len(general), f"the data kills {killed} of {len(general)}")
+    programs = [load(each.source) for each in held_out]
+    refuted = sum(map(refutes, programs))
+    target(refuted >= 0.99 * len(programs), f"stress refutes {refuted} of {len(programs)}")
+    note(f"without steering: {sum(refutes(replace(p, build_traced=None)) for p in programs)}")

@@ -46,7 +46,7 @@ int main() {{
 
 
 @pytest.fixture
-def brief(monkeypatch):
+def short_search(monkeypatch):
     """For tests of something else, which need not wait for a whole pass."""
     for source in DrawnInputs, SeededInputs:
         monkeypatch.setattr(source, "core", lambda *_: 40)

@@ -61,6 +61,7 @@ def test_a_generator_makes_data_too(fxx, c, save, tmp_path):
         ("volatile int s = 1 << (n > 99 ? n : 0);", "cannot be trusted"),
     ],
 )
+@pytest.mark.slow
 def test_no_data_is_written_without_sound_answers(
     fxx, problem, c, tmp_path, monkeypatch, fault, words
 ):
@@ -77,6 +78,7 @@ def test_no_data_is_written_without_sound_answers(
         ("testlib", {"icpc", "dmoj", "hydro", "luogu"}),
     ],
 )
+@pytest.mark.slow
 def test_a_format_holds_the_checker_or_warns(fxx, problem, c, save, tmp_path, kind, carriers):
     save("testlib.h", "")
     checker = save("checker.cpp", '#include "testlib.h"\n' + CHECKER)
@@ -136,7 +138,7 @@ def exam(fxx, problem, c, tmp_path):
     return ["grade", tmp_path / "class", tmp_path / "d", "--json"]
 
 
-def test_grade_shrinks_groups_and_flags(fxx, problem, exam, brief):
+def test_grade_shrinks_groups_and_flags(fxx, problem, exam, short_search):
     marks = fxx(*exam, "--problem", problem(most=9000)).json["submissions"]
     assert [(m["verdict"], m["score"], m["group"], m["flagged"], m["input"]) for m in marks] == [
         ("AC", 100, None, False, None),
@@ -162,7 +164,7 @@ def test_grade_plain_groups_by_the_failing_test(fxx, exam, c, tmp_path):
         assert max(len(cell) for row in csv.reader(file) for cell in row) < 32_767
 
 
-def test_a_check_that_raises_costs_no_student_a_mark(fxx, problem, exam, c, brief):
+def test_a_check_that_raises_costs_no_student_a_mark(fxx, problem, exam, c, short_search):
     c("class/ed.c", 'puts("?");')
     done = fxx(*exam, "--problem", problem(SOLVE + CHECK))
     *others, last = done.json["submissions"]

@@ -17,7 +17,7 @@ QUICK = ["--seconds", 0.01]
 
 @pytest.mark.parametrize("is_program", [False, True])
 def test_a_checker_takes_other_answers_and_rejects_wrong_ones(
-    fxx, problem, c, save, brief, is_program
+    fxx, problem, c, save, short_search, is_program
 ):
     options = ["--problem", problem(SOLVE + CHECK * (not is_program)), *QUICK, "--json"]
     options += ["--checker", save("checker.cpp", CHECKER)] * is_program
@@ -55,13 +55,14 @@ def test_tolerance_is_absolute_or_relative(expected, actual, accepted):
     assert (not objections) is accepted
 
 
-def test_close_reals_are_wrong_until_a_tolerance_is_given(fxx, problem, c, brief):
+def test_close_reals_are_wrong_until_a_tolerance_is_given(fxx, problem, c, short_search):
     command = ["stress", c(fault='printf("%lld.0000001", sum); return 0;'), "--problem", problem()]
     assert "pass --tolerance" in fxx(*command).out
     assert fxx(*command, "--tolerance", "1e-6", *QUICK).code == 0
     assert "--tolerance 1E-8" in fxx(*command, "--tolerance", "1e-8").out
 
 
+@pytest.mark.slow
 def test_a_generator_gives_its_smallest_failure_among_many_seeds(fxx, c, save):
     generator = save("gen.c", GENERATOR)
     options = ["--generator", generator, "--reference", c("right.c"), "--json"]

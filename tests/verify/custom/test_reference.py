@@ -13,6 +13,7 @@ QUICK = ["--seconds", 0.01]
 BRUTE = "if (n > 30) sum = 0; else for (volatile long i = 0; n > 10; i++);"
 
 
+@pytest.mark.slow
 def test_a_slow_reference_is_not_asked_about_larger_inputs(fxx, problem, c):
     options = ["--problem", problem(""), "--reference", c("slow.c", BRUTE), *QUICK]
     data = fxx("stress", c(), *options, "--json").json
@@ -21,6 +22,7 @@ def test_a_slow_reference_is_not_asked_about_larger_inputs(fxx, problem, c):
     assert "Answers were compared on inputs of up to 11 tokens" in " ".join(data["notes"])
 
 
+@pytest.mark.slow
 def test_larger_inputs_still_show_a_crash_and_no_answer_is_made_up(fxx, problem, c, tmp_path):
     solution, options = c(fault="if (n > 200) abort();"), ["--problem", problem("")]
     more = ["--reference", c("slow.c", BRUTE), "--save", tmp_path / "t", "--json"]
@@ -32,6 +34,7 @@ def test_larger_inputs_still_show_a_crash_and_no_answer_is_made_up(fxx, problem,
     assert fixed.code == 0 and "only time, memory and crashes" in fixed.out
 
 
+@pytest.mark.slow
 def test_solve_is_stopped_even_inside_c_code(fxx, problem, c):
     solve = """def solve(text):
     n, *numbers = map(int, text.split())

@@ -21,7 +21,10 @@ DROPS_THE_THIRD = "if (n > 2) sum -= a[2];"
         ("two_sum", 4),
     ],
 )
-def test_each_example_breaks_its_wrong_solution_and_passes_its_right_one(fxx, brief, name, tokens):
+@pytest.mark.slow
+def test_each_example_breaks_its_wrong_solution_and_passes_its_right_one(
+    fxx, short_search, name, tokens
+):
     folder = EXAMPLES / name
     options = ["--problem", folder / "problem.py"]
     options += ["--reference", folder / "right.cpp"] * (name != "two_sum")
@@ -60,6 +63,7 @@ def test_the_report_is_saved_replayed_and_claims_no_proof(fxx, problem, c, tmp_p
     assert fxx("judge", c("fixed.c"), tmp_path / "t", "--plain").code == 0
 
 
+@pytest.mark.slow
 def test_a_long_input_is_abridged_on_screen_and_whole_elsewhere(fxx, problem, c, tmp_path):
     solution = c(fault="if (n > 250) sum /= n - n;")
     command = ["stress", solution, "--problem", problem(), "--save", tmp_path / "t"]
@@ -78,7 +82,8 @@ def test_overflow_is_named_with_its_line(fxx, problem, c):
     assert any("2^32" in note for note in data["notes"])
 
 
-def test_the_file_sets_the_limits_and_options_override_it(fxx, problem, c, brief):
+@pytest.mark.slow
+def test_the_file_sets_the_limits_and_options_override_it(fxx, problem, c, short_search):
     solution = c(fault="for (volatile long i = 0; n == 3; i++);")
     file = problem("TIME_LIMIT_MS = 100\n" + problem().read_text())
     assert "the limit is 100 ms" in fxx("stress", solution, "--problem", file).out
@@ -87,6 +92,7 @@ def test_the_file_sets_the_limits_and_options_override_it(fxx, problem, c, brief
     )
 
 
+@pytest.mark.slow
 def test_all_tells_faults_apart_by_what_they_need(fxx, problem, c):
     several = "if (n == 1) sum++; if (sum > 2500000000 && n < 9) sum = 0; if (n > 280) abort();"
     options = ["--problem", problem(), "--all", "--json", *QUICK]

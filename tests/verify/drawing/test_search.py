@@ -47,6 +47,7 @@ def test_the_core_goes_from_the_simplest_to_full_size_with_extreme_values():
     assert any(each == sorted(each, reverse=True) for each in full)
 
 
+@pytest.mark.slow
 def test_a_short_search_reaches_full_size_too():
     assert (
         sum(text.startswith("200000\n") for text in opening(problems.array, 0, inputs.SHORT_CORE))
@@ -73,6 +74,7 @@ def test_sizes_that_multiply_do_not_all_go_to_the_top():
     assert sum(map(len, words)) < 10**6
 
 
+@pytest.mark.slow
 def test_cases_that_share_a_total_come_both_as_one_hard_case_and_as_many():
     files = [rows(text) for text in opening(problems.shared)]
     alone = [each[2] for each in files if each[0] == [1]]

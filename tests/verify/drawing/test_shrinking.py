@@ -126,6 +126,7 @@ def test_two_far_apart_items_are_picked_out_of_a_long_list():
     assert runs < 500
 
 
+@pytest.mark.slow
 def test_a_list_that_a_large_fault_does_not_need_goes_whole():
     generator = generator_of(range_sums.make_input)
     start = generator.sample(sampling.Style(sampling.FULL, sizes=sampling.Sizes.FIRST_LOW), 0)

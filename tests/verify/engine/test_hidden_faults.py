@@ -24,6 +24,7 @@ def test_the_true_minimum_up_to_64_beats_a_larger_and_commoner_fault(fxx, save):
     assert fxx("stress", source, "--json").json["input"] == "1\n64 60 61\n"
 
 
+@pytest.mark.slow
 def test_constants_in_any_language_are_tried(save):
     solver = ZOO["by_intervals.py"].read_text()
     source = solver.replace(
@@ -35,6 +36,7 @@ def test_constants_in_any_language_are_tried(save):
     )
 
 
+@pytest.mark.slow
 def test_steering_meets_conditions_that_no_constant_names(save):
     hidden = "volatile int one = 1; int a = 9 * 9 * 9 * 7 * one, b = 8 * 8 * 9 * one;"
     program = load(
@@ -51,6 +53,7 @@ def test_steering_meets_conditions_that_no_constant_names(save):
 @pytest.mark.parametrize(
     "past_twenty", ["abort();", "answer++;", "for (volatile int j = 0;;) j = 1;"]
 )
+@pytest.mark.slow
 def test_a_right_program_that_needs_t_to_be_legal_passes(
     fxx, save, short_core, monkeypatch, past_twenty
 ):

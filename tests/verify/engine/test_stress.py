@@ -38,6 +38,7 @@ def test_json_save_and_replay(fxx, save, tmp_path):
     assert fxx(*shlex.split(found["replay"])[1:], "--json").json["input"] == found["input"]
 
 
+@pytest.mark.slow
 def test_the_first_failure_does_not_depend_on_jobs(fxx):
     runs = [fxx("stress", ZOO["capped_reach.cpp"], "--jobs", n, "--json").json for n in (1, 5)]
     assert len({(run["files"], run["cases"], run["input"]) for run in runs}) == 1
@@ -75,12 +76,14 @@ def test_one_slow_run_is_no_false_alarm(stressed, tmp_path):
     assert "not when run again" in found["notes"][0]
 
 
+@pytest.mark.slow
 def test_a_tle_is_not_shrunk_to_a_borderline_input(stressed):
     burn = "for (long end = x > 3 ? 500000 : x * k == 3 ? 130000 : 0; clock() < end;);"
     found = stressed("--json", "--time-limit", 100, top="#include <ctime>", each=burn).json
     assert (found["verdict"], found["input"]) == ("TLE", "1\n4 1 1\n")
 
 
+@pytest.mark.slow
 def test_a_borderline_excess_is_reported_as_such(stressed):
     hog = "static volatile char big[68 << 20]; for (int i = 0; i < 68 << 20; i += 4096) big[i] = 1;"
     found = stressed("--json", "--seconds", 0.2, before=hog).json
@@ -95,6 +98,7 @@ def test_shrinking_stops_at_its_cap(stressed, monkeypatch):
     assert "best so far" in found["notes"][-1]
 
 
+@pytest.mark.slow
 def test_a_fault_that_only_the_sanitizers_see(stressed):
     parts = {"top": "#include <deque>", "each": "std::deque<int> q(t > 0); if (x > 1) q.front();"}
     assert stressed("--seconds", 0.2, **parts).code == 0
@@ -103,6 +107,7 @@ def test_a_fault_that_only_the_sanitizers_see(stressed):
     assert "only under --sanitize" in found["notes"][-1]
 
 
+@pytest.mark.slow
 def test_a_pass_runs_the_whole_core_however_short_the_time(fxx):
     result = fxx("stress", ZOO["intervals.cpp"], "--seconds", 0.001, "--json")
     assert (result.code, result.json["files"], result.json["core_files"]) == (0, 501, 501)
@@ -124,6 +129,7 @@ def test_a_failed_save_still_shows_the_counterexample(stressed, tmp_path):
     assert (result.code, "3 1 1" in result.out, "not be saved" in result.err) == (2, True, True)
 
 
+@pytest.mark.slow
 def test_a_capped_stack_is_named_and_not_called_flaky(script, save):
     down = "int down(int n) { volatile int pad[9] = {}; return n ? down(n - 1) + pad[0] : 0; }"
     source = save("a.cpp", right_cpp(top=down, each="if (k == 1 && t == 1) answer += down(x);"))

@@ -1,6 +1,5 @@
 import re
 import shutil
-from functools import cache
 from xml.etree import ElementTree
 
 import pytest
@@ -9,7 +8,6 @@ import yaml
 from tests.programs import right_cpp
 from verify.formats import LAYOUTS
 from verify.formats.read import read_tests
-from verify.hdu5945 import judge_data, selection
 from verify.hdu5945.stored import recognise
 from verify.jobs import generate
 
@@ -23,13 +21,10 @@ CONFIGS = {
     "luogu": "config.yml",
     "fps": "problem.xml",
 }
-cached_plan, cached_methods = cache(selection.plan), cache(judge_data._methods)
 
 
 @pytest.fixture
-def made(fxx, tmp_path, monkeypatch):
-    monkeypatch.setattr(judge_data, "plan", cached_plan)
-    monkeypatch.setattr(judge_data, "_methods", cached_methods)
+def made(fxx, certify_once, tmp_path, monkeypatch):
     monkeypatch.setattr(generate, "_scores", lambda *_: {})
 
     def make(layout, *options):
@@ -67,6 +62,7 @@ def test_judge_scores_a_partial_solution(made, fxx, save, layout):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.slow
 def test_force_leaves_nothing_of_other_subtasks(made, tmp_path, layout):
     def listed(folder):
         return {p.relative_to(folder): p.is_dir() or p.read_bytes() for p in folder.rglob("*")}

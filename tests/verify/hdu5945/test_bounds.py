@@ -79,6 +79,7 @@ def test_any_case_can_be_fitted(x, k, most_t, case):
 
 
 @pytest.mark.parametrize("condition", CONDITIONS)
+@pytest.mark.slow
 def test_all_that_is_judged_is_legal(condition):
     bounds = parse_condition(condition)
     game = Game(bounds)
@@ -100,6 +101,7 @@ def test_all_that_is_judged_is_legal(condition):
 
 
 @pytest.mark.parametrize("condition", ["X<=1000,t<=10", "X<=1e18,k<=1e9", "T<=500"])
+@pytest.mark.slow
 def test_data_reaches_its_bounds(condition):
     bounds = parse_condition(condition)
     files = [each.file for each in plan(0, 10, bounds)]

@@ -36,6 +36,7 @@ def test_every_engine_and_method_takes_part(fxx):
         ("dp", monotonic_queue, "answers", "< value - t", "< value - t - 1", (3, 1, 1)),
     ],
 )
+@pytest.mark.slow
 def test_a_planted_fault_is_found_and_shrunk(
     fxx, monkeypatch, name, module, function, old, new, smallest
 ):

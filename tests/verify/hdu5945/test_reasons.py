@@ -33,6 +33,7 @@ def test_a_pattern_is_told_only_if_it_holds_and_is_unlikely_by_chance(error, wor
 
 
 @pytest.mark.needs("g++", "gcc")
+@pytest.mark.slow
 def test_the_fingerprints_are_the_zoos():
     assert json.loads(reasons.FILE.read_bytes()) == measured()
 
@@ -54,6 +55,7 @@ class TestReports:
             right_cpp(each="if (k == 1 && t && x != 4) answer = (x - 1) / t;")
         )
 
+    @pytest.mark.slow
     def test_a_pattern_that_only_the_first_failures_share_is_not_told(self, notes):
         said = notes(ZOO["short_distances.cpp"].read_text())
         assert "from X = 65537 up" in said
@@ -68,6 +70,7 @@ class TestReports:
             ("if (x == 4) answer += 1 + std::vector<int>(x)[x];", "Assertion"),
         ],
     )
+    @pytest.mark.slow
     def test_the_users_own_line_is_named_with_no_flag(self, notes, fault, cause):
         source = right_cpp(top="#include <vector>", each=fault)
         line = source.splitlines().index(f"        {fault}") + 1
@@ -84,6 +87,7 @@ class TestReports:
     def test_pythons_innermost_line_is_named(self, notes):
         assert "mine.py:2." in notes("def f():\n    1 // 0\n\nf()\n", name="mine.py")
 
+    @pytest.mark.slow
     def test_each_different_fault_is_reported_once(self, fxx, save, short_core, tmp_path):
         faults = (
             "answer += !t && x > 1; if (k == 1 && x == 5) abort(); answer -= k > 2 && k < x && t;"
@@ -96,6 +100,7 @@ class TestReports:
         assert found == [("1\n2 2 0\n", "WA"), ("1\n4 3 1\n", "WA"), ("1\n5 1 1\n", "RE")]
         assert (result.code, len(list(tmp_path.glob("out/*.in")))) == (1, 3)
 
+    @pytest.mark.slow
     def test_one_mistake_in_many_corners_is_one_fault(self, fxx, short_core):
         result = fxx("stress", ZOO["window_too_wide.cpp"], "--all", "--seconds", 1, "--json")
         assert [each["input"] for each in result.json["faults"]] == ["1\n3 1 1\n"]

@@ -53,6 +53,7 @@ def shrunk(start, fails):
         ),
     ],
 )
+@pytest.mark.slow
 def test_needles(fails, start, smallest, runs):
     found = shrunk([(9, 2, 1), start, (5, 5, 5)], lambda file: any(fails(*c) for c in file))
     assert found == ([smallest], runs)

@@ -26,11 +26,13 @@ def test_the_counterexample_is_within_the_bounds(fxx, name, condition, smallest)
     ("name", "condition"),
     [("quadratic_dp.cpp", "X<=300"), ("stale_table.cpp", "T=1"), ("intervals.cpp", "X<=1e18")],
 )
+@pytest.mark.slow
 def test_a_fault_outside_the_bounds_is_no_fault(fxx, short_core, name, condition):
     result = fxx("stress", ZOO[name], "--bounds", condition, "--seconds", 0.5)
     assert (result.code, "within the bounds" in result.out) == (0, True)
 
 
+@pytest.mark.slow
 def test_wider_bounds_find_an_overflow(fxx, save, tmp_path):
     narrow = ZOO["intervals.cpp"].read_text().replace("wide ceil_div(wide a", "wide ceil_div(int a")
     page = tmp_path / "page.html"

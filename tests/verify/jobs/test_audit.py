@@ -17,6 +17,7 @@ def only(monkeypatch):
 
 
 @pytest.mark.needs("gcc", "g++", "javac", "java")
+@pytest.mark.slow
 def test_the_default_data_kills_the_whole_zoo(fxx, default_data):
     result = fxx("audit", default_data.with_suffix(".zip"), "--json")
     assert result.code == 0
@@ -113,5 +114,6 @@ def test_unreadable_data_exits_2(fxx, save, tmp_path, monkeypatch):
 
 @pytest.mark.needs("g++")
 @pytest.mark.parametrize("name", ["bfs.cpp", "dp.cpp", "by_intervals.py"])
+@pytest.mark.slow
 def test_right_solutions_pass_the_default_data(fxx, default_data, name):
     assert fxx("judge", ZOO[name], default_data).code == 0

@@ -1,6 +1,5 @@
 import subprocess
 import zipfile
-from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
@@ -14,16 +13,9 @@ from reference.problem import SAMPLE
 from tests.malformed import MALFORMED, UNTIDY
 from tests.programs import ZOO, load, right_cpp
 from verify import zoo
-from verify.hdu5945 import judge_data, selection
+from verify.hdu5945 import selection
 from verify.hdu5945.bounds import Terms
 from verify.hdu5945.judge_data import package
-
-cached_plan = cache(selection.plan)
-
-
-@pytest.fixture(autouse=True)
-def plan_once(monkeypatch):
-    monkeypatch.setattr(judge_data, "plan", cached_plan)
 
 
 def contents(folder):
@@ -55,6 +47,7 @@ def test_one_file_starts_with_the_sample_and_is_full():
     assert (test.file[:2], len(test.file)) == (SAMPLE, 20)
 
 
+@pytest.mark.slow
 def test_the_most_files_are_all_different():
     assert len({test.file for test in selection.plan(3, 200)}) == 200
 
@@ -95,7 +88,7 @@ def test_it_refuses_to_overwrite(fxx, save, tmp_path, name):
         ),
     ],
 )
-def test_force_replaces_only_its_own_files(fxx, save, tmp_path, layout, stale, kept):
+def test_force_replaces_only_its_own_files(fxx, certify_once, save, tmp_path, layout, stale, kept):
     for name in stale + kept:
         save(f"old/{name}", "mine")
     for folder in "old", "new":
@@ -104,7 +97,9 @@ def test_force_replaces_only_its_own_files(fxx, save, tmp_path, layout, stale, k
     assert contents(tmp_path / "old.kept") == dict.fromkeys(stale, b"mine")
 
 
-def test_force_keeps_all_that_it_cannot_write_again_and_nothing_else(fxx, save, tmp_path):
+def test_force_keeps_all_that_it_cannot_write_again_and_nothing_else(
+    fxx, certify_once, save, tmp_path
+):
     data = tmp_path / "data"
     fxx("generate", data, "--files", 3, "--zip")
     assert fxx("generate", data, "--files", 2, "--zip", "--force", "--json").json["kept"] is None
@@ -123,7 +118,7 @@ def test_force_keeps_all_that_it_cannot_write_again_and_nothing_else(fxx, save, 
 @pytest.mark.parametrize(("method", "calls"), [("write_bytes", 5), ("rename", 11)])
 @pytest.mark.parametrize("error", [KeyboardInterrupt(), OSError(28, "No space left on device")])
 def test_a_failure_at_any_step_leaves_the_old_data_whole(
-    fxx, save, tmp_path, monkeypatch, method, calls, error
+    fxx, certify_once, save, tmp_path, monkeypatch, method, calls, error
 ):
     for name in "data/1.in", "data/9.out", "data.zip":
         save(name, "old")
@@ -142,7 +137,7 @@ def test_a_failure_at_any_step_leaves_the_old_data_whole(
 
 
 @pytest.mark.needs("g++")
-def test_against_adds_a_counterexample_only_where_needed(fxx, save, tmp_path):
+def test_against_adds_a_counterexample_only_where_needed(fxx, certify_once, save, tmp_path):
     sly = save("sly.cpp", right_cpp(each="answer += x == 13 && k == 5 && t == 7;"))
     data = tmp_path / "data"
     result = fxx("generate", data, "--files", 2, "--json", "--against", ZOO["greedy.py"], sly)
@@ -152,7 +147,9 @@ def test_against_adds_a_counterexample_only_where_needed(fxx, save, tmp_path):
     assert fxx("judge", sly, data).code == 1
 
 
-def test_generating_needs_no_compiler_and_files_the_zoo_by_verdict(fxx, tmp_path, monkeypatch):
+def test_generating_needs_no_compiler_and_files_the_zoo_by_verdict(
+    fxx, certify_once, tmp_path, monkeypatch
+):
     monkeypatch.setenv("PATH", "")
     result = fxx("generate", tmp_path / "My-Pkg", "--format", "icpc", "--files", 2)
     assert "rename My-Pkg" in result.out

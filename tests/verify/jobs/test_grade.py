@@ -47,6 +47,7 @@ def test_a_class(graded):
     assert (result.code, "not a sandbox" in result.err) == (0, True)
 
 
+@pytest.mark.slow
 def test_no_submission_stops_the_others(graded, monkeypatch):
     monkeypatch.setenv("CC", "no-such-compiler")
     students = {
@@ -69,6 +70,7 @@ def test_no_submission_stops_the_others(graded, monkeypatch):
     assert (result.code, list(rows(result, "verdict", "score").values())) == (3, verdicts)
 
 
+@pytest.mark.slow
 def test_the_bounds_and_points_of_the_data_hold(graded, save):
     subtasks = "[{points: 30, tests: [1.in]}, {points: 20, tests: [2.in, 3.in]}]"
     save("data/fxx.yml", f"# fxx: bounds X<=100\nsubtasks: {subtasks}")
@@ -86,6 +88,7 @@ def test_a_failure_that_only_the_data_finds_is_shrunk(graded, save):
     assert text == "1\n777001 1 1\n"
 
 
+@pytest.mark.slow
 def test_names_and_output_stay_text(graded, tmp_path):
     sheet, page = tmp_path / "marks.csv", tmp_path / "marks.html"
     students = {
@@ -101,7 +104,7 @@ def test_names_and_output_stay_text(graded, tmp_path):
     text = page.read_text(encoding="utf-8")
     assert "张三" in text
     assert not [mark for mark in ("<b>", "<i>", "\x1b") if mark in text]
-    assert "\x1b" not in result.out
+    assert "<b>\\x1b.cpp" in result.out and "\x1b" not in result.out
 
 
 @pytest.mark.parametrize("name", ["class/a.cpp", "data/1.out"])

@@ -15,7 +15,8 @@ def small_zoo(monkeypatch):
 
 
 @pytest.mark.needs("g++")
-def test_from_subtasks_to_an_audit(fxx, small_zoo, tmp_path):
+@pytest.mark.slow
+def test_from_subtasks_to_an_audit(fxx, short_core, small_zoo, tmp_path):
     data = tmp_path / "data"
     subtasks = ["--subtask", "30:X<=1000,t>=1", "--subtask", "70:", "--files", 14]
     scores = {"zoo/float_log.cpp": 30, "zoo/nearest_multiple.cpp": 0, "zoo/quadratic_dp.cpp": 30}
@@ -48,6 +49,7 @@ def test_subtasks_need_no_compiler(fxx, tmp_path, monkeypatch):
 
 
 @pytest.mark.needs("g++")
+@pytest.mark.slow
 def test_the_statement_and_validator_follow_the_bounds(fxx, tmp_path):
     data = tmp_path / "pkg"
     bounds = "X<=1e18,k<=3,T<=2"

@@ -52,6 +52,7 @@ def test_java_class_names_need_not_match_the_file(judged):
 
 
 @pytest.mark.needs("javac", "java")
+@pytest.mark.slow
 def test_out_of_memory_in_java_is_mle(judged):
     source = "class Main { public static void main(String[] a) { long[] x = new long[40000000]; } }"
     assert judged("Main.java", source, "--json").json["verdict"] == "MLE"
@@ -156,6 +157,7 @@ def test_python_needs_nothing_on_the_path(judged, monkeypatch):
         ),
     ],
 )
+@pytest.mark.slow
 def test_files_beside_the_source_are_used_and_an_edit_rebuilds(
     judged, save, name, source, helper, text
 ):
@@ -178,6 +180,7 @@ def test_cflags_and_an_edit_to_a_header_that_they_find(judged, save, monkeypatch
 
 
 @pytest.mark.needs("g++")
+@pytest.mark.slow
 def test_newer_cpp_needs_no_flag_and_its_own_errors_are_shown(judged):
     source = """#include <algorithm>
 #include <cstdio>
@@ -202,6 +205,7 @@ exec {shutil.which("gcc")} "$@"
 
 
 @pytest.mark.needs("javac", "java")
+@pytest.mark.slow
 def test_java_runs_the_real_main_from_any_cache(judged, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "a:b 缓存"))
     monkeypatch.setenv("LC_ALL", "C")
@@ -234,7 +238,8 @@ def test_a_python_that_cannot_start_exits_2(judged, monkeypatch):
 def test_python_2_is_named(judged, source):
     result = judged("a.py", source)
     assert (result.code, "Python 2" in result.err) == (2, True)
-    assert "Python 2" not in judged("a.py", "print (4").err
+    other = judged("a.py", "print (4").err
+    assert "does not compile" in other and "Python 2" not in other
 
 
 @pytest.mark.needs("g++")

@@ -122,6 +122,7 @@ def test_stopping_fxx_leaves_nothing_behind(script, scratch, tmp_path, stop):
 
 
 @pytest.mark.parametrize("forever", ["for (volatile int i = 0;;) i = 1;", "sleep(15);"])
+@pytest.mark.slow
 def test_a_program_is_killed_at_its_time_limit(save, forever):
     program = from_file(save("a.cpp", right_cpp(before=forever)), Limits(0.1, 64 * MIB))
     with Pool(1) as pool:
@@ -131,6 +132,7 @@ def test_a_program_is_killed_at_its_time_limit(save, forever):
 
 
 @pytest.mark.parametrize(("own", "verdict"), [(True, "MLE"), (False, "AC")])
+@pytest.mark.slow
 def test_forked_processes_are_charged_together_but_shared_pages_once(judged, own, verdict):
     touch = (
         "static volatile char big[30 << 20]; for (int i = 0; i < 30 << 20; i += 4096) big[i] = 1;"
@@ -157,6 +159,7 @@ def crowded_core():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
+@pytest.mark.slow
 def test_waiting_for_a_core_is_no_tle(save, request, monkeypatch):
     source = right_cpp(top="#include <ctime>", before="while (clock() < 250000);")
     program = from_file(save("a.cpp", source), Limits(0.3, 64 * MIB))

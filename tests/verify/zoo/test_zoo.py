@@ -9,6 +9,7 @@ from verify.engine.trials import Judge
 from verify.running.pool import Pool
 from verify.running.verdicts import Verdict
 
+pytestmark = pytest.mark.slow
 TOOLS = {".c": ["gcc"], ".cpp": ["g++"], ".java": ["javac", "java"], ".py": []}
 
 

@@ -1,4 +1,4 @@
-/* Linked into a traced build, as C or C++. At exit it prints what tracing.py reads. */
+/* Linked into a traced build, as C or C++. At exit it prints what engine/steering.py reads. */
 #include <stdint.h>
 #include <stdio.h>
 #include <unistd.h>

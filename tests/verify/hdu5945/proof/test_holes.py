@@ -179,6 +179,7 @@ def test_a_wrong_solver_certifies_nothing(with_edit):
     assert "the answer is 38, NOT certified" in done.stdout
 
 
+@pytest.mark.slow
 def test_a_harmless_edit_is_proved_on_the_spot(with_edit):
     done = with_edit("(a + b - 1) // b", "(a - 1) // b + 1", "certify", 3**37, 3, 1)
     assert done.returncode == 0

@@ -109,6 +109,7 @@ def check(save, seed):
     return "returns"
 
 
+@pytest.mark.slow
 def test_random_programs_read_as_python_runs_them(save):
     kinds = Counter(check(save, seed) for seed in range(60))
     assert set(kinds) == {"crashes", "raises", "returns"}

@@ -51,11 +51,13 @@ def test_the_theorem_holds(solver):
         ("bfs", "(start, stop - 1)", "(start, start)"),
     ],
 )
+@pytest.mark.slow
 def test_a_wrong_solver_is_not_proved(tmp_path, solver, old, new):
     found = prove(solver, edited(tmp_path, METHODS[solver].load(), old, new))
     assert found.status in {Status.REFUTED, Status.UNDECIDED}
 
 
+@pytest.mark.slow
 def test_the_proof_outlives_a_harmless_edit(tmp_path):
     module = edited(tmp_path, intervals, "(a + b - 1) // b", "(a - 1) // b + 1")
     assert prove("interval", module).status is Status.PROVED
