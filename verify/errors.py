@@ -27,3 +27,7 @@ class MissingTool(CannotRun):
 
 class ProblemFailed(Refused):
     """A problem file, reference, generator or checker failed. It is never the solution's fault."""
+
+
+class GeneratorFailed(ProblemFailed):
+    """An input could not be made. That casts no doubt on a fault that other inputs have shown."""

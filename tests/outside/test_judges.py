@@ -170,3 +170,28 @@ def test_hydro_finds_the_users_checker(made, save):
     assert hydro(tests).returncode == 0
     (tests / "checker.cc").unlink()
     assert "checker" in hydro(tests).stderr
+
+
+WORDS = "make_input = lambda draw: str(draw.integer(1, 9))\nsolve = lambda _: 'NO\\n1'"
+PRINTING = '#include <cstdio>\nint main() { int n; scanf("%%d", &n); puts(%s); }'
+
+
+@pytest.mark.parametrize("flags", [[], ["--ignore-case"]])
+def test_problemtools_and_fxx_agree_on_letter_case(made, fxx, save, flags):
+    folder = made("icpc", "--problem", save("p.py", WORDS), "--files", 2, *flags)
+    save("fxx/submissions/accepted/a.cpp", PRINTING % '"NO 1"')
+    place = "accepted" if flags else "wrong_answer"
+    lower = save(f"fxx/submissions/{place}/lower.cpp", PRINTING % '"No 1"')
+    assert (done := verify(folder)).returncode == 0, done.stdout
+    assert fxx("judge", lower, folder, "--plain").code == (0 if flags else 1)
+
+
+def test_dmoj_and_fxx_agree_on_lines_and_on_cases_of_no_points(made, fxx, save, dmoj):
+    folder = made("dmoj", "--problem", save("p.py", WORDS), "--files", 3)
+    cases = [{"in": f"{n}.in", "out": f"{n}.out"} for n in (1, 2, 3)]
+    cases[1]["points"] = 0
+    save("fxx/init.yml", yaml.safe_dump({"points": 5, "test_cases": cases}))
+    second = int((folder / "2.in").read_text())
+    one_line = save("a.cpp", PRINTING % f'n == {second} ? "NO 1" : "NO \\n\\n1"')
+    assert re.findall(r"Test case +\d+ (\S+)", dmoj(one_line)) == ["AC", "WA", "--"]
+    assert fxx("judge", one_line, folder, "--plain", "--json").json["score"] == 5

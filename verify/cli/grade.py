@@ -5,10 +5,12 @@ Submissions run with your rights: this is not a sandbox.
 
 import csv
 import io
+import os
 import re
 import textwrap
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from verify import cli
@@ -55,25 +57,28 @@ def run(args: Namespace) -> int:
 
 
 def _graded(args: Namespace, problem: Problem[Input]) -> int:
+    defaults = problem.limits
     found, problem = problem.find_tests(args.data, None)
     tests = {test.input.name: problem.read(test) for test in found.tests}
     if found.unscored:
         raise Refused(f"{args.data}: {found.unscored}")
     notes = [test.note for test in tests.values() if test.note]
+    notes += report.limits_notes(defaults, problem.limits, args)
     # A fault in the problem's own parts is better found now.
     if not problem.search(0, Effort.SHORT).core and not args.plain:
         notes.append("No stress test was run: that needs make_input and a reference.")
     limits = problem.limits.overridden(args.time_limit, args.memory_limit)
     exam = Exam(problem, tests, found.weights(), limits, args.file_io)
-    with collect(args.submissions, args.file_io) as handed, output.progress_bar() as progress:
+    with collect(args.submissions, _task_names(args)) as handed, output.progress_bar() as progress:
         given = [args.submissions, args.data, *(each.source for each in handed.submissions)]
         given += problems.paths(args).values()
         given += [args.data / f.name for t in found.tests for f in (t.input, t.answer) if f]
         for flag, path in ("--csv", args.csv), ("--html", args.html):
             inputs = (each for each in given if isinstance(each, Path) and each.exists())
             output.require_writable(flag, path, inputs, "a submission or a test")
+        notes += [f"{each.name}: {each.note}" for each in handed.submissions if each.note]
         output.warn("submissions run with your rights: this is not a sandbox")
-        marks = mark_all(handed.submissions, exam, progress)
+        marks = mark_all(handed.submissions, replace(exam, classmates=handed.paths), progress)
     skipped = handed.skipped | {str(args.data / name): why for name, why in found.skipped.items()}
     sheet = _Sheet(marks, full_score(exam.weights), handed.root, notes, skipped)
     written = True
@@ -87,6 +92,15 @@ def _graded(args: Namespace, problem: Problem[Input]) -> int:
     if not written or any(each.problem_failed for each in marks):
         return cli.NOT_DONE
     return cli.UNDECIDED if any(each.verdict == UNDECIDED for each in marks) else cli.HOLDS
+
+
+def _task_names(args: Namespace) -> list[str]:
+    """What a student may have called the program or its folder, the likeliest first."""
+    names = [args.file_io, None if problems.is_custom(args) else "fxx"]
+    if args.problem:
+        is_generic = args.problem.stem == "problem"
+        names.append(args.problem.absolute().parent.name if is_generic else args.problem.stem)
+    return [name.lower() for name in (*names, Path(os.path.abspath(args.data)).stem) if name]
 
 
 class _Sheet:
@@ -192,7 +206,13 @@ class _Sheet:
             "group": self._numbers.get(id(mark)),
             "flagged": mark.flagged,
             **(report.texts_json(mark.finding.trial) if mark.finding else _NO_TEXTS),
-            "notes": self._tidy(mark.notes + (mark.finding.notes if mark.finding else [])),
+            "notes": self._tidy(
+                [
+                    *mark.notes,
+                    *filter(None, [mark.submission.note]),
+                    *(mark.finding.notes if mark.finding else []),
+                ]
+            ),
         }
 
     def _tidy(self, notes: list[str]) -> list[str]:

@@ -37,6 +37,7 @@ def run(args: Namespace) -> int:
         args.solution, args.data, args.answer = None, args.solution, args.data
     rows, results, failures, first = [], [], 0, None
     with output.progress_bar() as progress, Pool() as pool, problems.chosen(args) as chosen:
+        defaults = chosen.limits
         found, problem = chosen.find_tests(args.data, args.answer)
         tests = {test.input.name: problem.read(test) for test in found.tests}
         builds = programs.builds(args, problem.limits, progress)
@@ -49,6 +50,7 @@ def run(args: Namespace) -> int:
             failures += trial.failed
             first = first or ((name, trial) if trial.failed else None)
     notes = [test.note for test in tests.values() if test.note]
+    notes += report.limits_notes(defaults, problem.limits, args)
     if found.unscored:
         notes.append(f"No score: {found.unscored}.")
     passed = {row[0] for row in rows if row[1] == "AC"}

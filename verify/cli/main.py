@@ -41,6 +41,19 @@ exit codes: 0 all holds, 1 a fault was found, 2 the job could not be done, 3 und
 
 
 def console_script() -> int:
+    if sys.getfilesystemencoding() == "ascii":  # Names of files are often not.
+        from verify.running.system import restart_in_utf8
+
+        restart_in_utf8()
+    # A closed stream's number would go to the next file that is opened.
+    for number, stream in enumerate((sys.stdin, sys.stdout, sys.stderr)):
+        if stream is None:
+            os.dup2(os.open(os.devnull, os.O_RDWR), number)
+            os.set_inheritable(number, True)
+    sys.stderr = sys.stderr or io.StringIO()
+    if sys.stdout is None:
+        print("fxx: stdout is closed", file=sys.stderr)
+        return cli.PIPE_CLOSED
     code = main(sys.argv[1:])
     try:
         sys.stdout.flush()

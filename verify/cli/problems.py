@@ -1,7 +1,9 @@
 """The options that say which problem a command is about. Only the chosen one is loaded."""
 
+import os
 import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+import shlex
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
@@ -11,6 +13,7 @@ from typing import Any
 from verify.engine.problem import Problem
 from verify.errors import Refused
 from verify.hdu5945.bounds import STATEMENT, Bounds, parse_condition
+from verify.tokens import Spacing
 
 _PATHS = ("problem", "generator", "reference", "checker")
 _MAX_SUBTASKS = 20
@@ -36,27 +39,60 @@ def add_arguments(parser: ArgumentParser, plain: bool = False, generator: bool =
     add = group.add_argument
     add("--problem", type=Path, metavar="FILE", help="a Python file with make_input(draw)")
     if generator:
-        add("--generator", type=Path, metavar="PROGRAM", help="prints an input for a seed argument")
+        add(
+            "--generator",
+            metavar="'PROGRAM [ARG]...'",
+            help="prints an input for a last argument, the seed",
+        )
     add("--reference", type=Path, metavar="PROGRAM", help="a right solution; it may be slow")
     add("--checker", type=Path, metavar="PROGRAM", help="a testlib checker")
     add("--tolerance", type=tolerance, metavar="EPS", help="the absolute or relative error allowed")
+    add("--absolute-tolerance", type=tolerance, metavar="EPS", help="the same, but absolute only")
+    add("--ignore-case", action=BooleanOptionalAction, help="whether `No` is right for `NO`")
     if plain:
         add("--plain", action="store_true", help="only compare with the answer files")
 
 
 def paths(args: Namespace) -> dict[str, Path]:
-    return {name: path for name in _PATHS if (path := vars(args).get(name))}
+    given = {**vars(args), "generator": next(iter(_generator(args)), None)}
+    return {name: Path(path) for name in _PATHS if (path := given.get(name))}
+
+
+def _generator(args: Namespace) -> list[str]:
+    """The program and its arguments. A file's own name may hold spaces."""
+    text = vars(args).get("generator") or ""
+    try:
+        return [text] if os.path.exists(text) else shlex.split(text)
+    except ValueError as error:
+        raise Refused(f"--generator cannot be split into words: {error}") from None
+
+
+def _comparing(args: Namespace) -> dict[str, Any]:
+    if None not in (args.tolerance, args.absolute_tolerance):
+        raise Refused("--tolerance does not go with --absolute-tolerance")
+    found: dict[str, Any] = {}
+    if args.tolerance is not None:
+        found = {"absolute": args.tolerance, "relative": args.tolerance}
+    if args.absolute_tolerance is not None:
+        found = {"absolute": args.absolute_tolerance, "relative": None}
+    if found or args.ignore_case:  # The judge then needs a checker, and those read tokens.
+        found["spacing"] = Spacing.ANY
+    return found if args.ignore_case is None else found | {"ignore_case": args.ignore_case}
 
 
 def replay_words(args: Namespace) -> list[str]:
-    words = [word for name, path in paths(args).items() for word in (f"--{name}", as_word(path))]
-    tolerance = vars(args).get("tolerance")
-    return words if tolerance is None else [*words, "--tolerance", str(tolerance)]
+    words = []
+    for name in *_PATHS, "tolerance", "absolute_tolerance":
+        if (value := vars(args).get(name)) is not None:
+            words += [f"--{name.replace('_', '-')}", as_word(value)]
+    if (ignore_case := vars(args).get("ignore_case")) is not None:
+        words.append("--ignore-case" if ignore_case else "--no-ignore-case")
+    return words
 
 
-def as_word(path: Path) -> str:
+def as_word(value: object) -> str:
     """A leading dash would read as an option."""
-    return f"./{path}" if str(path).startswith("-") else str(path)
+    return f"./{value}" if str(value).startswith("-") else str(value)
 
 
 def is_custom(args: Namespace) -> bool:
@@ -76,9 +112,11 @@ def is_custom(args: Namespace) -> bool:
 def chosen(args: Namespace, searches: bool = False) -> Iterator[Problem[Any]]:
     """`searches` if the command cannot do without new inputs and their answers."""
     if is_custom(args):
-        from verify.custom.problem import opened
+        from verify.custom.problem import Options, opened
 
-        with opened(paths(args), args.tolerance, vars(args).get("plain", False)) as problem:
+        plain, jobs = vars(args).get("plain", False), vars(args).get("jobs")
+        options = Options(paths(args), _generator(args)[1:], _comparing(args), plain, jobs)
+        with opened(options) as problem:
             if searches:
                 problem.require_search()
             yield problem

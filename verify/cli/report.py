@@ -1,11 +1,12 @@
 """The parts of reports that several commands share: trials, and stored tests."""
 
+from argparse import Namespace
 from collections.abc import Mapping, Sequence
 
 from verify.engine.problem import Input
 from verify.engine.trials import Trial
 from verify.formats.package import Subtask, full_score
-from verify.running.model import MIB, Program
+from verify.running.model import MIB, DefaultLimits, Program
 from verify.running.verdicts import Verdict
 from verify.text import MAX_QUOTED, Row, clipped, decoded, labelled
 
@@ -56,6 +57,15 @@ def stderr_rows(trial: Trial[Input]) -> list[Row]:
         return []
     lines = as_text(trial.run.stderr).strip().splitlines()
     return labelled("stderr", [clipped(line) for line in lines[-_STDERR_LINES:]])
+
+
+def limits_notes(before: DefaultLimits, after: DefaultLimits, args: Namespace) -> list[str]:
+    """If a package's limits have replaced the problem's, and no option has replaced those."""
+    old, new = (
+        each.overridden(args.time_limit, args.memory_limit).usual for each in (before, after)
+    )
+    limits = f"{new.milliseconds} ms and {new.megabytes} MB"
+    return [] if old == new else [f"With the package's settings, the limits are {limits}."]
 
 
 def subtasks_json(subtasks: Sequence[Subtask]) -> list[dict[str, object]]:

@@ -63,6 +63,7 @@ def run(args: Namespace) -> int:
         described = [problem.describe(each.trial, in_full=True) for each in result.findings]
         draw = described[0].pictures if described and args.html else None
         pictures = draw(judge) if draw else ""
+        notes, covered = result.search.summary(not result.findings)
     saved: list[Path] = []
 
     def save() -> None:
@@ -73,7 +74,6 @@ def run(args: Namespace) -> int:
         output.attempt(save, f"the input could not be saved in {args.save}"),
         _replay(args, result),
     )
-    notes, covered = result.search.summary(not result.findings)
     if result.findings:
         lines = _describe_faults(result, described, saved, replay) + (["", *notes] if notes else [])
     else:

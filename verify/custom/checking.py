@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from decimal import Decimal
-from itertools import zip_longest
 from pathlib import Path
 
 from verify import tokens
@@ -11,45 +10,45 @@ from verify.custom import host
 from verify.custom.helpers import Helper, ProblemFile
 from verify.custom.inputs import Given
 from verify.engine.problem import Mismatch, WrongPart
-from verify.errors import ProblemFailed
+from verify.errors import ProblemFailed, Undecided
+from verify.formats.checkers import is_full_credit
 from verify.text import MAX_QUOTED, abridged, decoded
+from verify.tokens import Comparison
 
 # From the input, the reference's output and the solution's.
 Compare = Callable[[Given, bytes, bytes], Mismatch | None]
-_NUMBER = re.compile(rb"[-+]?(\d{1,400}(\.\d{0,400})?|\.\d{1,400})([eE][-+]?\d{1,4})?")
 # In testlib: wrong answer, presentation error, extra output, and an early end of file.
 _REJECTIONS = (1, 2, 4, 8)
 # Python and Java also exit with 1 when they crash.
 _CRASHED = re.compile(rb"Traceback \(most recent call last\)|Exception in thread")
-_CLOSE = Decimal("1e-4")
+_CLOSE = Comparison(Decimal("1e-4"), Decimal("1e-4"))
 _QUOTED_BYTES = 300
 
 
-def first_difference(
-    expected: bytes, actual: bytes, tolerance: Decimal | None
-) -> tuple[int, bytes, bytes] | None:
-    """
-    >>> first_difference(b"1000 0.5 x", b"1000.9 0.502 x", Decimal("0.001"))
-    (1, b'0.5', b'0.502')
-    """
-    if tolerance is None or expected == actual:
-        return tokens.first_difference(expected, actual)
-    pairs = enumerate(zip_longest(tokens.split(expected), tokens.split(actual), fillvalue=b""))
-    return next(((i, a, b) for i, (a, b) in pairs if a != b and not _near(a, b, tolerance)), None)
-
-
-def by_tokens(tolerance: Decimal | None) -> Compare:
+def by_tokens(comparison: Comparison) -> Compare:
     def compare(given: Given, expected: bytes, actual: bytes) -> Mismatch | None:
-        if not (found := first_difference(expected, actual, tolerance)):
-            return None
+        if not (found := comparison.first_difference(expected, actual)):
+            fault = comparison.spacing_fault(expected, actual)
+            return Mismatch([fault], _whole(expected, actual)) if fault else None
         index, wanted, got = found
         notes = tokens.miscount(expected, actual)
         if wanted and got:
             a, b = (abridged(decoded(word))[0] for word in (wanted, got))
-            notes += [f"Token {index + 1:,} is {b}, and not {a}.", *_hint(wanted, got, tolerance)]
+            notes += [f"Token {index + 1:,} is {b}, and not {a}.", *_hint(wanted, got, comparison)]
+        if not expected.strip():  # That can be meant, but a failed export is the likelier cause.
+            notes.insert(0, "The expected output is empty: is that meant?")
         return Mismatch(notes, WrongPart(index + 1, None, wanted, got))
 
     return compare
+
+
+def without_its_checker(given: Given, expected: bytes, actual: bytes) -> None:
+    """For a package that has one, only an output with the answer's tokens can be judged."""
+    if tokens.first_difference(expected, actual):
+        raise Undecided(
+            "undecided: an output differs from the answer file, and the package has a checker that "
+            "may accept it. Pass that as --checker, if it is in testlib's form"
+        )
 
 
 def by_function(file: ProblemFile) -> Compare:
@@ -72,9 +71,11 @@ def by_program(checker: Helper, scratch: Path) -> Compare:
             path.unlink(missing_ok=True)  # Some file systems flush a file that is overwritten.
             path.write_bytes(data)
         done = checker.run(job := checker.job([*map(str, paths)]))
-        if done.exit_code not in (0, *_REJECTIONS) or _CRASHED.search(done.stderr):
+        is_full = is_full_credit(done.stderr)
+        is_known = is_full is not None or done.exit_code in (0, *_REJECTIONS)
+        if done.exit_code < 0 or not is_known or _CRASHED.search(done.stderr):
             raise given.failure(checker.failure(job, done), expected=expected, actual=actual)
-        if not done.exit_code:
+        if is_full or (is_full is None and not done.exit_code):
             return None
         said = (done.stderr or done.stdout)[:_QUOTED_BYTES].decode(errors="replace").split()
         return f"The checker rejects it: {' '.join(said)}" if said else "The checker rejects it."
@@ -88,25 +89,23 @@ def _distrusted(objection: Callable[[Given, bytes, bytes], str | None]) -> Compa
     def compare(given: Given, expected: bytes, actual: bytes) -> Mismatch | None:
         if not (words := objection(given, expected, actual)):
             return None
-        if own := objection(given, expected, expected):
+        # A checker that needs no answer is often given an empty one.
+        if expected.strip() and (own := objection(given, expected, expected)):
             words = f"the expected output is itself not accepted. {own}"
             raise given.failure(words, expected=expected)
-        return Mismatch([words], WrongPart(None, None, expected[:MAX_QUOTED], actual[:MAX_QUOTED]))
+        return Mismatch([words], _whole(expected, actual))
 
     return compare
 
 
-def _near(wanted: bytes, got: bytes, tolerance: Decimal) -> bool:
-    if not (_NUMBER.fullmatch(wanted) and _NUMBER.fullmatch(got)):
-        return False
-    a, b = Decimal(wanted.decode()), Decimal(got.decode())
-    return abs(a - b) <= tolerance * max(Decimal(1), abs(a))
+def _whole(expected: bytes, actual: bytes) -> WrongPart:
+    return WrongPart(None, None, expected[:MAX_QUOTED], actual[:MAX_QUOTED])
 
 
-def _hint(wanted: bytes, got: bytes, tolerance: Decimal | None) -> list[str]:
+def _hint(wanted: bytes, got: bytes, comparison: Comparison) -> list[str]:
     if wanted.lower() == got.lower():
-        return ["They differ only in letter case."]
-    if tolerance is None and b"." in wanted + got and _near(wanted, got, _CLOSE):
+        return ["They differ only in letter case: if the problem allows that, pass --ignore-case."]
+    if not comparison.has_tolerance and b"." in wanted + got and _CLOSE.allows(wanted, got):
         return ["They are close: if the problem allows that, pass --tolerance."]
     a, b = tokens.integers(wanted + b" " + got) or (0, 0)
     return (

@@ -28,6 +28,8 @@ _START = (
 )
 # The first keeps the order of a set of strings the same in every run.
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
+# By default, Python prints no number of over 4,300 digits.
+_ANY_DIGITS = {"PYTHONINTMAXSTRDIGITS": "0"}
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,8 @@ class Helper:
         return self.build.result()
 
     def job(self, args: Sequence[str], stdin: bytes = b"", seconds: float = MAX_SECONDS) -> Job:
-        called = replace(self.program, argv=[*self.program.argv, *args])
+        argv, environment = [*self.program.argv, *args], self.program.environment | _ANY_DIGITS
+        called = replace(self.program, argv=argv, environment=environment)
         return Job(called, stdin, replace(called.limits, cpu_seconds=seconds))
 
     def run(self, job: Job) -> Run:
@@ -86,7 +89,7 @@ class ProblemFile:
     def start(self) -> system.Server:
         root = Path(verify.__file__).parent.parent
         args = ["-B", "-u", "-c", _START, str(root), str(self.path)]
-        self._server = server = system.Server(args, _ENVIRONMENT)
+        self._server = server = system.Server(args, _ENVIRONMENT | _ANY_DIGITS)
         self.defines, _ = self.call("", host.load, self._source, str(self.path))
         return server
 

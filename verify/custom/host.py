@@ -2,19 +2,20 @@
 
 Requests and replies are pickled. A reply is a result or a complaint, and the CPU time taken. A call
 that runs out of time ends the process by a timer's signal, which also stops code that is in C.
+No cache or global carries over from one call to the next.
 """
 
+import ast
 import os
 import pickle
 import re
 import sys
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
 from numbers import Real
 from traceback import walk_tb
-from types import ModuleType
+from types import CodeType, ModuleType
 
 from verify.drawing import inputs  # noqa: F401  # Loaded before the user's folder can shadow it.
 from verify.drawing.tape import MAX_DRAWS, Overrun
@@ -33,11 +34,28 @@ class _Misuse(Exception):
     """The message says it all."""
 
 
-def load(module: ModuleType, source: str, path: str) -> dict[str, int | None]:
+class _File(ModuleType):
+    """The problem file as a module."""
+
+    __slots__ = ("_code", "_is_light")
+    _code: CodeType
+    # Whether to run it again is as good as a fork, which costs ten times as much as most calls.
+    _is_light: bool
+
+    def _run(self) -> None:
+        vars(self).clear()
+        vars(self).update(__name__=_MODULE, __file__=self._code.co_filename)
+        exec(self._code, vars(self))
+
+
+def load(module: _File, source: str, path: str) -> dict[str, int | None]:
     """What it defines: None for a function, and a setting's value."""
-    sys.path.insert(0, os.path.dirname(os.path.abspath(path)))
-    module.__file__ = path
-    exec(compile(source, path, "exec"), names := vars(module))
+    sys.path.insert(0, folder := os.path.dirname(os.path.abspath(path)))
+    tree = ast.parse(source, path)
+    module._code = compile(tree, path, "exec")
+    module._is_light = _only_defines(tree) and all(_is_standard(n, folder) for n in _imports(tree))
+    module._run()
+    names = vars(module)
     for name in names.keys() - SETTINGS.keys():
         if re.match("(?i)(time|mem|memory)_?limit", name):
             raise _Misuse(f"sets {name}, but the limits are called {' and '.join(SETTINGS)}")
@@ -48,6 +66,29 @@ def load(module: ModuleType, source: str, path: str) -> dict[str, int | None]:
         if name in names and not callable(names[name]):
             raise _Misuse(f"has a {name} that is no function")
     return {n: names[n] if n in SETTINGS else None for n in (*FUNCTIONS, *SETTINGS) if n in names}
+
+
+def _only_defines(node: ast.AST) -> bool:
+    """Whether it does no work and has no effect, but for what its functions do when called."""
+    if isinstance(node, ast.FunctionDef | ast.Lambda):
+        return True
+    is_long_list = isinstance(node, ast.BinOp) and isinstance(node.left, ast.List)
+    works = is_long_list or isinstance(node, ast.Call | ast.For | ast.While | ast.comprehension)
+    return not works and all(map(_only_defines, ast.iter_child_nodes(node)))
+
+
+def _imports(tree: ast.AST) -> Iterator[str]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield (node.module or "").partition(".")[0]
+
+
+def _is_standard(name: str, folder: str) -> bool:
+    """Any other module may keep the problem's state."""
+    is_beside = any(os.path.exists(os.path.join(folder, name + end)) for end in ("", ".py"))
+    return name == "verify" or (name in sys.stdlib_module_names and not is_beside)
 
 
 def solved(solve: Callable[[str], object], text: str) -> bytes:
@@ -71,7 +112,7 @@ def _complaint(error: BaseException, path: str, name: str) -> str:
         return f"{path}:{error.lineno}: {type(error).__name__}: {error.msg}"
     where = f"{path}:{lines[-1]}: {name}" if lines else f"{path}: {name}"
     if isinstance(error, Overrun):
-        return f"{where} is over the limit of {MAX_DRAWS:,} draws for one input"
+        return f"{where} is over the limit of {MAX_DRAWS:,} draws for one input, or never ends"
     if isinstance(error, MemoryError):
         return f"{where} {OUT_OF_MEMORY}"
     if isinstance(error, _Misuse):
@@ -80,20 +121,30 @@ def _complaint(error: BaseException, path: str, name: str) -> str:
 
 
 def _serve(path: str, requests: int, replies: int) -> None:
-    sys.modules[_MODULE] = module = ModuleType(_MODULE)
-    with suppress(EOFError, BrokenPipeError):  # fxx is gone.
-        while True:
+    sys.modules[_MODULE] = module = _File(_MODULE)
+    module._is_light = False
+
+    def answer() -> None:
+        try:
             name, function, args, seconds = pickle.loads(system.receive(requests))
             # The wall limit is wide, so that it ends only code that sleeps.
             system.set_deadline(seconds, wall_seconds=5 * seconds + 5)
             started, result, complaint = time.process_time(), None, None
             try:
+                if module._is_light:
+                    module._run()
                 result = function(getattr(module, name) if name else module, *args)
             except BaseException as error:
                 complaint = _complaint(error, path, name or "the file")
             system.set_deadline(0, 0)
             system.send(replies, pickle.dumps((result, complaint, time.process_time() - started)))
-    os._exit(0)  # The user's own threads must not keep it alive.
+        except (EOFError, BrokenPipeError):  # fxx is gone.
+            os._exit(0)
+
+    answer()  # The first request loads the file.
+    while module._is_light:
+        answer()
+    system.repeat_in_forks(answer)
 
 
 def main(path: str) -> None:

@@ -1,13 +1,17 @@
 """Inputs of the user's problem: from its `make_input`, or from its generator."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+import codecs
+import re
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, count, cycle, islice
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from verify import tokens
 from verify.custom.helpers import Helper, ProblemFile
@@ -15,8 +19,9 @@ from verify.drawing import sampling
 from verify.drawing.inputs import Drawn, InputGenerator
 from verify.drawing.sampling import FULL, SMALL_LEVEL, Style
 from verify.drawing.shrinking import Shrinking
+from verify.engine.diagnose import failure_note
 from verify.engine.problem import Pass, Passes
-from verify.errors import ProblemFailed
+from verify.errors import GeneratorFailed, ProblemFailed
 from verify.formats.listing import MAX_BYTES
 from verify.running import cache
 from verify.running.model import MIB, Job, Run
@@ -34,6 +39,8 @@ class Given:
     origin: Drawn | int | None = field(default=None, compare=False)
     # Kept once it is known, so that a second run is judged like the first.
     answer: bytes | None = field(default=None, compare=False)
+    # Whether the reference was too slow for it.
+    is_left_out: bool = field(default=False, compare=False)
 
     @property
     def data(self) -> bytes:
@@ -70,6 +77,12 @@ class Given:
         return cache.entry(repr(self.text), fill) / "input.txt"
 
 
+def cleaned(data: bytes) -> bytes:
+    """As an editor on Linux would save it. Blank lines and tabs stay: they may mean something."""
+    data = re.sub(rb"\r\n?", b"\n", data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a"))
+    return data if data.endswith(b"\n") or not data else data + b"\n"
+
+
 # Ends the shrinking, by an exception, once the reference has taken too long.
 Affordable = Callable[[Iterable[Given]], Iterable[Given]]
 
@@ -83,19 +96,42 @@ _MAX_TRIES = 600
 class DrawnInputs:
     def __init__(self, file: ProblemFile) -> None:
         self._file = file
-        # For a pass that had fewer inputs than were wanted.
-        self.early_end: str | None = None
+        self._small: dict[Given, Given] = {}
+        self._ran_out = False
 
     @cached_property
     def _generator(self) -> InputGenerator:
-        return InputGenerator(lambda *args: self._file.call("make_input", *args)[0])
+        def call(*args: Any) -> object:
+            try:
+                return self._file.call("make_input", *args)[0]
+            except ProblemFailed as error:
+                raise GeneratorFailed(str(error)) from None
+
+        return InputGenerator(call)
+
+    @property
+    def is_capped(self) -> bool:
+        return self._generator.is_capped
 
     def core(self, is_short: bool) -> int:
         return self._generator.core(is_short)
 
     def search(self, seed: int) -> Iterator[Given]:
-        yield from (Given(drawn.text, drawn) for _, drawn in self._generator.search(seed))
-        self.early_end = "It ended early, since make_input gave no new input in a long while."
+        found = 0
+        for _, drawn in self._generator.search(seed):
+            found += 1
+            yield Given(drawn.text, drawn)
+        if found == 1 and drawn.used_random and not drawn.values:
+            why = "gives the same input every time: remove its call of random.seed"
+            raise GeneratorFailed(f"{self._file.path}: make_input {why}")
+        self._ran_out = True
+
+    def shortfalls(self) -> Iterator[str]:
+        """How a pass fell short of what was wanted."""
+        if self.is_capped:
+            yield "No input had full size, since a loop in make_input did not end on large ones."
+        if self._ran_out:
+            yield "It ended early, since make_input gave no new input in a long while."
 
     def simpler(self, given: Given, affordable: Affordable) -> Passes[Given]:
         if not isinstance(given.origin, Drawn):
@@ -149,7 +185,10 @@ class DrawnInputs:
         return [advice] if given.origin.used_random else []
 
     def _labelled(self, style: Style, drawn: Drawn) -> tuple[str, Given]:
-        return style.words(self._generator.dependencies), Given(drawn.text, drawn)
+        given = Given(drawn.text, drawn)
+        if style.level < SMALL_LEVEL:  # These repeat, and one answer will do.
+            given = self._small.setdefault(given, given)
+        return style.words(self._generator.dependencies), given
 
 
 # The seeds of two values of --seed are this far apart, and all fit in an int.
@@ -158,25 +197,41 @@ _CORE, _SHORT_CORE, _MAX_REPEATS = 200, 100, 200
 # After a failure: how many more seeds for a compiled generator and at least, and their limits.
 _MORE, _FEWEST_MORE = 2000, 150
 _MORE_BYTES, _MORE_SECONDS = 64 * MIB, 5
+# So many seeds in a row with one output suggest a generator that is seeded by the clock.
+_SUSPECT_RUN = 8
+_IGNORES_SEED = "ignores the seed in its last argument"
 
 
 class SeededInputs:
     """A generator's text cannot be edited safely, so other seeds stand in for shrinking."""
 
-    def __init__(self, generator: Helper) -> None:
-        self._generator, self._first = generator, 1
-        self.early_end: str | None = None
+    def __init__(self, generator: Helper, args: Sequence[str], jobs: int | None) -> None:
+        self._generator, self._args, self._jobs, self._first = generator, args, jobs, 1
+        self._ran_out = False
+        # The first input, and when it was made.
+        self._witness: tuple[int, float] | None = None
+        self._is_repeatable: bool | None = None
         # For a failing input, how many seeds were compared with it.
         self._among: dict[Given, int] = {}
+        self._crash: str | None = None
 
     def core(self, is_short: bool) -> int:
         return _SHORT_CORE if is_short else _CORE
 
     def search(self, seed: int) -> Iterator[Given]:
         self._first, seen, repeats = seed * _STRIDE + 1, set[int](), 0
+        who, latest = (
+            f"the generator {self._generator.program.name}",
+            deque[int](maxlen=_SUSPECT_RUN),
+        )
         for number in count(self._first):
-            job = self._job(number)
-            given = self._given(number, job, self._generator.run(job))
+            given = self._made(number)
+            self._witness = self._witness or (hash(given), time.monotonic())
+            latest.append(hash(given))
+            if latest.count(hash(given)) == _SUSPECT_RUN and not self._follows_its_seed():
+                raise GeneratorFailed(
+                    f"{who} {_IGNORES_SEED}, and repeats itself: seed it from that"
+                )
             repeats = repeats + 1 if hash(given) in seen else 0
             if repeats == _MAX_REPEATS:
                 break
@@ -184,9 +239,22 @@ class SeededInputs:
                 seen.add(hash(given))
                 yield given
         if len(seen) == 1:
-            who = f"the generator {self._generator.program.name}"
-            raise ProblemFailed(f"{who} gives the same input for every seed in its argument")
-        self.early_end = "It ended early, since the generator's seeds gave no new input."
+            raise GeneratorFailed(f"{who} {_IGNORES_SEED}: it gives the same input for every seed")
+        self._ran_out = True
+
+    def shortfalls(self) -> Iterator[str]:
+        if self._ran_out:
+            yield "It ended early, since the generator's seeds gave no new input."
+        if not self._follows_its_seed():
+            yield f"The generator {_IGNORES_SEED}, so another run will differ."
+
+    def _follows_its_seed(self) -> bool:
+        """Whether the first seed gives the same input again, a second or more later."""
+        if self._is_repeatable is None and self._witness:
+            text, when = self._witness
+            time.sleep(max(0, when + 1 - time.monotonic()))
+            self._is_repeatable = hash(self._made(self._first)) == text
+        return bool(self._is_repeatable)
 
     def simpler(self, given: Given, affordable: Affordable) -> Passes[Given]:
         if not isinstance(given.origin, int):
@@ -194,9 +262,14 @@ class SeededInputs:
         more = max(_FEWEST_MORE, _MORE // self._generator.program.start_cost)
         jobs = ((n, self._job(n)) for n in range(given.origin + 1, given.origin + 1 + more))
         shorter, size, seconds, last = dict[Given, tuple[int, int]](), 0, 0.0, given.origin
-        with Pool() as pool:
+        with Pool(self._jobs) as pool:
             for (last, job), done in pool.map((each, each[1]) for each in jobs):
-                if _length(other := self._given(last, job, done)) < _length(given):
+                try:
+                    other = self._given(last, job, done)
+                except GeneratorFailed as error:
+                    self._crash = failure_note(error)
+                    break
+                if _length(other) < _length(given):
                     shorter.setdefault(other, _length(other))
                 size, seconds = size + len(done.stdout), seconds + done.cpu_seconds
                 if size > _MORE_BYTES or seconds > _MORE_SECONDS:
@@ -211,20 +284,29 @@ class SeededInputs:
         if not isinstance(given.origin, int):
             return ["It is a stored test, which cannot be shrunk."]
         which = f"it is what the generator gives for the seed {_seed(given)}"
-        if given in self._among and not capped:
+        if not self._follows_its_seed():
+            which = f"the generator {_IGNORES_SEED}, so a replay will differ"
+        elif given in self._among and not capped:
             which += f", the smallest such failure among {self._among[given]:,} seeds"
-        return [f"A generator's input cannot be shrunk safely: {which}."]
+        return [
+            f"A generator's input cannot be shrunk safely: {which}.",
+            *filter(None, [self._crash]),
+        ]
+
+    def _made(self, number: int) -> Given:
+        job = self._job(number)
+        return self._given(number, job, self._generator.run(job))
 
     def _job(self, number: int) -> Job:
-        return self._generator.job([str(number % _SEEDS)])
+        return self._generator.job([*self._args, str(number % _SEEDS)])
 
     def _given(self, number: int, job: Job, done: Run) -> Given:
         seed = f"Its argument was {number % _SEEDS}."
         if done.exit_code or len(done.stdout) > job.ceiling.output_bytes:
-            raise ProblemFailed(f"{self._generator.failure(job, done)}\n{seed}")
+            raise GeneratorFailed(f"{self._generator.failure(job, done)}\n{seed}")
         if not done.stdout:
-            raise ProblemFailed(f"the generator {job.program.name} printed nothing. {seed}")
-        return Given(done.stdout.decode(errors="surrogateescape"), number)
+            raise GeneratorFailed(f"the generator {job.program.name} printed nothing. {seed}")
+        return Given(cleaned(done.stdout).decode(errors="surrogateescape"), number)
 
 
 def _seed(given: Given) -> int:

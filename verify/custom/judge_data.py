@@ -4,7 +4,6 @@ import re
 import uuid
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from decimal import Decimal
 from itertools import islice
 from pathlib import Path
 
@@ -18,6 +17,7 @@ from verify.running.languages import c_family, language_of, python
 from verify.running.model import Limits
 from verify.running.threads import Progress
 from verify.running.verdicts import Verdict
+from verify.tokens import Comparison
 
 _NAMESPACE = uuid.UUID("5f0c1a7e-5945-4b89-9d3a-6c2e8f41b7d0")
 _SECTIONS = {"Input": ["Describe the input here."], "Output": ["Describe the output here."]}
@@ -83,10 +83,8 @@ def _test(given: Given) -> Test:
         raise given.failure("a test or its answer is not UTF-8.") from None
 
 
-def checker_of(
-    program: Path | None, file: Path | None, tolerance: Decimal | None
-) -> Checker | None:
-    """From a checker, a problem file with `check`, or a tolerance. Empty if it cannot ship."""
+def checker_of(program: Path | None, file: Path | None, comparison: Comparison) -> Checker | None:
+    """From a checker, a file with `check`, or a comparison. It is empty if it cannot ship."""
     if program:
         if language_of(program) is not c_family.cpp:
             return Checker()
@@ -96,4 +94,4 @@ def checker_of(
     if file:
         found = sources.gather(file, python.imports)
         return Checker(python="" if found.helpers else found.main)
-    return None if tolerance is None else Checker(tolerance)
+    return None if comparison == Comparison() else Checker(comparison)

@@ -1,18 +1,17 @@
 """The user's problem behind the engine's interface."""
 
-import codecs
 import re
 import tempfile
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
-from decimal import Decimal
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from verify.custom import LIMITS, checking, helpers, judge_data
 from verify.custom.helpers import Helper, ProblemFile
-from verify.custom.inputs import DrawnInputs, Given, SeededInputs
+from verify.custom.inputs import DrawnInputs, Given, SeededInputs, cleaned
 from verify.custom.reference import FileSolver, ProgramSolver, Reference, length_in_words
 from verify.engine.problem import (
     DEFAULT_TESTS,
@@ -31,6 +30,7 @@ from verify.engine.problem import (
 from verify.engine.trials import OVER_A_LIMIT, Finding, Judge, Trial
 from verify.errors import Refused
 from verify.formats.checkers import NEEDS_CHECKER
+from verify.formats.layout import Settings
 from verify.formats.package import Package
 from verify.formats.read import Role, Stored, StoredTest, TestSet, read_any
 from verify.running import build
@@ -41,6 +41,7 @@ from verify.running.recipe import BuildOptions
 from verify.running.threads import Progress, Threads
 from verify.running.verdicts import Verdict
 from verify.text import OUTPUT_START, WIDTH, Row, abridged, decoded, is_abridged, labelled, one_line
+from verify.tokens import Comparison
 
 _PROGRAMS = ("generator", "reference", "checker")
 _SANITIZED = "sanitized reference"
@@ -51,12 +52,21 @@ _INPUT_NAME = re.compile(r"(?i)(.*/)?([^/.]*\d|i\.\d+)")
 _ANSWER_NAME = re.compile(r"(?i).*\.(expected|sol|ok|res)|(.*/)?o\.\d+")
 
 
+@dataclass(frozen=True)
+class Options:
+    # They may hold a "problem" file, a "generator", a "reference" and a "checker".
+    paths: Mapping[str, Path]
+    generator_args: Sequence[str] = ()
+    # Fields of `Comparison`, which override a package's.
+    comparing: Mapping[str, Any] = field(default_factory=dict)
+    answers_needed: bool = False
+    jobs: int | None = None
+
+
 @contextmanager
-def opened(
-    paths: Mapping[str, Path], tolerance: Decimal | None = None, answers_needed: bool = False
-) -> Iterator["Custom"]:
-    """`paths` may hold a "problem" file, a "generator", a "reference" and a "checker"."""
-    with Threads(len(_PROGRAMS) + 1) as threads, ExitStack() as stack:
+def opened(options: Options) -> Iterator["Custom"]:
+    paths = options.paths
+    with Threads(options.jobs or len(_PROGRAMS) + 1) as threads, ExitStack() as stack:
         builds = {
             role: threads.submit(build.from_file, paths[role], helpers.LIMITS)
             for role in _PROGRAMS
@@ -69,21 +79,16 @@ def opened(
 
         if "reference" in paths and is_c_family(paths["reference"]):
             builds[_SANITIZED] = threads.submit(sanitized)
-        yield Custom(paths, builds, tolerance, answers_needed, stack)
+        yield Custom(options, builds, stack)
 
 
 class Custom(Problem[Given]):
     def __init__(
-        self,
-        paths: Mapping[str, Path],
-        builds: Mapping[str, Future[Program]],
-        tolerance: Decimal | None,
-        answers_needed: bool,
-        stack: ExitStack,
+        self, options: Options, builds: Mapping[str, Future[Program]], stack: ExitStack
     ) -> None:
         """Its processes and its scratch folder end with the stack."""
-        self._paths, self._builds = paths, builds
-        self._tolerance, self._answers_needed = tolerance, answers_needed
+        self._options, self._builds, self._settings = options, builds, Settings()
+        self._paths = paths = options.paths
         pool = stack.enter_context(Pool(1))
         if builds:
             pool.start()
@@ -93,13 +98,14 @@ class Custom(Problem[Given]):
             stack.callback(file.close)
             file.start()
         self._defines = defines = file.defines if file else {}
-        self._has_checker = "checker" in programs or "check" in defines
-        if self._has_checker and tolerance is not None:
-            raise Refused("--tolerance does not go with a checker, which decides alone")
+        if options.comparing and ("checker" in programs or "check" in defines):
+            raise Refused(
+                "a tolerance or --ignore-case does not go with a checker, which decides alone"
+            )
 
         self._inputs: SeededInputs | DrawnInputs | None = None
         if "generator" in programs:
-            self._inputs = SeededInputs(programs["generator"])
+            self._inputs = SeededInputs(programs["generator"], options.generator_args, options.jobs)
         elif file and "make_input" in defines:
             self._inputs = DrawnInputs(file)
 
@@ -110,16 +116,21 @@ class Custom(Problem[Given]):
         elif file and "solve" in defines:
             self._reference = Reference(FileSolver(file))
 
-        self._compare = checking.by_tokens(tolerance)
+        self._checker: checking.Compare | None = None
         if "checker" in programs:
             scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="fxx-"))
-            self._compare = checking.by_program(programs["checker"], Path(scratch))
+            self._checker = checking.by_program(programs["checker"], Path(scratch))
         elif file and "check" in defines:
-            self._compare = checking.by_function(file)
+            self._checker = checking.by_function(file)
 
     @property
     def limits(self) -> DefaultLimits:
-        return LIMITS.overridden(*map(self._defines.get, ("TIME_LIMIT_MS", "MEMORY_LIMIT_MB")))
+        own = LIMITS.overridden(*map(self._defines.get, ("TIME_LIMIT_MS", "MEMORY_LIMIT_MB")))
+        return self._settings.limits(own)
+
+    @property
+    def _comparison(self) -> Comparison:
+        return replace(self._settings.comparison, **self._options.comparing)
 
     @property
     def rules(self) -> Rules[Given]:
@@ -137,29 +148,36 @@ class Custom(Problem[Given]):
         return given.text
 
     def expected(self, given: Given) -> bytes | None:
-        if given.answer is None and self._reference:
+        if given.answer is None and self._reference and not given.is_left_out:
             given.answer = self._reference.answer(given)
+            given.is_left_out = given.answer is None
         return given.answer
 
     def compare(self, given: Given, expected: bytes, actual: bytes) -> Mismatch | None:
-        if not (mismatch := self._compare(given, expected, actual)):
-            return None
-        # Either can be meant, but a failed export is the likelier cause.
-        parts = ("input", given.data), ("expected output", expected)
-        empty = [f"The {name} is empty: is that meant?" for name, data in parts if not data.strip()]
-        return replace(mismatch, notes=empty + mismatch.notes)
+        lacks_checker = self._settings.has_checker and not self._options.comparing
+        plainly = (
+            checking.without_its_checker if lacks_checker else checking.by_tokens(self._comparison)
+        )
+        mismatch = (self._checker or plainly)(given, expected, actual)
+        if mismatch and not given.text.strip():  # A failed export is the likelier cause.
+            return replace(mismatch, notes=["The input is empty: is that meant?", *mismatch.notes])
+        return mismatch
 
     def find_tests(self, data: Path, answer: Path | None) -> tuple[TestSet, "Custom"]:
         found = read_any(data, answer, _recognise)
-        if found.note == NEEDS_CHECKER and not self._has_checker and self._tolerance is None:
-            how = "pass the --checker, --tolerance or --problem that it was made with"
+        self._settings = found.settings
+        is_given = self._checker or self._options.comparing or self._comparison.has_tolerance
+        if found.note == NEEDS_CHECKER and not is_given:
+            how = (
+                "pass the --checker, --tolerance, --ignore-case or --problem that it was made with"
+            )
             raise Refused(f"{data} allows other outputs than its answer files: {how}")
         self._wait_for_builds()
         return found, self
 
     def read(self, test: StoredTest) -> Test[Given]:
         name = test.input.name
-        if test.rivals or (self._answers_needed and not test.answer):
+        if test.rivals or (self._options.answers_needed and not test.answer):
             raise Refused(f"{name} {test.lack}")
         given = Given(_clean(test.input).decode(errors="surrogateescape"))
         if test.answer:
@@ -182,10 +200,10 @@ class Custom(Problem[Given]):
             return Search(0, iter(()), _pieces, lambda _: ([], {}))
 
         def summary(passed: bool) -> tuple[list[str], Mapping[str, object]]:
-            early_end = [inputs.early_end] if passed and inputs.early_end else []
+            shortfalls = list(inputs.shortfalls()) if passed else []
             tokens, size = reference.longest
             compared = {"tokens": tokens, "bytes": size, "left_out": reference.left_out}
-            return reference.notes(passed) + early_end, {"compared": compared}
+            return reference.notes(passed) + shortfalls, {"compared": compared}
 
         return Search(inputs.core(effort is not Effort.FULL), inputs.search(seed), _pieces, summary)
 
@@ -204,7 +222,7 @@ class Custom(Problem[Given]):
             if self._inputs and self._reference:
                 if found.trial.verdict is Verdict.WA and given.origin is not None:
                     self._reference.solver.require_sound(given)
-                notes = notes + self._inputs.notes(given, found.capped)
+                notes = [*dict.fromkeys(notes + self._inputs.notes(given, found.capped))]
             kept.append(replace(found, notes=notes, mistake=_signature(found.trial)))
         # A class is held in memory, and the draws are of no more use.
         return [replace(f, trial=replace(f.trial, input=Given(f.trial.input.text))) for f in kept]
@@ -237,7 +255,7 @@ class Custom(Problem[Given]):
         is_one_file = "reference" in paths and len(self._builds["reference"].result().sources) == 1
         shipped = [paths["reference"]] if is_one_file else []
         check = paths["problem"] if "check" in self._defines else None
-        checker = judge_data.checker_of(paths.get("checker"), check, self._tolerance)
+        checker = judge_data.checker_of(paths.get("checker"), check, self._comparison)
 
         def answered() -> Iterator[tuple[str, Given]]:
             for purpose, given in inputs.tests(seed, self.expected):
@@ -252,18 +270,25 @@ class Custom(Problem[Given]):
             progress("checking answers", 0)
             for _purpose, given in parts[0]:
                 reference.solver.require_sound(given)
-                # This raises if a checker rejects the reference's own output.
-                self._compare(given, given.answer or b"", given.answer or b"")
+                answer = given.answer or b""
+                if self.compare(given, answer, answer) and shipped:
+                    raise given.failure("the checker rejects the reference's empty output.")
             return "The answers are what the reference gives, and nothing proves them.", 0
 
         tests = judge_data.chosen(answered(), count, progress)
         few = [f"only {len(tests)} different inputs were found"] if len(tests) < count else []
-        return Selection([tests], package, certify, shipped, few)
+        is_capped = isinstance(inputs, DrawnInputs) and inputs.is_capped
+        capped = (
+            ["no test has full size, since a loop in make_input did not end"] if is_capped else []
+        )
+        return Selection([tests], package, certify, shipped, few + capped)
 
     @contextmanager
     def for_thread(self) -> Iterator["Custom"]:
         with ExitStack() as stack:
-            yield Custom(self._paths, self._builds, self._tolerance, self._answers_needed, stack)
+            other = Custom(replace(self._options, jobs=1), self._builds, stack)
+            other._settings = self._settings
+            yield other
 
     def _wait_for_builds(self) -> None:
         """One that fails must do so now, when it cannot be taken for a solution's failure."""
@@ -280,11 +305,9 @@ def _recognise(name: str, head: bytes) -> Role | None:
 
 
 def _clean(file: Stored) -> bytes:
-    """As an editor on Linux would save it. Blank lines and tabs stay: they may mean something."""
     if b"\0" in file.data:
         raise Refused(f"{file.name} is UTF-16 or not text: save it as UTF-8")
-    data = re.sub(rb"\r\n?", b"\n", file.data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a"))
-    return data if data.endswith(b"\n") or not data else data + b"\n"
+    return cleaned(file.data)
 
 
 def _need(given: Given) -> str:

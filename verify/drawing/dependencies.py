@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from random import Random
 
-from verify.drawing.tape import MAX_DRAWS, Record, Replay, Tape, simplest
+from verify.drawing.tape import MAX_DRAWS, Record, Replay, simplest
 
 _SAMPLES = 12
 _PROBES_A_SITE = 3
 # How far a draw is raised, to see what follows.
 _RAISE = 24
 # Beyond this, a bound on other draws is a value, such as a capacity, and no number of vertices.
-_MAX_SIZE = 2_000_000
+MAX_SIZE = 2_000_000
 
 
 @dataclass
@@ -29,11 +29,13 @@ class Dependencies:
     has_edges: bool = False
     # Whether test cases share one total size, so that a case is largest when it is alone.
     is_shared: bool = False
-    # Whether `make_input` draws again until it is content, so that a pattern may have to give way.
-    redraws: bool = False
+    # The sites that may be drawn again until `make_input` is content, so a pattern has to give way.
+    redraws: set[int] = field(default_factory=set)
+    # Whether that was seen in a small input, where it cannot be mistaken for a long list.
+    surely_loops: bool = False
 
 
-class _Probe(Replay):
+class Probe(Replay):
     """Fills in with small values, and keeps each site's bounds."""
 
     def __init__(self, record: Record, seed: int) -> None:
@@ -63,11 +65,11 @@ class _Probe(Replay):
         return super().note(site, value, low, high)
 
 
-def learn(make: Callable[[Tape], str]) -> Dependencies:
-    def run(record: Record, seed: int) -> _Probe:
-        probe = _Probe(record, seed)
-        probe.length = len(make(probe))
-        return probe
+def learn(play: Callable[[Probe], Probe]) -> Dependencies:
+    """`play` has `make_input` draw from the probe, and gives it back with its `length` set."""
+
+    def run(record: Record, seed: int) -> Probe:
+        return play(Probe(record, seed))
 
     deps, probes, spent = Dependencies(), Counter[int](), 0
     lifts: dict[int, set[int]] = defaultdict(set)
@@ -91,7 +93,7 @@ def learn(make: Callable[[Tape], str]) -> Dependencies:
             if not at:
                 repeated = (after.times - before.times).keys() & before.first.keys()
                 squeezed |= {s for s in repeated if after.first[s][1] < before.first[s][1]}
-            moderate |= {site} if high <= _MAX_SIZE else set()
+            moderate |= {site} if low >= 0 and high <= MAX_SIZE else set()
         if (spent := spent + len(base.values)) > MAX_DRAWS // 100:  # No input of it is small.
             break
     _settle(deps, lifts, moderate)
@@ -100,7 +102,7 @@ def learn(make: Callable[[Tape], str]) -> Dependencies:
 
 
 def _compare(
-    deps: Dependencies, lifted: set[int], site: int, step: int, before: _Probe, after: _Probe
+    deps: Dependencies, lifted: set[int], site: int, step: int, before: Probe, after: Probe
 ) -> None:
     more = after.times - before.times
     enough = max(3, step // 2)

@@ -1,5 +1,6 @@
 """Choose the values of one input by its style. Styles are tried small first."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -9,7 +10,7 @@ from math import isqrt, prod
 from random import Random
 
 from verify.drawing import patterns
-from verify.drawing.dependencies import Dependencies
+from verify.drawing.dependencies import MAX_SIZE, Dependencies
 from verify.drawing.patterns import PATTERNS, TREES, Sampler
 from verify.drawing.tape import MAX_DRAWS, Tape, simplest
 
@@ -62,6 +63,8 @@ class Style:
 
 
 SIMPLEST = Style(0, 0)
+# Every draw is uniform between its bounds, whatever fxx has inferred of it.
+PLAIN = Style(FULL, sizes=Sizes.ANY, pattern="plain random")
 
 
 def tiny(random: Random) -> Iterator[Style]:
@@ -118,27 +121,47 @@ def span_within(random: Random, span: int) -> int:
 
 # Past so many draws, a size that is drawn again takes its lowest value: sizes multiply.
 _MAX_REPEATED = 400_000
+# A site may draw twice what its sizes explain and so many more. At so many times that, it is plain.
+_SPARE_DRAWS, _ANY_VALUE_FROM = 8, 4
 _MIXTURE = [*PATTERNS, *["random"] * 10, "related", "related", "edge"]
 
 
 class Sampling(Tape):
-    """`pinned` gives the first values of some sizes."""
+    """`pinned` gives the first values of some sizes.
+
+    A site that may be in a loop gives up its pattern once it has drawn more than the sizes explain,
+    and later its span or level too.
+    """
 
     def __init__(
-        self, style: Style, deps: Dependencies, seed: int, pinned: Mapping[int, Sequence[int]]
+        self,
+        style: Style,
+        deps: Dependencies,
+        seed: int,
+        pinned: Mapping[int, Sequence[int]],
+        limit: int = MAX_DRAWS,
     ) -> None:
-        # Far more draws than its level explains show that `make_input` waits for other values.
-        likely = 20 * deps.usual + 50 * (style.level + 3) ** 3
-        super().__init__(MAX_DRAWS if deps.redraws else likely)
+        super().__init__(limit)
         self._style, self._deps, self._random = style, deps, Random(seed)
         self._pinned = {site: iter(values) for site, values in pinned.items()}
-        self._samplers: dict[int, Sampler] = {s: partial(self._size, s) for s in deps.sizes}
+        self._samplers: dict[int, Sampler] = {s: partial(self._at_size, s) for s in deps.sizes}
+        self._values: dict[int, Sampler] = {}
         self._sizes: dict[int, int] = {}
         self._order: dict[int, int] = {}
         # Strings over a whole alphabet seldom repeat anything.
         self._letters = WIDE if style.shape else self._random.choice([1, 1, 1, 2, 2, 3, WIDE])
+        # For each site, how many draws its present list was likely to take, and has taken.
+        self._likely: dict[int, int] = {}
+        self._taken: Counter[int] = Counter()
+        self._is_plain = style == PLAIN
 
     def propose(self, site: int, low: int, high: int) -> int:
+        if self._is_plain or site in self._deps.redraws:
+            excess = self._excess(site, 1)
+            if excess >= _ANY_VALUE_FROM:
+                return self._random.randint(low, high)
+            if excess and site not in self._deps.sizes:
+                return self._random.randint(*_within(self._span(site), low, high))
         if site not in self._samplers:
             self._samplers[site] = self._sampler(site, self._length(site), self._span(site))
         return self._samplers[site](low, high)
@@ -146,27 +169,58 @@ class Sampling(Tape):
     def propose_many(
         self, site: int, count: int, low: int, high: int, distinct: bool
     ) -> Iterable[int]:
-        if site in self._deps.sizes:
+        if site in self._deps.sizes and not self._is_plain:
             return super().propose_many(site, count, low, high, distinct)
-        pattern = self._pattern(site)
+        excess = self._excess(site, count)
+        pattern = "random" if excess else self._pattern(site)
         if distinct and pattern == "random" and high - low < 4 * count:
             return self._random.sample(range(low, high + 1), count)
+        if excess >= _ANY_VALUE_FROM:
+            return (self._random.randint(low, high) for _ in range(count))
         span = min(self._span(site), self._letters if low == 0 and high < 128 else WIDE)
         span = max(span, count) if distinct else span
         sample = self._sampler(site, count, span, pattern)
         return (sample(low, high) for _ in range(count))
 
     def propose_edges(self, site: int, n: int, m: int) -> Iterable[tuple[int, int]]:
-        shape = None if self._deps.redraws else self._style.shape
+        shape = self._style.shape
+        if self._excess(site, m):
+            if self._is_plain or self._random.random() < 0.5:
+                return ((self._random.randint(1, n), self._random.randint(1, n)) for _ in range(m))
+            shape = None
         return patterns.shaped_edges(self._random, n, m, shape) if m else ()
+
+    def _excess(self, site: int, count: int) -> int:
+        """How many times over the site has drawn what was likely, with these draws."""
+        if self._is_plain:
+            return _ANY_VALUE_FROM
+        if site not in self._deps.redraws:
+            return 0
+        if site not in self._likely:
+            self._likely[site] = 2 * max(count, self._length(site)) + _SPARE_DRAWS
+        self._taken[site] += count
+        return self._taken[site] // self._likely[site]
+
+    def _at_size(self, site: int, low: int, high: int) -> int:
+        """One site can draw a size and then a value, as in a comprehension over their bounds."""
+        if site in self._sizes and (low < 0 or high > MAX_SIZE):
+            if site not in self._values:
+                self._values[site] = self._sampler(site, self._length(site), self._span(site))
+            return self._values[site](low, high)
+        if low < 0 and (high <= 0 or self._random.random() < 0.5):
+            return -self._size(site, -high, -low)
+        return self._size(site, low, high)
 
     def _size(self, site: int, low: int, high: int) -> int:
         style, is_repeated = self._style, site in self._sizes
         order = [*self._sizes, site].index(site)
         least = simplest(low, high)
-        top = min(high, least + style.level)
+        top = high if style.level == FULL else min(high, least + style.level)
+        is_looping = self._taken[site] >= self._likely.get(site, MAX_DRAWS)
         if (pinned := next(self._pinned.get(site, iter(())), None)) is not None:
             value = max(low, min(high, pinned))
+        elif is_looping:
+            value = self._random.randint(least, min(high, top + self._taken[site]))
         elif is_repeated and len(self.values) > min(_MAX_REPEATED, 20 + 6 * style.level):
             value = least
         elif style.sizes is Sizes.ANY or (
@@ -184,6 +238,9 @@ class Sampling(Tape):
         self._sizes[site] = value
         for each in self._deps.counts.get(site, set()) - self._deps.sizes:
             self._samplers.pop(each, None)  # A new list starts.
+            if not is_looping:
+                self._likely.pop(each, None)
+                self._taken.pop(each, None)
         return value
 
     def _length(self, site: int) -> int:
@@ -206,17 +263,11 @@ class Sampling(Tape):
 
     def _sampler(self, site: int, length: int, span: int, name: str | None = None) -> Sampler:
         pattern = PATTERNS[name or self._pattern(site)](self._random, length, self.values)
-        if span == WIDE and not self._deps.redraws:
+        if span == WIDE:
             return pattern
-        patience = 2 * length + 8 if self._deps.redraws else MAX_DRAWS
+        return lambda low, high: pattern(*_within(span, low, high))
 
-        def sample(low: int, high: int) -> int:
-            nonlocal patience
-            if (patience := patience - 1) < 0:
-                return self._random.randint(low, high)
-            centre = simplest(low, high)
-            if span == WIDE:
-                return pattern(low, high)
-            return pattern(max(low, centre - span), min(high, centre + span))
 
-        return sample
+def _within(span: int, low: int, high: int) -> tuple[int, int]:
+    centre = simplest(low, high)
+    return (low, high) if span == WIDE else (max(low, centre - span), min(high, centre + span))

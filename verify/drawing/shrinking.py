@@ -11,7 +11,7 @@ from math import isqrt, log10
 from random import Random
 
 from verify.drawing import sampling
-from verify.drawing.dependencies import Dependencies
+from verify.drawing.dependencies import MAX_SIZE, Dependencies
 from verify.drawing.inputs import Drawn, InputGenerator
 from verify.drawing.tape import Record
 from verify.engine.problem import OutOfBudget
@@ -232,7 +232,8 @@ class Shrinking:
             for place, (site, value) in enumerate(
                 zip(self.best.sites, self.best.values, strict=True)
             )
-            if value != simplest.get(site, 0) and (site in sites if sites else site not in sizes)
+            if value != simplest.get(site, 0)
+            and (site in sites if sites else site not in sizes or not 0 <= value <= MAX_SIZE)
         ]
 
     def _try(self, records: Iterable[Record]) -> _Steps:

@@ -20,7 +20,7 @@ from verify.engine.trials import (
     generous,
     is_borderline,
 )
-from verify.errors import CannotRun, Undecided
+from verify.errors import CannotRun, GeneratorFailed, Undecided
 from verify.running import verdicts
 from verify.running.model import Limits, Program
 from verify.running.threads import Progress, Threads
@@ -73,26 +73,26 @@ class Diagnoser(Generic[Input]):
         self, first: Trial[Input], is_alike: Callable[[Trial[Input]], bool], has_varied: bool
     ) -> Finding[Input]:
         judge = self.judge
-        steps, capped = self._shrink(first, is_alike)
+        steps, capped, notes = self._shrink(first, is_alike)
         best = steps[-1]
         if best.verdict in OVER_A_LIMIT:
-            return Finding(best, [], capped=capped)
-        notes, flaky = [], False
+            return Finding(best, notes, capped=capped)
+        flaky = False
         if stack_note(best.run, best.program):
             # The stack's start moves from run to run, so the last steps may crash only by chance.
             best = next((s for s in reversed(steps) if not differing_rerun(judge, s)), first)
         elif flaky := bool(has_varied or differing_rerun(judge, best)):
-            notes = ["It is flaky: the same input does not always fail. Uninitialised memory?"]
+            notes += ["It is flaky: the same input does not always fail. Uninitialised memory?"]
         elif best.program.sanitized and judge.passes(self.plain, [best.input]):
-            notes = ["It shows only under --sanitize: the plain build passes this input."]
+            notes += ["It shows only under --sanitize: the plain build passes this input."]
         return Finding(best, notes, flaky, capped)
 
     def far_too_slow(self, first: Trial[Input]) -> Finding[Input] | None:
         """A second run that is far over the time limit, of this input or a simpler one."""
-        steps, capped = self._shrink(first, lambda _: True)
+        steps, capped, notes = self._shrink(first, lambda _: True)
         if len(steps) == 1:
             steps = list(self.judge.attempt([Task(first.program, first.input, _far_over(first))]))
-        return Finding(steps[-1], [], capped=capped) if _is_far_too_slow(steps[-1]) else None
+        return Finding(steps[-1], notes, capped=capped) if _is_far_too_slow(steps[-1]) else None
 
     def _located(
         self, finding: Finding[Input], sanitized: Future[Program] | None
@@ -112,8 +112,8 @@ class Diagnoser(Generic[Input]):
 
     def _shrink(
         self, first: Trial[Input], is_alike: Callable[[Trial[Input]], bool]
-    ) -> tuple[list[Trial[Input]], bool]:
-        """The failures from the first to the simplest, and whether a cap cut them short."""
+    ) -> tuple[list[Trial[Input]], bool, list[str]]:
+        """The failures from the first to the simplest, whether they were cut short, and notes."""
         is_slow, over_a_limit = first.verdict is Verdict.TLE, first.verdict in OVER_A_LIMIT
         steps, seconds, ceiling = None, float(_MAX_OWN_SECONDS), _far_over(first)
         if is_slow:
@@ -161,13 +161,19 @@ class Diagnoser(Generic[Input]):
         runs = self.runs // first.program.start_cost
         budget = min(runs, _RUNS_OVER_A_LIMIT) if over_a_limit else runs
         shrinker = Shrinker(fails, budget, packs=not over_a_limit, failing_parts=failing_parts)
-        path = [first]
+        path, notes = [first], []
+        try:
+            with suppress(Undecided):  # The fault is confirmed already.
+                passes = self.judge.problem.simpler(first.input)
+                for given in islice(shrinker.steps(passes, skip_large=is_slow), steps):
+                    path.append(failures[given])
+        except GeneratorFailed as error:
+            notes.append(failure_note(error))
+        return path, cut_short or not shrinker.finished, notes
 
-        with suppress(Undecided):  # The fault is confirmed already.
-            passes = self.judge.problem.simpler(first.input)
-            for given in islice(shrinker.steps(passes, skip_large=is_slow), steps):
-                path.append(failures[given])
-        return path, cut_short or not shrinker.finished
+
+def failure_note(error: GeneratorFailed) -> str:
+    return f"After this fault was found, {error}"
 
 
 def _far_over(trial: Trial[Input]) -> Limits:

@@ -10,7 +10,7 @@ from statistics import median
 from typing import Generic
 
 from verify.engine.batches import BatchRunner, Unfinished
-from verify.engine.diagnose import SHRINK_RUNS, Diagnoser, DistinctFaults
+from verify.engine.diagnose import SHRINK_RUNS, Diagnoser, DistinctFaults, failure_note
 from verify.engine.problem import Batch, Effort, Input, Search
 from verify.engine.steering import GuidedSearch
 from verify.engine.trials import (
@@ -22,7 +22,7 @@ from verify.engine.trials import (
     is_borderline,
     share_of_limit,
 )
-from verify.errors import CannotRun, Undecided
+from verify.errors import CannotRun, GeneratorFailed, Undecided
 from verify.running.model import Program
 from verify.running.threads import Progress, silent
 from verify.running.verdicts import Verdict
@@ -125,6 +125,10 @@ def stress(
             short = plain.cut_short(_KNOWN_SLOW_SECONDS)
             rounds.ceiling = replace(full, cpu_seconds=short.cpu_seconds)
     judge.pool.cancel()
+    if rounds.generator_failure and not result.findings:
+        raise rounds.generator_failure
+    if rounds.generator_failure:
+        result.findings[0].notes.append(failure_note(rounds.generator_failure))
     return result
 
 
@@ -152,11 +156,13 @@ class _Rounds(Generic[Input]):
     ) -> None:
         self._judge, self._builds, self._plain = judge, builds, builds[0]
         self._seconds, self._seed, self._progress = seconds, seed, progress
-        self._inputs, self._batching = search.inputs, judge.problem.batching
+        self._inputs, self._batching = self._until_failure(search.inputs), judge.problem.batching
         self._steps = self._batching.exhaustive() if self._batching else iter(())
         self._unfinished_step: list[tuple[str, Sequence[Batch[Input]]]] = []
         self._times: list[float] = []
         self._started = time.monotonic()
+        # It ends the inputs, but those that are under way are still judged.
+        self.generator_failure: GeneratorFailed | None = None
         self.result = Stress(search, search.core)
         self.batch_runner: BatchRunner[Input] = BatchRunner(judge.pool, self._plain)
         # At first a slow run ends at the time limit: a clear excess is quicker to show elsewhere.
@@ -170,6 +176,12 @@ class _Rounds(Generic[Input]):
             yield trial
             self._started = time.monotonic() - self.result.search_seconds
         self._tally()
+
+    def _until_failure(self, inputs: Iterator[Input]) -> Iterator[Input]:
+        try:
+            yield from inputs
+        except GeneratorFailed as error:
+            self.generator_failure = error
 
     def _rounds(self) -> Iterator[Trial[Input]]:
         yield from self._files(_FIRST_FILES)

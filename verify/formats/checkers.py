@@ -1,8 +1,11 @@
 """How a package's outputs are judged where several are right, and each judge's adapter for it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from decimal import Decimal
+from pathlib import Path
+
+from verify.tokens import Comparison
 
 # The note of such a package, so that it is not judged by its tokens when it is read back.
 NEEDS_CHECKER = "other outputs than the answer files can be right"
@@ -12,6 +15,7 @@ MAIN = "checker.cpp"
 _LOAD = """import sys
 import types
 
+getattr(sys, "set_int_max_str_digits", int)(0)
 problem = types.ModuleType("fxx_problem")
 problem.Draw = object
 sys.modules.update(dict.fromkeys(["verify", "verify.drawing", "fxx_problem"], problem))
@@ -29,48 +33,39 @@ def accepts(*files):
         return False
 
 """
+# Hydro, which imports ICPC packages too, calls their checkers in testlib's way.
 _ICPC_MAIN = """
-given, answer = (open(name, "rb").read() for name in sys.argv[1:3])
-sys.exit(42 if accepts(given, answer, sys.stdin.buffer.read()) else 43)
+import os
+
+if os.path.isdir(sys.argv[3]):
+    given, answer = (open(name, "rb").read() for name in sys.argv[1:3])
+    sys.exit(42 if accepts(given, answer, sys.stdin.buffer.read()) else 43)
+given, output, answer = (open(name, "rb").read() for name in sys.argv[1:4])
+is_right = accepts(given, answer, output)
+print("ok " if is_right else "wrong answer ", file=sys.stderr)
+sys.exit(0 if is_right else 1)
 """
 _DMOJ_CHECK = """
 def check(process_output, judge_output, judge_input, **others):
     return accepts(judge_input, judge_output, process_output)
 """
-ICPC_ADAPTER = """// Translates the arguments and exit code of a testlib checker.
-#include <cstdio>
-#include <cstdlib>
-#include <sys/wait.h>
-#include <unistd.h>
+# What testlib prints for `_pc` and `quitp`. The exit code tells nothing: `_pc(0)` exits with 0.
+_CREDIT = re.compile(rb"(?m)^(?:partially correct \((?P<percent>\d+)\)|points (?P<points>[\d.]+))")
 
-// glibc gives a constructor main's arguments: input, answer and feedback folder.
-__attribute__((constructor(101))) static void adapt(int, char **argv) {
-    static char path[4200];
-    snprintf(path, sizeof path, "%s/team_output.txt", argv[3]);
-    FILE *copy = fopen(path, "wb");
-    if (!copy) _exit(1);
-    for (int c; (c = getchar()) != EOF;) putc(c, copy);
-    if (fclose(copy)) _exit(1);
-    pid_t child = fork();
-    if (child == 0) {
-        argv[3] = argv[2];
-        argv[2] = path;
-        return;
-    }
-    int status;
-    if (child < 0 || waitpid(child, &status, 0) < 0 || !WIFEXITED(status)) _exit(1);
-    remove(path);
-    int code = WEXITSTATUS(status);
-    _exit(code == 0 ? 42 : code == 1 || code == 2 || code == 4 || code == 8 ? 43 : 1);
-}
-"""
+
+def is_full_credit(said: bytes) -> bool | None:
+    """None if a testlib checker gave no partial credit. Points are out of 1 or 100, as on Hydro."""
+    if not (credit := _CREDIT.search(said)):
+        return None
+    return credit["percent"] == b"100" or credit["points"] in (b"1", b"100")
 
 
 @dataclass(frozen=True)
 class Checker:
     """With none of these, it is of a kind that no package can hold."""
 
-    tolerance: Decimal | None = None
+    # A tolerance, or any letter case.
+    comparison: Comparison | None = None
     # A testlib checker as `MAIN`, and its headers.
     cpp: Mapping[str, str] = field(default_factory=dict)
     # A problem file with `check`.
@@ -83,6 +78,15 @@ class Checker:
     @property
     def is_whole_cpp(self) -> bool:
         return MAIN in self.cpp and ("testlib.h" in self.cpp or "testlib.h" not in self.cpp[MAIN])
+
+    @property
+    def gives_partial_credit(self) -> bool:
+        return bool(re.search(r"\b(_pc|quitp)\s*\(", self.cpp.get(MAIN, "")))
+
+    def cpp_for_icpc(self) -> str:
+        """In one source, since DOMjudge builds no more."""
+        adapter = Path(__file__).with_name("adapter.cpp").read_text(encoding="utf-8")
+        return adapter + self.cpp[MAIN]
 
     def python_for_icpc(self) -> str:
         return _LOAD.format(source=self.python) + _ICPC_MAIN

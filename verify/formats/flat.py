@@ -22,10 +22,13 @@ def _files(package: Package) -> dict[str, str]:
 def _read(files: Files, inputs: Sequence[str]) -> Scheme | None:
     if not (config := configs.find(files, _CONFIG)):
         return None
-    subtasks = [
-        Subtask(configs.points(each["points"]), tuple(config.folder + t for t in each["tests"]))
-        for each in config.data.get("subtasks") or []
-    ]
+
+    def subtasks() -> list[Subtask]:
+        return [
+            Subtask(configs.points(each["points"]), tuple(config.folder + t for t in each["tests"]))
+            for each in config.data.get("subtasks") or []
+        ]
+
     return Scheme(subtasks, config.note, [config.name])
 
 

@@ -9,9 +9,10 @@ from xml.etree import ElementTree
 
 from verify.errors import Refused
 from verify.formats import configs
-from verify.formats.layout import Files, Layout, Scheme
+from verify.formats.layout import Files, Layout, Scheme, Settings
 from verify.formats.listing import MAX_BYTES, Entry
 from verify.formats.package import Package, Subtask, in_html
+from verify.tokens import Comparison, Spacing
 
 _FILE = "problem.xml"
 _HEAD_BYTES = 4096
@@ -22,22 +23,27 @@ _MARKED = re.compile(r"(?P<group>[^.]*)[^\[]*\[(?P<points>[0-9]{1,6})\].*")
 
 def tests_in(files: Files) -> Iterator[tuple[str, Entry]]:
     for name in _archives(files):
-        if files[name].size > MAX_BYTES:
-            raise Refused(f"{name} is over the limit of {MAX_BYTES >> 20} MiB")
-        try:
-            items = ElementTree.fromstring(files[name].read()).findall("item")
-        except (ElementTree.ParseError, LookupError, ValueError) as error:
-            raise Refused(f"{name} is not valid XML: {error}") from None
-        if len(items) != 1:
-            raise Refused(f"{name} holds {len(items)} problems, and fxx reads one")
+        item = _item(files, name)
         for tag, suffix in ("test_input", "in"), ("test_output", "out"):
-            nodes = items[0].findall(tag)
+            nodes = item.findall(tag)
             stems = [node.get("name") or str(n) for n, node in enumerate(nodes, 1)]
             if len(set(stems)) < len(stems):
                 raise Refused(f"{name} has two tests of one name")
             for stem, node in zip(stems, nodes, strict=True):
                 data = (node.text or "").encode()
                 yield f"{name}/{stem}.{suffix}", Entry(len(data), partial(io.BytesIO, data))
+
+
+def _item(files: Files, name: str) -> ElementTree.Element:
+    if files[name].size > MAX_BYTES:
+        raise Refused(f"{name} is over the limit of {MAX_BYTES >> 20} MiB")
+    try:
+        items = ElementTree.fromstring(files[name].read()).findall("item")
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
+        raise Refused(f"{name} is not valid XML: {error}") from None
+    if len(items) != 1:
+        raise Refused(f"{name} holds {len(items)} problems, and fxx reads one")
+    return items[0]
 
 
 def _archives(files: Files) -> list[str]:
@@ -62,7 +68,9 @@ def _files(package: Package) -> dict[str, bytes]:
     item, statement = ElementTree.SubElement(root, "item"), package.statement
 
     def add(tag: str, text: object, **attributes: str) -> None:
-        ElementTree.SubElement(item, tag, attributes).text = str(text)
+        # QDUOJ's importer crashes on a test that has no text.
+        blank = "\n" if tag.endswith(("_input", "_output")) else ""
+        ElementTree.SubElement(item, tag, attributes).text = str(text) or blank
 
     add("title", package.name)
     add("time_limit", package.limits.milliseconds, unit="ms")
@@ -87,14 +95,32 @@ def _files(package: Package) -> dict[str, bytes]:
 def _read(files: Files, inputs: Sequence[str]) -> Scheme | None:
     if not (archives := [n for n in _archives(files) if inputs[0].startswith(f"{n}/")]):
         return None
-    marks = {name: _MARKED.fullmatch(name.removeprefix(f"{archives[0]}/")) for name in inputs}
+    name, item = archives[0], _item(files, archives[0])
+
+    def limit(tag: str, small_unit: str, small: float, large: float) -> int | None:
+        if (node := item.find(tag)) is None:
+            return None
+        is_small = node.get("unit", "").lower() == small_unit
+        return round(float(node.text or "") * (small if is_small else large))
+
+    limits = limit("time_limit", "ms", 1, 1000), limit("memory_limit", "kb", 1 / 1024, 1)
+    has_checker = bool(item.findtext("spj", "").strip())
+    comparison = Comparison(spacing=Spacing.ANY if has_checker else Spacing.TRIMMED)
+    note, settings = (
+        configs.note_in(files[name].read(_HEAD_BYTES)),
+        Settings(*limits, comparison, has_checker),
+    )
+    return Scheme(lambda: _subtasks(name, inputs), note, archives, settings)
+
+
+def _subtasks(archive: str, inputs: Sequence[str]) -> list[Subtask]:
+    marks = {name: _MARKED.fullmatch(name.removeprefix(f"{archive}/")) for name in inputs}
     groups = defaultdict(list)
     for name, mark in marks.items() if any(marks.values()) else ():
         if not mark:
             raise ValueError(f"{name} has no points in its name")
         groups[mark["group"]].append((int(mark["points"]), name))
-    subtasks = [Subtask(sum(p for p, _ in g), tuple(t for _, t in g)) for g in groups.values()]
-    return Scheme(subtasks, configs.note_in(files[archives[0]].read(_HEAD_BYTES)), archives)
+    return [Subtask(sum(p for p, _ in g), tuple(t for _, t in g)) for g in groups.values()]
 
 
 def _lacks(package: Package) -> list[str]:

@@ -1,18 +1,34 @@
 """Hydro's problem archive."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from verify.formats import configs
 from verify.formats.checkers import MAIN, Checker
-from verify.formats.layout import Files, Layout, Scheme, numbered, numbered_in, paired
-from verify.formats.package import Package, Subtask, equal_shares
+from verify.formats.layout import (
+    Files,
+    Layout,
+    Scheme,
+    Settings,
+    numbered,
+    numbered_in,
+    paired,
+    require_same_limits,
+)
+from verify.formats.package import Package, Subtask
+from verify.tokens import Comparison, Spacing
 
 _ROOT, _TESTS, _CONFIG = "fxx/", "fxx/testdata/", "config.yaml"
 # It takes the language from the suffix.
 _CHECKER = "checker.cc"
 # What its judge allows by default for the time limits of all tests together.
 _TOTAL_SECONDS = 60
+_MAX_CASES, _MAX_MEGABYTES = 100, 512
+_TIME_UNITS = {"": 1, "ms": 1, "m": 1, "s": 1000, "us": 0.001, "u": 0.001}
+_MEMORY_UNITS = {"": 1, "k": 1 / 1024, "kb": 1 / 1024, "m": 1, "mb": 1, "g": 1024, "gb": 1024}
+_SPACINGS = {"default": Spacing.TRIMMED, "strict": Spacing.EXACT}
 
 
 def _inputs(package: Package) -> list[str]:
@@ -51,25 +67,83 @@ def _carries(checker: Checker) -> bool:
 def _read(files: Files, inputs: Sequence[str]) -> Scheme | None:
     if not (config := configs.find(files, _CONFIG)):
         return None
-    given, subtasks = config.data.get("subtasks") or [], []
-    tests = [tuple(config.folder + case["input"] for case in each["cases"]) for each in given]
-    by_id = {each.get("id", n + 1): tests[n] for n, each in enumerate(given)}
-    for each, own in zip(given, tests, strict=True):
-        needed = tuple(test for other in each.get("if") or [] for test in by_id[other])
-        points, kind = configs.points(each["score"]), each.get("type", "min")
-        if kind not in ("min", "sum") or not points or any("score" in c for c in each["cases"]):
-            raise ValueError("a subtask needs a score of its own, and the type min or sum")
-        shares = equal_shares(own, points) if kind == "sum" else [Subtask(points, own)]
-        subtasks += [Subtask(share.points, share.tests + needed) for share in shares]
+    data = config.data
+    given = [{"type": "sum", "cases": data["cases"]}] if data.get("cases") else data.get("subtasks")
+    if (given := given or []) and all("id" in each for each in given):
+        given = sorted(given, key=lambda each: each["id"])
+    # A case takes its limits from its subtask, and that from the file.
+    scopes = [{**data, **each, **case} for each in given for case in each["cases"]] or [data]
+    times = [_amount(each.get("time") or 1000, _TIME_UNITS) for each in scopes]
+    memories = [_amount(each.get("memory") or 256, _MEMORY_UNITS) for each in scopes]
+    is_plain = data.get("type", "default") == "default"
+    spacing = _SPACINGS.get(data.get("checker_type") or "default") if is_plain else None
+    comparison = Comparison(spacing=spacing or Spacing.ANY)
+
+    def subtasks() -> list[Subtask]:
+        require_same_limits(zip(times, memories, strict=True))
+        return _subtasks(given, config.folder)
+
     root = config.folder.removesuffix("testdata/")
-    own_files = [config.name, f"{root}problem.yaml", f"{root}problem.md"]
-    return Scheme([] if subtasks == equal_shares(inputs) else subtasks, config.note, own_files)
+    return Scheme(
+        subtasks,
+        config.note,
+        [config.name, f"{root}problem.yaml", f"{root}problem.md"],
+        Settings(max(times), max(memories), comparison, has_checker=not spacing),
+        are_shares=[(s.get("type"), s.get("score", 100)) for s in given] == [("sum", 100)],
+    )
+
+
+def _amount(value: object, units: Mapping[str, float]) -> int:
+    if (
+        not (found := re.fullmatch(r"([\d.]+)([a-z]*)", str(value).lower()))
+        or found[2] not in units
+    ):
+        raise ValueError(f"{value!r} is no limit")
+    return round(float(found[1]) * units[found[2]])
+
+
+def _subtasks(given: Sequence[Any], folder: str) -> list[Subtask]:
+    found: list[Subtask] = []
+    # By id, the tests of each subtask and of all that it needs, directly or not.
+    needs: dict[str, tuple[str, ...]] = {}
+    for number, (each, points) in enumerate(zip(given, _scores(given, 100), strict=True), 1):
+        own = tuple(folder + case["input"] for case in each["cases"])
+        if not needs.keys() >= set(others := [str(other) for other in each.get("if") or []]):
+            raise ValueError("a subtask's `if` names one that does not come before it")
+        needed = tuple(dict.fromkeys(test for other in others for test in needs[other]))
+        needs[str(each.get("id", number))] = own + needed
+        if (kind := each.get("type", "min")) == "sum":
+            shares = zip(_scores(each["cases"], points), own, strict=True)
+            found += [Subtask(share, (test, *needed)) for share, test in shares]
+        elif kind == "min":
+            worths = (configs.points(case.get("score") or points) for case in each["cases"])
+            found.append(Subtask(min([points, *worths]), own + needed))
+        else:
+            raise ValueError(f"a subtask has the type {kind}, and fxx reads min and sum")
+    return found
+
+
+def _scores(items: Sequence[Any], total: float) -> list[float]:
+    """Those with no score share what is left in whole points, and the last get any odd ones."""
+    given = [configs.points(each.get("score") or 0) for each in items]
+    count = given.count(0)
+    base, odd = divmod(int(max(total - sum(given), 0)), count or 1)
+    shares = iter([base] * (count - odd) + [base + 1] * odd)
+    return [each or next(shares) for each in given]
 
 
 def _review(folder: Path, package: Package) -> list[str]:
-    most = int(_TOTAL_SECONDS / package.limits.cpu_seconds)
-    advice = f"Hydro judges at most {most} such tests, unless its total_time_limit is raised"
-    return [advice] if len(package.tests) > most else []
+    warnings = []
+    if len(package.tests) > (most := int(_TOTAL_SECONDS / package.limits.cpu_seconds)):
+        advice = "unless its total_time_limit is raised"
+        warnings.append(f"Hydro judges at most {most} such tests, {advice}")
+    if len(package.tests) > _MAX_CASES:
+        warnings.append(
+            f"Hydro takes at most {_MAX_CASES} tests, unless its testcases_max is raised"
+        )
+    if package.limits.megabytes > _MAX_MEGABYTES:
+        warnings.append(f"Hydro allows at most {_MAX_MEGABYTES} MB, unless its memoryMax is raised")
+    return warnings
 
 
 def _lacks(package: Package) -> list[str]:

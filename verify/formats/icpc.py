@@ -1,20 +1,25 @@
 """The ICPC problem package, in its legacy format."""
 
+import math
 import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
 from pathlib import Path
 from posixpath import dirname
 
 from verify.errors import Refused
 from verify.formats import configs
-from verify.formats.checkers import ICPC_ADAPTER, Checker
-from verify.formats.layout import Files, Layout, Scheme, numbered_in, paired
+from verify.formats.checkers import MAIN, Checker
+from verify.formats.layout import Files, Layout, Scheme, Settings, numbered_in, paired
 from verify.formats.package import Package, Subtask
+from verify.running.model import MIB
 from verify.running.verdicts import Verdict
+from verify.tokens import Comparison, Spacing
 
-_CONFIG, _GROUP = "problem.yaml", "testdata.yaml"
+_CONFIG, _GROUP, _NEW_GROUP = "problem.yaml", "testdata.yaml", "test_group.yaml"
 _SAMPLE, _SECRET = "data/sample/", "data/secret/"
 # The format has no folder for MLE: its judges cap memory, and the program then crashes.
 _SUBMISSION_FOLDERS = {
@@ -25,7 +30,11 @@ _SUBMISSION_FOLDERS = {
     Verdict.MLE: "run_time_error",
     None: "partially_accepted",
 }
-_VALIDATOR = "output_validators/fxx_check/"
+# Hydro takes a checker only from a folder of this name. Release 0122510 wrote the second.
+_VALIDATOR, _OLD_VALIDATOR = "output_validators/checker/", "output_validators/fxx_check/"
+# The defaults of problemtools.
+_MEMORY_MEGABYTES, _OUTPUT_MEGABYTES = 1024, 8
+_MAX_LIMIT_FILE = 4096
 
 
 def among_tests(names: Collection[str]) -> list[str]:
@@ -57,11 +66,18 @@ def _files(package: Package) -> dict[str, str | bytes]:
     }
     if package.is_scored:
         config |= {"type": "scoring", "grading": {"show_test_data_groups": True}}
-    limits = {"limits": {"memory": package.limits.megabytes}}
-    checking, validator = _checking(package.checker or Checker())
+    limits = {"memory": package.limits.megabytes}
+    # With room for an output that has more spaces than the answer.
+    if (output := math.ceil(2 * package.longest_answer / MIB)) > _OUTPUT_MEGABYTES:
+        limits["output"] = output
+    checker = package.checker or Checker()
+    validator = _validator(checker)
+    checking = {"validation": "custom"} if validator else _flags(package)
+    # Flags say all that a later reader needs.
+    note = "" if checker.comparison else package.note
     files: dict[str, str | bytes] = {
         **{_VALIDATOR + name: text for name, text in validator.items()},
-        _CONFIG: configs.written(config | limits | checking, package.note),
+        _CONFIG: configs.written({**config, "limits": limits, **checking}, note),
         # Hydro, which imports this too, cannot read the number in quotes.
         "domjudge-problem.ini": f"timelimit={package.limits.cpu_seconds}\n",
         "input_validators/validate.cpp": package.validator_cpp,
@@ -76,14 +92,20 @@ def _files(package: Package) -> dict[str, str | bytes]:
     return {**dict(sorted(files.items())), **paired(package, _inputs(package), ".ans")}
 
 
-def _checking(checker: Checker) -> tuple[dict[str, str], dict[str, str]]:
+def _validator(checker: Checker) -> dict[str, str]:
     if checker.python:
-        return {"validation": "custom"}, {"main.py": checker.python_for_icpc()}
-    if checker.is_whole_cpp:
-        return {"validation": "custom"}, {**checker.cpp, "fxx_adapter.cpp": ICPC_ADAPTER}
-    if checker.tolerance is not None:
-        return {"validator_flags": f"float_tolerance {checker.tolerance:f}"}, {}
-    return {}, {}
+        return {"main.py": checker.python_for_icpc()}
+    return {**checker.cpp, MAIN: checker.cpp_for_icpc()} if checker.is_whole_cpp else {}
+
+
+def _flags(package: Package) -> dict[str, str]:
+    comparison = (package.checker and package.checker.comparison) or Comparison()
+    has_letters = any(re.search("[A-Za-z]", test.answers) for test in package.tests)
+    flags = ["case_sensitive"] if has_letters and not comparison.ignore_case else []
+    if comparison.absolute is not None:
+        name = "float_absolute_tolerance" if comparison.relative is None else "float_tolerance"
+        flags.append(f"{name} {comparison.absolute:f}")
+    return {"validator_flags": " ".join(flags)} if flags else {}
 
 
 def _groups(package: Package) -> Iterator[tuple[str, dict[str, object]]]:
@@ -104,23 +126,77 @@ def _leftovers(folder: Path, solutions: Collection[str]) -> Iterator[Path]:
     yield from (folder / "data" / _GROUP, folder / _SAMPLE / _GROUP)
     for verdict in _SUBMISSION_FOLDERS.values():
         yield from (folder / "submissions" / verdict / name for name in solutions)
-    yield from (folder / _VALIDATOR).glob("*.*")
+    for validator in _VALIDATOR, _OLD_VALIDATOR:
+        yield from (folder / validator).glob("*.*")
 
 
 def _read(files: Files, inputs: Sequence[str]) -> Scheme | None:
     if not (among_tests(files) and (config := configs.find(files, _CONFIG, may_be_empty=True))):
         return None
-    groups = defaultdict(list)
-    for name in inputs if "scoring" in config.data.get("type", "") else ():
-        if name.startswith(config.folder + _SECRET):
-            groups[f"{dirname(name)}/{_GROUP}"].append(name)
-    subtasks = []
-    for name, tests in groups.items():
-        group = configs.read(files, name).data
-        if "min" not in group["grader_flags"].split():
-            raise ValueError(f"{name} has a grader other than min")
-        subtasks.append(Subtask(configs.points(group["accept_score"]), tuple(tests)))
-    return Scheme(subtasks, config.note, [config.name, *(n for n in files if n.endswith(_GROUP))])
+
+    def subtasks() -> list[Subtask]:
+        groups = defaultdict(list)
+        for name in inputs if "scoring" in config.data.get("type", "") else ():
+            if name.startswith(config.folder + _SECRET):
+                groups[f"{dirname(name)}/{_GROUP}"].append(name)
+        found = []
+        for name, tests in groups.items():
+            group = configs.read(files, name).data
+            if "min" not in group["grader_flags"].split():
+                raise ValueError(f"{name} has a grader other than min")
+            found.append(Subtask(configs.points(group["accept_score"]), tuple(tests)))
+        return found
+
+    own_files = [config.name, *(name for name in files if name.endswith((_GROUP, _NEW_GROUP)))]
+    return Scheme(subtasks, config.note, own_files, _settings(files, config, inputs))
+
+
+def _settings(files: Files, config: configs.Config, inputs: Sequence[str]) -> Settings:
+    limits, root = config.data.get("limits") or {}, config.folder
+    seconds = limits.get("time_limit")
+    for name, key in (".timelimit", rb""), ("domjudge-problem.ini", rb"timelimit\s*=\s*['\"]?"):
+        text = files[root + name].read(_MAX_LIMIT_FILE) if root + name in files else b""
+        if not seconds and (found := re.search(key + rb"([\d.]+)", text)):
+            seconds = found[1]
+    own_flags = (config.data.get("validator_flags") or "").split()
+    flags = {(*own_flags, *_group_flags(files, root, each)) for each in set(map(dirname, inputs))}
+    is_custom = config.data.get("validation", "default") != "default" or any(
+        name.startswith(f"{root}output_validator/") for name in files
+    )
+    comparison = None if is_custom or len(flags) > 1 else _comparison(flags.pop())
+    return Settings(
+        round(float(seconds) * 1000) if seconds else None,
+        int(limits.get("memory") or _MEMORY_MEGABYTES),
+        comparison or Comparison(),
+        has_checker=comparison is None,
+    )
+
+
+def _group_flags(files: Files, root: str, folder: str) -> list[str]:
+    """A group without flags has those of the group above it."""
+    for name, key in (_GROUP, "output_validator_flags"), (_NEW_GROUP, "output_validator_args"):
+        if f"{folder}/{name}" in files:
+            flags = configs.read(files, f"{folder}/{name}", may_be_empty=True).data.get(key)
+            if flags is not None:
+                return flags.split() if isinstance(flags, str) else list(map(str, flags))
+    return _group_flags(files, root, dirname(folder)) if len(folder) > len(f"{root}data") else []
+
+
+def _comparison(flags: Sequence[str]) -> Comparison | None:
+    """None unless the default validator takes these flags."""
+    found, words = Comparison(ignore_case=True), iter(flags)
+    for word in words:
+        if word == "case_sensitive":
+            found = replace(found, ignore_case=False)
+        elif word == "space_change_sensitive":
+            found = replace(found, spacing=Spacing.EXACT)
+        elif kind := re.fullmatch("float_(absolute_|relative_)?tolerance", word):
+            value = Decimal(repr(float(next(words, ""))))
+            found = found if kind[1] == "relative_" else replace(found, absolute=value)
+            found = found if kind[1] == "absolute_" else replace(found, relative=value)
+        else:
+            return None
+    return found
 
 
 def _review(folder: Path, package: Package) -> list[str]:
@@ -134,10 +210,18 @@ def _review(folder: Path, package: Package) -> list[str]:
 
 
 def _lacks(package: Package) -> list[str]:
-    advice = "Its points are for problemtools. For Hydro, use --format hydro."
-    return [advice] if package.is_scored else []
+    checker = package.checker or Checker()
+    if package.is_scored:
+        return ["Its points are for problemtools. For Hydro, use --format hydro."]
+    if checker.comparison:
+        return ["Hydro, if it imports this, ignores the tolerance and the letter case."]
+    if checker.is_whole_cpp and not checker.needs_only_testlib:
+        return ["Hydro, if it imports this, cannot build a checker with headers of its own."]
+    return []
 
 
-LAYOUT = Layout(
-    _inputs, _files, _leftovers, _read, _lacks, _review, lambda c: bool(_checking(c)[0])
-)
+def _carries(checker: Checker) -> bool:
+    return bool(checker.comparison or _validator(checker))
+
+
+LAYOUT = Layout(_inputs, _files, _leftovers, _read, _lacks, _review, _carries)

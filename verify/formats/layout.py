@@ -1,24 +1,58 @@
-"""What a judge's format is: a way to lay a package out as files, and to read its points back."""
+"""What a judge's format is: a way to lay a package out as files, and to read its settings back."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from verify.formats.checkers import Checker
 from verify.formats.listing import Entry
 from verify.formats.package import Package, Subtask
+from verify.running.model import DefaultLimits
+from verify.tokens import Comparison
 
 Files = Mapping[str, Entry]
 
 
+# Judges charge Java for its heap alone, and fxx measures the whole JVM.
+_JVM_MEGABYTES = 64
+# The largest that the options allow.
+_MAX_MILLISECONDS, _MAX_MEGABYTES = 600_000, 65_536
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How a package has its tests judged. A limit that it does not give is None."""
+
+    milliseconds: int | None = None
+    megabytes: int | None = None
+    comparison: Comparison = field(default_factory=Comparison)
+    # Whether its judge compares outputs in some way that fxx cannot read from it.
+    has_checker: bool = False
+
+    def __post_init__(self) -> None:
+        for limit, most in (self.milliseconds, _MAX_MILLISECONDS), (self.megabytes, _MAX_MEGABYTES):
+            if limit is not None and not 0 < limit <= most:
+                raise ValueError(f"a limit of {limit} is out of range")
+
+    def limits(self, defaults: DefaultLimits) -> DefaultLimits:
+        for_java = self.megabytes and self.megabytes + _JVM_MEGABYTES
+        return DefaultLimits(
+            defaults.overridden(self.milliseconds, self.megabytes).usual,
+            defaults.overridden(self.milliseconds, for_java).java,
+        )
+
+
 @dataclass(frozen=True)
 class Scheme:
-    # None of them, if files weigh equally.
-    subtasks: list[Subtask]
+    # It gives none if files weigh equally, and raises if the judge's score cannot be told.
+    subtasks: Callable[[], list[Subtask]]
     note: str
     # The files that say so, first, and others of the format that are not tests.
     own_files: Sequence[str]
+    settings: Settings = field(default_factory=Settings)
+    # Whether those subtasks only share 100 points out among the files.
+    are_shares: bool = False
 
 
 @dataclass(frozen=True)
@@ -51,3 +85,8 @@ def paired(package: Package, inputs: Sequence[str], suffix: str = ".out") -> dic
     for name, test in zip(inputs, package.tests, strict=True):
         files |= {name: test.input, name.removesuffix(".in") + suffix: test.answers}
     return files
+
+
+def require_same_limits(limits: Iterable[object]) -> None:
+    if len(set(limits)) > 1:
+        raise ValueError("its tests have different limits, and fxx holds all to the largest")

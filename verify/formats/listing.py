@@ -5,6 +5,7 @@ import os
 import posixpath
 import re
 import stat
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -18,7 +19,7 @@ from typing import IO
 from verify.errors import Refused
 
 _MAX_LINK = 4096
-_UTF8_FLAG = 0x800
+_UTF8_FLAG, _WINDOWS = 0x800, 0
 MAX_BYTES = 64 * 2**20
 _MAX_FILES = 50_000
 
@@ -82,9 +83,9 @@ def of_folder(folder: Path, depth: int = -1, above: tuple[str, ...] = ()) -> Lis
 
 
 def of_zip(archive: zipfile.ZipFile) -> Listing:
-    members = {posixpath.normpath(_name(info)): info for info in archive.infolist()}
-    for info in archive.infolist():
-        name = _name(info)
+    names = _names(archive)
+    members = {posixpath.normpath(name): info for info, name in names.items()}
+    for info, name in names.items():
         if name.endswith("/") or any(map(is_hidden, name.split("/"))):
             continue
         if members[posixpath.normpath(name)] is not info:
@@ -100,13 +101,35 @@ def of_zip(archive: zipfile.ZipFile) -> Listing:
             yield name, Entry(target.file_size, partial(archive.open, target))
 
 
-def _name(info: zipfile.ZipInfo) -> str:
-    name = info.orig_filename
-    # A zip does not say how unflagged names are encoded: macOS uses UTF-8, Chinese Windows GBK.
-    for encoding in () if info.flag_bits & _UTF8_FLAG else ("gbk", "utf-8"):
+def folders_in_zip(source: Path) -> list[tuple[str, None]]:
+    """Those with an entry of their own, as an empty one has."""
+    with zipfile.ZipFile(source) as archive:
+        names = [name for name in _names(archive).values() if name.endswith("/")]
+    return [(name, None) for name in names if not any(map(is_hidden, name.split("/")))]
+
+
+def _names(archive: zipfile.ZipFile) -> dict[zipfile.ZipInfo, str]:
+    names = {info: info.orig_filename for info in archive.infolist()}
+    raw = {info: n.encode("cp437") for info, n in names.items() if not info.flag_bits & _UTF8_FLAG}
+    encoding = _encoding(b"/".join(raw.values()), any(i.create_system == _WINDOWS for i in raw))
+    names |= {info: name.decode(encoding) for info, name in raw.items()}
+    # Some Windows tools write backslashes.
+    return {info: name.replace("\\", "/").replace("\0", "") for info, name in names.items()}
+
+
+def _encoding(names: bytes, is_from_windows: bool) -> str:
+    """A zip does not say how it encodes names: macOS uses UTF-8, and Chinese Windows GBK."""
+    readings = {}
+    for encoding in "utf-8", "gbk", "cp437":
         with suppress(UnicodeError):
-            name = info.orig_filename.encode("cp437").decode(encoding)
-    return name.replace("\\", "/").replace("\0", "")  # Some Windows tools write backslashes.
+            readings[encoding] = names.decode(encoding)
+    # GBK that happens to be valid UTF-8 reads as letters of two bytes, in a jumble of scripts.
+    letters = {c for c in readings.get("utf-8", "") if not c.isascii()}
+    if "gbk" in readings and letters and max(letters) < "\u0800":
+        scripts = {unicodedata.name(c, "").partition(" ")[0] for c in letters} - {"COMBINING"}
+        if is_from_windows or len(scripts) > 1:
+            return "gbk"
+    return next(iter(readings))
 
 
 def _is_link(info: zipfile.ZipInfo) -> bool:
@@ -114,7 +137,8 @@ def _is_link(info: zipfile.ZipInfo) -> bool:
 
 
 def is_hidden(name: str) -> bool:
-    return name == "__MACOSX" or (name.startswith(".") and name not in (".", ".."))
+    # Many ICPC packages keep their time limit in the last.
+    return name == "__MACOSX" or (name.startswith(".") and name not in (".", "..", ".timelimit"))
 
 
 def natural_order(name: str) -> list[str]:

@@ -97,6 +97,10 @@ class Package:
     def tests(self) -> list[Test]:
         return [test for part in self.parts for test in part.tests]
 
+    @property
+    def longest_answer(self) -> int:
+        return max(len(test.answers.encode()) for test in self.tests)
+
     def numbers(self) -> list[tuple[Part, range]]:
         """Each part with the numbers of its tests, which count on from 1."""
         found, done = [], 1

@@ -7,7 +7,8 @@ paths are the same but for that, and the closest likeness wins.
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from itertools import islice
@@ -16,7 +17,7 @@ from posixpath import dirname, splitext
 
 from verify.errors import Refused
 from verify.formats import LAYOUTS, fps, icpc, listing
-from verify.formats.layout import Files, Scheme
+from verify.formats.layout import Files, Scheme, Settings
 from verify.formats.listing import Entry
 from verify.formats.package import Subtask, equal_shares
 from verify.tokens import first_difference
@@ -51,7 +52,7 @@ class _File:
     @property
     def words(self) -> tuple[str, ...]:
         stem, suffix = splitext(self.name)
-        bare = _ROLE_WORD.sub("/", stem + suffix * suffix[1:].isdigit()).casefold()
+        bare = _ROLE_WORD.sub("/", self.name if suffix[1:].isdigit() else stem).casefold()
         return tuple(re.findall(r"[0-9]+|[^\W\d_]+", bare))
 
 
@@ -73,10 +74,24 @@ class Pairing:
 
 
 def pair(names: Iterable[str], role_by_content: Callable[[str], Role | None]) -> Pairing:
-    result, loose = Pairing(), []
-    for name in names:
-        if file := _classify(name, role_by_content):
+    result, readings = Pairing(), {name: _readings(name, role_by_content) for name in names}
+    present = {(file.role, file.rest) for each in readings.values() for file in each}
+    # Of an answer such as `test1.ans`, the input may be `test1.txt`.
+    unclaimed = {
+        file.rest
+        for each in readings.values()
+        for file in each[:1]
+        if file.role is Role.ANSWER and (Role.INPUT, file.rest) not in present
+    }
+    loose = []
+    for name, options in readings.items():
+        stem, suffix = splitext(name)
+        # In `out/empty_input.txt`, the word that counts is the one in which its partner differs.
+        partnered = (f for f in options if all((role, f.rest) in present for role in Role))
+        if file := next(partnered, options[0] if options else None):
             loose.append(file)
+        elif stem in unclaimed and _PLAIN_SUFFIX.fullmatch(suffix):
+            loose.append(_File(name, Role.INPUT, stem, False))
         else:
             result.skipped[name] = "neither an input nor an answer"
     for index, likeness in enumerate(_LIKENESSES):
@@ -104,18 +119,20 @@ def pair(names: Iterable[str], role_by_content: Callable[[str], Role | None]) ->
     return result
 
 
-def _classify(name: str, role_by_content: Callable[[str], Role | None]) -> _File | None:
+def _readings(name: str, role_by_content: Callable[[str], Role | None]) -> list[_File]:
+    """Each role that the file may have, the likeliest first."""
     stem, suffix = splitext(name)
-    if words := list(_ROLE_WORD.finditer(name)):
-        word = words[-1]
-        by_suffix = word.span() == (len(stem) + 1, len(name))
-        # Not `read_input.py`.
-        if by_suffix or _PLAIN_SUFFIX.fullmatch(suffix) or role_by_content(name):
-            rest = stem if by_suffix else name[: word.start()] + name[word.end() :]
-            return _File(name, Role[str(word.lastgroup)], rest, by_suffix)
-        return None
-    role = role_by_content(name)
-    return role and _File(name, role, name if suffix[1:].isdigit() else stem, False)
+    words = list(_ROLE_WORD.finditer(name))[::-1]
+    if words and words[0].span() == (len(stem) + 1, len(name)):
+        return [_File(name, Role[str(words[0].lastgroup)], stem, True)]
+    # Not `read_input.py`.
+    if words and (_PLAIN_SUFFIX.fullmatch(suffix) or role_by_content(name)):
+        rests = (name[: word.start()] + name[word.end() :] for word in words)
+        return [
+            _File(name, Role[str(w.lastgroup)], r, False) for w, r in zip(words, rests, strict=True)
+        ]
+    role = None if words else role_by_content(name)
+    return [_File(name, role, name if suffix[1:].isdigit() else stem, False)] if role else []
 
 
 MAX_TESTS = 5000
@@ -156,9 +173,12 @@ class TestSet:
     note: str = ""
     # Why the points could not be read, if they could not.
     unscored: str | None = None
+    settings: Settings = field(default_factory=Settings)
+    # Without subtasks, each file's points, where the judge rounds them.
+    shares: Sequence[Subtask] = ()
 
     def weights(self) -> Sequence[Subtask]:
-        return self.subtasks or equal_shares([test.input.name for test in self.tests])
+        return self.subtasks or self.shares or equal_shares([t.input.name for t in self.tests])
 
 
 def read_tests(source: Path, recognise: Recognise) -> TestSet:
@@ -208,31 +228,49 @@ def _read(source: Path, files: Mapping[str, Entry | str], recognise: Recognise) 
         others = "".join(f"; {n} is {why}" for n, why in islice(pairing.skipped.items(), 3))
         raise Refused(f"{source} holds no .in file, nor any other input{others}")
     loaded = _load(source, every, pairing)
+    inputs = [test.input.name for test in loaded.tests]
     try:
-        scheme = _scheme(every, [test.input.name for test in loaded.tests])
+        if not (scheme := _scheme(every, inputs)):
+            return loaded
+        skipped = {n: why for n, why in loaded.skipped.items() if n not in scheme.own_files}
+        loaded = replace(loaded, skipped=skipped, note=scheme.note, settings=scheme.settings)
+        subtasks = _subtasks(scheme, inputs)
     except Refused as error:  # The tests can still be run.
         return replace(loaded, unscored=f"the points could not be read: {error}")
-    skipped = {name: why for name, why in loaded.skipped.items() if name not in scheme.own_files}
-    return TestSet(loaded.tests, skipped, scheme.subtasks, scheme.note)
+    if scheme.are_shares and len(subtasks) == len(inputs):
+        return replace(loaded, shares=subtasks)
+    return replace(loaded, subtasks=subtasks)
 
 
-def _scheme(files: Files, inputs: Sequence[str]) -> Scheme:
+def _scheme(files: Files, inputs: Sequence[str]) -> Scheme | None:
     schemes: list[Scheme] = []
     for name, layout in LAYOUTS.items():
-        try:
+        with _reading(f"the {name} settings"):
             schemes += filter(None, [layout.read(files, inputs)])
-        except (AttributeError, KeyError, TypeError, ValueError, OverflowError) as error:
-            cause = f"{error} is missing" if isinstance(error, KeyError) else error
-            raise Refused(f"the {name} settings are not as fxx writes them: {cause}") from None
     if len(schemes) > 1:
         both = " and ".join(each.own_files[0] for each in schemes)
         raise Refused(f"{both} are of different formats: remove one")
-    scheme = schemes[0] if schemes else Scheme([], "", [])
-    if missing := {test for each in scheme.subtasks for test in each.tests} - set(inputs):
+    return schemes[0] if schemes else None
+
+
+def _subtasks(scheme: Scheme, inputs: Sequence[str]) -> list[Subtask]:
+    with _reading(scheme.own_files[0]):
+        subtasks = scheme.subtasks()
+    if missing := {test for each in subtasks for test in each.tests} - set(inputs):
         raise Refused(f"{scheme.own_files[0]} names {min(missing)}, which is not there")
-    if not all(each.tests for each in scheme.subtasks):
+    if not all(each.tests for each in subtasks):
         raise Refused(f"{scheme.own_files[0]} has a subtask with no tests")
-    return scheme
+    return subtasks
+
+
+@contextmanager
+def _reading(what: str) -> Iterator[None]:
+    """Settings can hold any value in any place."""
+    try:
+        yield
+    except (AttributeError, LookupError, TypeError, ValueError, ArithmeticError) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else error
+        raise Refused(f"in {what}, {cause}") from None
 
 
 def _pair(entries: Mapping[str, Entry], recognise: Recognise) -> Pairing:

@@ -14,6 +14,8 @@ from verify.errors import Refused
 from verify.formats.layout import Layout
 from verify.formats.package import Package
 
+_ANSWER_SUFFIXES = (".out", ".ans", ".a", ".output", ".answer", ".expected", ".sol", ".ok", ".res")
+
 
 def require_room(folder: Path, archive: Path | None, force: bool) -> None:
     if os.path.lexists(folder) and not folder.is_dir():
@@ -118,6 +120,14 @@ def copies_to_keep(
     return place, {place / name: path for name, path in zip(names, kept, strict=True)}
 
 
+def _orphaned_answers(new: Mapping[Path, bytes], stale: Collection[Path]) -> list[Path]:
+    """Those under another suffix, whose inputs are about to go or to change."""
+    inputs = (p for p in {*new, *stale} if p.suffix == ".in" and p.is_file())
+    going = [path for path in inputs if not _holds(path, new.get(path))]
+    answers = (path.with_suffix(suffix) for path in going for suffix in _ANSWER_SUFFIXES)
+    return [path for path in answers if path.is_file() and path not in new and path not in stale]
+
+
 def _holds(path: Path, data: bytes | None) -> bool:
     return data is not None and path.stat().st_size == len(data) and path.read_bytes() == data
 
@@ -154,6 +164,7 @@ class Target:
         self.require_room()  # Again, since a while has passed.
         new = self._laid_out(package)
         stale = list(self.layout.leftovers(self.folder, [path.name for path in solutions]))
+        stale += _orphaned_answers(new, stale)
         kept_in, copies = copies_to_keep(self.folder, {*new, *stale}, new, as_before)
         replace_all({**copies, **new}, stale)
         return kept_in, len(copies)

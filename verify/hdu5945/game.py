@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 from itertools import islice
 from pathlib import Path
@@ -30,12 +30,14 @@ from verify.engine.problem import (
 )
 from verify.engine.shrink import restarting
 from verify.engine.trials import Finding, Judge, Trial
+from verify.formats.layout import Settings
 from verify.formats.read import StoredTest, TestSet, is_one_file, read_any
 from verify.hdu5945 import files, judge_data, reasons, shrinking, stored, survey
 from verify.hdu5945.bounds import LIMITS, STATEMENT, Bounds, Terms, condition_of, from_note
 from verify.hdu5945.certify import certify
 from verify.hdu5945.sampling import CaseBatching, CaseSteering
 from verify.hdu5945.selection import plan
+from verify.running.model import DefaultLimits
 from verify.running.threads import Progress
 from verify.running.verdicts import Verdict
 from verify.text import Row, grid, labelled, one_line
@@ -53,11 +55,14 @@ class Game(Problem[File]):
     # As the user gave them: the bounds, and the points and bounds of each subtask.
     given: Bounds | None = None
     subtasks: tuple[tuple[int, Bounds], ...] = ()
-    # Of stored tests: fxx's note in their settings, and whether each must have an answer file.
+    # Of stored tests: fxx's note on them, whether each needs an answer file, and their settings.
     note: str = ""
     answers_needed: bool = True
+    settings: Settings = field(default_factory=Settings)
 
-    limits = LIMITS
+    @property
+    def limits(self) -> DefaultLimits:
+        return self.settings.limits(LIMITS)
 
     @cached_property
     def _terms(self) -> Terms:
@@ -85,7 +90,10 @@ class Game(Problem[File]):
             fault = None if each.verdict is Verdict.AC else each.summary
             must_fail = bool(fault) and STATEMENT.within(bounds)
             solutions.append(KnownSolution(each.path, f"zoo/{each.path.name}", fault, must_fail))
-        subtasks = [Subproblem(condition_of(b, bounds), Game(b)) for b in self._terms.subtasks]
+        subtasks = [
+            Subproblem(condition_of(b, bounds), Game(b, settings=self.settings))
+            for b in self._terms.subtasks
+        ]
         return Rules(subtasks, condition_of(bounds), stored.extremes(bounds.by_name()), solutions)
 
     def text(self, given: File) -> str:
@@ -95,8 +103,10 @@ class Game(Problem[File]):
         return stored.answers_to(given)
 
     def compare(self, given: File, expected: bytes, actual: bytes) -> Mismatch | None:
-        if not (found := tokens.first_difference(expected, actual)):
-            return None
+        comparison = self.settings.comparison
+        if not (found := comparison.first_difference(expected, actual)):
+            fault = comparison.spacing_fault(expected, actual)
+            return Mismatch([fault]) if fault else None
         notes = tokens.miscount(expected, actual)
         if not notes and not all(map(_INTEGER.fullmatch, tokens.split(actual))):
             notes = ["It printed something other than integers."]
@@ -107,7 +117,8 @@ class Game(Problem[File]):
 
     def find_tests(self, data: Path, answer: Path | None) -> tuple[TestSet, "Game"]:
         found = read_any(data, answer, stored.recognise)
-        return found, replace(self, note=found.note, answers_needed=not is_one_file(data))
+        many = not is_one_file(data)
+        return found, replace(self, note=found.note, answers_needed=many, settings=found.settings)
 
     def read(self, test: StoredTest) -> Test[File]:
         return stored.read(test, self.answers_needed)

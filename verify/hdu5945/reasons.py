@@ -47,6 +47,10 @@ def explained(
 def _state_between_cases(judge: Judge[File], bounds: Bounds, finding: Finding[File]) -> list[str]:
     trial, file = finding.trial, finding.trial.input
     by_chance = finding.flaky or stack_note(trial.run, trial.program)
+    if not trial.run.exit_code and not tokens.first_difference(
+        trial.expected or b"", trial.run.stdout
+    ):
+        return []  # Only its spacing is wrong.
     if by_chance or trial.verdict in trials.OVER_A_LIMIT or bounds.cases[:2] != range(1, 3):
         return []
     with suppress(Undecided):  # The fault stands without its reasons.

@@ -73,7 +73,9 @@ def generate(
             warnings.append(f"the zoo could not be scored: {error}")
     if package.checker and not layout.carries(package.checker):
         advice = "set one on the judge, or it will reject right outputs"
-        warnings.append(f"these files do not hold the checker or tolerance: {advice}")
+        warnings.append(f"these files do not hold the checker, tolerance or letter case: {advice}")
+    elif package.checker and package.checker.gives_partial_credit and layout is not LAYOUTS["icpc"]:
+        warnings.append("to fxx, partial credit is a wrong answer, and this judge may give points")
     notes = layout.lacks(package) + _left_to_do(layout, package)
     return Generated(
         parts, package, opponents, kept_in, kept, assurance, by_proof, scores, warnings, notes

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Generic
 
 from verify.engine.batches import BatchRunner
@@ -34,6 +35,7 @@ class Exam(Generic[Input]):
     weights: Sequence[Subtask]
     limits: DefaultLimits
     file_io: str | None
+    classmates: frozenset[Path] = frozenset()
 
     @cached_property
     def subtasks_of(self) -> Mapping[str, list[Subtask]]:
@@ -91,7 +93,8 @@ def _mark(submission: Submission, exam: Exam[Input], jobs: int) -> Mark:
     # A pool of its own, so that nothing it does can outlast it.
     with Pool(jobs) as pool, ExitStack() as stack:
         try:
-            program = build.from_file(source, exam.limits.of(source), BuildOptions(exam.file_io))
+            options = BuildOptions(exam.file_io, classmates=exam.classmates)
+            program = build.from_file(source, exam.limits.of(source), options)
             judge = Judge(stack.enter_context(exam.problem.for_thread()), pool)
             marked, failure = _on_the_data(submission, judge, program, exam)
             finding = _finding(judge, program, failure)

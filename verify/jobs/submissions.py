@@ -1,9 +1,11 @@
 """Find each student's program: one file, or one folder."""
 
+import errno
+import os
 import re
 import tempfile
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +21,11 @@ from verify.running.recipe import NOT_CODE
 MAX_SUBMISSIONS = 5000
 # Somebody's work, which must not be passed over as if it were a stray note.
 _OTHER_CODE = {".pas", ".pp", ".go", ".kt", ".cs", ".js", ".rb", ".hs", ".zip", ".rar", ".7z"}
+_CODE = re.compile(
+    r"(?m)^[ \t]*#[ \t]*include\b|\b(int|void|fn)\s+main\s*\(|^\s*print\(|\binput\(\)"
+)
+_NOT_SOURCE = "not a source file"
+_MISNAMED = "Its name does not end as that of a source file in C, C++, Java, Python or Rust."
 _IMPORT = re.compile(r"(?m)^[ \t]*(?:from|import)\b(.*)")
 _MAIN = re.compile(r"\bmain\s*\(")
 
@@ -28,6 +35,8 @@ class Submission:
     name: str
     # The main source file, or why there is none.
     source: Path | str
+    # Which of several programs that is.
+    note: str | None = None
 
 
 @dataclass(frozen=True)
@@ -37,33 +46,60 @@ class Submissions:
     # The folder that the sources are in, which for a zip is a scratch one.
     root: Path
 
+    @property
+    def paths(self) -> frozenset[Path]:
+        """The real path of each student's file or folder."""
+        return frozenset(Path(os.path.realpath(self.root / each.name)) for each in self.submissions)
+
 
 @contextmanager
-def collect(source: Path, task: str | None) -> Iterator[Submissions]:
-    """`task` is the problem's short name, which singles out a file among several programs."""
+def collect(source: Path, tasks: Sequence[str]) -> Iterator[Submissions]:
+    """`tasks` are the problem's short names, which single out one of a student's programs."""
     with tempfile.TemporaryDirectory(prefix="fxx-") as scratch:
         root = source if source.is_dir() else Path(scratch)
         with listing.opened(source) as files:
             skipped = {name: why for name, why in files.items() if isinstance(why, str)}
-            for name, entry in files.items() if root != source else ():
-                if isinstance(entry, Entry) and (why := _unpack(entry, root, name)):
-                    skipped[name] = why
-            names = [normpath(name) for name in files if name not in skipped]
+            if root != source:
+                for name, entry in [*files.items(), *listing.folders_in_zip(source)]:
+                    if not isinstance(entry, str) and (why := _unpack(entry, root, name)):
+                        skipped[name] = why
+        # With the cause, if the file cannot be read.
+        names = {normpath(name): skipped.get(name) for name in files if not _leads_out(name)}
         # A zip often wraps the class in one more folder.
-        while len(only := _folders(root)) == 1 and _is_wrapper(only[0], root):
-            skipped |= {name: "not a source file" for name in names if "/" not in name}
-            root, names = only[0], [n.partition("/")[2] for n in names if "/" in n]
-        yield Submissions(_submissions(source, root, names, task, skipped), skipped, root)
+        while len(only := _folders(root)) == 1 and _is_wrapper(only[0], root, tasks):
+            skipped |= {name: why or _NOT_SOURCE for name, why in names.items() if "/" not in name}
+            root, names = (
+                only[0],
+                {n.partition("/")[2]: why for n, why in names.items() if "/" in n},
+            )
+        found = _submissions(root, names, tasks, skipped)
+        if not found:
+            raise Refused(
+                f"{source} holds no submission: a source file or a folder for each student"
+            )
+        if len(found) > MAX_SUBMISSIONS:
+            raise Refused(f"{source} is over the limit of {MAX_SUBMISSIONS:,} submissions")
+        yield Submissions(sorted(found, key=lambda s: listing.natural_order(s.name)), skipped, root)
 
 
-def _unpack(entry: Entry, root: Path, name: str) -> str | None:
-    if name.startswith("/") or ".." in name.split("/"):
+def _leads_out(name: str) -> bool:
+    return name.startswith("/") or ".." in name.split("/")
+
+
+def _unpack(entry: Entry | None, root: Path, name: str) -> str | None:
+    """None stands for a folder."""
+    if _leads_out(name):
         return "its path leads out of the zip"
     try:
         (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_bytes(entry.read())
-    except OSError as error:
-        return f"it could not be unpacked: {error.strerror or error}"
+        if entry:
+            (root / name).write_bytes(entry.read())
+        else:
+            (root / name).mkdir(exist_ok=True)
+    except (OSError, UnicodeError) as error:
+        if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise  # A cut file must not be marked.
+        return f"it could not be unpacked: {getattr(error, 'strerror', None) or error}"
     return None
 
 
@@ -71,42 +107,97 @@ def _folders(root: Path) -> list[Path]:
     return [p for p in root.iterdir() if p.is_dir() and not listing.is_hidden(p.name)]
 
 
-def _is_wrapper(folder: Path, root: Path) -> bool:
-    if folder.is_symlink() or any(map(language_of, root.iterdir())):
+def _is_wrapper(folder: Path, root: Path, tasks: Sequence[str]) -> bool:
+    if folder.is_symlink() or any(map(_is_work, root.iterdir())):
         return False
-    # One program in it is one student's.
     paths = [path for path in folder.iterdir() if language_of(path) and path.is_file()]
-    return len(_folders(folder)) > (1 if paths else 0) or len(_programs(paths)) > 1
+    inner = _folders(folder)
+    # A student's folder has one program, or a folder for each problem with a program of its name.
+    if any(
+        p.stem.lower() == f.name.lower() in tasks for f in inner for p in f.iterdir() if p.is_file()
+    ):
+        return False
+    misnamed = [path for path in folder.iterdir() if _is_work(path) and not language_of(path)]
+    return len(inner) > (1 if paths else 0) or len(_programs(paths)) + len(misnamed) > 1
+
+
+def _is_work(path: Path) -> bool:
+    """Whether a loose file is some student's, even if it cannot be marked."""
+    if any(language_of(Path(f"a{s}")) or s.lower() in _OTHER_CODE for s in path.suffixes):
+        return not path.is_dir()
+    with suppress(OSError, Refused):
+        is_text = path.suffix.lower() in ("", ".txt") and path.is_file()
+        return is_text and bool(_CODE.search(sources.read(path)))
+    return False
 
 
 def _submissions(
-    source: Path, root: Path, names: Sequence[str], task: str | None, skipped: dict[str, str]
+    root: Path, names: Mapping[str, str | None], tasks: Sequence[str], skipped: dict[str, str]
 ) -> list[Submission]:
-    files: dict[str, list[Path]] = defaultdict(list, {each.name: [] for each in _folders(root)})
-    for name in names:
+    found = []
+    programs: dict[str, list[Path]] = {each.name: [] for each in _folders(root)}
+    for name, unreadable in names.items():
         path = root / name
-        if "/" in name or language_of(path) or path.suffix.lower() in _OTHER_CODE:
-            files[name.partition("/")[0]] += [path] if language_of(path) else []
+        if "/" in name:
+            if language_of(path) and not unreadable:
+                programs.setdefault(name.partition("/")[0], []).append(path)
+        elif not _is_work(path):
+            skipped[name] = unreadable or _NOT_SOURCE
+        elif unreadable:
+            found.append(Submission(name, f"It cannot be read: {unreadable}."))
         else:
-            skipped[name] = "not a source file"
-    if not files:
-        raise Refused(f"{source} holds no submission: a source file or a folder for each student")
-    if len(files) > MAX_SUBMISSIONS:
-        raise Refused(f"{source} is over the limit of {MAX_SUBMISSIONS:,} submissions")
-    return [
-        Submission(n, _main_file(files[n], task)) for n in sorted(files, key=listing.natural_order)
-    ]
+            found.append(Submission(name, path if language_of(path) else _MISNAMED))
+    programs = {name: _programs(paths) or paths for name, paths in programs.items()}
+    return found + _in_folders(root, programs, tasks)
 
 
-def _main_file(paths: Sequence[Path], task: str | None) -> Path | str:
-    if not paths:
-        return "It has no source file in C, C++, Java, Python or Rust."
-    programs = _programs(paths) or paths
-    for stem in None, (task or "fxx").lower(), "main", "solution":
-        if len(found := [p for p in programs if stem in (None, p.stem.lower())]) == 1:
-            return found[0]
-    names = " and ".join(path.name for path in programs[:2])
-    return f"It has several programs, such as {names}: keep one, or call it main."
+def _in_folders(
+    root: Path, programs: Mapping[str, Sequence[Path]], tasks: Sequence[str]
+) -> list[Submission]:
+    """Programs in several subfolders are a student's problems, or a group's students."""
+
+    def subfolder(name: str, path: Path) -> str:
+        return path.relative_to(root / name).parts[0] if path.parent != root / name else ""
+
+    inside = {name: {subfolder(name, path) for path in paths} for name, paths in programs.items()}
+    # Students share the names of their problems' folders, and groups do not share their students.
+    shared = Counter(each.lower() for subfolders in inside.values() for each in subfolders)
+    found = []
+    for name, paths in programs.items():
+        own = [p for task in tasks for p in paths if subfolder(name, p).lower() == task]
+        loose = [p for p in paths if not subfolder(name, p)]
+        # One loose program beside one folder is likelier a student's own and its drafts.
+        if own or len(inside[name]) < 2 or (len(loose) == 1 and len(inside[name]) == 2):
+            found.append(_chosen(name, own or paths, paths, root, tasks))
+        elif not loose and all(shared[each.lower()] > 1 for each in inside[name]):
+            cause = f"It has several problems, such as {' and '.join(sorted(inside[name])[:2])}"
+            found.append(Submission(name, f"{cause}: name the data after the one to mark."))
+        else:
+            found += [Submission(f"{name}/{path.name}", path) for path in loose]
+            members = {
+                f"{name}/{each}": [p for p in paths if subfolder(name, p) == each]
+                for each in {*inside[name], *(f.name for f in _folders(root / name))} - {""}
+            }
+            found += _in_folders(root, members, tasks)
+    return found
+
+
+def _chosen(
+    name: str, likely: Sequence[Path], every: Sequence[Path], root: Path, tasks: Sequence[str]
+) -> Submission:
+    def shown(paths: Sequence[Path]) -> str:
+        return " and ".join(str(path.relative_to(root / name)) for path in paths[:2])
+
+    if not likely:
+        return Submission(name, "It has no source file in C, C++, Java, Python or Rust.")
+    for stem in None, *tasks, "main", "solution":
+        if len(found := [p for p in likely if stem in (None, p.stem.lower())]) == 1:
+            others = [path for path in every if path not in found]
+            note = f"{shown(found)} was marked, and not {shown(others)}." if others else None
+            return Submission(name, found[0], note)
+    return Submission(
+        name, f"It has several programs, such as {shown(likely)}: keep one, or call it main."
+    )
 
 
 def _programs(paths: Sequence[Path]) -> list[Path]:

@@ -16,6 +16,13 @@ from verify.running.threads import Progress, Threads
 
 _PLAIN = BuildOptions()
 _ERROR_LINES = 30
+# What compilers say, in English, when the source is not to blame.
+_MACHINE_FAILED = re.compile(
+    r"No space left on device|Disk quota exceeded|File size limit exceeded|File too large|SIGXFSZ"
+    r"|Read-only file system|Too many open files|Cannot allocate memory|virtual memory exhausted"
+    r"|out of memory|Killed signal terminated program|Resource temporarily unavailable"
+    r"|Error occurred during initialization of VM|insufficient memory for the Java Runtime"
+)
 
 
 def from_command(command: str, limits: Limits) -> Program:
@@ -77,7 +84,7 @@ def _build(recipe: Recipe, root: Path, name: str) -> Iterable[Path]:
         path = Path(os.path.normpath(home / file))
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(text.encode())
-    environment = {**recipe.environment, "TMPDIR": str(root.parent)}
+    environment = {**recipe.environment, "TMPDIR": str(root.parent), "LANGUAGE": "C"}
     for stage in recipe.stages:
         complaints = []
         for command in stage:
@@ -86,6 +93,8 @@ def _build(recipe: Recipe, root: Path, name: str) -> Iterable[Path]:
                 break
             complaints.append(words)
         else:
+            if lack := _MACHINE_FAILED.search("".join(complaints)):
+                raise CannotRun(f"{name} could not be built on this machine: {lack[0]}")
             # The dialect with the fewest errors in the source is likely the author's.
             words = min(complaints, key=lambda each: ("-std=gnu" in each[:99], each.count("error")))
             lines = words.replace(recipe.file_name, name).splitlines()[:_ERROR_LINES]

@@ -76,16 +76,19 @@ class Pool:
 class _Worker:
     def __init__(self) -> None:
         # Files, not pipes: nothing blocks when a program floods, never reads, or leaves a child.
-        self._streams = [tempfile.TemporaryFile(buffering=0) for _ in range(3)]  # noqa: SIM115
+        self._streams = [system.stream_file() for _ in range(3)]
         descriptors = [stream.fileno() for stream in self._streams]
         self.server = system.start_worker(tempfile.mkdtemp(prefix="fxx-"), descriptors)
         self._job: Job | None = None
 
     def start(self, job: Job) -> None:
-        self._job = job
         for stream in self._streams:
             stream.truncate(stream.seek(0))
-        os.pwrite(self._streams[0].fileno(), job.stdin, 0)
+        if os.pwrite(self._streams[0].fileno(), job.stdin, 0) < len(job.stdin):
+            raise CannotRun(
+                f"there is no room for {job.program.name}'s input: see `ulimit -f` and `df`"
+            )
+        self._job = job
         own_seconds = min(job.program.limits.own_seconds, job.ceiling.own_seconds)
         self._send(
             argv=job.program.argv,
@@ -110,6 +113,8 @@ class _Worker:
             raise CannotRun(f"the process that was running {program.name} died") from None
         if "error" in reply:
             raise CannotRun(f"{program.name} could not be started: {reply['error']}")
+        if "lack" in reply:
+            raise CannotRun(f"{program.name} could not be judged: {reply['lack']}")
         if reply.pop("starved"):
             raise Undecided(
                 f"undecided: {program.name} took too long, but may only have been waiting for a "

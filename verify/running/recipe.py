@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import shutil
+import signal
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -24,13 +25,15 @@ NOT_CODE = re.compile(r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\
 
 @dataclass(frozen=True)
 class BuildOptions:
-    """How to build and run. All but `file_io` is for C and C++ alone."""
+    """How to build and run. `sanitize`, `bits32` and `trace` are for C and C++ alone."""
 
     # Contests that use files do not define ONLINE_JUDGE, and their programs rely on that.
     file_io: str | None = None
     sanitize: bool = False
     bits32: bool = False
     trace: bool = False
+    # The real paths of a class's submissions. No build takes a file from any but its own.
+    classmates: frozenset[Path] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -85,4 +88,6 @@ def run_tool(
             raise CannotRun(f"{command[0]} did not finish in {_MAX_SECONDS} s")
 
     code, said = system.run_to_end(command, str(folder), environment, poll)
+    if code < 0:
+        raise CannotRun(f"{command[0]} was killed: {signal.strsignal(-code)}")
     return code == 0, said.decode(errors="replace")

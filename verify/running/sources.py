@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,12 +25,16 @@ class Sources:
     helpers: dict[str, str]
 
 
-def gather(path: Path, uses: Uses) -> Sources:
+def gather(path: Path, uses: Uses, classmates: Container[Path] = ()) -> Sources:
     main = Path(os.path.realpath(path))
     texts = {main: read(path)}
+
+    def is_anothers(file: Path) -> bool:
+        return any(p in classmates and not main.is_relative_to(p) for p in (file, *file.parents))
+
     for file in (queue := [main]):
         for used in (Path(os.path.normpath(each)) for each in uses(file, texts[file], main.parent)):
-            if used not in texts and os.path.isfile(used):
+            if used not in texts and os.path.isfile(used) and not is_anothers(used):
                 if len(texts) == _MAX_FILES:
                     raise DoesNotCompile(f"{path} uses over the limit of {_MAX_FILES} files")
                 texts[used] = read(used)

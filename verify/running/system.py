@@ -8,6 +8,7 @@ Anything on its stdin during a run cancels the run, and the end of stdin ends th
 Modules that the worker does not need, or that Windows lacks, are imported where they are used.
 """
 
+import io
 import marshal
 import os
 import select
@@ -28,6 +29,8 @@ _STDERR_TAIL, _STDERR_FLOOD = 8192, 2**20
 _MIN_STACK = 256 * 2**20
 _MAX_STACK = 2**30  # A larger one can push mappings into AddressSanitizer's range.
 _MAX_FILE = 256 * 2**20
+# With less free space, a disk counts as full.
+_LEAST_ROOM = 2**20
 _MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 _PR_SET_CHILD_SUBREAPER = 36
 
@@ -57,7 +60,7 @@ class Server:
         from subprocess import PIPE, Popen
 
         self._process = Popen(
-            [sys.executable, *args],
+            [sys.executable, "-X", f"utf8={sys.flags.utf8_mode}", *args],
             env={**os.environ, **environment},
             pass_fds=files,
             stdin=PIPE,
@@ -89,6 +92,20 @@ class Server:
         """Its exit code, or None if the timer of `set_deadline` ended it."""
         code = self._process.wait()
         return None if -code in (signal.SIGPROF, signal.SIGALRM) else code
+
+
+def stream_file() -> io.RawIOBase:
+    """For a program's input or output. It is in memory if it can be, safe from a full disk."""
+    import tempfile
+
+    with suppress(AttributeError, OSError):
+        return open(os.memfd_create("fxx"), "r+b", buffering=0)
+    return tempfile.TemporaryFile(buffering=0)
+
+
+def restart_in_utf8() -> None:
+    os.environ["PYTHONUTF8"] = "1"
+    os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
 
 
 def start_worker(scratch: str, streams: Sequence[int]) -> Server:
@@ -138,6 +155,28 @@ def host_user_code(memory_bytes: int) -> tuple[int, int]:
     return requests, replies
 
 
+def repeat_in_forks(work: Callable[[], None]) -> None:
+    """Each call gets a fresh copy of this process. If one does not return, this ends as it did."""
+    import gc
+    import mmap
+
+    returned = mmap.mmap(-1, 1)
+    gc.freeze()  # Or a collection would copy every page.
+    while True:
+        returned[0] = 0
+        if not (pid := os.fork()):
+            try:
+                work()
+                returned[0] = 1
+            finally:
+                os._exit(0)
+        code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        if not returned[0]:
+            if code < 0:
+                os.kill(os.getpid(), -code)
+            os._exit(code)
+
+
 def set_deadline(cpu_seconds: float, wall_seconds: float) -> None:
     """End this process after so long, even within C code. Zero cancels it."""
     signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
@@ -150,6 +189,7 @@ class _Runner:
         for fd in streams:
             os.set_inheritable(fd, False)
         self._redirections = [(os.POSIX_SPAWN_DUP2, fd, n) for n, fd in enumerate(self._streams)]
+        self._file_cap = _set_limit("RLIMIT_FSIZE", _MAX_FILE)
         self._environment = {**os.environ, "TMPDIR": scratch}
 
     def run(
@@ -221,10 +261,11 @@ class _Runner:
         exit_code = os.waitstatus_to_exitcode(status)
         if file_io and os.path.isfile(f"{file_io}.out"):
             with suppress(PermissionError), open(f"{file_io}.out", "rb") as written:
-                _copy(written.fileno(), out, output_bytes + 1)
-        if os.listdir(self._scratch):
-            _remove_tree(self._scratch)
-            os.mkdir(self._scratch)
+                _copy(written.fileno(), out, min(output_bytes + 1, self._file_cap))
+        lack = self._lack_of_room(exit_code, output_bytes)
+        self.clear()
+        if lack:
+            return {"lack": lack}
         stopped &= exit_code == -signal.SIGKILL
         cpu = max(cpu, usage.ru_utime + usage.ru_stime)
         return {
@@ -237,6 +278,28 @@ class _Runner:
             "stack_cap": stack if stack < min(memory_bytes, _MAX_STACK) else None,
             "stderr": (stderr + _tail(err))[-_STDERR_TAIL:],
         }
+
+    def clear(self) -> None:
+        if os.listdir(self._scratch):
+            _remove_tree(self._scratch)
+            os.mkdir(self._scratch)
+
+    def _lack_of_room(self, exit_code: int, output_bytes: int) -> str | None:
+        """How the machine may have cut the program's writing short."""
+        _, out, err = self._streams
+        if os.fstat(out).st_size > output_bytes:
+            return None  # It wrote too much in any case.
+        files = [_size(os.path.join(self._scratch, name)) for name in os.listdir(self._scratch)]
+        largest = max(os.fstat(out).st_size, os.fstat(err).st_size, *files)
+        if self._file_cap < _MAX_FILE and (
+            largest >= self._file_cap or -exit_code == signal.SIGXFSZ
+        ):
+            return f"files are limited to {self._file_cap:,} bytes here (ulimit -f)"
+        disks = [os.fstatvfs(out), *([os.statvfs(self._scratch)] if files else [])]
+        # A file in memory is on a file system of no blocks.
+        if any(d.f_blocks and d.f_bavail * d.f_frsize < _LEAST_ROOM for d in disks):
+            return f"the disk that holds {os.path.dirname(self._scratch)} is full"
+        return None
 
 
 def _usage(root: int) -> tuple[float, int, bool]:
@@ -347,7 +410,6 @@ def _serve(scratch: str, streams: list[int]) -> None:
 
             ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     _set_limit("RLIMIT_CORE", 0)
-    _set_limit("RLIMIT_FSIZE", _MAX_FILE)
     runner = _Runner(scratch, streams)
     while True:
         # An empty request is a cancellation, and its run is over by now.
@@ -355,6 +417,7 @@ def _serve(scratch: str, streams: list[int]) -> None:
             try:
                 reply = runner.run(**request)
             except OSError as error:
+                runner.clear()
                 reply = {"error": error.strerror}
             send(1, marshal.dumps(reply))
 

@@ -10,6 +10,7 @@ from verify.custom import LIMITS
 from verify.custom.checking import by_tokens
 from verify.custom.inputs import Given
 from verify.running.build import from_file
+from verify.tokens import Comparison
 
 pytestmark = pytest.mark.needs("gcc", "g++")
 QUICK = ["--seconds", 0.01]
@@ -51,7 +52,9 @@ def test_a_checker_that_fails_or_rejects_everything_blames_no_one(fxx, problem, 
     ],
 )
 def test_tolerance_is_absolute_or_relative(expected, actual, accepted):
-    objections = by_tokens(Decimal("1e-6"))(Given(""), expected.encode(), actual.encode())
+    objections = by_tokens(Comparison(Decimal("1e-6"), Decimal("1e-6")))(
+        Given(""), expected.encode(), actual.encode()
+    )
     assert (not objections) is accepted
 
 

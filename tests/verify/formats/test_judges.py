@@ -50,7 +50,7 @@ def test_without_subtasks_files_weigh_equally(made, layout):
     folder, report = made(layout, "--files", 3)
     found = read_tests(folder, recognise)
     assert [each.tests for each in found.weights()] == [(f["file"],) for f in report["files"]]
-    assert (found.subtasks, found.note, found.skipped) == ([], "", {})
+    assert ([*found.subtasks], found.note, found.skipped) == ([], "", {})
 
 
 @pytest.mark.needs("g++")

@@ -6,10 +6,11 @@ from verify.errors import Refused
 from verify.jobs.submissions import collect
 
 MAIN = "int main() {}"
+JAVA = "public class %s { public static void main(String[] a) { System.out.println(%s); } }"
 
 
 def found(source):
-    with collect(source, "game") as handed:
+    with collect(source, ["game"]) as handed:
         named = {s.name: getattr(s.source, "name", None) for s in handed.submissions}
         return named, list(handed.skipped)
 
@@ -55,3 +56,115 @@ def test_a_zip_keeps_chinese_names_and_stays_in_its_folder(tmp_path, encoding):
 def test_no_submission(save):
     with pytest.raises(Refused, match="no submission"):
         found(save("class/notes.txt", "").parent)
+
+
+def zipped(path, names, encoding="utf-8", system=3):
+    """With no flag that says how the names are encoded."""
+    stand_ins = {chr(65 + n) * len(name.encode(encoding)): name for n, name in enumerate(names)}
+    with zipfile.ZipFile(path, "w") as out:
+        for each in stand_ins:
+            info = zipfile.ZipInfo(f"{each}.cpp")
+            info.create_system = system
+            out.writestr(info, MAIN)
+    data = path.read_bytes()
+    for each, name in stand_ins.items():
+        data = data.replace(f"{each}.cpp".encode(), f"{name}.cpp".encode(encoding))
+    path.write_bytes(data)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding", "system"),
+    [
+        (["谢伟", "张三"], "gbk", 3),
+        (["谢伟"], "gbk", 3),
+        (["谢谢"], "gbk", 0),
+        (["José", "Zoë"], "utf-8", 3),
+        (["谢伟", "José"], "utf-8", 0),
+    ],
+)
+def test_a_zip_has_one_encoding(tmp_path, names, encoding, system):
+    named, _ = found(zipped(tmp_path / "a.zip", names, encoding, system))
+    assert set(named) == {f"{name}.cpp" for name in names}
+
+
+def test_everyone_in_a_zip_gets_a_row(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as out:
+        for name in "ann.cpp", "bob.cpp.txt", "cat.txt", "dan/":
+            out.writestr(f"class/{name}", "" if name.endswith("/") else MAIN)
+        out.writestr("class/readme.txt", "Hand in by Friday.")
+    rows = {"ann.cpp": "ann.cpp", "bob.cpp.txt": None, "cat.txt": None, "dan": None}
+    assert found(tmp_path / "a.zip") == (rows, ["readme.txt"])
+
+
+@pytest.mark.parametrize(
+    ("files", "rows"),
+    [
+        (["ann/game/game.cpp"], {"ann": "game.cpp"}),
+        (
+            ["ann/game/a.cpp", "ann/tree/main.cpp", "bob/game/game.cpp"],
+            {"ann": "a.cpp", "bob": "game.cpp"},
+        ),
+        (
+            ["ann/a/a.cpp", "ann/b/main.cpp", "bob/a/a.cpp", "bob/b/b.cpp"],
+            {"ann": None, "bob": None},
+        ),
+        (
+            [
+                "one/ann/game.cpp",
+                "one/bob/main.cpp",
+                "two/cat/a.cpp",
+                "two/dan/a.cpp",
+                "two/eve.cpp",
+            ],
+            {
+                "one/ann": "game.cpp",
+                "one/bob": "main.cpp",
+                "two/cat": "a.cpp",
+                "two/dan": "a.cpp",
+                "two/eve.cpp": "eve.cpp",
+            },
+        ),
+        (
+            ["x.cpp", "one/ann/main.cpp", "one/bob/b.cpp"],
+            {"x.cpp": "x.cpp", "one/ann": "main.cpp", "one/bob": "b.cpp"},
+        ),
+    ],
+)
+def test_folders_of_problems_and_folders_of_students(save, tmp_path, files, rows):
+    for name in files:
+        save(f"class/{name}", MAIN)
+    assert found(tmp_path / "class") == (rows, [])
+
+
+def test_the_choice_among_programs_is_told(fxx, save, tmp_path):
+    save("data/1.in", "1\n"), save("data/1.out", "1\n")
+    save("class/ann/main.py", "print(1)"), save("class/ann/old/try.py", "print(2)")
+    save("class/bob.py", "print(1)")
+    command = ["grade", tmp_path / "class", tmp_path / "data", "--plain"]
+    assert "ann: main.py was marked, and not old/try.py." in fxx(*command).out
+    assert fxx(*command, "--json").json["submissions"][0]["notes"] == [
+        "main.py was marked, and not old/try.py."
+    ]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"ann.py": "import random\nprint(random.randint(1, 1))", "random.py": "print(1)"},
+        {"ann.py": "import json.tool\nprint(1)", "json/__init__.py": "print(1)"},
+        pytest.param(
+            {
+                f"{name}.java": JAVA % (name, value)
+                for name, value in [("Ann", 'Long.parseLong("1")'), ("Long", "1")]
+            },
+            marks=[pytest.mark.needs("javac"), pytest.mark.slow],
+        ),
+    ],
+)
+def test_no_classmates_file_is_built_into_a_program(fxx, save, tmp_path, files):
+    save("data/1.in", "1\n"), save("data/1.out", "1\n")
+    for name, text in files.items():
+        save(f"class/{name}", text)
+    marks = fxx("grade", tmp_path / "class", tmp_path / "data", "--plain", "--json").json
+    assert [each["score"] for each in marks["submissions"]] == [100, 100]

@@ -12,10 +12,12 @@ from verify.running.recipe import (
     BuildOptions,
     Recipe,
     find_tool,
+    run_tool,
     words_in,
 )
 from verify.running.sources import gather
 
+_CPP_COMPILERS = "CXX", "g++", "c++", "clang++"
 _JUDGE = ["-O2", "-D__int64=long long", "-D_int64=long long"]
 _SANITIZE = "-g -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
 # A failed assertion gets a stack too. Its frames are short, so that the first survive the cut.
@@ -31,6 +33,18 @@ _OLD_C = "-std=gnu99 -fpermissive -Wno-implicit -Wno-int-conversion"
 _C_DIALECTS = ["", _OLD_C, "-std=gnu2x"]
 # The standard of the contest's day still lets a global be called `data` or `size`.
 _CPP_DIALECTS = ["", "-std=gnu++11", "-std=gnu++2b", "-std=gnu++2a"]
+_FALLBACK = f"{STEM}_include"
+# The headers of each standard that contests use. libc++ has no one header for them all.
+_HEADERS = {
+    199711: "algorithm bitset cassert cctype cerrno cfloat climits clocale cmath complex csetjmp "
+    "csignal cstdarg cstddef cstdio cstdlib cstring ctime cwchar cwctype deque exception fstream "
+    "functional iomanip ios iostream istream iterator limits list locale map memory new numeric "
+    "ostream queue set sstream stack stdexcept streambuf string typeinfo utility valarray vector",
+    201103: "array atomic cfenv chrono cinttypes cstdint forward_list initializer_list mutex "
+    "random ratio regex thread tuple type_traits unordered_map unordered_set",
+    201703: "any charconv optional string_view variant",
+    202002: "bit compare concepts numbers ranges span",
+}
 _TYPE_WORDS = re.compile(r"(?:\b(?:long|double|int|signed|unsigned|const)\b[ \t]*)+")
 
 
@@ -40,7 +54,7 @@ def c(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
 
 
 def cpp(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
-    compiler = find_tool("CXX", "g++", "c++", "clang++")
+    compiler = find_tool(*_CPP_COMPILERS)
     return _recipe(path, limits, options, ".cpp", compiler, words_in("CXXFLAGS"), _CPP_DIALECTS)
 
 
@@ -53,7 +67,7 @@ def _recipe(
     flags: list[str],
     dialects: list[str],
 ) -> Recipe:
-    found = gather(path, includes)
+    found = gather(path, includes, options.classmates)
     helpers = {name: _repaired(text) for name, text in found.helpers.items()}
     sources = replace(found, main=_repaired(found.main), helpers=helpers)
     text = "\n".join([sources.main, *helpers.values()])
@@ -65,6 +79,10 @@ def _recipe(
     if not options.file_io:
         base.append("-DONLINE_JUDGE")
     own = [*flags, *(_TRACE if options.trace else []), "-MMD", "-c", STEM + suffix]
+    headers = {}
+    if "bits/stdc++.h" in text:  # It is searched last, so the compiler's own comes first.
+        own += ["-idirafter", _FALLBACK]
+        headers[f"{_FALLBACK}/bits/stdc++.h"] = _all_headers()
     compiles = [[*base, *each.split(), *own] for each in dialects]
     hooks = Path(__file__).with_name("trace.c").read_text(encoding="utf-8")
     extras = {f"{STEM}_trace{suffix}": hooks} if options.trace else {}
@@ -93,8 +111,31 @@ def _recipe(
 
     stages = [compiles, links]
     return Recipe(
-        STEM + suffix, sources, stages, program, extras=extras, finish=_other_headers, advice=advice
+        STEM + suffix,
+        sources,
+        stages,
+        program,
+        extras=extras | headers,
+        finish=_other_headers,
+        advice=advice,
     )
+
+
+def _all_headers() -> str:
+    return "".join(
+        f"#if __cplusplus >= {year} && __has_include(<{name}>)\n#include <{name}>\n#endif\n"
+        for year, names in _HEADERS.items()
+        for name in names.split()
+    )
+
+
+def compiles_as(standard: str, source: Path) -> bool:
+    """Whether a C++ source does, in its own folder."""
+    fallback = source.parent / _FALLBACK / "bits/stdc++.h"
+    fallback.parent.mkdir(parents=True, exist_ok=True)
+    fallback.write_text(_all_headers())
+    flags = [*words_in("CXXFLAGS"), f"-std={standard}", "-idirafter", _FALLBACK, "-fsyntax-only"]
+    return run_tool([*find_tool(*_CPP_COMPILERS), *flags, source.name], source.parent)[0]
 
 
 def includes(file: Path, text: str, home: Path) -> Iterator[Path]:

@@ -31,7 +31,7 @@ _MAINS = (
 
 def recipe(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
     javac, java = find_tool(None, "javac"), find_tool(None, "java")
-    sources = gather(path, _classes_named)
+    sources = gather(path, _classes_named, options.classmates)
     outline, nested = NOT_CODE.sub(" ", sources.main), 1
     while nested:
         outline, nested = re.subn(r"\{[^{}]*\}", ";", outline)

@@ -22,7 +22,7 @@ _PYTHON_2 = re.compile(
 
 def recipe(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
     python, name = _interpreter(shutil.which("python3")), f"{STEM}.py"
-    found = gather(path, imports)
+    found = gather(path, imports, options.classmates)
     helpers = {each: _as_utf8(text) for each, text in found.helpers.items()}
     sources = replace(found, main=_as_utf8(found.main), helpers=helpers)
 

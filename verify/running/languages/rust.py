@@ -16,7 +16,7 @@ def recipe(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
     def program(folder: Path) -> Program:
         return Program(str(path), [str(folder / STEM)], limits)
 
-    return Recipe(f"{STEM}.rs", gather(path, _modules), stages, program)
+    return Recipe(f"{STEM}.rs", gather(path, _modules, options.classmates), stages, program)
 
 
 def _modules(file: Path, text: str, home: Path) -> Iterator[Path]:
