@@ -59,11 +59,11 @@ def mutants(source, folder):
         seen.add(ast.dump(tree))
 
 
-def changes_an_answer(path):
+def changes_an_answer(path, seconds=10):
     """In a process of its own, since a mutant may never end."""
 
     def compare():
-        signal.alarm(10)
+        signal.alarm(seconds)
         resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))
         sys.stderr = None
         module = module_at(path)
@@ -98,6 +98,10 @@ def proof_mutants(folder):
         source = Path(inspect.getfile(METHODS[solver].load()))
         assert not changes_an_answer(source)
         paths = list(mutants(source, folder / solver))
-        found = Counter(standing(solver, path) for path in paths if changes_an_answer(path))
+        standings = {path: standing(solver, path) for path in paths if changes_an_answer(path)}
+        # A proved one may only be slow.
+        found = Counter(
+            s for p, s in standings.items() if s != "proved" or changes_an_answer(p, 200)
+        )
         summary = f"of {len(paths)} mutants, {found.total()} change an answer: {dict(found)}"
         target(not found["proved"], f"{solver}: {summary}")

@@ -13,10 +13,14 @@ void leave(int) __asm__("_exit");
 
 static char output[4200], message[4200], text[65536];
 
+static bool is_digit(char c) { return c == '.' || (c >= '0' && c <= '9'); }
+
+// Whether a line of the message starts with these words, and no number among them goes on.
 static bool says(const char *words) {
+    unsigned long size = __builtin_strlen(words);
     for (const char *at = text; *at; at++)
-        if ((at == text || at[-1] == '\n') && !__builtin_strncmp(at, words, __builtin_strlen(words)))
-            return true;
+        if ((at == text || at[-1] == '\n') && !__builtin_strncmp(at, words, size))
+            if (!is_digit(words[size - 1]) || !is_digit(at[size])) return true;
     return false;
 }
 
@@ -41,8 +45,8 @@ __attribute__((constructor(101))) static void adapt(int count, char **arguments)
     long size = read_some(open_file(message, 0), text, sizeof text - 1);
     text[size > 0 ? size : 0] = 0;
     // Partial credit is a wrong answer, and full credit is not.
-    if (says("partially correct (100)") || says("points 1 ") || says("points 1\n") ||
-        says("points 100 ") || says("points 100\n"))
+    if (says("partially correct (100)") || says("points 1") || says("points 1.0") ||
+        says("points 100") || says("points 100.0"))
         leave(42);
     if (says("partially correct (") || says("points ")) leave(43);
     int code = status >> 8;

@@ -57,7 +57,7 @@ def is_full_credit(said: bytes) -> bool | None:
     """None if a testlib checker gave no partial credit. Points are out of 1 or 100, as on Hydro."""
     if not (credit := _CREDIT.search(said)):
         return None
-    return credit["percent"] == b"100" or credit["points"] in (b"1", b"100")
+    return credit["percent"] == b"100" or credit["points"] in (b"1", b"1.0", b"100", b"100.0")
 
 
 @dataclass(frozen=True)

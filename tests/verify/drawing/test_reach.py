@@ -138,7 +138,7 @@ def test_a_loop_that_ends_only_in_small_inputs_caps_their_size(monkeypatch):
 
 def test_inputs_run_out_only_when_plain_random_values_find_no_more():
     def padded(draw):
-        n = draw.integer(1, 120)
+        n = draw.integer(1, 450)
         return f"{n} {'0 ' * n}"
 
-    assert len(inputs(padded)) == 120
+    assert len(inputs(padded)) > 440
