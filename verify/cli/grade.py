@@ -63,7 +63,7 @@ def _graded(args: Namespace, problem: Problem[Input]) -> int:
     if found.unscored:
         raise Refused(f"{args.data}: {found.unscored}")
     notes = [test.note for test in tests.values() if test.note]
-    notes += report.limits_notes(defaults, problem.limits, args)
+    notes += report.limits_notes(defaults, found.settings, args)
     # A fault in the problem's own parts is better found now.
     if not problem.search(0, Effort.SHORT).core and not args.plain:
         notes.append("No stress test was run: that needs make_input and a reference.")

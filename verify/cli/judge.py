@@ -50,7 +50,7 @@ def run(args: Namespace) -> int:
             failures += trial.failed
             first = first or ((name, trial) if trial.failed else None)
     notes = [test.note for test in tests.values() if test.note]
-    notes += report.limits_notes(defaults, problem.limits, args)
+    notes += report.limits_notes(defaults, found.settings, args)
     if found.unscored:
         notes.append(f"No score: {found.unscored}.")
     passed = {row[0] for row in rows if row[1] == "AC"}

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from verify.engine.problem import Input
 from verify.engine.trials import Trial
+from verify.formats.layout import Settings
 from verify.formats.package import Subtask, full_score
 from verify.running.model import MIB, DefaultLimits, Program
 from verify.running.verdicts import Verdict
@@ -59,13 +60,18 @@ def stderr_rows(trial: Trial[Input]) -> list[Row]:
     return labelled("stderr", [clipped(line) for line in lines[-_STDERR_LINES:]])
 
 
-def limits_notes(before: DefaultLimits, after: DefaultLimits, args: Namespace) -> list[str]:
+def limits_notes(defaults: DefaultLimits, settings: Settings, args: Namespace) -> list[str]:
     """If a package's limits have replaced the problem's, and no option has replaced those."""
     old, new = (
-        each.overridden(args.time_limit, args.memory_limit).usual for each in (before, after)
+        each.overridden(args.time_limit, args.memory_limit).usual
+        for each in (defaults, settings.limits(defaults))
     )
-    limits = f"{new.milliseconds} ms and {new.megabytes} MB"
-    return [] if old == new else [f"With the package's settings, the limits are {limits}."]
+    if old == new:
+        return []
+    note = (
+        f"With the package's settings, the limits are {new.milliseconds} ms and {new.megabytes} MB."
+    )
+    return [note if settings.milliseconds or args.time_limit else f"{note} It gives no time limit."]
 
 
 def subtasks_json(subtasks: Sequence[Subtask]) -> list[dict[str, object]]:

@@ -42,13 +42,16 @@ def by_tokens(comparison: Comparison) -> Compare:
     return compare
 
 
-def without_its_checker(given: Given, expected: bytes, actual: bytes) -> None:
+def without_its_checker(unscored: str | None) -> Compare:
     """For a package that has one, only an output with the answer's tokens can be judged."""
-    if tokens.first_difference(expected, actual):
-        raise Undecided(
-            "undecided: an output differs from the answer file, and the package has a checker that "
-            "may accept it. Pass that as --checker, if it is in testlib's form"
-        )
+
+    def compare(given: Given, expected: bytes, actual: bytes) -> None:
+        if tokens.first_difference(expected, actual):
+            doubt = "the package may accept it by a checker or a setting that fxx does not read"
+            advice = f"Also, {unscored}" if unscored else "Pass a testlib checker as --checker"
+            raise Undecided(f"undecided: an output differs from its answer, and {doubt}. {advice}")
+
+    return compare
 
 
 def by_function(file: ProblemFile) -> Compare:

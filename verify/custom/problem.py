@@ -30,7 +30,6 @@ from verify.engine.problem import (
 from verify.engine.trials import OVER_A_LIMIT, Finding, Judge, Trial
 from verify.errors import Refused
 from verify.formats.checkers import NEEDS_CHECKER
-from verify.formats.layout import Settings
 from verify.formats.package import Package
 from verify.formats.read import Role, Stored, StoredTest, TestSet, read_any
 from verify.running import build
@@ -87,7 +86,7 @@ class Custom(Problem[Given]):
         self, options: Options, builds: Mapping[str, Future[Program]], stack: ExitStack
     ) -> None:
         """Its processes and its scratch folder end with the stack."""
-        self._options, self._builds, self._settings = options, builds, Settings()
+        self._options, self._builds, self._stored = options, builds, TestSet([], {})
         self._paths = paths = options.paths
         pool = stack.enter_context(Pool(1))
         if builds:
@@ -126,11 +125,11 @@ class Custom(Problem[Given]):
     @property
     def limits(self) -> DefaultLimits:
         own = LIMITS.overridden(*map(self._defines.get, ("TIME_LIMIT_MS", "MEMORY_LIMIT_MB")))
-        return self._settings.limits(own)
+        return self._stored.settings.limits(own)
 
     @property
     def _comparison(self) -> Comparison:
-        return replace(self._settings.comparison, **self._options.comparing)
+        return replace(self._stored.settings.comparison, **self._options.comparing)
 
     @property
     def rules(self) -> Rules[Given]:
@@ -154,10 +153,9 @@ class Custom(Problem[Given]):
         return given.answer
 
     def compare(self, given: Given, expected: bytes, actual: bytes) -> Mismatch | None:
-        lacks_checker = self._settings.has_checker and not self._options.comparing
-        plainly = (
-            checking.without_its_checker if lacks_checker else checking.by_tokens(self._comparison)
-        )
+        plainly = checking.by_tokens(self._comparison)
+        if self._stored.settings.has_checker and not self._options.comparing:
+            plainly = checking.without_its_checker(self._stored.unscored)
         mismatch = (self._checker or plainly)(given, expected, actual)
         if mismatch and not given.text.strip():  # A failed export is the likelier cause.
             return replace(mismatch, notes=["The input is empty: is that meant?", *mismatch.notes])
@@ -165,7 +163,7 @@ class Custom(Problem[Given]):
 
     def find_tests(self, data: Path, answer: Path | None) -> tuple[TestSet, "Custom"]:
         found = read_any(data, answer, _recognise)
-        self._settings = found.settings
+        self._stored = found
         is_given = self._checker or self._options.comparing or self._comparison.has_tolerance
         if found.note == NEEDS_CHECKER and not is_given:
             how = (
@@ -287,7 +285,7 @@ class Custom(Problem[Given]):
     def for_thread(self) -> Iterator["Custom"]:
         with ExitStack() as stack:
             other = Custom(replace(self._options, jobs=1), self._builds, stack)
-            other._settings = self._settings
+            other._stored = self._stored
             yield other
 
     def _wait_for_builds(self) -> None:

@@ -137,6 +137,7 @@ def _readings(name: str, role_by_content: Callable[[str], Role | None]) -> list[
 
 MAX_TESTS = 5000
 _HEAD_BYTES = 1024
+_NO_POINTS = "the points could not be read"
 
 # From a file's name and its start, what it is to the problem, if anything.
 Recognise = Callable[[str, bytes], Role | None]
@@ -230,13 +231,18 @@ def _read(source: Path, files: Mapping[str, Entry | str], recognise: Recognise) 
     loaded = _load(source, every, pairing)
     inputs = [test.input.name for test in loaded.tests]
     try:
-        if not (scheme := _scheme(every, inputs)):
-            return loaded
-        skipped = {n: why for n, why in loaded.skipped.items() if n not in scheme.own_files}
-        loaded = replace(loaded, skipped=skipped, note=scheme.note, settings=scheme.settings)
+        scheme = _scheme(every, inputs)
+    except Refused as error:  # The tests can still be run, but how outputs are compared is unknown.
+        unknown = Settings(has_checker=True)
+        return replace(loaded, unscored=f"{_NO_POINTS}: {error}", settings=unknown)
+    if not scheme:
+        return loaded
+    skipped = {name: why for name, why in loaded.skipped.items() if name not in scheme.own_files}
+    loaded = replace(loaded, skipped=skipped, note=scheme.note, settings=scheme.settings)
+    try:
         subtasks = _subtasks(scheme, inputs)
-    except Refused as error:  # The tests can still be run.
-        return replace(loaded, unscored=f"the points could not be read: {error}")
+    except Refused as error:
+        return replace(loaded, unscored=f"{_NO_POINTS}: {error}")
     if scheme.are_shares and len(subtasks) == len(inputs):
         return replace(loaded, shares=subtasks)
     return replace(loaded, subtasks=subtasks)

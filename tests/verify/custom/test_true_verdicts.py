@@ -37,6 +37,7 @@ def check(input, expected, actual):
 
 
 @pytest.mark.parametrize("source", [STATEFUL, "from beside import *", STATEFUL + "print()"])
+@pytest.mark.slow
 def test_each_call_starts_from_fresh_state(fxx, problem, c, save, short_search, tmp_path, source):
     save("beside.py", STATEFUL)
     options = ["--problem", problem(source)]
@@ -77,6 +78,7 @@ def test_an_input_with_crlf_is_cleaned_before_it_is_answered(fxx, save, tmp_path
     assert fxx("judge", reference, tmp_path / "d", "--plain").code == 0
 
 
+@pytest.mark.slow
 def test_a_generator_that_is_seeded_by_the_clock_is_named(fxx, c, save):
     generator = save("gen.c", SEEDED.format("srand(time(0)); seed = rand();"))
     options = ["--generator", generator, "--reference", c()]
@@ -116,6 +118,7 @@ def test_nor_does_a_make_input_that_raises_on_simpler_draws(fxx, save):
     assert done.code == 1 and "make_input raised ZeroDivisionError" in done.out
 
 
+@pytest.mark.slow
 def test_a_generator_takes_arguments_and_jobs_holds(fxx, c, save, monkeypatch):
     sizes, pool = [], inputs.Pool
     monkeypatch.setattr(inputs, "Pool", lambda jobs: sizes.append(jobs) or pool(jobs))
@@ -137,6 +140,7 @@ def test_only_full_credit_is_accepted(fxx, save, output, code):
     assert (done.code, done.err) == (code, "")
 
 
+@pytest.mark.slow
 def test_a_packages_checker_is_one_source_that_serves_both_ways_of_calling(fxx, save, tmp_path):
     file = save("p.py", "make_input = lambda draw: str(draw.integer(1, 9))\nsolve = lambda _: 0")
     options = ["--problem", file, "--checker", save("c.cpp", CREDITING), "--files", 2]

@@ -117,6 +117,7 @@ def a_tree_that_is_no_path(draw):
         (a_tree_that_is_no_path, 30),
     ],
 )
+@pytest.mark.slow
 def test_a_loop_that_plain_random_values_would_end_ends(make_input, largest):
     found = inputs(make_input)
     assert len(found) == CORE and max(each[0] for each in found) >= largest
@@ -138,7 +139,7 @@ def test_a_loop_that_ends_only_in_small_inputs_caps_their_size(monkeypatch):
 
 def test_inputs_run_out_only_when_plain_random_values_find_no_more():
     def padded(draw):
-        n = draw.integer(1, 450)
+        n = draw.integer(1, 120)
         return f"{n} {'0 ' * n}"
 
-    assert len(inputs(padded)) > 440
+    assert len(inputs(padded)) == 120

@@ -110,6 +110,7 @@ def test_one_that_cannot_end_meets_the_limit(monkeypatch):
         generator_of(make_input)
 
 
+@pytest.mark.slow
 def test_the_core_is_shorter_where_no_input_is_small_and_still_reaches_full_size():
     made = generator_of(lambda draw: draw.string(draw.integer(30_000, 60_000)))
     texts = [drawn.text for _, drawn in islice(made.search(0), made.core(is_short=True))]

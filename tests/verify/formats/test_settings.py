@@ -117,6 +117,7 @@ def test_a_groups_flags_hold(fxx, package, save):
     ("name", "config"),
     [
         ("problem.yaml", "validation: custom"),
+        ("problem.yaml", "limits:\n\tmemory: 1\nvalidator_flags: float_tolerance 9"),
         ("init.yml", dmoj(checker="checker.py")),
         ("config.yaml", {"cases": cases(1), "checker_type": "testlib"}),
     ],
