@@ -74,7 +74,7 @@ def by_program(checker: Helper, scratch: Path) -> Compare:
             path.unlink(missing_ok=True)  # Some file systems flush a file that is overwritten.
             path.write_bytes(data)
         done = checker.run(job := checker.job([*map(str, paths)]))
-        is_full = is_full_credit(done.stderr)
+        is_full = is_full_credit(done.stderr, done.exit_code)
         is_known = is_full is not None or done.exit_code in (0, *_REJECTIONS)
         if done.exit_code < 0 or not is_known or _CRASHED.search(done.stderr):
             raise given.failure(checker.failure(job, done), expected=expected, actual=actual)

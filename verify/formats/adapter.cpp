@@ -45,11 +45,10 @@ __attribute__((constructor(101))) static void adapt(int count, char **arguments)
     long size = read_some(open_file(message, 0), text, sizeof text - 1);
     text[size > 0 ? size : 0] = 0;
     // Partial credit is a wrong answer, and full credit is not.
-    if (says("partially correct (100)") || says("points 1") || says("points 1.0") ||
-        says("points 100") || says("points 100.0"))
-        leave(42);
-    if (says("partially correct (") || says("points ")) leave(43);
     int code = status >> 8;
+    if (says("partially correct (")) leave(says("partially correct (100)") ? 42 : 43);
+    bool is_full = says("points 1") || says("points 1.0") || says("points 100") || says("points 100.0");
+    if (code == 7 && says("points ")) leave(is_full ? 42 : 43);
     leave(code == 0 ? 42 : code == 1 || code == 2 || code == 4 || code == 8 ? 43 : 1);
 }
 }

@@ -49,15 +49,18 @@ _DMOJ_CHECK = """
 def check(process_output, judge_output, judge_input, **others):
     return accepts(judge_input, judge_output, process_output)
 """
-# What testlib prints for `_pc` and `quitp`. The exit code tells nothing: `_pc(0)` exits with 0.
-_CREDIT = re.compile(rb"(?m)^(?:partially correct \((?P<percent>\d+)\)|points (?P<points>[\d.]+))")
+# What testlib prints for `_pc`, whose exit code can be any, and for `quitp`, whose code is 7.
+_PERCENT = re.compile(rb"(?m)^partially correct \((\d+)\)")
+_POINTS, _POINTS_CODE = re.compile(rb"(?m)^points ([\d.]+)"), 7
 
 
-def is_full_credit(said: bytes) -> bool | None:
+def is_full_credit(said: bytes, exit_code: int) -> bool | None:
     """None if a testlib checker gave no partial credit. Points are out of 1 or 100, as on Hydro."""
-    if not (credit := _CREDIT.search(said)):
-        return None
-    return credit["percent"] == b"100" or credit["points"] in (b"1", b"1.0", b"100", b"100.0")
+    if percent := _PERCENT.search(said):
+        return percent[1] == b"100"
+    if exit_code == _POINTS_CODE and (points := _POINTS.search(said)):
+        return points[1] in (b"1", b"1.0", b"100", b"100.0")
+    return None
 
 
 @dataclass(frozen=True)

@@ -59,8 +59,10 @@ class Server:
     ) -> None:
         from subprocess import PIPE, Popen
 
+        # It must encode the names of files as this process does.
+        is_utf8 = sys.getfilesystemencoding() == "utf-8"
         self._process = Popen(
-            [sys.executable, "-X", f"utf8={sys.flags.utf8_mode}", *args],
+            [sys.executable, "-X", f"utf8={int(is_utf8)}", *args],
             env={**os.environ, **environment},
             pass_fds=files,
             stdin=PIPE,

@@ -29,8 +29,9 @@ CREDITING = r"""#include <cstdio>
 int link, pipe;
 int main(int, char **args) {
     const char *words[] = {"ok fine", "points 1.0 x", "points 100", "partially correct (100) all",
-        "partially correct (0) none", "partially correct (50) half", "points 1.05", "points 10"};
-    int codes[] = {0, 7, 7, 100, 0, 50, 7, 7}, n = 4;
+        "partially correct (0) none", "partially correct (50) half", "points 1.05",
+        "points 1 and 2 meet"};
+    int codes[] = {0, 7, 7, 100, 0, 50, 7, 1}, n = 4;
     fscanf(fopen(args[2], "r"), "%d", &n);
     fprintf(stderr, "%s\n", words[n]);
     return codes[n];

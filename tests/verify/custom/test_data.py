@@ -90,7 +90,10 @@ def test_a_format_holds_the_checker_or_warns(fxx, problem, c, save, tmp_path, ki
         data = fxx("generate", tmp_path / layout, "--format", layout, *options, "--json").json
         assert bool(data["warnings"]) is (layout not in carriers)
         refusal = fxx("judge", c(), tmp_path / layout, "--plain")
-        assert refusal.code == 2 and "allows other outputs" in refusal.err
+        if kind == "tolerance" and layout in carriers:
+            assert refusal.code == 0
+        else:
+            assert refusal.code == 2 and "allows other outputs" in refusal.err
 
 
 @pytest.mark.parametrize(

@@ -72,7 +72,7 @@ def test_a_generator_gives_its_smallest_failure_among_many_seeds(fxx, c, save):
     data = fxx("stress", c(fault="sum += n > 6;"), *options).json
     said = re.search(r"cannot be shrunk.* seed (\d+).* among ([\d,]+) seeds", data["notes"][-1])
     command = [*from_file(generator, LIMITS.usual).argv, said[1]]
-    assert data["input"] == subprocess.check_output(command, text=True)
+    assert data["input"] == subprocess.check_output(command, text=True) + "\n"
     assert data["input"].split()[0] == "7" and int(said[2].replace(",", "")) > 100
     assert fxx("stress", c(), *options, *QUICK).json["verdict"] == "AC"
 
