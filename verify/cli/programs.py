@@ -11,7 +11,7 @@ from verify.errors import Refused
 from verify.hdu5945 import bounds
 from verify.running import build, system
 from verify.running.languages import is_c_family
-from verify.running.model import DefaultLimits, Program
+from verify.running.model import MAX_MEGABYTES, MAX_MILLISECONDS, DefaultLimits, Program
 from verify.running.recipe import BuildOptions
 from verify.running.threads import Progress
 
@@ -54,13 +54,13 @@ def add_rules(parser: ArgumentParser) -> None:
 
     parser.add_argument(
         "--time-limit",
-        type=options.integer(1, 600_000),
+        type=options.integer(1, MAX_MILLISECONDS),
         metavar="MS",
         help=f"CPU time {defaults('milliseconds')}",
     )
     parser.add_argument(
         "--memory-limit",
-        type=options.integer(16, 65_536),
+        type=options.integer(16, MAX_MEGABYTES),
         metavar="MB",
         help=f"peak memory {defaults('megabytes')}",
     )

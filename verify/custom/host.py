@@ -20,9 +20,13 @@ from types import CodeType, ModuleType
 from verify.drawing import inputs  # noqa: F401  # Loaded before the user's folder can shadow it.
 from verify.drawing.tape import MAX_DRAWS, Overrun
 from verify.running import system
+from verify.running.model import MAX_MEGABYTES, MAX_MILLISECONDS
 
 FUNCTIONS = ("make_input", "solve", "check")
-SETTINGS = {"TIME_LIMIT_MS": range(1, 600_001), "MEMORY_LIMIT_MB": range(16, 65_537)}
+SETTINGS = {
+    "TIME_LIMIT_MS": range(1, MAX_MILLISECONDS + 1),
+    "MEMORY_LIMIT_MB": range(16, MAX_MEGABYTES + 1),
+}
 OUT_OF_MEMORY = "ran out of memory"
 _MAX_BYTES = 3 * 2**30
 _STACK_BYTES = 2**29

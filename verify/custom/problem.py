@@ -175,8 +175,7 @@ class Custom(Problem[Given]):
 
     def read(self, test: StoredTest) -> Test[Given]:
         name = test.input.name
-        if test.rivals or (self._options.answers_needed and not test.answer):
-            raise Refused(f"{name} {test.lack}")
+        test.require_usable(self._options.answers_needed)
         given = Given(_clean(test.input).decode(errors="surrogateescape"))
         if test.answer:
             given.answer = _clean(test.answer)

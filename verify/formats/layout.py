@@ -8,7 +8,7 @@ from pathlib import Path
 from verify.formats.checkers import Checker
 from verify.formats.listing import Entry
 from verify.formats.package import Package, Subtask
-from verify.running.model import DefaultLimits
+from verify.running.model import MAX_MEGABYTES, MAX_MILLISECONDS, DefaultLimits
 from verify.tokens import Comparison
 
 Files = Mapping[str, Entry]
@@ -16,8 +16,6 @@ Files = Mapping[str, Entry]
 
 # Judges charge Java for its heap alone, and fxx measures the whole JVM.
 _JVM_MEGABYTES = 64
-# The largest that the options allow.
-_MAX_MILLISECONDS, _MAX_MEGABYTES = 600_000, 65_536
 
 
 @dataclass(frozen=True)
@@ -31,7 +29,7 @@ class Settings:
     has_checker: bool = False
 
     def __post_init__(self) -> None:
-        for limit, most in (self.milliseconds, _MAX_MILLISECONDS), (self.megabytes, _MAX_MEGABYTES):
+        for limit, most in (self.milliseconds, MAX_MILLISECONDS), (self.megabytes, MAX_MEGABYTES):
             if limit is not None and not 0 < limit <= most:
                 raise ValueError(f"a limit of {limit} is out of range")
 

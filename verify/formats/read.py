@@ -156,6 +156,10 @@ class StoredTest:
     answer: Stored | None
     rivals: tuple[str, ...] = ()
 
+    def require_usable(self, answer_needed: bool) -> None:
+        if self.rivals or (answer_needed and not self.answer):
+            raise Refused(f"{self.input.name} {self.lack}")
+
     @property
     def lack(self) -> str:
         if self.rivals:

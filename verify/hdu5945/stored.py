@@ -30,8 +30,7 @@ def recognise(name: str, head: bytes) -> Role | None:
 
 def read(test: StoredTest, answer_needed: bool) -> Test[File]:
     """The program gets the cases in clean form, so a BOM in the file is not held against it."""
-    if test.rivals or (answer_needed and not test.answer):
-        raise Refused(f"{test.input.name} {test.lack}")
+    test.require_usable(answer_needed)
     try:
         file = tuple(read_input(test.input.data, test.input.name))
         answer = read_answers(test.answer.data, test.answer.name) if test.answer else None

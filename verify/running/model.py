@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 MIB = 2**20
+# The largest limits that an option, a problem file or a package may set.
+MAX_MILLISECONDS, MAX_MEGABYTES = 600_000, 65_536
 # A generous time for each unit of `Program.start_cost`.
 _START_SECONDS = 0.01
 
