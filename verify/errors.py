@@ -29,5 +29,17 @@ class ProblemFailed(Refused):
     """A problem file, reference, generator or checker failed. It is never the solution's fault."""
 
 
+class CheckerUnfit(ProblemFailed):
+    """A checker accepts rubbish, so none of its verdicts can be used."""
+
+
+class AnswerRejected(ProblemFailed):
+    """A checker rejects the very output that it was given as the answer."""
+
+    def __init__(self, message: str, objection: str) -> None:
+        super().__init__(message)
+        self.objection = objection
+
+
 class GeneratorFailed(ProblemFailed):
     """An input could not be made. That casts no doubt on a fault that other inputs have shown."""

@@ -1,7 +1,7 @@
 """Lay out text for a terminal: tables, and long inputs and outputs cut down to a screen."""
 
 from collections.abc import Sequence
-from unicodedata import east_asian_width
+from unicodedata import category, east_asian_width
 
 from verify import tokens
 
@@ -15,6 +15,8 @@ _LINE_START, _LINE_END = 60, 24
 OUTPUT_START = 4096
 # As much of an output as JSON quotes.
 MAX_QUOTED = 2**18
+# Line ends, and the joiner and non-joiner, which are part of many Persian and Indic names.
+_HARMLESS = "\n\t\u200c\u200d"
 
 
 def printable(text: str) -> str:
@@ -23,7 +25,19 @@ def printable(text: str) -> str:
     >>> print(printable("a\x1b[2Jb"))
     a\x1b[2Jb
     """
-    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
+    return "".join(
+        c if c.isprintable() or c in _HARMLESS or category(c) == "Zs" else ascii(c)[1:-1]
+        for c in text
+    )
+
+
+def spelled_out(output: str) -> str:
+    r"""A program's output with every invisible character shown, since one may be its fault.
+
+    >>> print(spelled_out("a\xa0b"))
+    a\xa0b
+    """
+    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in output)
 
 
 def decoded(output: bytes) -> str:
@@ -50,7 +64,7 @@ def labelled(label: str, lines: Sequence[str]) -> list[Row]:
 
 
 def clipped(line: str) -> str:
-    line = printable(line)
+    line = spelled_out(line)
     return line if len(line) <= WIDTH else line[:WIDTH] + "..."
 
 

@@ -21,7 +21,11 @@ from verify.text import WIDTH, abridged, columns, counted, decoded, grid, is_abr
 
 EXAMPLE = "fxx audit data --against suspect.cpp"
 _LEGEND = "W wrong answer, T time, M memory, R crash, O output; . passed; blank: not run after a T"
+_MARKS = {Verdict.AC: ".", Verdict.UNDECIDED: "?"}
 _NO_SEARCH = "To search for a test to add needs a --problem, and a solution to trust"
+_ANOTHER_PROBLEM = (
+    "The tests were held to the rules of HDU 5945. For another problem, pass --plain or --problem."
+)
 # A table that would be wider than this has one character for each test, and so many to a line.
 _MAX_WIDTH, _ACROSS = 160, 60
 
@@ -52,6 +56,8 @@ def run(args: Namespace) -> int:
             args.against
         )
         notes = problem.notes()
+        if result.invalid and not result.legal and problem.rules.is_validator_built_in:
+            notes.append(_ANOTHER_PROBLEM)
     survivors = [grade for grade in result.grades if grade.survives]
 
     def save() -> None:
@@ -69,7 +75,7 @@ def run(args: Namespace) -> int:
         "mismatches": [{"solution": n, "cause": why} for n, why in result.mismatches.items()],
         "disagreements": [
             {"input": tie.input, "outputs": {n: report.as_text(o) for n, o in tie.outputs.items()}}
-            for tie in result.ties
+            for tie in result.disagreements
         ],
         "kills": {grade.solution: grade.killers for grade in result.grades},
         "not_run": [{"solution": name, "cause": cause} for name, cause in result.not_run.items()],
@@ -85,7 +91,13 @@ def run(args: Namespace) -> int:
     output.emit(args.json, data, [*lines, _summary(result)])
     if not written:
         return cli.NOT_DONE
-    if result.invalid or result.wrong_answers or survivors or result.mismatches or result.ties:
+    if (
+        result.invalid
+        or result.wrong_answers
+        or survivors
+        or result.mismatches
+        or result.disagreements
+    ):
         return cli.FAULT
     return cli.UNDECIDED if result.not_run or result.undecided else cli.HOLDS
 
@@ -117,7 +129,7 @@ def _kill_table(result: Audit) -> Iterator[str]:
         is_last = start + _ACROSS >= len(names)
         rows = [("file", ruler[width > 1 :], "score" if result.scores and is_last else "")]
         for grade in result.grades:
-            marks = {n: "." if v is Verdict.AC else v.value[0] for n, v in grade.verdicts.items()}
+            marks = {n: _MARKS.get(v, v.value[0]) for n, v in grade.verdicts.items()}
             row = "".join(marks.get(name, "").rjust(width) for name in some)[width > 1 :]
             rows.append((grade.solution, row, str(result.scores.get(grade.solution, "")) * is_last))
         yield from columns(rows)
@@ -135,8 +147,8 @@ def _findings(result: Audit) -> Iterator[str]:
         for flaw in flaws:
             yield f"{label}: {flaw.file}{f', line {flaw.line}' if flaw.line else ''}: {flaw.cause}"
     yield from (f"Not as declared: {name}: {why}" for name, why in result.mismatches.items())
-    for tie in result.ties:
-        yield "Disagreement: accepted solutions differ, and no output has a majority."
+    for tie in result.disagreements:
+        yield "Disagreement: the outputs below differ. A --reference would show which is wrong."
         yield f"  input: {_in_a_line(tie.input)}"
         yield from columns([(n, one_line(said)) for n, said in tie.outputs.items()], "  ")
     for grade in (each for each in result.grades if each.survives):
@@ -147,7 +159,7 @@ def _findings(result: Audit) -> Iterator[str]:
             if found.expected is not None:
                 basis = f" (by {found.basis})" if found.basis else ""
                 yield f"  with the answers: {_in_a_line(decoded(found.expected))}{basis}"
-            yield f"  it gets {found.verdict.value} there"
+            yield " ".join([f"  it gets {found.verdict.value} there.", *found.causes])
         elif grade.declared:
             search = "A stress test found no fault" if grade.was_searched else _NO_SEARCH
             yield f"  It is filed under {grade.declared}, and passes every test. {search}."

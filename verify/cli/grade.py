@@ -53,13 +53,14 @@ def _graded(args: Namespace, problem: Problem[Input]) -> int:
     notes += report.limits_notes(defaults, found.settings, args)
     # A fault in the problem's own parts is better found now.
     if not problem.search(0, Effort.SHORT).core and not args.plain:
-        notes.append("No stress test was run: that needs make_input and a reference.")
+        notes.append("No stress test was run: that needs make_input, and a reference or `check`.")
     limits = problem.limits.overridden(args.time_limit, args.memory_limit)
     exam = Exam(problem, found.tests, found.weights(), limits, args.file_io)
     with collect(args.submissions, _task_names(args)) as handed, output.progress_bar() as progress:
         given = [args.submissions, args.data, *(each.source for each in handed.submissions)]
         given += problems.paths(args).values()
-        given += [args.data / f.name for t in found.tests for f in (t.input, t.answer) if f]
+        given += found.paths()
+        given += (path for each in handed.submissions for path in each.companions)
         for flag, path in ("--csv", args.csv), ("--html", args.html):
             inputs = (each for each in given if isinstance(each, Path) and each.exists())
             output.require_writable(flag, path, inputs, "a submission or a test")

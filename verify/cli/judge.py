@@ -13,11 +13,13 @@ from typing import Any
 from verify import cli
 from verify.cli import options, output, problems, programs, report
 from verify.engine.problem import Input, Test
+from verify.engine.sanitizers import undefined_behaviour
 from verify.engine.trials import Judge, Trial, mark
 from verify.errors import Refused
 from verify.formats.package import full_score, score
 from verify.formats.read import StoredTest, is_one_file
 from verify.running.pool import Pool
+from verify.running.verdicts import Verdict, crash_note
 from verify.text import columns, counted, one_line
 
 EXAMPLE = "fxx judge solution.cpp data"
@@ -39,7 +41,7 @@ def run(args: Namespace) -> int:
         raise Refused("give a SOLUTION file or --cmd 'COMMAND', and the TESTS")
     if args.cmd and args.solution and not args.answer and is_one_file(args.data):
         args.solution, args.data, args.answer = None, args.solution, args.data
-    results, failures, first = [], 0, None
+    results, failures, first, unjudged = [], 0, None, []
     rows: list[tuple[str, ...]] = []
     notes: list[str] = []
 
@@ -57,29 +59,45 @@ def run(args: Namespace) -> int:
         tests = chain([next(tests)], tests)
         builds = programs.builds(args, problem.limits, progress)
         # Outputs can be large, so only the first failure is kept whole.
-        for test, trial in zip(found.tests, mark(Judge(problem, pool), builds, tests), strict=True):
+        judge = Judge(problem, pool)
+        for test, trial in zip(found.tests, mark(judge, builds, tests), strict=True):
             progress("judging", len(rows) / len(found.tests))
             name, cost = test.input.name, report.cost(trial.run.cpu_seconds, trial.run.peak_bytes)
             rows.append((name, trial.verdict.value, *cost))
             results.append(_as_json(name, trial))
             failures += trial.failed
+            if trial.verdict is Verdict.UNDECIDED:
+                unjudged.append(f"{name}: {' '.join(trial.causes())}")
             if trial.failed and not first:
-                first = name, trial
+                first = name, trial, results[-1]
                 notes += report.illegal_notes(problem, [test]) if found.programs else []
         total = counted(len(rows), "file")
-        summary = _describe(*first, f"{failures} of {total}") if first else [f"AC on {total}."]
+        verdict, summary = Verdict.AC, [f"AC on {total}."]
+        if first:
+            name, trial, its_json = first
+            its_json["notes"] = causes = _causes(judge, trial)
+            verdict, summary = (
+                trial.verdict,
+                _describe(name, trial, causes, f"{failures} of {total}"),
+            )
+        elif unjudged:
+            verdict = Verdict.UNDECIDED
+            summary = [
+                f"UNDECIDED: {len(unjudged)} of {total} tested only time, memory and crashes.",
+                unjudged[0],
+            ]
         notes += problem.notes()
     notes += report.limits_notes(defaults, found.settings, args)
-    if found.unscored:
-        notes.append(f"No score: {found.unscored}.")
+    if unscored := found.unscored or (unjudged and "some outputs could not be judged"):
+        notes.append(f"No score: {unscored}.")
     passed = {row[0] for row in rows if row[1] == "AC"}
-    points = None if found.unscored else score(found.weights(), passed)
-    if found.subtasks:
+    points = None if unscored else score(found.weights(), passed)
+    if found.subtasks and not unscored:
         earned = " + ".join(str(score([each], passed)) for each in found.subtasks)
         notes.append(f"Score: {points} of {full_score(found.subtasks)} ({earned}).")
     notes += report.skipped_lines(found.skipped) + ([] if first else report.pass_notes(builds[0]))
     data = {
-        "verdict": first[1].verdict.value if first else "AC",
+        "verdict": verdict.value,
         "tests": results,
         "score": points,
         "subtasks": report.subtasks_json(found.subtasks),
@@ -87,7 +105,7 @@ def run(args: Namespace) -> int:
         "skipped": report.skipped_json(found.skipped),
     }
     output.emit(args.json, data, [*columns(rows), "", *summary, *notes])
-    return cli.FAULT if first else cli.HOLDS
+    return cli.FAULT if first else cli.UNDECIDED if unjudged else cli.HOLDS
 
 
 def _as_json(name: str, trial: Trial[Input]) -> dict[str, object]:
@@ -107,8 +125,14 @@ def _as_json(name: str, trial: Trial[Input]) -> dict[str, object]:
     }
 
 
-def _describe(name: str, trial: Trial[Input], share: str) -> list[str]:
-    lines = [f"{report.verdict(trial)} on {name}; {share} failed.", *trial.causes()]
+def _causes(judge: Judge[Input], trial: Trial[Input]) -> list[str]:
+    if not (crash := undefined_behaviour(judge, trial)):
+        return trial.causes()
+    return [*crash_note(crash.run, crash.program), "Undefined behaviour can cause a TLE."]
+
+
+def _describe(name: str, trial: Trial[Input], causes: list[str], share: str) -> list[str]:
+    lines = [f"{report.verdict(trial)} on {name}; {share} failed.", *causes]
     if trial.program.sanitized:
         lines.append("It shows only under --sanitize.")
     if not (wrong := trial.wrong_part):

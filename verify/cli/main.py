@@ -118,6 +118,8 @@ def _report(error: BaseException) -> int:
         return cli.PIPE_CLOSED
     if isinstance(error, OSError) and error.strerror:
         message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    elif isinstance(error, MemoryError):
+        message = "fxx ran out of memory: use smaller tests, or raise `ulimit -v`"
     elif isinstance(error, Error | BadInput | GaveUp | OSError):
         message = str(error)
     else:

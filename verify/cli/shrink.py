@@ -9,6 +9,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 from pathlib import Path
 
+from verify import cli
 from verify.cli import faults, options, output, problems, programs, report
 from verify.engine.problem import Input
 from verify.engine.trials import Judge
@@ -50,8 +51,8 @@ def run(args: Namespace) -> int:
         samples = chosen.find_tests(more, None)[0] if more else TestSet([], {})
         found, problem = chosen.find_tests(args.data, None)
         builds, judge = programs.builds(args, problem.limits, progress), Judge(problem, pool)
-        given = [args.data / f.name for t in found.tests for f in (t.input, t.answer) if f]
-        faults.require_room(args, builds[0], [args.data, *given])
+        given = [args.data, *filter(None, [more]), *found.paths(), *samples.paths()]
+        faults.require_room(args, builds[0], given)
         for test in samples.tests:
             if not samples.programs or icpc.is_sample(test.input.name):
                 problem.admit(test)
@@ -65,28 +66,30 @@ def run(args: Namespace) -> int:
         notes += report.skipped_lines(found.skipped) + problem.notes()
     own = [problems.as_word(args.data), *problems.replay_words(args), *["--plain"] * args.plain]
     own += ["--seconds", f"{args.seconds:g}"] if args.seconds != _SECONDS else []
-    return shown.emit(
+    code = shown.emit(
         f"fxx shrink: {builds[0].name}",
         f"from {result.test} in {seconds:.1f} s",
         _describe_pass(result),
         notes + ([] if findings else report.pass_notes(builds[0])),
         faults.replay(args, "shrink", own),
         {
-            "verdict": "AC",
+            "verdict": "UNDECIDED" if result.unanswered else "AC",
             "files": result.files,
             "unanswered": result.unanswered,
             "test": result.test,
         },
     )
+    return cli.UNDECIDED if code == cli.HOLDS and result.unanswered else code
 
 
 def _describe_pass(result: Shrunk[Input]) -> list[str]:
-    lines = [f"Nothing to shrink: it fails none of the {counted(result.files, 'test')}."]
-    if result.files == 1:
-        lines = ["Nothing to shrink: it does not fail the test."]
     if result.unanswered:
-        lines.append(
-            f"For {counted(result.unanswered, 'test')} there was no answer, so only crashes, time "
-            "and memory were looked for. That needs an answer file, or a --reference fast enough."
-        )
-    return lines
+        tests = f"{result.unanswered:,} of the {result.files:,} tests" * (result.files > 1)
+        return [
+            f"UNDECIDED: no output was judged for {tests or 'the test'}, for want of an answer.",
+            "The solution did not crash or go over a limit.",
+            "Add an answer file, or give a --reference that can solve the test in 10 s.",
+        ]
+    if result.files == 1:
+        return ["Nothing to shrink: it does not fail the test."]
+    return [f"Nothing to shrink: it fails none of the {counted(result.files, 'test')}."]

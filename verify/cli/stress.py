@@ -12,8 +12,9 @@ from pathlib import Path
 from verify import cli
 from verify.cli import faults, options, output, problems, programs, report
 from verify.engine.problem import Input
-from verify.engine.rounds import Stress
+from verify.engine.rounds import HARD_CAP_SECONDS
 from verify.engine.search import DEFAULT_SECONDS, stress
+from verify.engine.tally import Stress
 from verify.engine.trials import Judge
 from verify.formats.read import TestSet
 from verify.running.model import Program
@@ -45,7 +46,7 @@ def run(args: Namespace) -> int:
         if args.tests:
             stored, problem = problem.find_tests(args.tests, None)
         builds, judge = programs.builds(args, problem.limits, progress), Judge(problem, pool)
-        faults.require_room(args, builds[0], [args.tests] if args.tests else [])
+        faults.require_room(args, builds[0], [args.tests, *stored.paths()] if args.tests else [])
         for number, test in enumerate(stored.shortest_first()):
             progress("checking the tests", number / len(stored.tests))
             problem.admit(test)
@@ -56,16 +57,17 @@ def run(args: Namespace) -> int:
         progress("finding the reason", 0)
         result.findings = problem.explain(judge, result.findings)
         found = faults.Report(args, judge, result.findings)
-        notes, covered = result.search.summary(not result.findings)
+        notes, covered = result.search.summary(result)
         notes += report.limits_notes(defaults, stored.settings, args)
         notes += report.skipped_lines(stored.skipped) + problem.notes()
         slowest = "" if result.slowest is None else result.search.in_words(result.slowest)
     if not result.findings:
         notes = _pass_notes(result, args.seconds, builds[0], len(stored.tests), slowest) + notes
     data = {
-        "verdict": "UNDECIDED" if result.undecided else "AC",
+        "verdict": _verdict(result),
         "seed": args.seed,
         "files": result.files,
+        "compared_files": result.compared,
         "cases": result.cases,
         "search_seconds": round(result.search_seconds, 3),
         **report.cost_json(result.worst_cpu_seconds, result.worst_peak_bytes),
@@ -76,7 +78,7 @@ def run(args: Namespace) -> int:
     work = f"found after {counted(result.files, 'file')} in {result.search_seconds:.2f} s"
     title, passed = f"fxx stress: {builds[0].name}", _describe_pass(result, args.seed)
     code = found.emit(title, work, passed, notes, _replay(args, result), data)
-    return cli.UNDECIDED if code == cli.HOLDS and result.undecided else code
+    return cli.UNDECIDED if code == cli.HOLDS and result.doubt else code
 
 
 def _replay(args: Namespace, result: Stress[Input]) -> str:
@@ -86,18 +88,29 @@ def _replay(args: Namespace, result: Stress[Input]) -> str:
     return faults.replay(args, "stress", words, ["--all"] * args.all)
 
 
+def _verdict(result: Stress[Input]) -> str:
+    """Of a search that found no fault."""
+    if result.doubt:
+        return "UNDECIDED"
+    return "AC" if result.search.compares_outputs else "NO_CRASH"
+
+
 def _describe_pass(result: Stress[Input], seed: int) -> list[str]:
+    if result.doubt:
+        heading = f"UNDECIDED: no fault was found, but {result.doubt}."
+    elif result.search.compares_outputs:
+        size = result.search.size_in_words(result.largest_compared)
+        heading = f"AC on {counted(result.compared, 'compared file')}, up to {size}."
+    else:
+        heading = f"No crash or excess on {counted(result.files, 'file')}. Outputs were not judged."
     time, memory = report.cost(result.worst_cpu_seconds, result.worst_peak_bytes)
     cases = f" and {result.cases:,} cases" if result.cases > result.files else ""
     work = (
-        f"{counted(result.files, 'file')}{cases} in {result.search_seconds:.1f} s (seed {seed}). "
-        f"Worst time {time}, worst memory {memory}."
+        f"It ran {counted(result.files, 'file')}{cases} in {result.search_seconds:.1f} s "
+        f"(seed {seed}). Worst time {time}, worst memory {memory}."
     )
-    if result.undecided:
-        return [f"UNDECIDED after {work}"]
     advice = "That is a test, not a proof: try more --seconds or another --seed."
-    verdict = "AC" if result.search.has_answers else "No crash or excess"
-    return [f"{verdict} on {work}", f"No fault was found. {advice}"]
+    return [heading, work, *([] if result.doubt else [advice])]
 
 
 def _pass_notes(
@@ -106,14 +119,18 @@ def _pass_notes(
     found, core = [], f"the core of {result.core:,} files that a pass includes"
     if runs := result.unconfirmed:
         found.append(f"{counted(runs, 'run')} went over a limit, but not when run again.")
-    if result.undecided:
-        found.append(f"The hard cap came before the end of {core}: raise it with --seconds.")
+    if result.files < result.core or result.normal_runs_owed:
+        found.append(f"A search ends after {HARD_CAP_SECONDS} s, unless --seconds gives it longer.")
     elif result.files == result.core and result.search_seconds > seconds:
         found.append(f"It ran on past --seconds to finish {core}.")
     if tests:
         found.append(f"It passed the {counted(tests, 'file')} of --tests.")
-    if result.packed:
-        found.append(f"{counted(result.packed, 'small file')} ran in packs, many to one start.")
+    if result.packs_differed:
+        found.append(
+            "A run in a pack differed from a normal run, so only normal runs were counted."
+        )
+    elif packed := result.packed.files:
+        found.append(f"{counted(packed, 'small file')} ran only in packs, many to one start.")
     if slowest:
         climbed = f", after {result.metered_runs:,} runs in search of one" * bool(
             result.metered_runs

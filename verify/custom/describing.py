@@ -3,7 +3,7 @@
 import textwrap
 
 from verify.custom.inputs import Given
-from verify.custom.reference import length_in_words
+from verify.engine.answers import Lack, NoAnswer
 from verify.engine.problem import Description
 from verify.engine.trials import OVER_A_LIMIT, Trial
 from verify.text import (
@@ -22,15 +22,17 @@ from verify.text import (
 _LABEL = 21
 
 
+def length_in_words(tokens: int, size: int) -> str:
+    return f"{counted(tokens, 'token')} ({counted(size, 'byte')})"
+
+
 def in_a_line(given: Given, shape: str) -> str:
     if not is_abridged(given.text) and len(given.text) <= WIDTH:
         return " / ".join(given.text.splitlines())
     return f"{counted(given.tokens, 'token')}{f': {shape}' if shape else ''}"
 
 
-def describe(
-    trial: Trial[Given], in_full: bool, has_reference: bool, validated: bool
-) -> Description[Given]:
+def describe(trial: Trial[Given], in_full: bool, validated: bool) -> Description[Given]:
     given, expected, actual = trial.input, trial.expected, trial.run.stdout
     is_references = in_full and not given.is_answer_stored
     lines, says = abridged(given.text), "the reference gives" if is_references else "expected"
@@ -41,8 +43,8 @@ def describe(
         expected = None
     elif expected is not None:
         rows += _output_rows(says, expected)
-    elif has_reference:
-        rows.append((says, "(no answer)" if given.is_edited else "(too slow to tell)"))
+    elif isinstance(trial.answer, NoAnswer) and trial.answer.lack is not Lack.NO_REFERENCE:
+        rows.append((says, f"(no answer: {trial.answer.lack.value})"))
     if lines != [given.words] or trial.verdict not in OVER_A_LIMIT or actual:
         rows += _output_rows("it prints" if in_full else "actual", actual)
     flat = " / ".join(lines)
@@ -53,11 +55,12 @@ def describe(
     whole = f"{length}: {'--save and --json have' if in_full else '--json has'} it whole"
     why = [("abridged", whole)] if is_abridged(given.text) else []
     reduction = given.editing.reduction if given.editing else None
+    is_disagreement = is_references and trial.expected is not None
     return Description(
         rows,
         brief,
         why + (_editing_rows(given, validated) if in_full else []),
-        disagreement="it and the reference disagree" if is_references else None,
+        disagreement="it and the reference disagree" if is_disagreement else None,
         validated=validated,
         format=str(reduction.wording) if reduction and reduction.is_possible else None,
     )

@@ -45,9 +45,13 @@ def signature(trial: Trial[Given]) -> Hashable:
     return trial.verdict, hash(trial.input), *said
 
 
+def _was_asked(given: Given) -> bool:
+    return given.answer is not None or given.no_answer is not None
+
+
 def behaviour(judge: Judge[Given], program: Program, inputs: Sequence[Given]) -> Hashable:
     """Which of the small ones it fails, and with what output."""
-    small = [each for each in inputs if len(each.text) <= SMALL and each.answer is not None]
+    small = [each for each in inputs if len(each.text) <= SMALL and _was_asked(each)]
     probes = small[:: len(small) // (_PROBES + 1) + 1]
     ceiling, failures, hangs = program.cut_short(_PROBE_SECONDS), [], 0
     for index, trial in enumerate(judge.attempt(Task(program, each, ceiling) for each in probes)):

@@ -22,6 +22,7 @@ from traceback import walk_tb
 from types import CodeType, FrameType, ModuleType
 from typing import Any, NamedTuple
 
+from verify.custom.returning import Meaning, meaning_of_none
 from verify.drawing import inputs  # noqa: F401  # Loaded before the user's folder can shadow it.
 from verify.drawing.tape import MAX_DRAWS, Overrun
 from verify.running import system
@@ -33,6 +34,9 @@ SETTINGS = {
     "MEMORY_LIMIT_MB": range(16, MAX_MEGABYTES + 1),
 }
 OUT_OF_MEMORY = "ran out of memory"
+# What `checked` gives if `check` uses an expected output that is not there.
+NEEDS_ANSWER = "\0needs an answer"
+_MESSAGE_LENGTH = 300
 _MAX_BYTES = 3 * 2**30
 _STACK_BYTES = 2**29
 _MAX_DEPTH = 10**6
@@ -76,7 +80,7 @@ class _File(ModuleType):
 
 
 def load(module: _File, source: str, path: str) -> dict[str, Any]:
-    """What it defines: None for a function, a setting's value, and its `Subtask`s."""
+    """What it defines: its settings, its `Subtask`s, and what None means from each function."""
     sys.path.insert(0, folder := os.path.dirname(os.path.abspath(path)))
     tree = ast.parse(source, path)
     module._code = compile(tree, path, "exec")
@@ -101,7 +105,7 @@ def load(module: _File, source: str, path: str) -> dict[str, Any]:
                 words = ", ".join(bounds) or "none"
                 raise _Misuse(f"has a subtask whose keywords do not suit {name}: {words}")
     found = [*FUNCTIONS, *SETTINGS, *["validate"] * validates]
-    own = {n: names[n] if n in SETTINGS else None for n in found if n in names}
+    own = {n: names[n] if n in SETTINGS else meaning_of_none(names[n]) for n in found if n in names}
     return own | {"SUBTASKS": [Subtask(points, _flags(bounds)) for points, bounds in subtasks]}
 
 
@@ -190,12 +194,41 @@ def covered(solve: Callable[[str], object], text: str) -> bytes:
     return b"".join(each.to_bytes(2, "big") for each in found)
 
 
-def checked(check: Callable[[str, str, str], object], text: str, *outputs: bytes) -> bool:
-    expected, actual = (each.decode(errors="replace") for each in outputs)
-    verdict = check(text, expected, actual)
-    if verdict is None or isinstance(verdict, str | tuple):
-        raise _Misuse(f"must return True or False, not {type(verdict).__name__}")
-    return bool(verdict)
+class _AnswerWasUsed(BaseException):
+    """No `except Exception` in the user's code catches it."""
+
+
+class _AbsentAnswer:
+    """Stands for `expected` where there is none. It is false, and any other use of it raises."""
+
+    def _used(self, *_: object) -> Any:
+        raise _AnswerWasUsed
+
+    __getattr__ = __getitem__ = __iter__ = __len__ = __contains__ = _used
+    __eq__ = __ne__ = __str__ = __int__ = __float__ = _used
+
+    def __bool__(self) -> bool:
+        return False
+
+    def __format__(self, _: str) -> str:
+        return "(no answer)"
+
+
+def checked(
+    check: Callable[[str, Any, str], object], text: str, expected: bytes | None, actual: bytes
+) -> str | None:
+    """None if the output is right. Otherwise the message, which may be empty, or NEEDS_ANSWER."""
+    answer = _AbsentAnswer() if expected is None else expected.decode(errors="replace")
+    try:
+        return None if _accepts(check, check(text, answer, actual.decode(errors="replace"))) else ""
+    except AssertionError as error:
+        return str(error)[:_MESSAGE_LENGTH] or f"the assert{_line_of(error)} fails"
+    except _AnswerWasUsed:
+        return NEEDS_ANSWER
+    except TypeError as error:
+        if _AbsentAnswer.__name__ in str(error):
+            return NEEDS_ANSWER
+        raise
 
 
 def validated(validate: Callable[[str], object], text: str) -> str | None:
@@ -203,14 +236,26 @@ def validated(validate: Callable[[str], object], text: str) -> str | None:
     try:
         verdict = validate(text)
     except (AssertionError, ValueError, LookupError, StopIteration) as error:
-        steps = walk_tb(error.__traceback__)
-        lines = [
-            f" on line {n}" for frame, n in steps if frame.f_globals.get("__name__") == _MODULE
-        ]
-        return f"{type(error).__name__}{''.join(lines[-1:])}: {str(error)[:300]}".rstrip(": ")
+        message = str(error)[:_MESSAGE_LENGTH]
+        return f"{type(error).__name__}{_line_of(error)}: {message}".rstrip(": ")
+    return None if _accepts(validate, verdict) else f"it returns {verdict!r}"
+
+
+def _accepts(function: Callable[..., object], verdict: object) -> bool:
     if isinstance(verdict, str | tuple):
         raise _Misuse(f"must return True, False or nothing, not {type(verdict).__name__}")
-    return None if verdict is None or verdict else "it returns False"
+    if verdict is not None:
+        return bool(verdict)
+    if (meaning := meaning_of_none(function)) is Meaning.UNCLEAR:
+        advice = "make it return True or False on every path"
+        raise _Misuse(f"returned None, which here could mean either yes or no: {advice}")
+    return meaning is Meaning.ACCEPTS
+
+
+def _line_of(error: BaseException) -> str:
+    steps = walk_tb(error.__traceback__)
+    lines = [number for frame, number in steps if frame.f_globals.get("__name__") == _MODULE]
+    return f" on line {lines[-1]}" if lines else ""
 
 
 def _complaint(error: BaseException, path: str, name: str) -> str:

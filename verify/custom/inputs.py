@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from verify import tokens
 from verify.drawing.inputs import Drawn
+from verify.engine.answers import Answer, NoAnswer
 from verify.errors import ProblemFailed
 from verify.formats.layout import Flags
 from verify.running import cache
@@ -32,8 +33,8 @@ class Given:
     subtask: int | None = field(default=None, compare=False)
     # Kept once it is known, so that a second run is judged like the first.
     answer: bytes | None = field(default=None, compare=False)
-    # Whether the reference was too slow for it.
-    is_left_out: bool = field(default=False, compare=False)
+    # Why it has none, once the reference has been asked in vain.
+    no_answer: NoAnswer | None = field(default=None, compare=False)
     # For a stored test, its name and whether it has an answer file.
     file: str = field(default="", compare=False)
     is_answer_stored: bool = field(default=False, compare=False)
@@ -61,6 +62,12 @@ class Given:
     @property
     def magnitude(self) -> int:
         return self.origin.magnitude if isinstance(self.origin, Drawn) else 0
+
+    def keep(self, answer: Answer) -> None:
+        if isinstance(answer, NoAnswer):
+            self.no_answer = answer
+        else:
+            self.answer = answer
 
     def failure(self, message: str, **outputs: bytes) -> ProblemFailed:
         """For when the problem's own code fails on it. It shows the input and any outputs."""

@@ -5,23 +5,26 @@ import uuid
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from verify.custom import checking, validating
+from verify.custom import checkers, validating
 from verify.custom.builds import GRAMMAR, Builds
 from verify.custom.drawn_inputs import CAPPED, DrawnInputs
+from verify.custom.helpers import MAX_SECONDS
 from verify.custom.host import Subtask
 from verify.custom.inputs import Given
 from verify.custom.parts import Parts
+from verify.custom.returning import Meaning
 from verify.custom.seeded_inputs import SeededInputs
+from verify.engine.answers import Answer, Lack, NoAnswer
 from verify.engine.problem import DEFAULT_TESTS, Selection
 from verify.engine.problem import Parts as Tests
-from verify.errors import Refused
+from verify.errors import ProblemFailed, Refused
 from verify.formats import validators
 from verify.formats.checkers import MAIN, NEEDS_CHECKER, Checker
 from verify.formats.layout import Room
 from verify.formats.package import Package, Part, Test
 from verify.formats.statement import Statement
 from verify.running import sources
-from verify.running.languages import c_family, is_c_family, language_of, python
+from verify.running.languages import HEADERS, c_family, is_c_family, language_of, python
 from verify.running.model import Limits
 from verify.running.threads import Progress
 from verify.running.verdicts import Verdict
@@ -29,7 +32,6 @@ from verify.text import counted
 from verify.tokens import Comparison
 
 _NAMESPACE = uuid.UUID("5f0c1a7e-5945-4b89-9d3a-6c2e8f41b7d0")
-_HEADERS = ".h", ".hpp"
 _SECTIONS = {"Input": ["Describe the input here."], "Output": ["Describe the output here."]}
 _LEAST_A_SUBTASK = 8
 
@@ -56,7 +58,7 @@ class JudgeData:
         seed: int,
         count: int | None,
         room: Room,
-        answer: Callable[[Given], bytes | None],
+        answer: Callable[[Given], Answer],
         progress: Progress,
     ) -> Selection[Given]:
         from verify.custom.selection import Chooser  # Its libraries take a while to load.
@@ -70,7 +72,7 @@ class JudgeData:
         def legal_answer(given: Given) -> bytes:
             if given.answer is None:
                 self._parts.validators.require_legal(given, self._inputs.name)
-            return answer(given) or b""
+            return _required(given, answer(given))
 
         tests, samples, warnings, missed = Tests[Given](), [], [], []
         size, candidates = room.size, 0
@@ -114,7 +116,7 @@ class JudgeData:
         for done, given in enumerate(every):
             self._progress("checking answers", done / len(every))
             self._reference.solver.require_sound(given)
-            answer = given.answer or b""
+            answer = _required(given, given.answer)
             if self._parts.compare(given, answer, answer) and self._shipped:
                 raise given.failure("the checker rejects the reference's empty output.")
         among = f"They were chosen among {counted(self._candidates, 'candidate')}."
@@ -144,10 +146,18 @@ class JudgeData:
 
     def _checker(self) -> Checker | None:
         own, paths, sample = self._parts.own_checker, self._paths, self._sample
-        if isinstance(own, checking.ByProgram) and own.is_kattis(sample, sample.answer or b""):
+        answer = _required(sample, sample.answer)
+        if isinstance(own, checkers.ByProgram) and own.is_kattis(sample, answer, MAX_SECONDS):
             return _kattis_checker(paths["checker"])
         check = paths["problem"] if "check" in self._parts.defines else None
-        return _other_checker(paths.get("checker"), check, self._parts.comparison)
+        if check and not paths.get("checker"):
+            found = sources.gather(check, python.imports)
+            source = "" if found.helpers else found.main
+            return Checker(python=source, none_accepts=self._none_accepts("check"))
+        return _other_checker(paths.get("checker"), self._parts.comparison)
+
+    def _none_accepts(self, function: str) -> bool:
+        return self._parts.defines[function] is Meaning.ACCEPTS
 
     def _validator(self) -> dict[str, str]:
         """None of its files, if there is none or it cannot ship."""
@@ -159,7 +169,8 @@ class JudgeData:
                 self._builds.main_file(self._paths["validator"]), check.is_kattis
             )
         found = sources.gather(self._paths["problem"], python.imports)
-        main = validators.of_problem_file(found.main, [each.flags for each in self._parts.subtasks])
+        flags = [subtask.flags for subtask in self._parts.subtasks]
+        main = validators.of_problem_file(found.main, flags, self._none_accepts("validate"))
         return _validator_files(".py", main, found.helpers)
 
 
@@ -194,10 +205,20 @@ def _validator_files(suffix: str, main: str, helpers: Mapping[str, str]) -> dict
     return {f"validate/{name}": text for name, text in {f"main{suffix}": main, **helpers}.items()}
 
 
+def _required(given: Given, answer: Answer | None) -> bytes:
+    if isinstance(answer, bytes):
+        return answer
+    assert isinstance(answer, NoAnswer)
+    if answer.lack is Lack.FAILED:
+        raise ProblemFailed(answer.details)
+    advice = "Judge data needs every answer: give a faster reference, or narrow the bounds."
+    raise given.failure(f"{answer.details or answer.lack.value}. {advice}")
+
+
 def _test(given: Given) -> Test:
-    assert given.answer is not None
+    answer = _required(given, given.no_answer or given.answer)
     try:
-        return Test(given.data.decode(), given.answer.decode())
+        return Test(given.data.decode(), answer.decode())
     except UnicodeDecodeError:
         raise given.failure("a test or its answer is not UTF-8.") from None
 
@@ -205,7 +226,7 @@ def _test(given: Given) -> Test:
 def _kattis_checker(program: Path) -> Checker:
     """Only an ICPC package can hold one, and only if its files lie side by side."""
     if program.is_dir():
-        files = [each for each in program.iterdir() if language_of(each) or each.suffix in _HEADERS]
+        files = [each for each in program.iterdir() if language_of(each) or each.suffix in HEADERS]
         return Checker(kattis={each.name: sources.read(each) for each in sorted(files)})
     is_python = language_of(program) is python.recipe
     if not (is_python or language_of(program) is c_family.cpp):
@@ -215,17 +236,12 @@ def _kattis_checker(program: Path) -> Checker:
     return Checker(kattis={} if any("/" in name for name in texts) else texts)
 
 
-def _other_checker(
-    program: Path | None, file: Path | None, comparison: Comparison
-) -> Checker | None:
-    """From a checker, a file with `check`, or a comparison. It is empty if it cannot ship."""
+def _other_checker(program: Path | None, comparison: Comparison) -> Checker | None:
+    """From a testlib checker or a comparison. It is empty if it cannot ship."""
     if program:
         if language_of(program) is not c_family.cpp:
             return Checker()
         found = sources.gather(program, c_family.includes)
         is_flat = not any("/" in name or name == MAIN for name in found.helpers)
         return Checker(cpp={MAIN: found.main, **found.helpers} if is_flat else {})
-    if file:
-        found = sources.gather(file, python.imports)
-        return Checker(python="" if found.helpers else found.main)
     return None if comparison == Comparison() else Checker(comparison)

@@ -7,18 +7,20 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from verify.custom import checking, validating
+from verify.custom import checkers, checking, validating
 from verify.custom.builds import Builds
 from verify.custom.drawn_inputs import DrawnInputs
 from verify.custom.helpers import Helper, ProblemFile
 from verify.custom.host import Subtask
 from verify.custom.inputs import Given
 from verify.custom.package import INPUT_VALIDATOR, OUTPUT_VALIDATOR, REFERENCE, Package
-from verify.custom.reference import FileSolver, ProgramSolver, Reference
+from verify.custom.reference import Reference
 from verify.custom.seeded_inputs import SeededInputs
+from verify.custom.solvers import FileSolver, ProgramSolver
 from verify.custom.stored import StoredTests, as_given
 from verify.custom.validating import Validators
-from verify.errors import ProblemFailed, Refused
+from verify.engine.answers import Answer, Lack, NoAnswer
+from verify.errors import CheckerUnfit, ProblemFailed, Refused
 from verify.running.pool import Pool
 from verify.tokens import Comparison
 
@@ -73,11 +75,11 @@ class Parts:
         elif file and "make_input" in defines:
             self.inputs = DrawnInputs(file, range(len(self.subtasks)) or [None])
 
-        self.own_checker: checking.Compare | None = None
+        self.own_checker: checkers.Checker | None = None
         if checker := self._programs.get("checker"):
-            self.own_checker = checking.ByProgram(checker, builds.new_folder())
+            self.own_checker = checkers.ByProgram(checker, builds.new_folder())
         elif file and "check" in defines:
-            self.own_checker = checking.by_function(file)
+            self.own_checker = checkers.ByFunction(file)
 
     def wait_for_builds(self) -> None:
         """One that fails must do so now, when it cannot be taken for a solution's failure."""
@@ -103,39 +105,51 @@ class Parts:
     @cached_property
     def compare(self) -> checking.Compare:
         stored, package = self._stored, self._stored.package
-        if self.own_checker or self._options.comparing or not stored.settings.has_checker:
-            return self.own_checker or checking.by_tokens(self.comparison)
+        if self.own_checker:
+            return checking.ByTestedChecker(self.own_checker)
+        if self._options.comparing or not stored.settings.has_checker:
+            return checking.by_tokens(self.comparison)
         if not (package and (names := package.programs.output_validators)):
             return checking.without_its_checker(stored.unscored and f"Also, {stored.unscored}")
-        checkers = []
+        programs = []
         for name in names:
             if not (helper := package.helper(OUTPUT_VALIDATOR, name, self._pool)):
                 return checking.without_its_checker(package.cause(name))
-            checkers.append(checking.ByProgram(helper, self._builds.new_folder(), True))
-        return checking.by_all(checkers)
+            programs.append(checkers.ByProgram(helper, self._builds.new_folder(), is_kattis=True))
+        return checking.ByTestedChecker(checkers.ByAll(programs), is_a_packages=True)
 
     @cached_property
     def validators(self) -> Validators:
         package = self._stored.package
         groups = [each.input for each in package.programs.flags.values()] if package else []
         if validator := self._programs.get("validator"):
-            return Validators([validating.ByProgram(validator)], groups, subtasks=self.subtasks)
+            own = Validators([validating.ByProgram(validator)], groups, subtasks=self.subtasks)
+            return _tested(own, f"the validator {validator.program.name}")
         if self._file and "validate" in self.defines:
             check = validating.by_function(self._file, self.subtasks)
-            return Validators([check], subtasks=self.subtasks)
+            own = Validators([check], subtasks=self.subtasks)
+            return _tested(own, f"validate in {self._file.path}")
         if not package:
             return Validators([])
         names = package.programs.input_validators
         checks = list(filter(None, (self._package_validator(package, name) for name in names)))
-        return Validators(checks, groups, len(checks) == len(names))
+        validators = Validators(checks, groups, len(checks) == len(names))
+        if validators.is_whole and validators.accepts_anything():
+            for name in names:
+                package.give_up(INPUT_VALIDATOR, name, "it accepts rubbish")
+            return Validators([])
+        return validators
 
     def _package_validator(self, package: Package, name: str) -> validating.Check | None:
         if not (helper := package.helper(INPUT_VALIDATOR, name, self._pool)):
             return None
         alone, cause = Validators([check := validating.ByProgram(helper)]), None
         for sample in package.samples:
-            if not (cause := alone.objection(as_given(sample))):
-                return check
+            try:
+                if not (cause := alone.objection(as_given(sample))):
+                    return check
+            except ProblemFailed as error:
+                cause = str(error)
         package.give_up(INPUT_VALIDATOR, name, f"it accepts no sample: {cause}")
         return None
 
@@ -152,6 +166,8 @@ class Parts:
         while reference := self.reference:
             try:
                 return self._require_agreement(reference, given, answer_file)
+            except CheckerUnfit:
+                raise
             except ProblemFailed as error:
                 package, name = self._stored.package, reference.solver.name
                 if not (package and name in package.programs.accepted):
@@ -160,13 +176,17 @@ class Parts:
                 self.reference = next(self._package_references, None)
         return None
 
-    def rival_answer(self, reference: Reference, given: Given) -> bytes | None:
-        """The reference's, if it disagrees with the stored one."""
-        own = reference.answer_patiently(given)
-        return own if own is not None and self.compare(given, given.answer or b"", own) else None
+    def rival_answer(self, reference: Reference, given: Given) -> Answer | None:
+        """None if the reference confirms the stored answer. Otherwise, what the reference gives."""
+        own = reference.answer(given)
+        if not isinstance(own, NoAnswer):
+            return own if self.compare(given, given.answer, own) else None
+        if own.lack is Lack.FAILED:
+            raise ProblemFailed(own.details)
+        return own
 
     def _require_agreement(self, reference: Reference, given: Given, answer_file: str) -> None:
-        if (own := self.rival_answer(reference, given)) is not None:
+        if isinstance(own := self.rival_answer(reference, given), bytes):
             words = f"the reference disagrees with {answer_file}, so one of them is wrong."
             raise given.failure(words, stored=given.answer or b"", reference=own)
 
@@ -188,7 +208,16 @@ class Parts:
                     for each in package.samples:
                         if each.answer:
                             self._require_agreement(reference, as_given(each), each.answer.name)
+                except CheckerUnfit:
+                    raise
                 except ProblemFailed as error:
                     package.give_up(REFERENCE, name, str(error))
                 else:
                     yield reference
+
+
+def _tested(validators: Validators, name: str) -> Validators:
+    if validators.accepts_anything():
+        kinds = "an empty input, control characters and 5,000 lines of rubbish"
+        raise ProblemFailed(f"{name} accepts {kinds}, so it cannot tell whether an input is legal")
+    return validators

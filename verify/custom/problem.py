@@ -8,8 +8,10 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 
-from verify.custom import LIMITS, describing, faults, growth, validating
+from verify.custom import LIMITS, coverage_notes, describing, faults, growth, validating
 from verify.custom.builds import Builds
+from verify.custom.checkers import ByFunction, NeedsAnswer
+from verify.custom.coverage_notes import GIVE_A_REFERENCE
 from verify.custom.drawn_inputs import DrawnInputs
 from verify.custom.inputs import SMALL, Affordable, Given
 from verify.custom.judge_data import JudgeData
@@ -18,6 +20,7 @@ from verify.custom.reference import Reference
 from verify.custom.seeded_inputs import SeededInputs
 from verify.custom.short_search import ShortSearch
 from verify.custom.stored import StoredTests, as_given
+from verify.engine.answers import Answer, Lack, NoAnswer
 from verify.engine.problem import (
     Description,
     Effort,
@@ -33,8 +36,9 @@ from verify.engine.problem import (
     Test,
     Validation,
 )
+from verify.engine.tally import Stress
 from verify.engine.trials import Finding, Judge, Trial
-from verify.errors import GeneratorFailed, ProblemFailed, Refused
+from verify.errors import CheckerUnfit, GeneratorFailed, ProblemFailed, Refused
 from verify.formats.checkers import NEEDS_CHECKER
 from verify.formats.layout import Room
 from verify.formats.read import StoredTest, TestSet
@@ -44,7 +48,8 @@ from verify.running.verdicts import Verdict
 from verify.text import counted, one_line
 
 _REMEMBERED = 16
-_GIVE_A_REFERENCE = "give a --reference, or define solve(input) in a --problem file"
+# To shrink a text takes about 500 bytes for each of its tokens.
+MAX_EDITED_TOKENS = 5_000_000
 
 
 @contextmanager
@@ -114,28 +119,28 @@ class Custom(Problem[Given]):
     def text(self, given: Given) -> str:
         return given.text
 
-    def expected(self, given: Given) -> bytes | None:
-        if given.answer is None and not given.is_left_out and (reference := self._parts.reference):
-            try:
-                if given.is_edited:
-                    given.answer = reference.answer_if_able(given)
-                elif self._options.shrinks:
-                    given.answer = reference.answer_patiently(given)
-                else:
-                    given.answer = reference.answer(given)
-            except ProblemFailed:
+    def expected(self, given: Given) -> Answer:
+        if given.answer is None and not given.no_answer:
+            reference = self._parts.reference
+            answer = reference.answer(given) if reference else NoAnswer(Lack.NO_REFERENCE)
+            # An edited input may be illegal, and a crash is then no fault of the reference.
+            if isinstance(answer, NoAnswer) and answer.lack is Lack.FAILED and not given.is_edited:
                 if self._inputs and given.origin is not None:  # That would be the cause.
                     self._parts.validators.require_legal(given, self._inputs.name)
-                raise
-            given.is_left_out = given.answer is None
-        return given.answer
+                raise ProblemFailed(answer.details)
+            given.keep(answer)
+        return given.no_answer or given.answer or b""
 
-    def compare(self, given: Given, expected: bytes, actual: bytes) -> Mismatch | None:
+    def compare(self, given: Given, expected: Answer, actual: bytes) -> Mismatch | NoAnswer | None:
+        known = None if isinstance(expected, NoAnswer) else expected
         try:
-            mismatch = self._parts.compare(given, expected, actual)
-        except ProblemFailed:
+            mismatch = self._parts.compare(given, known, actual)
+        except NeedsAnswer:
+            assert isinstance(expected, NoAnswer)
+            return expected
+        except ProblemFailed as error:
             if given.is_edited:  # It may be illegal, and a checker is not ready for that.
-                return None
+                return NoAnswer(Lack.CHECKER_FAILED, str(error))
             raise
         if mismatch and not given.file and (reference := self._parts.reference):
             reference.solver.expect_doubt()
@@ -162,24 +167,25 @@ class Custom(Problem[Given]):
         if self._parts.has_own_validator and not self._options.shrinks:
             self._require_legal(test, given)
         if test.answer:
+            if self._parts.has_own_reference and not self._options.shrinks:
+                self._confirm(test, given)
             return Test(given, given.answer)
         if test not in answers:
             answers[test] = self.expected(given)
-        given.answer, given.is_left_out = answers[test], answers[test] is None
-        if given.answer is None:
-            note = f"{name} has no answer, so it tested only time, memory and crashes."
-        else:
-            note = f"{name} has no answer file, so the answer is the reference's."
-        return Test(given, given.answer, note)
+        given.keep(answers[test])
+        note = f"{name} has no answer file, so the answer is the reference's."
+        return Test(given, given.answer, None if given.no_answer else note)
 
     def admit(self, test: StoredTest) -> Given:
         given = self.read(test).input
         self._require_legal(test, given)
-        if test not in self._stored.admitted:
-            if test.answer:
-                self._parts.require_agreement(given, test.answer.name)
-            self._stored.admitted.add(test)
+        self._confirm(test, given)
         return given
+
+    def _confirm(self, test: StoredTest, given: Given) -> None:
+        if test.answer and test not in self._stored.confirmed:
+            self._parts.require_agreement(given, test.answer.name)
+            self._stored.confirmed.add(test)
 
     def _given(self, test: StoredTest) -> Given:
         return replace(as_given(test), subtask=self._subtask)
@@ -199,14 +205,14 @@ class Custom(Problem[Given]):
         if cause := self._why_illegal(test, given):
             return Validation(Flaw(given.file, None, cause))
         if not (self._options.audits and test.answer and parts.has_own_reference):
-            return Validation(given)
+            return Validation(given, is_answer_checked=False)
         if test not in rivals:
             assert parts.reference
             rivals[test] = parts.rival_answer(parts.reference, given)
-            if rivals[test] is not None:
+            if isinstance(rivals[test], bytes):
                 self.require_sound(given)
-        if (own := rivals[test]) is None:
-            return Validation(given)
+        if not isinstance(own := rivals[test], bytes):
+            return Validation(given, is_answer_checked=own is None)
         cause = f"it has {one_line(given.answer or b'')}, and the reference gives {one_line(own)}"
         given.answer = own  # So that it kills no solution that agrees with the reference.
         return Validation(given, [Flaw(test.answer.name, None, cause)])
@@ -216,8 +222,7 @@ class Custom(Problem[Given]):
         if not (given.is_edited and given.editing):
             cause = validators.objection(given) if given.origin is not None else None
             return cause and validating.illegal(given, self.require_inputs().name, cause)
-        reference = self._parts.reference
-        if not validators.is_whole and reference and hash(given) in reference.crashes:
+        if not validators.is_whole and given.no_answer and given.no_answer.lack is Lack.FAILED:
             return "the reference fails on it too"
         if not given.editing.reduction.allows(given.text):
             return "it is unlike the tests"
@@ -231,35 +236,29 @@ class Custom(Problem[Given]):
             self._reference.solver.require_sound(given, is_urgent=True)
 
     def notes(self) -> list[str]:
-        notes = self._stored.package.notes() if self._stored.package else []
-        if self._options.audits and self._parts.has_own_reference and self._parts.reference:
-            notes += self._parts.reference.unconfirmed()
-        return notes
+        return self._stored.package.notes() if self._stored.package else []
 
     def search(self, seed: int, effort: Effort) -> Search[Given]:
         self._parts.wait_for_builds()
-        inputs = self._inputs
+        inputs, parts = self._inputs, self._parts
         reference = self._reference if inputs else None
-        if not (inputs and (reference or effort is Effort.FULL)):
-            return Search(0, iter(()), faults.pieces, lambda _: ([], {}))
+        can_judge = reference or isinstance(parts.own_checker, ByFunction)
+        if not (inputs and (can_judge or effort is Effort.FULL)):
+            return Search(0, iter(()), faults.pieces)
         if effort is not Effort.FULL:
             short, screening = self._first._short_search(seed), Screening[Given](_is_small)
-            return Search(short.core, iter(short), faults.pieces, lambda _: ([], {}), screening)
-        validators = self._parts.validators
+            return Search(short.core, iter(short), faults.pieces, screening=screening)
+        validators = parts.validators
 
-        def summary(passed: bool) -> tuple[list[str], Mapping[str, object]]:
-            notes = list(inputs.shortfalls()) if passed else []
-            if passed and validators.skipped:
+        def summary(result: Stress[Given]) -> tuple[list[str], Mapping[str, object]]:
+            notes = [*coverage_notes.notes(result, reference)]
+            notes += [] if result.findings else inputs.shortfalls()
+            if validators.skipped and not result.findings:
                 skipped = counted(validators.skipped, "small input")
                 notes.append(f"To save time, the validator was not asked about {skipped}.")
-            if reference:
-                tokens, size = reference.longest
-                compared = {"tokens": tokens, "bytes": size, "left_out": reference.left_out}
-                return reference.notes(passed) + notes, {"compared": compared}
-            but = " but those of --tests" if any(t.answer for t in self._stored.tests) else ""
-            return [f"No answer was compared{but}: {_GIVE_A_REFERENCE}.", *notes], {
-                "compared": None
-            }
+            tokens, size = result.largest_compared
+            compared = {"tokens": tokens, "bytes": size, "left_out": result.files - result.compared}
+            return notes, {"compared": compared if result.search.compares_outputs else None}
 
         return Search(
             inputs.core(is_short=False),
@@ -269,7 +268,9 @@ class Custom(Problem[Given]):
             Screening(_is_small, inputs.quick_core(), reference.guesses if reference else None),
             partial(inputs.slowest, seed),
             self._in_words,
-            bool(reference),
+            size=lambda given: (given.tokens, len(given.text)),
+            size_in_words=lambda size: describing.length_in_words(*size),
+            compares_outputs=bool(reference or parts.own_checker),
         )
 
     @property
@@ -303,7 +304,7 @@ class Custom(Problem[Given]):
         if isinstance(inputs, SeededInputs) and given.origin is not None:
             given = yield from inputs.shorter(given, self._affordable())
             name, examples = inputs.shape(given), inputs.examples
-        if shrinks or parts.validators.is_whole:
+        if (shrinks or parts.validators.is_whole) and given.tokens <= MAX_EDITED_TOKENS:
             from verify.custom.editing import Editing  # Its libraries take a while to load.
 
             examples = [*self._stored.examples(given), *examples]
@@ -329,8 +330,10 @@ class Custom(Problem[Given]):
         reference = self._parts.reference if trial.verdict is Verdict.WA else None
         if given.editing and not given.editing.reduction.is_possible:
             return ["No format was found that it has, so it cannot be cut without a --validator."]
-        if given.editing and trial.verdict is Verdict.WA and not reference:
-            return [f"A smaller input needs an answer: {_GIVE_A_REFERENCE}."]
+        if given.file and given.tokens > MAX_EDITED_TOKENS:
+            return [f"It was not shrunk: the limit for that is {MAX_EDITED_TOKENS:,} tokens."]
+        if given.editing and not given.is_edited and trial.verdict is Verdict.WA and not reference:
+            return [f"A smaller input needs an answer: {GIVE_A_REFERENCE}."]
         if given.is_edited and reference:
             try:
                 self.require_sound(given)
@@ -352,9 +355,8 @@ class Custom(Problem[Given]):
         return replace(given, origin=None, answer=None, words=self._in_words(given))
 
     def describe(self, trial: Trial[Given], in_full: bool) -> Description[Given]:
-        has_reference = trial.expected is None and bool(self._parts.reference)
         validated = in_full and self._parts.validators.is_whole
-        return describing.describe(trial, in_full, has_reference, validated)
+        return describing.describe(trial, in_full, validated)
 
     def choose_tests(
         self, seed: int, count: int | None, room: Room, progress: Progress
@@ -389,20 +391,24 @@ class _Rival(Custom):
         vars(self).update(vars(problem))
         self._solution = solution
         # They are not kept with the inputs, where they would pass for the problem's own.
-        self._answer = lru_cache(_REMEMBERED)(solution.answer_or_pass)
+        self._answer = lru_cache(_REMEMBERED)(solution.answer)
 
     @property
     def _reference(self) -> Reference:
         return self._solution
 
-    def expected(self, given: Given) -> bytes | None:
+    def expected(self, given: Given) -> Answer:
         return self._answer(given)
 
-    def compare(self, given: Given, expected: bytes, actual: bytes) -> Mismatch | None:
+    def compare(self, given: Given, expected: Answer, actual: bytes) -> Mismatch | NoAnswer | None:
         try:
-            return self._parts.compare(given, expected, actual)
-        except ProblemFailed:  # A checker fails if the output is better than the answer.
-            return Mismatch([]) if expected.split() != actual.split() else None
+            return super().compare(given, expected, actual)
+        except CheckerUnfit:
+            raise
+        except ProblemFailed as error:  # A checker fails if the output is better than the answer.
+            if isinstance(expected, bytes) and expected.split() != actual.split():
+                return Mismatch([])
+            return NoAnswer(Lack.CHECKER_FAILED, str(error))
 
 
 def _is_small(given: Given) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 from verify.custom.builds import Builds
 from verify.custom.inputs import Given, cleaned
 from verify.custom.package import Package
+from verify.engine.answers import Answer
 from verify.errors import Refused
 from verify.formats import icpc
 from verify.formats.layout import Settings
@@ -28,13 +29,13 @@ class StoredTests:
         # Why the settings could not be read, if they could not.
         self.unscored: str | None = None
         # The reference's answers to tests that have no answer file.
-        self.answers: dict[StoredTest, bytes | None] = {}
+        self.answers: dict[StoredTest, Answer] = {}
         # For a test in a subtask, why it is illegal, if it is.
         self.objections: dict[tuple[StoredTest, int | None], str | None] = {}
-        # For a test with an answer file, the reference's answer if that is another.
-        self.rivals: dict[StoredTest, bytes | None] = {}
-        # Those that are legal, and whose answers were confirmed.
-        self.admitted: set[StoredTest] = set()
+        # For a test with an answer file, the reference's answer, or None if they agree.
+        self.rivals: dict[StoredTest, Answer | None] = {}
+        # Those whose answers the reference has been asked to confirm.
+        self.confirmed: set[StoredTest] = set()
 
     def add(self, data: Path, answer: Path | None) -> TestSet:
         found = read_any(data, answer, _recognise)

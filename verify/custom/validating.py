@@ -1,19 +1,25 @@
 """Whether an input is legal: by a testlib or Kattis validator, or the problem file's `validate`."""
 
+import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from verify.custom import host
 from verify.custom.builds import GRAMMAR
-from verify.custom.helpers import Helper, ProblemFile, quoted
+from verify.custom.helpers import MAX_SECONDS, PROBE_SECONDS, Helper, ProblemFile, quoted
 from verify.custom.inputs import SMALL, Given
 from verify.errors import GeneratorFailed, ProblemFailed
+from verify.formats.layout import Flags
 
-# From an input and the validator's arguments, why it is illegal, if it is.
-Check = Callable[[Given, Sequence[str]], str | None]
+# From an input, the validator's arguments and its seconds, why the input is illegal, if it is.
+Check = Callable[[Given, Sequence[str], float], str | None]
 _KATTIS_ACCEPTS = 42
 _JUNK = b"\x01junk \x02"
+# No problem allows all of these.
+_RUBBISH = "\x01junk \x02\n", "", "-987654321987654321987654321 ?\n" * 5000
+# No input can cause these in a validator that works.
+_BROKEN = re.compile(rb"(?m)^(NameError|ImportError): ")
 # Small inputs that a solution passes are validated for so long, and then this share of the time.
 _FIRST_SECONDS, _SHARE = 4, 0.25
 
@@ -24,11 +30,12 @@ class ByProgram:
     def __init__(self, helper: Helper) -> None:
         self._helper, self.is_kattis = helper, False
 
-    def __call__(self, given: Given, flags: Sequence[str]) -> str | None:
+    def __call__(self, given: Given, flags: Sequence[str], seconds: float) -> str | None:
         helper, name = self._helper, self._helper.program.name
-        done = helper.run(job := helper.job([] if name.endswith(GRAMMAR) else flags, given.data))
+        job = helper.job([] if name.endswith(GRAMMAR) else flags, given.data, seconds)
+        done = helper.run(job)
         self.is_kattis |= done.exit_code == _KATTIS_ACCEPTS
-        if done.stopped:
+        if done.stopped or _BROKEN.search(done.stderr):
             raise given.failure(helper.failure(job, done))
         if done.exit_code == _KATTIS_ACCEPTS:
             return None
@@ -50,17 +57,18 @@ class ByProgram:
 def by_function(file: ProblemFile, subtasks: Sequence[host.Subtask]) -> Check:
     """Flags name a subtask. With any others, an input may be of any subtask."""
 
-    def cause_in(given: Given, subtask: int | None) -> object:
+    def cause_in(given: Given, subtask: int | None, seconds: float) -> object:
         try:
-            return file.call("validate", host.within(subtask, host.validated), given.text)[0]
+            validated = host.within(subtask, host.validated)
+            return file.call("validate", validated, given.text, seconds=seconds)[0]
         except ProblemFailed as error:
             raise given.failure(str(error)) from None
 
-    def check(given: Given, flags: Sequence[str]) -> str | None:
+    def check(given: Given, flags: Sequence[str], seconds: float) -> str | None:
         named = [n for n, each in enumerate(subtasks) if each.flags == tuple(flags)]
         every: Sequence[int | None] = range(len(subtasks)) or [None]
         for subtask in named or every:
-            if not (cause := cause_in(given, subtask)):
+            if not (cause := cause_in(given, subtask, seconds)):
                 return None
         return f"validate in {file.path} refuses it: {cause}"
 
@@ -85,18 +93,29 @@ class Validators:
     def __bool__(self) -> bool:
         return bool(self.checks)
 
-    def objection(self, given: Given) -> str | None:
+    def objection(self, given: Given, seconds: float | None = None) -> str | None:
         """A test is held to its own group's rules, and any other input to those of any group."""
         cause, groups = None, [given.flags.input] if given.flags else list(self._groups)
         if given.subtask is not None and self._subtasks:
             groups = [self._subtasks[given.subtask].flags]
         for flags in groups:
-            causes = filter(None, (check(given, flags) for check in self.checks))
+            causes = filter(
+                None, (check(given, flags, seconds or MAX_SECONDS) for check in self.checks)
+            )
             if not (found := next(causes, None)):
                 self._groups.sort(key=lambda each: each != flags)
                 return None
             cause = cause or found
         return cause
+
+    def accepts_anything(self) -> bool:
+        """Whether it passes rubbish of every kind, so that its word is worth nothing."""
+        flags = Flags(tuple(self._groups[0]))
+        try:
+            rubbish = (Given(text, flags=flags) for text in _RUBBISH)
+            return bool(self) and not any(self.objection(text, PROBE_SECONDS) for text in rubbish)
+        except ProblemFailed:  # To hang or crash on rubbish is not to accept it.
+            return False
 
     def require_legal(self, given: Given, maker: str) -> None:
         if cause := self.objection(given):

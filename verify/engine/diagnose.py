@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,6 +10,7 @@ from typing import Generic
 
 from verify.engine.batches import BatchRunner, Unfinished
 from verify.engine.problem import Batch, Input, Search
+from verify.engine.sanitizers import sanitized_build, sanitized_crash, undefined_behaviour
 from verify.engine.shrink import Shrinker
 from verify.engine.trials import (
     OVER_A_LIMIT,
@@ -22,9 +22,10 @@ from verify.engine.trials import (
     generous,
     is_borderline,
 )
-from verify.errors import CannotRun, GeneratorFailed, Undecided
+from verify.errors import GeneratorFailed, Undecided
 from verify.running import verdicts
-from verify.running.model import Instrument, Limits, Program
+from verify.running.model import Limits, Program
+from verify.running.pool import Pool
 from verify.running.threads import Progress, Threads
 from verify.running.verdicts import Verdict, crash_note, stack_note
 from verify.text import counted
@@ -73,13 +74,33 @@ class Diagnoser(Generic[Input]):
         self.on_step(first)
         if is_borderline(first):
             why = "four runs of four were over the limit, but no input was far over"
-            return Finding(first, [f"It is borderline: {why}."])
+            return self._checked_for_damage(Finding(first, [f"It is borderline: {why}."]))
+        if first.verdict in OVER_A_LIMIT:
+            return self._checked_for_damage(self._shrunk(first, is_alike, bool(other)))
+        shrunk = partial(self._shrunk, first, has_varied=bool(other))
         with Threads(1) as thread:
             # The sanitized build, which can name the line at fault, is made during shrinking.
-            build, kind = first.program.rebuild, Instrument.UNOPTIMISED_SANITIZERS
-            is_wanted = not first.program.sanitized and first.verdict not in OVER_A_LIMIT
-            sanitized = thread.submit(build, kind) if build and is_wanted else None
-            return self._located(self._shrunk(first, is_alike, bool(other)), sanitized)
+            building = thread.submit(sanitized_build, first.program)
+            finding = shrunk(is_alike)
+            self.progress("compiling with sanitizers", 0)
+            sanitized = building.result()
+        if sanitized and first.verdict is Verdict.RE and finding.trial is not first:
+            # Two crashes of a plain build can look alike, and only the sanitizers tell them apart.
+            # They get a pool of their own, since a run in the judge's would cancel the shrinker's.
+            with Pool(1) as pool:
+                place = partial(_place_of_crash, Judge(judge.problem, pool), sanitized)
+                if (wanted := place(first)) and place(finding.trial) != wanted:
+                    finding = shrunk(lambda trial: is_alike(trial) and place(trial) == wanted)
+        return self._located(finding, sanitized)
+
+    def _checked_for_damage(self, finding: Finding[Input]) -> Finding[Input]:
+        """The finding, or in place of a TLE the undefined behaviour that may have caused it."""
+        self.progress("compiling with sanitizers", 0)
+        crash = undefined_behaviour(self.judge, finding.trial)
+        if not (cause := crash and self.diagnose(crash)):
+            return finding
+        effect = "Without the sanitizers it gets TLE on some input, which this fault can cause."
+        return replace(cause, notes=[*cause.notes, effect], timeout=finding.trial)
 
     def _shrunk(
         self, first: Trial[Input], is_alike: Callable[[Trial[Input]], bool], has_varied: bool
@@ -104,21 +125,15 @@ class Diagnoser(Generic[Input]):
         steps, capped, notes = self._shrink(first, lambda _: True)
         if len(steps) == 1:
             steps = list(self.judge.attempt([Task(first.program, first.input, _far_over(first))]))
-        return Finding(steps[-1], notes, capped=capped) if _is_far_too_slow(steps[-1]) else None
+        if not _is_far_too_slow(steps[-1]):
+            return None
+        return self._checked_for_damage(Finding(steps[-1], notes, capped=capped))
 
-    def _located(
-        self, finding: Finding[Input], sanitized: Future[Program] | None
-    ) -> Finding[Input]:
+    def _located(self, finding: Finding[Input], sanitized: Program | None) -> Finding[Input]:
         """With the line at fault. In C and C++, only the sanitized build can tell."""
         trial, notes = finding.trial, []
-        if trial.verdict in OVER_A_LIMIT:
-            return finding
-        if sanitized:
-            self.progress("compiling with sanitizers", 0)
-            with suppress(CannotRun, Undecided):  # The fault stands without it.
-                (again,) = self.judge.attempt([Task(sanitized.result(), trial.input)])
-                if again.verdict is Verdict.RE and crash_note(again.run, again.program):
-                    trial, notes = again, crash_note(again.run, again.program)
+        if crash := sanitized_crash(self.judge, sanitized, trial.input):
+            trial, notes = crash, crash_note(crash.run, crash.program)
         line = verdicts.crash_line(trial.run, trial.program) if trial.run.exit_code else None
         return replace(finding, notes=finding.notes + notes, line=line)
 
@@ -164,7 +179,7 @@ class Diagnoser(Generic[Input]):
                 ):
                     yield False
                 elif (
-                    trial.verdict is first.verdict
+                    _is_same_failure(first, trial)
                     and trial.clarity >= clarity
                     and is_alike(trial)
                     and not problem.objection(trial.input)
@@ -201,11 +216,25 @@ class Diagnoser(Generic[Input]):
                     activity = f"shrinking {first.verdict.value}, now {size}"
         except GeneratorFailed as error:
             notes.append(failure_note(error))
+        except MemoryError:
+            notes.append("fxx ran out of memory while it was shrinking this input.")
         return path, cut_short or not shrinker.finished, notes
 
 
 def failure_note(error: GeneratorFailed) -> str:
     return f"After this fault was found, {error}"
+
+
+def _is_same_failure(first: Trial[Input], other: Trial[Input]) -> bool:
+    if not first.verdict is other.verdict is Verdict.RE:
+        return first.verdict is other.verdict
+    identity = partial(verdicts.crash_identity, program=first.program)
+    return identity(first.run) == identity(other.run)
+
+
+def _place_of_crash(judge: Judge[Input], sanitized: Program, trial: Trial[Input]) -> Hashable:
+    crash = sanitized_crash(judge, sanitized, trial.input)
+    return verdicts.crash_identity(crash.run, sanitized) if crash else None
 
 
 def _far_over(trial: Trial[Input]) -> Limits:
@@ -237,7 +266,7 @@ class DistinctFaults(Generic[Input]):
         self._runs_left = 2 * self._diagnoser.runs // diagnoser.plain.start_cost
 
     def has(self, verdict: Verdict) -> bool:
-        return any(each.trial.verdict is verdict for each in self._findings)
+        return any(each.as_on_a_judge.verdict is verdict for each in self._findings)
 
     def add_from(self, trial: Trial[Input]) -> None:
         pieces, known = self._pieces(trial), self._known()
@@ -267,7 +296,7 @@ class DistinctFaults(Generic[Input]):
             self._findings.append(finding)
 
     def _known(self) -> set[_Signature]:
-        return {self._signature(each.trial) for each in self._findings}
+        return {self._signature(each.as_on_a_judge) for each in self._findings}
 
     def _pieces(self, trial: Trial[Input]) -> list[tuple[Hashable, Input]]:
         if trial.verdict not in (Verdict.WA, Verdict.RE):

@@ -9,6 +9,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
 
+from verify.engine.answers import Answer, NoAnswer
 from verify.formats.layout import Room
 from verify.formats.package import Package
 from verify.formats.read import StoredTest, TestSet
@@ -18,11 +19,14 @@ from verify.running.threads import Progress
 from verify.text import Row
 
 if TYPE_CHECKING:
+    from verify.engine.tally import Stress
     from verify.engine.trials import Finding, Judge, Trial
 
 # One whole input file, in any hashable form that suits its problem.
 Input = TypeVar("Input")
 _Legal = TypeVar("_Legal", covariant=True)
+# Two measures of an input, the more telling first, such as its tokens and its bytes.
+Size = tuple[int, int]
 
 # Of generated tests. With subtasks, the default is as many as Hydro allows at 1.5 s each.
 DEFAULT_TESTS, DEFAULT_TESTS_WITH_SUBTASKS, MAX_TESTS = 30, 40, 200
@@ -47,11 +51,11 @@ class Problem(Protocol[Input]):
 
     def text(self, given: Input) -> str: ...
 
-    def expected(self, given: Input) -> bytes | None:
-        """None if no answer is at hand. Then only time, memory and crashes are judged."""
+    def expected(self, given: Input) -> Answer:
+        """The right output, or why there is none."""
 
-    def compare(self, given: Input, expected: bytes, actual: bytes) -> Mismatch | None:
-        """None if the output is right."""
+    def compare(self, given: Input, expected: Answer, actual: bytes) -> Mismatch | NoAnswer | None:
+        """None if the output is right, and `NoAnswer` if the output cannot be judged."""
 
     def find_tests(self, data: Path, answer: Path | None) -> tuple[TestSet, Problem[Input]]:
         """The stored tests, and this problem with the settings that are stored with them."""
@@ -133,6 +137,8 @@ class Rules(Generic[Input]):
     solutions: Sequence[KnownSolution] = ()
     # What is at hand to check data by.
     has_validator: bool = True
+    # Whether the validator is fxx's own, and so cannot be the one at fault.
+    is_validator_built_in: bool = False
     has_reference: bool = True
     has_inputs: bool = True
     # Whether the time limit is the problem's, and not just fxx's default.
@@ -178,6 +184,8 @@ class Validation(Generic[Input]):
     wrong_answers: Sequence[Flaw] = ()
     # Its least and greatest values, in the words of `Rules.extremes`.
     extremes: Sequence[str] = ()
+    # Whether a reference was able to check the stored answer.
+    is_answer_checked: bool = True
 
 
 class Effort(Enum):
@@ -212,15 +220,17 @@ class Search(Generic[Input]):
     # From a failing input and its output (None for a crash), the parts that may fail alone, each
     # with its kind of fault.
     pieces: Callable[[Input, bytes | None], Iterable[tuple[Hashable, Input]]]
-    # Afterwards, from whether the solution passed, notes and JSON keys on what was covered.
-    summary: Callable[[bool], tuple[list[str], Mapping[str, object]]]
+    # Afterwards, notes and JSON keys on what was covered.
+    summary: Callable[[Stress[Input]], tuple[list[str], Mapping[str, object]]] = lambda _: ([], {})
     screening: Screening[Input] | None = None
     # Rounds of a search for the slowest input. Each gives those that deserve a plain run.
     slowest: Callable[[Meter[Input]], Iterator[Iterable[Input]]] | None = None
     # An input's size and shape, in a line.
     in_words: Callable[[Input], str] = lambda _: ""
-    # Without any answers, only crashes, time and memory are tested.
-    has_answers: bool = True
+    size: Callable[[Input], Size] = lambda _: (0, 0)
+    size_in_words: Callable[[Size], str] = str
+    # False if the user gave nothing to judge outputs by, and so looks only for crashes and limits.
+    compares_outputs: bool = True
 
 
 class Batch(Protocol[_Legal]):

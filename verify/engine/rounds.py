@@ -1,22 +1,25 @@
 """The order of a search: files, batches, steering and the slowest input. The seed fixes it."""
 
 import time
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import chain, count, islice, takewhile
 from statistics import median
 from typing import Generic, TypeVar
 
 from verify.engine.batches import BatchRunner, Unfinished
 from verify.engine.meter import CostMeter
-from verify.engine.problem import Batch, Input, Search
+from verify.engine.problem import Batch, Effort, Input, Search
 from verify.engine.screening import Screen, Screened
 from verify.engine.steering import GuidedSearch
-from verify.engine.trials import Finding, Judge, Task, Trial, generous
+from verify.engine.tally import MIN_COMPARED, Stress, Tally
+from verify.engine.trials import Judge, Task, Trial, generous
 from verify.errors import CannotRun, GeneratorFailed
 from verify.running.model import Instrument, Program
 from verify.running.threads import Progress
+from verify.running.verdicts import Verdict
 
 _T = TypeVar("_T")
 
@@ -33,48 +36,12 @@ _FIRST_STEERED_ROUND = 3
 _MAX_FAILING_BATCHES = 5
 # Where even packs are slow, a pass needs only as much of their larger core as fits in this.
 _PACK_SECONDS = 12
+# If too few outputs were compared, the core grows, but to at most this many times its size.
+_MAX_CORE_GROWTH = 5
 # After the first search for the slowest input, there is one for each so many files.
 _FILES_A_CLIMB = 20_000
 # A run in a pack gets a plain one if it is this much worse than the worst so far, or near a limit.
 _WORSE, _NOISE_SECONDS, _NEAR_TIME_LIMIT, _NEAR_MEMORY_LIMIT = 1.25, 0.005, 0.5, 0.9
-
-
-@dataclass
-class Stress(Generic[Input]):
-    """What a stress test did, and what it found."""
-
-    search: Search[Input]
-    # How many files a pass needs, and how many were run.
-    core: int
-    files: int = 0
-    # In those files, and in batches.
-    file_cases: int = 0
-    batch_cases: int = 0
-    traced_runs: int = 0
-    # Of the files, those that passed in a pack and had no plain run.
-    packed: int = 0
-    # Of the search for the slowest input.
-    metered_runs: int = 0
-    exhausted: str | None = None
-    search_seconds: float = 0
-    worst_cpu_seconds: float = 0
-    worst_peak_bytes: int = 0
-    slowest: Input | None = None
-    # Runs over a limit that were within it when run again.
-    unconfirmed: int = 0
-    findings: list[Finding[Input]] = field(default_factory=list)
-
-    @property
-    def finding(self) -> Finding[Input] | None:
-        return self.findings[0] if self.findings else None
-
-    @property
-    def cases(self) -> int:
-        return self.file_cases + self.batch_cases
-
-    @property
-    def undecided(self) -> bool:
-        return not self.findings and self.files < self.core
 
 
 class Rounds(Generic[Input]):
@@ -87,7 +54,10 @@ class Rounds(Generic[Input]):
         seed: int,
         progress: Progress,
         tests: Iterable[Input],
+        effort: Effort,
     ) -> None:
+        # Only a full search can end in a pass.
+        self._is_full = effort is Effort.FULL
         self._judge, self._builds, self._plain = judge, builds, builds[0]
         self._seconds, self._seed, self._progress = seconds, seed, progress
         self._search, self._tests, self._batching = search, tests, judge.problem.batching
@@ -95,7 +65,8 @@ class Rounds(Generic[Input]):
         self._screen = Screen(judge, builds, search.screening)
         # The files that are made and not yet counted, the next one last.
         self._waiting: list[Screened[Input]] = []
-        self._ran_out = False
+        # The files of the core that have passed only in a pack.
+        self._owed: deque[Screened[Input]] = deque()
         # The files that are beyond those of the search itself, such as stored tests.
         self._extras = 0
         # When the part of the core that every pass includes was done.
@@ -118,7 +89,8 @@ class Rounds(Generic[Input]):
     def failures(self) -> Iterator[Trial[Input]]:
         """Failed runs of legal files. The clock stands still while the caller holds one."""
         rounds = self._with_batches() if self._batching else self._with_climbs()
-        for trial in chain(self._extra(self._tests), self._files(_FIRST_FILES, False), rounds):
+        opening = chain(self._extra(self._tests), self._files(_FIRST_FILES, False))
+        for trial in chain(opening, rounds, self._owed_runs()):
             if objection := self._judge.problem.objection(trial.input):
                 self.generator_failure = GeneratorFailed(objection)
                 break
@@ -137,11 +109,12 @@ class Rounds(Generic[Input]):
         result, climbs = self.result, self._until_failure(self._climbs)
         while self._has_time() and (left := result.core - result.files) > 0:
             yield from self._files(min(left, self._screen.window))
-        while not (self._ran_out or result.undecided):
+        while not result.ran_out and result.files >= result.core:
             self._progress("searching for the slowest input", 0)
             self._meter.renew()
             yield from self._extra(next(climbs, ()))
             result.metered_runs = self._meter.runs
+            yield from self._owed_runs()
             yield from self._files(_FILES_A_CLIMB)
             if not self._has_time():
                 return
@@ -156,7 +129,7 @@ class Rounds(Generic[Input]):
         steering, guided = self._judge.problem.steering, None
         random = self._batching.random(self._seed, self._plain.constants, slowest)
         for number in count(1):
-            if self._ran_out or not self._has_time():
+            if self.result.ran_out or not self._has_time():
                 return
             yield from self._batches(next(random, ()))
             yield from self._exhaust()
@@ -168,7 +141,8 @@ class Rounds(Generic[Input]):
                 for given in found:
                     yield from self._batches(steering.around(given, slowest))
             # Past the core, a program that is slow to start gains more from batches.
-            left = self.result.core - self.result.files
+            if (left := self.result.core - self.result.files) <= 0:
+                yield from self._owed_runs()
             few = max(_LEAST_FILES_A_ROUND, _FILES_A_ROUND // self._plain.start_cost)
             yield from self._files(min(left, _FILES_A_ROUND) if left > 0 else few)
 
@@ -188,18 +162,36 @@ class Rounds(Generic[Input]):
                     ::-1
                 ]
                 if not waiting:
-                    self._ran_out = True
+                    result.ran_out = True
                     return
             while waiting and self._is_cleared(waiting[-1]):
-                result.packed += 1
-                self._count_file(waiting.pop().input)
+                self._count_packed(waiting.pop())
             ahead = (waiting[place] for place in reversed(range(len(waiting))))
             due = takewhile(lambda each: self._has_time() and not self._is_cleared(each), ahead)
             tasks = (Task(b, each.input, self.ceiling) for each in due for b in self._builds)
             for trial in self._judge.attempt(tasks):
                 if trial.program is self._plain:
-                    waiting.pop()
-                    self._count(trial)
+                    self._count(trial, waiting.pop())
+                if trial.failed:
+                    yield trial
+                    break  # The caller's runs have cancelled these.
+
+    def _owed_runs(self) -> Iterator[Trial[Input]]:
+        """Run the core normally, so that packs add to a pass and take nothing away from it."""
+        result, owed = self.result, self._owed
+
+        def may_go_on(_: object = None) -> bool:
+            self._progress("running the core without packs", 1 - len(owed) / self._search.core)
+            return not result.findings and self._is_within_cap(time.monotonic() - self._started)
+
+        while owed and may_go_on():
+            due = takewhile(may_go_on, list(owed))
+            tasks = (Task(b, each.input, self.ceiling) for each in due for b in self._builds)
+            for trial in self._judge.attempt(tasks):
+                if trial.program is self._plain:
+                    if not result.packs_differed:
+                        result.packed.remove(self._cases(trial.input), owed[0].is_compared)
+                    self._count(trial, owed.popleft())
                 if trial.failed:
                     yield trial
                     break  # The caller's runs have cancelled these.
@@ -214,18 +206,27 @@ class Rounds(Generic[Input]):
             min(_WORSE * result.worst_peak_bytes, _NEAR_MEMORY_LIMIT * limits.memory_bytes),
         )
 
-    def _count(self, trial: Trial[Input]) -> None:
+    def _count(self, trial: Trial[Input], screened: Screened[Input] | None = None) -> None:
         result, run = self.result, trial.run
-        self._count_file(trial.input)
+        if screened and not self._screen.agrees(screened, trial):
+            result.packed, result.packs_differed = Tally(), True
+        self._add(result.normal, trial.input, trial.verdict in (Verdict.AC, Verdict.WA))
         if run.cpu_seconds > result.worst_cpu_seconds:
             result.worst_cpu_seconds, result.slowest = run.cpu_seconds, trial.input
         result.worst_peak_bytes = max(result.worst_peak_bytes, run.peak_bytes)
         if len(self._first_times) < _FIRST_FILES:
             self._first_times.append(run.cpu_seconds)
 
-    def _count_file(self, given: Input) -> None:
-        self.result.files += 1
-        self.result.file_cases += self._batching.cases(given) if self._batching else 1
+    def _count_packed(self, screened: Screened[Input]) -> None:
+        if self._is_full and self.result.files < self._search.core + self._extras:
+            self._owed.append(screened)
+        self._add(self.result.packed, screened.input, screened.is_compared)
+
+    def _add(self, tally: Tally, given: Input, is_compared: bool) -> None:
+        tally.add(self._cases(given), self._search.size(given) if is_compared else None)
+
+    def _cases(self, given: Input) -> int:
+        return self._batching.cases(given) if self._batching else 1
 
     def _exhaust(self) -> Iterator[Trial[Input]]:
         self._unfinished_step = self._unfinished_step or list(islice(self._steps, 1))
@@ -270,13 +271,16 @@ class Rounds(Generic[Input]):
         self.result.core = self._core(spent := time.monotonic() - self._started)
         share = min(spent / self._seconds, self.result.files / max(1, self.result.core))
         self._progress("searching", share)
-        return share < 1 and spent < max(self._seconds, HARD_CAP_SECONDS)
+        return share < 1 and self._is_within_cap(spent)
+
+    def _is_within_cap(self, spent: float) -> bool:
+        return spent < max(self._seconds, HARD_CAP_SECONDS)
 
     def _core(self, spent: float) -> int:
         """How many files a pass needs. Packs raise that, as far as they suit the solution."""
-        least = self._search.core + self._extras
+        least = max(self._search.core + self._extras, self._files_for_enough_comparisons())
         most = max(least, self._search.screening.core if self._search.screening else 0)
-        if self._ran_out:
+        if self.result.ran_out:
             return min(most, self.result.files)
         if self.result.files < least:
             self._least_done = spent
@@ -284,7 +288,16 @@ class Rounds(Generic[Input]):
             return most
         return max(least, min(self.result.files, self.result.core))
 
+    def _files_for_enough_comparisons(self) -> int:
+        """0 if enough outputs were compared, or if at the present rate there never will be."""
+        result = self.result
+        most = max(MIN_COMPARED, _MAX_CORE_GROWTH * self._search.core)
+        is_in_reach = result.compared * most >= MIN_COMPARED * result.files
+        lacking = result.comparisons_lacking if self._is_full and is_in_reach else 0
+        return lacking and result.files + lacking
+
     def _tally(self) -> None:
+        self.result.normal_runs_owed = len(self._owed)
         self.result.search_seconds = time.monotonic() - self._started
         self.result.core = self._core(self.result.search_seconds)
         self.result.batch_cases = self.batch_runner.cases

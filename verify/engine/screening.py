@@ -1,4 +1,8 @@
-"""Run small inputs in packs, so that only those that seem to fail need a plain run."""
+"""Run small inputs in packs, so that most of those that pass need no normal run.
+
+A sample of every window gets a normal run all the same. If that run's output or answer is not the
+pack's, then packs do not suit these programs, and they are not used again.
+"""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -6,8 +10,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Generic
 
+from verify.engine.answers import NoAnswer
 from verify.engine.problem import Input, Screening
-from verify.engine.trials import Judge
+from verify.engine.trials import OVER_A_LIMIT, Judge, Trial
 from verify.errors import Error
 from verify.running import packs
 from verify.running.model import Program
@@ -20,6 +25,8 @@ _FIRST_WINDOW, _LEAST_WINDOW, _MAX_WINDOW = 64, 8, 2000
 _MAX_CHARACTERS = 2**18
 # After so many windows in a row with most inputs not cleared, packs do not suit the program.
 _MAX_STRIKES = 3
+# One in this many inputs of a window also gets a normal run, or fewer if the program starts slowly.
+_SAMPLE_STEP = 25
 
 
 @dataclass
@@ -29,6 +36,8 @@ class Screened(Generic[Input]):
     outcome: Outcome | None = None
     answer: bytes | None = None
     is_cleared: bool | None = None
+    # Whether its output was judged. A cleared input without an answer only kept to the limits.
+    is_compared: bool = False
 
 
 class Screen(Generic[Input]):
@@ -40,10 +49,11 @@ class Screen(Generic[Input]):
         self._target = _WINDOW_SECONDS + 2 * max(each.start_seconds for each in builds)
         self._last: list[Screened[Input]] = []
         self.window = _FIRST_WINDOW
+        self._has_differed = False
 
     @property
     def is_in_use(self) -> bool:
-        return self._strikes < _MAX_STRIKES
+        return self._strikes < _MAX_STRIKES and not self._has_differed
 
     def next_window(self, inputs: Iterator[Input], most: int, packs: bool) -> list[Screened[Input]]:
         found, small, characters = [], [], 0
@@ -62,6 +72,8 @@ class Screen(Generic[Input]):
         if small:
             started = time.monotonic()
             self._run(small)
+            for sampled in small[:: _SAMPLE_STEP * self._builds[0].start_cost]:
+                sampled.is_cleared = False
             took = time.monotonic() - started
             fitting = min(self._target / took * len(small), 4 * self.window, _MAX_WINDOW)
             if took > self._target or fitting > self.window:
@@ -70,6 +82,8 @@ class Screen(Generic[Input]):
 
     def clears(self, each: Screened[Input], cpu_seconds: float, peak_bytes: float) -> bool:
         """Whether it passed, within these costs. Asked in order: a reference learns as it goes."""
+        if self._has_differed:
+            return False
         if each.is_cleared is None:
             run = each.outcome
             each.is_cleared = bool(
@@ -77,19 +91,27 @@ class Screen(Generic[Input]):
                 and run.cpu_seconds <= cpu_seconds
                 and run.peak_bytes <= peak_bytes
                 and len(run.stdout) <= self._builds[0].limits.output_bytes
-                and self._is_right(each, run.stdout)
+                and self._is_not_wrong(each, run.stdout)
             )
         return each.is_cleared
 
-    def _is_right(self, each: Screened[Input], output: bytes) -> bool:
+    def agrees(self, screened: Screened[Input], normal: Trial[Input]) -> bool:
+        """Whether the normal run of an input gave what its pack gave. If not, packs are dropped."""
+        is_same = screened.answer is None or normal.expected in (None, screened.answer)
+        if screened.outcome and normal.verdict not in OVER_A_LIMIT:
+            is_same &= (normal.run.exit_code, normal.run.stdout) == (0, screened.outcome.stdout)
+        self._has_differed |= not is_same
+        return is_same
+
+    def _is_not_wrong(self, each: Screened[Input], output: bytes) -> bool:
         problem = self._judge.problem
         try:
             answer = problem.expected(each.input) if each.answer is None else each.answer
-            return answer in (None, output) or not problem.compare(
-                each.input, answer or b"", output
-            )
+            comparison = None if answer == output else problem.compare(each.input, answer, output)
         except Error:  # If the trouble is real, the plain run will meet it in its turn.
             return False
+        each.is_compared = comparison is None
+        return each.is_compared or isinstance(comparison, NoAnswer)
 
     def _run(self, small: list[Screened[Input]]) -> None:
         assert self._screening

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from verify.engine.diagnose import SHRINK_RUNS, Diagnoser, DistinctFaults, failure_note
 from verify.engine.problem import Effort, Input
-from verify.engine.rounds import Rounds, Stress
+from verify.engine.rounds import Rounds
+from verify.engine.tally import Stress
 from verify.engine.trials import Judge, Task, Trial, generous, is_borderline, share_of_limit
 from verify.errors import Undecided
 from verify.running.model import Program
@@ -34,7 +35,7 @@ def stress(
 ) -> Stress[Input]:
     """Try the builds of a solution, the plain one first, to the first fault or for every one."""
     plain, search = builds[0], judge.problem.search(seed, effort)
-    rounds = Rounds(judge, search, builds, seconds, seed, progress, tests)
+    rounds = Rounds(judge, search, builds, seconds, seed, progress, tests, effort)
     diagnoser = Diagnoser(judge, plain, rounds.batch_runner, shrink_runs, progress)
     result, full = rounds.result, generous(plain.limits)
     distinct = DistinctFaults(diagnoser, search, result.findings)
@@ -88,6 +89,6 @@ def counterexample(
 ) -> Trial[Input] | None:
     """For judge data, where it need not be the smallest, and so gets a tenth of the shrinking."""
     result = stress(judge, [program], seconds, seed, SHRINK_RUNS // 10, progress)
-    if result.undecided:
-        raise Undecided(f"the stress test of {program.name} reached its hard cap")
-    return result.finding.trial if result.finding else None
+    if result.doubt:
+        raise Undecided(f"the stress test of {program.name} is undecided: {result.doubt}")
+    return result.finding.as_on_a_judge if result.finding else None

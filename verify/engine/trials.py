@@ -1,11 +1,13 @@
 """Try programs on a problem's inputs, and confirm what they do there."""
 
+from collections import deque
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import islice, takewhile
 from typing import Generic, NamedTuple
 
+from verify.engine.answers import Answer, NoAnswer
 from verify.engine.problem import Input, Mismatch, Problem, Test, WrongPart
 from verify.running.model import MIB, Job, Limits, Program, Run
 from verify.running.pool import Pool
@@ -18,7 +20,7 @@ _TIME_MARGIN, _MEMORY_MARGIN = 2.0, 1.25
 _BORDERLINE_RERUNS, _SLOW_RERUNS, _QUICK_RERUNS = 3, 1, 8
 _SLOW_SECONDS = 0.1
 _SANITIZER_MEMORY = 1024 * MIB
-_Later = Callable[[], bytes | None]
+_Later = Callable[[], Answer]
 
 
 @dataclass(frozen=True)
@@ -36,15 +38,19 @@ class Trial(Generic[Input]):
     problem: Problem[Input]
     program: Program
     input: Input
-    # None if the problem had no answer, so that the output was not judged.
-    expected: bytes | None
+    answer: Answer
     run: Run
     mismatch: Mismatch | None
     verdict: Verdict
 
     @property
     def failed(self) -> bool:
-        return self.verdict is not Verdict.AC
+        """False does not mean that it passed: the verdict may be UNDECIDED."""
+        return self.verdict.is_failure
+
+    @property
+    def expected(self) -> bytes | None:
+        return None if isinstance(self.answer, NoAnswer) else self.answer
 
     @property
     def wrong_part(self) -> WrongPart | None:
@@ -60,6 +66,8 @@ class Trial(Generic[Input]):
         notes = symptoms(self.verdict, run, self.program)
         if self.verdict is Verdict.WA and self.mismatch:
             notes += self.mismatch.notes
+        if self.verdict is Verdict.UNDECIDED and isinstance(self.answer, NoAnswer):
+            notes.append(f"The test has no answer file, and {self.answer.lack.value}.")
         if name := self.program.file_io:
             if self.failed and not run.stdout:
                 notes.append(f"It wrote nothing to {name}.out.")
@@ -84,6 +92,13 @@ class Finding(Generic[Input]):
     line: str | None = None
     # Equal for two solutions that go wrong in the same way, if the problem can tell.
     mistake: Hashable = None
+    # If `trial` is a sanitized run that explains a TLE, this is the plain build's TLE.
+    timeout: Trial[Input] | None = None
+
+    @property
+    def as_on_a_judge(self) -> Trial[Input]:
+        """The failure that a judge would see, since a judge has no sanitizers."""
+        return self.timeout or self.trial
 
 
 @dataclass(frozen=True)
@@ -107,26 +122,31 @@ class Judge(Generic[Input]):
         """For a run that has been made already."""
         return self._judged(task, self._expected(task), self._prepare(task)[0], run)
 
+    def job(self, task: Task[Input]) -> Job:
+        """For a run whose output is not to be judged."""
+        return self._prepare(task)[1]
+
     def stdin(self, given: Input) -> bytes:
         return self.problem.text(given).encode(errors="surrogateescape")
 
     def passes(self, program: Program, inputs: Iterable[Input]) -> bool:
-        return not any(trial.failed for trial in self.attempt(Task(program, i) for i in inputs))
+        trials = self.attempt(Task(program, given) for given in inputs)
+        return all(trial.verdict is Verdict.AC for trial in trials)
 
-    def _judged(
-        self, task: Task[Input], expected: bytes | None, limits: Limits, run: Run
-    ) -> Trial[Input]:
+    def _judged(self, task: Task[Input], answer: Answer, limits: Limits, run: Run) -> Trial[Input]:
         # A user's checker is not ready for what a crashed or stopped run leaves.
         is_whole = not run.exit_code and len(run.stdout) <= limits.output_bytes
-        mismatch = None
-        if is_whole and expected is not None:
-            mismatch = self.problem.compare(task.input, expected, run.stdout)
+        comparison = self.problem.compare(task.input, answer, run.stdout) if is_whole else None
+        mismatch = comparison if isinstance(comparison, Mismatch) else None
         verdict = verdict_of(run, limits, not mismatch)
-        if task.program.sanitized and verdict in (Verdict.TLE, Verdict.MLE):
-            verdict = Verdict.AC  # Time and memory are the plain build's to answer for.
-        return Trial(self.problem, task.program, task.input, expected, run, mismatch, verdict)
+        if task.program.sanitized and verdict in OVER_A_LIMIT:
+            # Time and memory are the plain build's to answer for.
+            verdict = Verdict.WA if mismatch else Verdict.AC
+        if verdict is Verdict.AC and (isinstance(comparison, NoAnswer) or not is_whole):
+            verdict = Verdict.UNDECIDED
+        return Trial(self.problem, task.program, task.input, answer, run, mismatch, verdict)
 
-    def _expected(self, task: Task[Input]) -> bytes | None:
+    def _expected(self, task: Task[Input]) -> Answer:
         return self.problem.expected(task.input) if task.expected is None else task.expected
 
     def _prepare(self, task: Task[Input]) -> tuple[Limits, Job]:
@@ -172,17 +192,41 @@ def differing_rerun(judge: Judge[Input], trial: Trial[Input]) -> Trial[Input] | 
     """The first rerun with another verdict, if there is one. Each has the pool to itself."""
     slow = trial.run.stopped or trial.run.cpu_seconds > _SLOW_SECONDS
     count = _BORDERLINE_RERUNS if is_borderline(trial) else _SLOW_RERUNS if slow else _QUICK_RERUNS
-    reruns = (next(judge.attempt([Task(trial.program, trial.input)])) for _ in range(count))
+    task = Task(trial.program, trial.input, None, trial.expected)
+    reruns = (next(judge.attempt([task])) for _ in range(count))
     return next((rerun for rerun in reruns if rerun.verdict is not trial.verdict), None)
+
+
+def settled(judge: Judge[Input], tasks: Iterable[Task[Input]]) -> Iterator[Trial[Input]]:
+    """Each task's trial, by the rule that every command has for a borderline TLE or MLE.
+
+    A run may go on past its limits. If it ends narrowly over one, it is run again with nothing
+    beside it, and it fails only if it is over the limit in four runs of four.
+    """
+    remaining, unfinished = iter(tasks), deque[Task[Input]]()
+
+    def due() -> Iterator[Task[Input]]:
+        yield from list(unfinished)  # A rerun has cancelled these.
+        for task in remaining:
+            unfinished.append(replace(task, ceiling=generous(task.program.limits)))
+            yield unfinished[-1]
+
+    trials = judge.attempt(due())
+    while trial := next(trials, None):
+        unfinished.popleft()
+        if is_borderline(trial):
+            trial, trials = differing_rerun(judge, trial) or trial, judge.attempt(due())
+        yield trial
 
 
 def mark(
     judge: Judge[Input], builds: Sequence[Program], tests: Iterable[Test[Input]]
 ) -> Iterator[Trial[Input]]:
     """For each test, the first failing trial among the builds, or the plain build's."""
-    trials = judge.attempt(Task(b, test.input, None, test.answer) for test in tests for b in builds)
-    while each := list(islice(trials, len(builds))):
-        yield max(each, key=lambda trial: trial.failed)
+    tasks = (Task(build, test.input, None, test.answer) for test in tests for build in builds)
+    trials = settled(judge, tasks)
+    while same_test := list(islice(trials, len(builds))):
+        yield max(same_test, key=lambda trial: trial.failed)
 
 
 class Result(NamedTuple):
@@ -196,35 +240,17 @@ def kills(
     inputs: Iterable[Input],
     ending: Container[Verdict] = (Verdict.TLE,),
 ) -> list[list[Result]]:
-    """For each program, what each input does to it, up to its first TLE, as each is a long wait.
-
-    An input kills a program that fails it beyond doubt: clearly, or narrowly but every time.
-    """
-    rows: dict[int, list[Result | Trial[Input]]] = {id(program): [] for program in programs}
-    ended, too_slow = set[int](), set[int]()
+    """For each program, its result on each input, up to its first verdict among `ending`."""
+    rows: dict[int, list[Result]] = {id(program): [] for program in programs}
+    ended = set[int]()
 
     def tasks() -> Iterator[Task[Input]]:
         for given in takewhile(lambda _: len(ended) < len(rows), inputs):
-            for each in (program for program in programs if id(program) not in ended):
-                yield Task(each, given, None if id(each) in too_slow else generous(each.limits))
+            yield from (Task(program, given) for program in programs if id(program) not in ended)
 
-    def settled(row: list[Result | Trial[Input]]) -> Iterator[Result]:
-        for cell in row:
-            if isinstance(cell, Trial):
-                cell = _result(differing_rerun(judge, cell) or cell)
-            yield cell
-            if cell.verdict in ending:
-                return
-
-    for trial in judge.attempt(tasks()):
-        key, doubtful = id(trial.program), is_borderline(trial)
-        rows[key].append(trial if doubtful else _result(trial))
-        if trial.verdict in ending and not doubtful:
+    for trial in settled(judge, tasks()):
+        if (key := id(trial.program)) not in ended:
+            rows[key].append(Result(trial.verdict, trial.run.cpu_seconds))
+        if trial.verdict in ending:
             ended.add(key)
-        if trial.verdict is Verdict.TLE and not doubtful:
-            too_slow.add(key)
-    return [list(settled(row)) for row in rows.values()]
-
-
-def _result(trial: Trial[Input]) -> Result:
-    return Result(trial.verdict, trial.run.cpu_seconds)
+    return list(rows.values())

@@ -9,19 +9,47 @@ int redirect(int, int) __asm__("dup2");
 int split() __asm__("fork");
 int wait_for(int, int *, int) __asm__("waitpid");
 int erase(const char *) __asm__("unlink");
+double to_number(const char *, char **) __asm__("strtod");
 void leave(int) __asm__("_exit");
 
 static char output[4200], message[4200], text[65536];
 
-static bool is_digit(char c) { return c == '.' || (c >= '0' && c <= '9'); }
+// What one run of the checker said. Without `quitp` or `_pc`, the credit is negative.
+struct Verdict { int code; double credit; bool is_percent; };
 
-// Whether a line of the message starts with these words, and no number among them goes on.
-static bool says(const char *words) {
+// The number after these words at the start of a line of the message, or -1.
+static double number_after(const char *words) {
     unsigned long size = __builtin_strlen(words);
     for (const char *at = text; *at; at++)
         if ((at == text || at[-1] == '\n') && !__builtin_strncmp(at, words, size))
-            if (!is_digit(words[size - 1]) || !is_digit(at[size])) return true;
-    return false;
+            return to_number(at + size, 0);
+    return -1;
+}
+
+// It forks. In the child it returns false, so that the checker's own main runs on `judged`.
+static bool ask(char **arguments, char *judged, Verdict &verdict) {
+    int log = create(message, 0644), child = split(), status;
+    if (child == 0) {
+        redirect(log, 2);
+        arguments[3] = arguments[2];
+        arguments[2] = judged;
+        return false;
+    }
+    if (child < 0 || wait_for(child, &status, 0) < 0 || (status & 127)) leave(1);
+    long size = read_some(open_file(message, 0), text, sizeof text - 1);
+    text[size > 0 ? size : 0] = 0;
+    verdict.code = status >> 8;
+    verdict.credit = number_after("partially correct (");
+    verdict.is_percent = verdict.credit >= 0;
+    if (!verdict.is_percent && verdict.code == 7) verdict.credit = number_after("points ");
+    return true;
+}
+
+static bool is_blank(const char *path) {
+    int file = open_file(path, 0);
+    for (char c; read_some(file, &c, 1) == 1;)
+        if (c > ' ' || c < 0) return false;
+    return true;
 }
 
 // glibc gives a constructor main's arguments: input, answer and feedback folder.
@@ -33,23 +61,19 @@ __attribute__((constructor(101))) static void adapt(int count, char **arguments)
     if (copy < 0) return;  // It is no folder, so the call is in testlib's own way, as on Hydro.
     for (long size; (size = read_some(0, text, sizeof text)) != 0;)
         if (size < 0 || write_some(copy, text, size) != size) leave(1);
-    int log = create(message, 0644), child = split(), status;
-    if (child == 0) {
-        redirect(log, 2);
-        arguments[3] = arguments[2];
-        arguments[2] = output;
-        return;
-    }
-    if (child < 0 || wait_for(child, &status, 0) < 0 || (status & 127)) leave(1);
+    Verdict got, best = {0, -1, false};
+    if (!ask(arguments, output, got)) return;
     erase(output);
-    long size = read_some(open_file(message, 0), text, sizeof text - 1);
-    text[size > 0 ? size : 0] = 0;
-    // Partial credit is a wrong answer, and full credit is not.
-    int code = status >> 8;
-    if (says("partially correct (")) leave(says("partially correct (100)") ? 42 : 43);
-    bool is_full = says("points 1") || says("points 1.0") || says("points 100") || says("points 100.0");
-    if (code == 7 && says("points ")) leave(is_full ? 42 : 43);
-    leave(code == 0 ? 42 : code == 1 || code == 2 || code == 4 || code == 8 ? 43 : 1);
+    int code = got.code;
+    if (got.credit < 0) leave(code == 0 ? 42 : code == 1 || code == 2 || code == 4 || code == 8 ? 43 : 1);
+    // Full credit is what the checker gives the answer. Less is a wrong answer.
+    bool has_answer = !is_blank(arguments[2]);
+    __builtin_snprintf(message, sizeof message, "%s/answer_message.txt", arguments[3]);
+    if (has_answer && !ask(arguments, arguments[2], best)) return;
+    erase(message);
+    if (best.credit >= 0) leave(got.credit >= best.credit && best.credit > 0 ? 42 : 43);
+    if (got.is_percent || got.credit == 0 || got.credit == 100) leave(got.credit >= 100 ? 42 : 43);
+    leave(got.credit == 1 || got.credit > 100 || !has_answer ? 1 : 43);  // 1 is the judge's error.
 }
 }
 

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 from pathlib import Path
+from typing import NamedTuple
 
 from verify.tokens import Comparison
 
@@ -23,13 +25,17 @@ exec({source!r}, vars(problem))
 
 """
 _ACCEPTS = """
+def says_yes(*texts):
+    verdict = problem.check(*texts)
+    return {none_accepts} if verdict is None else bool(verdict)
+
 def accepts(*files):
     given, expected, actual = (bytes(each).decode(errors="replace") for each in files)
     try:
-        return bool(problem.check(given, expected, actual))
+        return says_yes(given, expected, actual)
     except Exception:
         # A contestant's junk is a wrong answer, as long as `check` itself works.
-        if not problem.check(given, expected, expected):
+        if not says_yes(given, expected, expected):
             raise
         return False
 
@@ -52,16 +58,36 @@ def check(process_output, judge_output, judge_input, **others):
 """
 # What testlib prints for `_pc`, whose exit code can be any, and for `quitp`, whose code is 7.
 _PERCENT = re.compile(rb"(?m)^partially correct \((\d+)\)")
-_POINTS, _POINTS_CODE = re.compile(rb"(?m)^points ([\d.]+)"), 7
+_POINTS, _POINTS_CODE = re.compile(rb"(?m)^points (\d+(?:\.\d+)?)"), 7
 
 
-def is_full_credit(said: bytes, exit_code: int) -> bool | None:
-    """None if a testlib checker gave no partial credit. Points are out of 1 or 100, as on Hydro."""
+class Credit(NamedTuple):
+    """What a testlib checker awards by `quitp`, or by `_pc`, which counts per cent."""
+
+    value: Decimal
+    is_percent: bool
+
+
+def credit_in(said: bytes, exit_code: int) -> Credit | None:
+    """None if the checker only accepted or rejected."""
     if percent := _PERCENT.search(said):
-        return percent[1] == b"100"
+        return Credit(Decimal(percent[1].decode()), True)
     if exit_code == _POINTS_CODE and (points := _POINTS.search(said)):
-        return points[1] in (b"1", b"1.0", b"100", b"100.0")
+        return Credit(Decimal(points[1].decode()), False)
     return None
+
+
+def is_full_credit(credit: Credit, best: Credit | None, has_answer: bool) -> bool | None:
+    """Whether it is as much as `best`, the answer's credit. None if that cannot be told.
+
+    Where the answer gets a plain `ok`, credit is read as per cent, but 1 point could also be 1 of
+    1. Without an answer, any points could be full. adapter.cpp has the same rule for judges.
+    """
+    if best:
+        return credit.value >= best.value > 0
+    if credit.is_percent or credit.value in (0, 100):
+        return credit.value >= 100
+    return None if credit.value == 1 or credit.value > 100 or not has_answer else False
 
 
 @dataclass(frozen=True)
@@ -72,8 +98,9 @@ class Checker:
     comparison: Comparison | None = None
     # A testlib checker as `MAIN`, and its headers.
     cpp: Mapping[str, str] = field(default_factory=dict)
-    # A problem file with `check`.
+    # A problem file with `check`, and whether that accepts by returning nothing.
     python: str = ""
+    none_accepts: bool = False
     # The files of a Kattis output validator.
     kattis: Mapping[str, str] = field(default_factory=dict)
 
@@ -95,7 +122,10 @@ class Checker:
         return adapter + self.cpp[MAIN]
 
     def python_for_icpc(self) -> str:
-        return LOAD.format(source=self.python) + _ACCEPTS + _ICPC_MAIN
+        return self._python_accepts() + _ICPC_MAIN
 
     def python_for_dmoj(self) -> str:
-        return LOAD.format(source=self.python) + _ACCEPTS + _DMOJ_CHECK
+        return self._python_accepts() + _DMOJ_CHECK
+
+    def _python_accepts(self) -> str:
+        return LOAD.format(source=self.python) + _ACCEPTS.format(none_accepts=self.none_accepts)

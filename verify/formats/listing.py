@@ -31,6 +31,8 @@ _ZIP_ERRORS = zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeE
 class Entry:
     size: int
     open: Callable[[], IO[bytes]]
+    # None for a file within a zip or an FPS file.
+    path: Path | None = None
 
     def read(self, most: int | None = None) -> bytes:
         try:
@@ -67,7 +69,7 @@ def of_source(source: Path, most: int) -> dict[str, Entry | str]:
 
 
 def file_entry(path: Path) -> Entry:
-    return Entry(path.stat().st_size, lambda: path.open("rb"))
+    return Entry(path.stat().st_size, lambda: path.open("rb"), path)
 
 
 def of_folder(folder: Path, depth: int = -1, above: tuple[str, ...] = ()) -> Listing:

@@ -191,6 +191,13 @@ class TestSet:
     # Without subtasks, each file's points, where the judge rounds them.
     shares: Sequence[Subtask] = ()
     programs: Programs | None = None
+    settings_files: Sequence[Entry] = field(default=(), compare=False)
+
+    def paths(self) -> list[Path]:
+        """The files on disk that hold its tests, settings and programs."""
+        tests = (file.entry for test in self.tests for file in (test.input, test.answer) if file)
+        programs = self.programs.files.values() if self.programs else ()
+        return [entry.path for entry in (*tests, *self.settings_files, *programs) if entry.path]
 
     def shortest_first(self) -> list[StoredTest]:
         return sorted(self.tests, key=lambda each: each.input.entry.size)
@@ -261,6 +268,7 @@ def _read(source: Path, files: Mapping[str, Entry | str], recognise: Recognise) 
         return loaded
     skipped = {name: why for name, why in loaded.skipped.items() if name not in scheme.own_files}
     loaded = replace(loaded, skipped=skipped, note=scheme.note, settings=scheme.settings)
+    loaded = replace(loaded, settings_files=[every[n] for n in scheme.own_files if n in every])
     if programs := scheme.programs:
         tests = [replace(each, flags=programs.flags[each.input.name]) for each in loaded.tests]
         loaded = replace(loaded, tests=tests, programs=programs)

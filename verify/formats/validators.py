@@ -20,7 +20,7 @@ for bounds in named or every:
     except Exception as error:
         print(repr(error), file=sys.stderr)
     else:
-        if verdict is None or verdict:
+        if {none_accepts} if verdict is None else verdict:
             sys.exit(42)
 sys.exit(43)
 """
@@ -46,9 +46,10 @@ __attribute__((constructor(101))) static void fxx_adapt(void) {
 """
 
 
-def of_problem_file(source: str, flags: Sequence[Sequence[str]]) -> str:
+def of_problem_file(source: str, flags: Sequence[Sequence[str]], none_accepts: bool) -> str:
     """`flags` has those of each subtask. With any others, an input may be of any subtask."""
-    return LOAD.format(source=source) + _CALLS_VALIDATE.format(flags=[*map(list, flags)])
+    calls = _CALLS_VALIDATE.format(flags=[*map(list, flags)], none_accepts=none_accepts)
+    return LOAD.format(source=source) + calls
 
 
 def adapted(source: str, is_python: bool) -> str:

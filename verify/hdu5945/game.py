@@ -12,6 +12,7 @@ from fast import intervals
 from reference.judge_format import format_input
 from reference.problem import File, show_path
 from verify import tokens, zoo
+from verify.engine.answers import Answer
 from verify.engine.problem import (
     DEFAULT_TESTS,
     Description,
@@ -30,6 +31,7 @@ from verify.engine.problem import (
     WrongPart,
 )
 from verify.engine.shrink import restarting
+from verify.engine.tally import Stress
 from verify.engine.trials import Finding, Judge, Trial
 from verify.errors import Refused
 from verify.formats.layout import Room, Settings
@@ -98,7 +100,10 @@ class Game(Problem[File]):
             Subproblem(condition_of(b, bounds), Game(b, settings=self.settings))
             for b in self._terms.subtasks
         ]
-        return Rules(subtasks, condition_of(bounds), stored.extremes(bounds.by_name()), solutions)
+        extremes = stored.extremes(bounds.by_name())
+        return Rules(
+            subtasks, condition_of(bounds), extremes, solutions, is_validator_built_in=True
+        )
 
     def text(self, given: File) -> str:
         return format_input(given)
@@ -106,7 +111,8 @@ class Game(Problem[File]):
     def expected(self, given: File) -> bytes:
         return stored.answers_to(given)
 
-    def compare(self, given: File, expected: bytes, actual: bytes) -> Mismatch | None:
+    def compare(self, given: File, expected: Answer, actual: bytes) -> Mismatch | None:
+        assert isinstance(expected, bytes)  # The game always has an answer.
         comparison = self.settings.comparison
         if not (found := comparison.first_difference(expected, actual)):
             fault = comparison.spacing_fault(expected, actual)
@@ -125,14 +131,12 @@ class Game(Problem[File]):
         return found, replace(self, note=found.note, answers_needed=many, settings=found.settings)
 
     def read(self, test: StoredTest) -> Test[File]:
-        return stored.read(test, self.answers_needed)
+        return stored.read_sound(test, self.answers_needed)
 
     def admit(self, test: StoredTest) -> File:
-        read, name = stored.read(test, answer_needed=False), test.input.name
+        read, name = stored.read_sound(test, answer_needed=False), test.input.name
         if len(read.input) not in self.bounds.cases or not all(map(self.bounds.holds, read.input)):
             raise Refused(f"{name} is outside the bounds: see `fxx audit`, or widen --bounds")
-        if read.answer is not None and read.note:
-            raise Refused(read.note.replace("The", "the", 1).removesuffix("."))
         return read.input
 
     def validate(self, test: StoredTest) -> Validation[File]:
@@ -142,14 +146,21 @@ class Game(Problem[File]):
         full_core = _SEARCH_IN_CORE + DEFAULT_TESTS + len([*files.hack_files(), *files.box_files()])
         condition = condition_of(self.bounds)
 
-        def summary(passed: bool) -> tuple[list[str], Mapping[str, object]]:
-            is_news = passed and condition
+        def summary(result: Stress[File]) -> tuple[list[str], Mapping[str, object]]:
+            is_news = condition and not result.findings
             return [f"Every input was within the bounds {condition}."] if is_news else [], {}
 
         core = _SHORT_CORES.get(effort, full_core)
         screening = Screening[File](lambda file: sum(case.x for case in file) <= _SMALL_SUM_OF_X)
         return Search(
-            core, self._inputs(seed), self._pieces, summary, screening, in_words=_in_words
+            core,
+            self._inputs(seed),
+            self._pieces,
+            summary,
+            screening,
+            in_words=_in_words,
+            size=lambda file: (max(file).x, len(file)),
+            size_in_words=lambda size: f"X = {size[0]}",
         )
 
     def _inputs(self, seed: int) -> Iterator[File]:

@@ -13,12 +13,13 @@ from reference.judge_format import LENIENT_MAX_VALUE
 from reference.problem import Case, File, objection
 from verify import tokens, zoo
 from verify.engine import trials
+from verify.engine.sanitizers import sanitized_build, sanitized_crash
 from verify.engine.trials import Finding, Judge, Task, Trial
 from verify.errors import Undecided
 from verify.hdu5945 import survey
 from verify.hdu5945.batches import MINIMAL_X
 from verify.hdu5945.bounds import Bounds
-from verify.running.verdicts import Verdict, stack_note
+from verify.running.verdicts import Verdict, crash_note, stack_note
 from verify.text import OUTPUT_START
 
 _RUNS = 160
@@ -56,9 +57,21 @@ def _state_between_cases(judge: Judge[File], bounds: Bounds, finding: Finding[Fi
     with suppress(Undecided):  # The fault stands without its reasons.
         if len(file) > 1 and judge.passes(trial.program, ((case,) for case in set(file))):
             why = "each of these passes alone. Is state left between cases?"
-            return [f"It needs an earlier case: {why}"]
+            return _undefined_alone(judge, trial) or [f"It needs an earlier case: {why}"]
+        if finding.line:  # The crash, or the undefined behaviour, is the better explanation.
+            return []
         if len(file) == 1 and judge.passes(trial.program, [(bounds.fit(Case(3, 2, 1)), *file)]):
             return ["It fails only when the case is alone or first. Is something set up too late?"]
+    return []
+
+
+def _undefined_alone(judge: Judge[File], trial: Trial[File]) -> list[str]:
+    """A case may pass alone only by luck, such as when it reads an empty queue's stale memory."""
+    sanitized = sanitized_build(trial.program)
+    for case in dict.fromkeys(trial.input):
+        if crash := sanitized_crash(judge, sanitized, (case,)):
+            cause = " ".join(crash_note(crash.run, crash.program))
+            return [f"The case {case} has undefined behaviour even when it is alone. {cause}"]
     return []
 
 

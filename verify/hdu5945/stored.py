@@ -37,8 +37,7 @@ def are_the_games(tests: Sequence[StoredTest]) -> bool:
 
     def is_one(test: StoredTest) -> bool:
         with suppress(Refused):
-            found = read(test, answer_needed=False) if test.input.entry.size < _SMALL else None
-            return bool(found and not (test.answer and found.note))
+            return test.input.entry.size < _SMALL and bool(read_sound(test, answer_needed=False))
         return False
 
     return 2 * sum(map(is_one, tests[:_FEW])) >= len(tests[:_FEW])
@@ -50,12 +49,24 @@ def are_anothers(tests: Sequence[StoredTest]) -> bool:
     readable = []
     for test in few:
         with suppress(Refused):
-            readable.append(read(test, answer_needed=False))
-    is_any_right = any(each.answer is None or not each.note for each in readable)
+            readable.append(_read(test, answer_needed=False))
+    is_any_right = any(map(_is_sound, readable))
     return len(few) >= _FEW and 2 * len(readable) < len(few) and not is_any_right
 
 
-def read(test: StoredTest, answer_needed: bool) -> Test[File]:
+def read_sound(test: StoredTest, answer_needed: bool) -> Test[File]:
+    """A wrong answer file would fail right solutions, and may be another problem's."""
+    if not _is_sound(found := _read(test, answer_needed)):
+        advice = "See `fxx audit`. If these tests are not for HDU 5945, pass --plain or --problem."
+        raise Refused(f"the answer file of {test.input.name} is itself wrong. {advice}")
+    return found
+
+
+def _is_sound(test: Test[File]) -> bool:
+    return test.answer is None or not tokens.first_difference(answers_to(test.input), test.answer)
+
+
+def _read(test: StoredTest, answer_needed: bool) -> Test[File]:
     """The program gets the cases in clean form, so a BOM in the file is not held against it."""
     test.require_usable(answer_needed)
     try:
@@ -66,9 +77,6 @@ def read(test: StoredTest, answer_needed: bool) -> Test[File]:
         raise Refused(f"{error}\n{advice}") from None
     if answer is None:
         return Test(file, None, "No answer file is beside the input, so the answers are fxx's own.")
-    if tokens.first_difference(answers_to(file), answer):
-        note = f"The answer file of {test.input.name} is itself wrong: see `fxx audit`."
-        return Test(file, answer, note)
     return Test(file, answer)
 
 

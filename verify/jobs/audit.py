@@ -9,13 +9,13 @@ from typing import Generic
 from verify.engine.problem import Flaw, Input, Problem
 from verify.engine.search import CORE_ONLY, DEFAULT_SECONDS, counterexample
 from verify.engine.trials import Judge, kills
-from verify.errors import CannotRun, MissingTool, ProblemFailed
+from verify.errors import CannotRun, CheckerUnfit, MissingTool, ProblemFailed, Undecided
 from verify.formats.icpc import SUBMISSION_FOLDERS
 from verify.formats.layout import ACCEPTED
 from verify.formats.package import score
 from verify.formats.read import StoredTest, TestSet
-from verify.jobs import opponents, voting
-from verify.jobs.voting import Counterexample, Tie
+from verify.jobs import opponents
+from verify.jobs.cross_check import Counterexample, Disagreement, blame, cross_check
 from verify.running import build
 from verify.running.languages import is_c_family, language_of, python
 from verify.running.model import DefaultLimits, Program
@@ -48,7 +48,7 @@ class Grade:
 
     @property
     def killers(self) -> list[str]:
-        return [name for name, verdict in self.verdicts.items() if verdict is not Verdict.AC]
+        return [name for name, verdict in self.verdicts.items() if verdict.is_failure]
 
 
 @dataclass
@@ -64,7 +64,7 @@ class Audit:
     scores: dict[str, float] = field(default_factory=dict)
     # For each submission that fails in another way than it is declared to, how.
     mismatches: dict[str, str] = field(default_factory=dict)
-    ties: list[Tie] = field(default_factory=list)
+    disagreements: list[Disagreement] = field(default_factory=list)
     # Why each of these solutions could not be built, and what else could not be settled.
     not_run: dict[str, str] = field(default_factory=dict)
     undecided: list[str] = field(default_factory=list)
@@ -96,6 +96,8 @@ class Auditor(Generic[Input]):
         self._groups = [*self._grouped()]
         # A test of several subtasks is held to the first one's bounds.
         self._owners = {n: g.problem for g in reversed(self._groups) for n in g.tests if g.problem}
+        # The tests whose stored answers a reference was able to check.
+        self._checked: set[str] = set()
         self._result = Audit(is_validated=self._rules.has_validator)
 
     def audit(self, against: Sequence[Path]) -> Audit:
@@ -139,7 +141,12 @@ class Auditor(Generic[Input]):
             else:
                 result.legal.append(name)
             result.wrong_answers += checked.wrong_answers
+            self._checked.update([name] * checked.is_answer_checked)
             reached.update(checked.extremes)
+        if len(result.invalid) > 1 and not (result.legal or self._rules.is_validator_built_in):
+            first, result.invalid = result.invalid[0], []
+            doubt = "the validator accepts no test, so it may be the one at fault"
+            result.undecided.append(f"{doubt}. For {first.file}, {first.cause}")
         result.bounds_missed = [each for each in self._rules.extremes if each not in reached]
         result.warnings += filter(None, [_crlf_warning(self._found.tests), self._found.unscored])
         if not result.is_validated and (own := self._found.programs) and own.input_validators:
@@ -198,26 +205,33 @@ class Auditor(Generic[Input]):
                 for grade, row in zip(result.grades, rows, strict=True):
                     grade.verdicts |= {n: r.verdict for n, r in zip(names, row, strict=False)}
         for grade in result.grades if len(self._groups) > 1 else ():
-            passed = grade.verdicts.keys() - set(grade.killers)
+            passed = {name for name, verdict in grade.verdicts.items() if verdict is Verdict.AC}
             result.scores[grade.solution] = score(self._found.subtasks, passed)
 
     def _confirm_answers(self) -> None:
-        """Without a reference, the accepted solutions have to."""
-        if self._rules.has_reference:
-            return
-        result, unconfirmed = self._result, 0
+        """An answer that no reference has checked needs an accepted solution that gives it."""
+        result = self._result
         accepted = [each for each in result.grades if each.declared == ACCEPTED]
-        for name in result.legal:
-            verdicts = [each.verdicts.get(name) for each in accepted]
-            if (answer := self._tests[name].answer) and verdicts.count(Verdict.WA) > 1:
-                if Verdict.AC not in verdicts:
-                    cause = "no accepted solution gives it"
-                    result.wrong_answers.append(Flaw(answer.name, None, cause))
-            else:
-                unconfirmed += Verdict.AC not in verdicts
-        if unconfirmed:
-            answers = f"{unconfirmed} of the {len(result.legal)} answers"
-            result.warnings.append(f"nothing confirmed {answers}: give a --reference")
+        unconfirmed = [
+            name
+            for name in result.legal
+            if name not in self._checked
+            and all(each.verdicts.get(name) is not Verdict.AC for each in accepted)
+        ]
+        for name in unconfirmed:
+            if any(each.verdicts.get(name) is Verdict.WA for each in accepted):
+                result.warnings.append(f"no accepted solution gives the answer of {name}")
+        if not unconfirmed:
+            return
+        lack = f"nothing confirmed {len(unconfirmed)} of the {len(result.legal)} answers"
+        if self._rules.has_reference:
+            result.undecided.append(
+                f"{lack}, such as {unconfirmed[0]}'s: the reference is too slow"
+            )
+        elif result.grades or result.is_validated:
+            result.warnings.append(f"{lack}: give a --reference")
+        else:
+            result.undecided.append(f"{lack}, and nothing else was checked: give a --reference")
 
     def _cross_check(self) -> Problem[Input] | None:
         """The problem with the answers that further searches can trust, if there are any."""
@@ -230,14 +244,14 @@ class Auditor(Generic[Input]):
             return self._problem if rules.has_reference else first or None
         passing.sort(key=lambda each: not is_c_family(each.path))
         paths, programs = {e.solution: e.path for e in passing}, [e.program for e in passing]
-        vote = voting.cross_check(self._problem, programs, paths, self._progress)
-        result.ties = vote.ties
-        result.undecided += (f"{name}: {why}" for name, why in vote.unfinished.items())
+        checked = cross_check(self._problem, programs, paths, self._progress)
+        result.disagreements = checked.disagreements
+        result.undecided += (f"{name}: {why}" for name, why in checked.unfinished.items())
         for grade in passing:
-            grade.was_searched = grade.solution in vote.not_refuted
-            if found := vote.refuted.get(grade.solution):
+            grade.was_searched = grade.solution in checked.not_refuted
+            if found := checked.refuted.get(grade.solution):
                 self._refute(grade, found)
-        return None if vote.ties and not rules.has_reference else vote.trusted
+        return None if checked.disagreements and not rules.has_reference else checked.trusted
 
     def _search(self, trusted: Problem[Input] | None) -> None:
         """For a test to add, for each that gets through the data or a subtask and may be wrong."""
@@ -261,13 +275,29 @@ class Auditor(Generic[Input]):
             trial = counterexample(judge, grade.program, seconds, 0, self._progress)
             if trial and trial.verdict is Verdict.WA:
                 judge.problem.require_sound(trial.input)
-        except ProblemFailed as error:  # The rest of the report stands.
+        except CheckerUnfit:
+            raise
+        except (ProblemFailed, Undecided) as error:  # The rest of the report stands.
             self._result.undecided.append(f"{grade.solution}: {error}")
             return
         grade.was_searched = not trial
-        if trial:
-            text = judge.problem.text(trial.input)
-            self._refute(grade, Counterexample(text, trial.expected, trial.verdict))
+        if not trial:
+            return
+        if self._rules.has_reference or grade.declared in _FAILING:
+            basis = "" if self._rules.has_reference else "an accepted solution"
+            text, verdict = judge.problem.text(trial.input), trial.verdict
+            self._refute(
+                grade, Counterexample(text, trial.expected, verdict, basis, trial.causes())
+            )
+            return
+        # Nothing says that this solution is wrong, and the accepted ones may share a mistake.
+        accepted = [each.program for each in self._result.grades if each.declared == ACCEPTED]
+        outcome = blame(Judge(self._problem, judge.pool), trial, accepted)
+        if isinstance(outcome, Disagreement):
+            self._result.disagreements.append(outcome)
+            return
+        for other in (each for each in self._result.grades if each.solution in outcome):
+            self._refute(other, outcome[other.solution])
 
     def _refute(self, grade: Grade, found: Counterexample) -> None:
         if found.verdict is Verdict.TLE and (doubt := self._doubt_on_time(grade)):

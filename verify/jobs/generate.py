@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Generic
 
+from verify.engine.answers import NoAnswer
 from verify.engine.problem import THE_SAMPLE, Input, Parts, Problem, Rules, Selection, Subproblem
 from verify.errors import Error, ProblemFailed, Refused
 from verify.formats import LAYOUTS, statement
@@ -22,7 +23,11 @@ from verify.running.threads import Progress
 from verify.running.verdicts import Verdict
 from verify.text import decoded
 
-_SAMPLE_NAME = re.compile("(?i)sample|example")
+# A whole word, as in sample1, 01_example or sampleInput. A counter-example is a secret test.
+_SAMPLE_NAME = re.compile(
+    r"(?<![^\W\d_])(?<!(?i:counter)[-_ ])(?i:samples?|examples?)(?![a-z])"
+    r"(?!(?<=[A-Z])[A-Z])"
+)
 
 
 @dataclass(frozen=True)
@@ -156,7 +161,7 @@ class _OwnTests(Generic[Input]):
 
         for test in sorted(found.tests, key=lambda each: not is_sample(each)):
             given = problem.admit(test)
-            if (answer := problem.expected(given)) is None:
+            if isinstance(answer := problem.expected(given), NoAnswer):
                 raise Refused(f"the reference is too slow for {test.input.name}: add its answer")
             if not problem.text(given).strip():
                 self.notes.append(f"{test.input.name} is empty: is that meant?")

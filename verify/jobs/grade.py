@@ -1,5 +1,6 @@
 """Mark each submission on the data, and stress it for its smallest failing input."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
@@ -10,10 +11,10 @@ from typing import Any, Generic
 
 from verify.engine.batches import BatchRunner
 from verify.engine.diagnose import SHRINK_RUNS, Diagnoser
-from verify.engine.problem import Effort, Input, Problem
+from verify.engine.problem import Effort, Input, Problem, Test
 from verify.engine.search import CORE_ONLY, stress
-from verify.engine.trials import Finding, Judge, Task, Trial
-from verify.errors import DoesNotCompile, Error, ProblemFailed
+from verify.engine.trials import Finding, Judge, Trial, mark
+from verify.errors import CheckerUnfit, DoesNotCompile, Error, ProblemFailed, Undecided
 from verify.formats.package import Subtask, score
 from verify.formats.read import StoredTest
 from verify.jobs.submissions import Submission
@@ -22,9 +23,15 @@ from verify.running.model import DefaultLimits, Program
 from verify.running.pool import Pool
 from verify.running.recipe import BuildOptions
 from verify.running.threads import Progress, Threads, default_jobs, silent
+from verify.running.verdicts import Verdict
 from verify.text import OUTPUT_START
 
-CE, UNDECIDED = "CE", "UNDECIDED"
+CE, UNDECIDED = "CE", Verdict.UNDECIDED.value
+# How compilers and linkers say that a part of the program is in a file that they were not given.
+_LACKS_A_PART = re.compile(
+    r"undefined (reference|symbol)|Undefined symbols|No such file|file not found|cannot find symbol"
+    r"|package \S+ does not exist|unresolved import|undeclared crate|unresolved module"
+)
 # From this `Program.start_cost`, as with Java and Python, the stress test is at its shortest.
 _SLOW_START = 10
 
@@ -95,14 +102,15 @@ def _mark(submission: Submission, exam: Exam[Input], jobs: int) -> Mark:
     # A pool of its own, so that nothing it does can outlast it.
     with Pool(jobs) as pool, ExitStack() as stack:
         try:
-            options = BuildOptions(exam.file_io, classmates=exam.classmates)
-            program = build.from_file(source, exam.limits.of(source), options)
+            program = _built(submission, source, exam)
             judge = Judge(stack.enter_context(exam.problem.for_thread()), pool)
             marked, failure = _on_the_data(submission, judge, program, exam)
             finding = _finding(judge, program, failure)
             if failure and not finding:
                 marked.notes.append("Its failure did not come back.")
             return replace(marked, finding=finding)
+        except CheckerUnfit:  # No student's mark could be trusted.
+            raise
         except (Error, OSError) as error:
             is_broken = isinstance(error, ProblemFailed)
             if marked:
@@ -113,29 +121,48 @@ def _mark(submission: Submission, exam: Exam[Input], jobs: int) -> Mark:
             return Mark(submission, UNDECIDED, None, notes=[str(error)], problem_failed=is_broken)
 
 
+def _built(submission: Submission, source: Path, exam: Exam[Input]) -> Program:
+    """By itself if that works, since the student's other sources may be drafts."""
+    options = BuildOptions(exam.file_io, classmates=exam.classmates)
+    try:
+        return build.from_file(source, exam.limits.of(source), options)
+    except DoesNotCompile as error:
+        if not (submission.has_other_sources and _LACKS_A_PART.search(str(error))):
+            raise
+    try:
+        options = replace(options, companions=submission.companions)
+        return build.from_file(source, exam.limits.of(source), options)
+    except DoesNotCompile as error:
+        raise Undecided(f"It has several files, and may be built in another way. {error}") from None
+
+
 def _on_the_data(
     submission: Submission, judge: Judge[Input], program: Program, exam: Exam[Input]
 ) -> tuple[Mark, Trial[Input] | None]:
-    first, seconds, peak, notes = None, 0.0, 0, []
+    first, seconds, peak, notes, has_read = None, 0.0, 0, [], bool(exam.file_io)
     passed: set[str] = set()
     started: deque[str] = deque()
     lost: set[str] = set()
 
-    def tasks() -> Iterator[Task[Input]]:
+    def tests() -> Iterator[Test[Input]]:
         for stored in exam.tests:
             name = stored.input.name
             # As on a judge, the rest of a lost subtask is not waited for.
             if not lost or any(lost.isdisjoint(s.tests) for s in exam.subtasks_of.get(name, ())):
                 started.append(name)
-                test = judge.problem.read(stored)
-                yield Task(program, test.input, None, test.answer)
+                yield judge.problem.read(stored)
 
-    for trial in judge.attempt(tasks()):
-        name = started.popleft()
+    for trial in mark(judge, [program], tests()):
+        name, has_read = started.popleft(), has_read or trial.run.read_input
+        if trial.verdict is Verdict.UNDECIDED:
+            raise Undecided(f"Its output for {name} cannot be judged. {' '.join(trial.causes())}")
         seconds, peak = max(seconds, trial.run.cpu_seconds), max(peak, trial.run.peak_bytes)
         (lost if trial.failed else passed).add(name)
         if trial.failed and not first:
             first, notes = trial, [f"The first test that it fails is {name}."]
+    if first and submission.has_other_sources and not (has_read or program.calls_freopen):
+        doubt = "so it may not be the solution: leave only the solution's files in the folder"
+        raise Undecided(f"{Path(program.name).name} reads no input, {doubt}.")
     verdict, points = first.verdict.value if first else "AC", score(exam.weights, passed)
     return Mark(submission, verdict, points, (seconds, peak), frozenset(passed), notes=notes), first
 
@@ -146,10 +173,8 @@ def _finding(
     effort = Effort.SHORT if program.start_cost < _SLOW_START else Effort.SHORTEST
     found = stress(judge, [program], CORE_ONLY, effort=effort).finding
     if not found and failure:
-        # Judged again, by the true answers.
-        (again,) = judge.attempt([Task(program, failure.input)])
         diagnoser = Diagnoser(judge, program, BatchRunner(judge.pool, program), SHRINK_RUNS, silent)
-        found = diagnoser.diagnose(again) if again.failed else None
+        found = diagnoser.diagnose(failure)
     if not found:
         return None
     (found,) = judge.problem.explain(judge, [found])

@@ -11,7 +11,7 @@ from verify.engine.trials import Judge, Result, kills
 from verify.errors import CannotRun, ProblemFailed, Refused
 from verify.formats import listing
 from verify.formats.package import Package, full_score, score
-from verify.jobs.submissions import programs_among
+from verify.jobs.programs import programs_among
 from verify.running import build
 from verify.running.languages import language_of
 from verify.running.model import DefaultLimits, Program
@@ -19,7 +19,7 @@ from verify.running.pool import Pool
 from verify.running.threads import Progress
 from verify.running.verdicts import Verdict
 
-_FAILURES = set(Verdict) - {Verdict.AC}
+_FAILURES = {verdict for verdict in Verdict if verdict.is_failure}
 # So many of the commonest answers are tried as a constant output.
 _CONSTANTS = 3
 

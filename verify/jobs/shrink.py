@@ -7,11 +7,12 @@ from typing import Generic
 from verify.engine.batches import BatchRunner
 from verify.engine.diagnose import SHRINK_RUNS, Diagnoser
 from verify.engine.problem import Input, Test
-from verify.engine.trials import OVER_A_LIMIT, Finding, Judge, Task, Trial, mark
+from verify.engine.trials import OVER_A_LIMIT, Finding, Judge, Trial, mark
 from verify.errors import Refused
 from verify.formats.read import StoredTest
 from verify.running.model import Program
 from verify.running.threads import Progress
+from verify.running.verdicts import Verdict
 
 # An excess of time or memory can hardly be shrunk, so this many are passed for a better failure.
 _MAX_EXCESSES = 4
@@ -19,7 +20,7 @@ _MAX_EXCESSES = 4
 
 @dataclass
 class Shrunk(Generic[Input]):
-    # How many tests were run, and how many of those had no answer.
+    # How many tests were run, and on how many of those the output could not be judged.
     files: int = 0
     unanswered: int = 0
     # The name of the test that was shrunk.
@@ -45,15 +46,15 @@ def shrink(
 
     batch_runner: BatchRunner[Input] = BatchRunner(judge.pool, builds[0])
     diagnoser = Diagnoser(judge, builds[0], batch_runner, SHRINK_RUNS, progress, seconds, keep)
-    for test, program in _failures(judge, builds, tests, result, progress):
+    for test, trial in _failures(judge, builds, tests, result, progress):
         try:
             progress(f"checking {test.input.name}", 0)
-            (trial,) = judge.attempt([Task(program, problem.admit(test))])
+            problem.admit(test)
         except Refused as refusal:
             refusals.append(refusal)
             continue
         try:
-            if trial.failed and (finding := diagnoser.diagnose(trial)):
+            if finding := diagnoser.diagnose(trial):
                 result.finding = finding
                 progress("finding the reason", 0)
                 (result.finding,) = problem.explain(judge, [finding])
@@ -64,7 +65,7 @@ def shrink(
         if result.finding:
             result.test = test.input.name
             break
-        result.notes.append(f"It failed {test.input.name} once, but not when run again.")
+        result.notes.append(f"It was over a limit on {test.input.name}, but not when run again.")
     if refusals and not result.finding:
         raise refusals[0]
     result.notes += [f"A failing test was left out: {str(e).splitlines()[0]}" for e in refusals]
@@ -77,9 +78,9 @@ def _failures(
     tests: Sequence[StoredTest],
     result: Shrunk[Input],
     progress: Progress,
-) -> Iterator[tuple[StoredTest, Program]]:
-    """Each with the build that fails it."""
-    excesses: list[tuple[StoredTest, Program]] = []
+) -> Iterator[tuple[StoredTest, Trial[Input]]]:
+    """Each test that fails, with the run that fails it."""
+    excesses: list[tuple[StoredTest, Trial[Input]]] = []
 
     def rest() -> Iterator[Test[Input]]:
         return map(judge.problem.read, tests[result.files :])
@@ -88,9 +89,9 @@ def _failures(
         # The caller's runs cancel these, so they start again after each failure.
         for trial in mark(judge, builds, rest()):
             progress("looking for a failing test", result.files / len(tests))
-            failure = tests[result.files], trial.program
+            failure = tests[result.files], trial
             result.files += 1
-            result.unanswered += trial.expected is None
+            result.unanswered += trial.verdict is Verdict.UNDECIDED
             if trial.verdict in OVER_A_LIMIT:
                 excesses.append(failure)
             elif trial.failed:

@@ -6,15 +6,22 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from posixpath import normpath
 
 from verify.errors import Refused
 from verify.formats import listing
+from verify.jobs.programs import (
+    has_main,
+    is_build_folder,
+    is_project,
+    programs_among,
+    without_test_scripts,
+)
 from verify.running import sources
-from verify.running.languages import language_of
-from verify.running.recipe import NOT_CODE
+from verify.running.languages import HEADERS, language_of
 
 MAX_SUBMISSIONS = 5000
 # Somebody's work, which must not be passed over as if it were a stray note.
@@ -24,8 +31,6 @@ _CODE = re.compile(
 )
 _NOT_SOURCE = "not a source file"
 _MISNAMED = "Its name does not end as that of a source file in C, C++, Java, Python or Rust."
-_IMPORT = re.compile(r"(?m)^[ \t]*(?:from|import)\b(.*)")
-_MAIN = re.compile(r"\bmain\s*\(")
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,10 @@ class Submission:
     source: Path | str
     # Which of several programs that is.
     note: str | None = None
+    # The student's headers and sources that are not programs, which a build may need.
+    companions: tuple[Path, ...] = ()
+    # Whether the student has other sources, so that the wrong one may have been taken for main.
+    has_other_sources: bool = False
 
 
 @dataclass(frozen=True)
@@ -81,11 +90,12 @@ def collect(source: Path, tasks: Sequence[str]) -> Iterator[Submissions]:
 
 
 def _folders(root: Path) -> list[Path]:
-    return [p for p in root.iterdir() if p.is_dir() and not listing.is_hidden(p.name)]
+    folders = (p for p in root.iterdir() if p.is_dir() and not listing.is_hidden(p.name))
+    return [folder for folder in folders if not is_build_folder(folder)]
 
 
 def _is_wrapper(folder: Path, root: Path, tasks: Sequence[str]) -> bool:
-    if folder.is_symlink() or any(map(_is_work, root.iterdir())):
+    if folder.is_symlink() or is_project(folder) or any(map(_is_work, root.iterdir())):
         return False
     paths = [path for path in folder.iterdir() if language_of(path) and path.is_file()]
     inner = _folders(folder)
@@ -112,20 +122,39 @@ def _submissions(
     root: Path, names: Mapping[str, str | None], tasks: Sequence[str], skipped: dict[str, str]
 ) -> list[Submission]:
     found = []
-    programs: dict[str, list[Path]] = {each.name: [] for each in _folders(root)}
+    files: dict[str, list[Path]] = {each.name: [] for each in _folders(root)}
+    is_built = cache(is_build_folder)
     for name, unreadable in names.items():
         path = root / name
         if "/" in name:
-            if language_of(path) and not unreadable:
-                programs.setdefault(name.partition("/")[0], []).append(path)
+            is_code = (language_of(path) or path.suffix in HEADERS) and not unreadable
+            if is_code and not any(is_built(root / above) for above in Path(name).parents[:-2]):
+                files.setdefault(name.partition("/")[0], []).append(path)
         elif not _is_work(path):
             skipped[name] = unreadable or _NOT_SOURCE
         elif unreadable:
             found.append(Submission(name, f"It cannot be read: {unreadable}."))
         else:
             found.append(Submission(name, path if language_of(path) else _MISNAMED))
-    programs = {name: programs_among(paths) or paths for name, paths in programs.items()}
-    return found + _in_folders(root, programs, tasks)
+    programs = {name: _programs(paths, root / name) for name, paths in files.items()}
+    for student in _in_folders(root, programs, tasks):
+        top = student.name.partition("/")[0]
+        found.append(_with_companions(student, root / student.name, files[top], programs[top]))
+    return found
+
+
+def _programs(files: Sequence[Path], folder: Path) -> list[Path]:
+    candidates = without_test_scripts([path for path in files if language_of(path)], folder)
+    return programs_among(candidates) or candidates
+
+
+def _with_companions(
+    student: Submission, folder: Path, files: Sequence[Path], programs: Sequence[Path]
+) -> Submission:
+    others = [path for path in files if folder in path.parents and path != student.source]
+    rest = without_test_scripts([path for path in others if path not in programs], folder)
+    companions = tuple(path for path in rest if path.suffix in HEADERS or not has_main(path))
+    return replace(student, companions=companions, has_other_sources=bool(others))
 
 
 def _in_folders(
@@ -144,7 +173,8 @@ def _in_folders(
         own = [p for task in tasks for p in paths if subfolder(name, p).lower() == task]
         loose = [p for p in paths if not subfolder(name, p)]
         # One loose program beside one folder is likelier a student's own and its drafts.
-        if own or len(inside[name]) < 2 or (len(loose) == 1 and len(inside[name]) == 2):
+        has_drafts = len(loose) == 1 and len(inside[name]) == 2
+        if own or len(inside[name]) < 2 or has_drafts or is_project(root / name):
             found.append(_chosen(name, own or paths, paths, root, tasks))
         elif not loose and all(shared[each.lower()] > 1 for each in inside[name]):
             cause = f"It has several problems, such as {' and '.join(sorted(inside[name])[:2])}"
@@ -175,20 +205,3 @@ def _chosen(
     return Submission(
         name, f"It has several programs, such as {shown(likely)}: keep one, or call it main."
     )
-
-
-def programs_among(paths: Sequence[Path]) -> list[Path]:
-    """Those that are not helpers."""
-    texts = dict.fromkeys(paths, "")
-    for path in paths:
-        with suppress(OSError, Refused):
-            texts[path] = sources.read(path)
-    python = {path: text for path, text in texts.items() if path.suffix.lower() == ".py"}
-    imported = {"__init__"}
-    for path, text in python.items():
-        imported |= set(re.findall(r"\w+", " ".join(_IMPORT.findall(text)))) - {path.stem}
-    return [
-        path
-        for path, text in texts.items()
-        if (path.stem not in imported if path in python else _MAIN.search(NOT_CODE.sub(" ", text)))
-    ]

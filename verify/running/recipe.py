@@ -33,6 +33,8 @@ class BuildOptions:
     bits32: bool = False
     # The real paths of a class's submissions. No build takes a file from any but its own.
     classmates: frozenset[Path] = frozenset()
+    # Headers, and sources to compile with the main file although it does not name them.
+    companions: tuple[Path, ...] = ()
 
 
 @dataclass(frozen=True)

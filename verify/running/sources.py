@@ -25,14 +25,17 @@ class Sources:
     helpers: dict[str, str]
 
 
-def gather(path: Path, uses: Uses, classmates: Container[Path] = ()) -> Sources:
+def gather(
+    path: Path, uses: Uses, classmates: Container[Path] = (), companions: Iterable[Path] = ()
+) -> Sources:
+    """The main file, its `companions`, and every file that those refer to, directly or not."""
     main = Path(os.path.realpath(path))
-    texts = {main: read(path)}
+    texts = {main: read(path)} | {_real(file): read(file) for file in companions}
 
     def is_anothers(file: Path) -> bool:
         return any(p in classmates and not main.is_relative_to(p) for p in (file, *file.parents))
 
-    for file in (queue := [main]):
+    for file in (queue := [*texts]):
         for used in (Path(os.path.normpath(each)) for each in uses(file, texts[file], main.parent)):
             if used not in texts and os.path.isfile(used) and not is_anothers(used):
                 if len(texts) == _MAX_FILES:
@@ -42,6 +45,15 @@ def gather(path: Path, uses: Uses, classmates: Container[Path] = ()) -> Sources:
     root = os.path.commonpath([file.parent for file in texts])
     helpers = {os.path.relpath(file, main.parent): texts[file] for file in queue[1:]}
     return Sources(texts[main], main.parent.relative_to(root), helpers)
+
+
+def named_from(main: Path, file: Path) -> str:
+    """A companion's key in `Sources.helpers`."""
+    return os.path.relpath(_real(file), os.path.dirname(os.path.realpath(main)))
+
+
+def _real(file: Path) -> Path:
+    return Path(os.path.realpath(file.parent), file.name)
 
 
 def read(path: Path) -> str:

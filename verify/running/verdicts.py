@@ -2,6 +2,7 @@
 
 import re
 import signal
+from collections.abc import Hashable
 from enum import Enum
 
 from verify.errors import CannotRun, DoesNotCompile
@@ -9,6 +10,11 @@ from verify.running.model import MIB, Limits, Program, Run
 
 _OUT_OF_MEMORY = re.compile(rb"MemoryError|std::bad_alloc|memory allocation of \d+ bytes failed")
 _STACK_OVERFLOW = re.compile(rb"stack-overflow|overflowed its stack")
+_TOO_DEEP = re.compile(rb"RecursionError|StackOverflowError")
+# The class of an uncaught exception, as Python, Java and libstdc++ print it.
+_EXCEPTION = re.compile(
+    rb"(?m)^(?:Exception in thread \".*?\" )?([\w.]*(?:Error|Exception))\b|an instance of '(.*)'"
+)
 
 
 class Verdict(str, Enum):
@@ -18,6 +24,12 @@ class Verdict(str, Enum):
     MLE = "MLE"
     RE = "RE"
     OLE = "OLE"
+    # The run kept to its limits, but there was no answer or checker to judge its output by.
+    UNDECIDED = "UNDECIDED"
+
+    @property
+    def is_failure(self) -> bool:
+        return self not in (Verdict.AC, Verdict.UNDECIDED)
 
 
 def verdict_of(run: Run, limits: Limits, output_is_right: bool) -> Verdict:
@@ -69,6 +81,19 @@ def crash_note(run: Run, program: Program) -> list[str]:
     if program.sanitized and (cause := sanitizer_finding(run)):
         return [f"The sanitizers stop it{f' at {line}' if line else ''}: {cause}."]
     return [f"It crashes at {line}."] if line else []
+
+
+def overflowed_its_stack(run: Run) -> bool:
+    return bool(_STACK_OVERFLOW.search(run.stderr) or _TOO_DEEP.search(run.stderr))
+
+
+def crash_identity(run: Run, program: Program) -> Hashable:
+    """A value that is equal for two crashes of one kind at one line."""
+    if overflowed_its_stack(run):  # Any line of the recursion may be the last.
+        return "stack overflow"
+    if program.sanitized:  # One bad index is an overflow or an invalid address, by its value.
+        return crash_line(run, program)
+    return run.exit_code, crash_line(run, program), *_EXCEPTION.findall(run.stderr)[-1:]
 
 
 def stack_note(run: Run, program: Program) -> list[str]:
@@ -128,17 +153,25 @@ _RUNTIME_FAILED = re.compile(
     rb"|error while loading shared libraries|version `\w+_[\d.]+' not found"
     rb"|ReserveShadowMemoryRange failed|Shadow memory range interleaves|ASan runtime does not come"
 )
-_PYTHON_2 = re.compile(rb"NameError: name '(raw_input|xrange|unichr|basestring|long)' is not")
+# `long` may be a variable of the program's own, so it counts only on a line that calls it.
+_PYTHON_2 = re.compile(
+    rb"NameError: name '(raw_input|xrange|unichr|basestring)' is not"
+    rb"|(?:\blong\(|\bmap\(long\b).*\n(?:[ ~^]*\n)?NameError: name '(long)' is not"
+)
+_NO_MODULE = re.compile(rb"\nModuleNotFoundError: No module named '(.*?)'")
 
 
 def require_started(program: Program, run: Run) -> None:
     if run.exit_code == 0:
         return
     if old := _PYTHON_2.search(run.stderr):
-        words = f"{program.name} uses {old[1].decode()} of Python 2, and fxx runs Python 3"
-        raise DoesNotCompile(words)
+        words = f"{program.name} uses {(old[1] or old[2]).decode()} of Python 2"
+        raise DoesNotCompile(f"{words}, and fxx runs Python 3")
     said = run.stdout[:2000] + run.stderr[-2000:]
     in_shell = program.via_shell and run.exit_code in _SHELL_COULD_NOT_START
     if not run.read_input and (in_shell or _RUNTIME_FAILED.search(said)):
         words = said.decode(errors="replace").strip()
         raise CannotRun(f"{program.name} could not be started: {words}")
+    if module := _NO_MODULE.search(run.stderr):  # The judge may have what this machine lacks.
+        name = module[1].decode(errors="replace")
+        raise CannotRun(f"{program.name} imports {name}, which python3 cannot find here")

@@ -18,12 +18,11 @@ def test_every_file_gets_a_verdict_and_the_first_wrong_case_is_named(fxx, save, 
     assert "case 2    11 2 3" in fxx("judge", ZOO["greedy.py"], tmp_path).out
 
 
-def test_a_wrong_answer_file_is_pointed_out(fxx, save, tmp_path):
+def test_a_wrong_answer_file_fails_no_solution(fxx, save, tmp_path):
     save("1.in", "1\n11 2 3\n")
     save("1.out", "4\n")
     result = fxx("judge", ZOO["by_intervals.py"], tmp_path)
-    assert result.code == 1
-    assert "itself wrong" in result.out
+    assert (result.code, result.out, "itself wrong" in result.err) == (2, "", True)
 
 
 def test_a_missing_answer_file_exits_2(fxx, save, tmp_path):
@@ -37,10 +36,10 @@ def test_one_input_with_its_answer_beside_it_or_named_or_absent(fxx, save):
     one, other = save("one.in", "1\n11 2 3\n"), save("elsewhere/key", "4\n")
     alone = fxx("judge", ZOO["greedy.py"], one)
     assert (alone.code, "fxx's own" in alone.out) == (1, True)
-    assert fxx("judge", ZOO["greedy.py"], one, other).code == 0
-    assert fxx("judge", "--cmd", "echo 4", one, other).code == 0
+    assert fxx("judge", ZOO["greedy.py"], one, other, "--plain").code == 0
+    assert fxx("judge", "--cmd", "echo 4", one, other, "--plain").code == 0
     save("one.ans", "4\n")
-    assert "itself wrong" in fxx("judge", ZOO["greedy.py"], one).out
+    assert "itself wrong" in fxx("judge", ZOO["greedy.py"], one).err
 
 
 @pytest.mark.parametrize(
@@ -80,4 +79,4 @@ def test_memory_follows_the_size_of_an_answer_file(fxx, save, tmp_path, monkeypa
     code = fxx(*command, tmp_path).code
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert (code, peak < 3 * size) == (1, True)
+    assert (code, peak < 3 * size) == (1 if command == ["audit"] else 2, True)

@@ -129,7 +129,7 @@ def test_a_crash_needs_no_reference_and_a_wrong_answer_does(fxx, files, save):
     report = fxx("shrink", "crash.c", "17.in", "--tests", "samples", "--json").json
     assert (report["verdict"], len(numbers(report)), report["expected"]) == ("RE", 2, None)
     done = fxx("shrink", "wrong.c", "17.in", "--plain")
-    assert done.code == 0 and "there was no answer" in done.out
+    assert done.code == 3 and "for want of an answer" in done.out
     save("17.out", large()[1])
     done = fxx("shrink", "wrong.c", "17.in", "--plain")
     assert done.code == 1 and "give a --reference" in done.out and "2,001 tokens" in done.out

@@ -37,4 +37,4 @@ def test_a_page_that_would_do_harm_or_cannot_be_written_is_refused_at_once(fxx, 
 
 def test_a_pass_gets_a_page_too(fxx, tmp_path, short_core):
     fxx("stress", ZOO["by_intervals.py"], "--seconds", 0.01, "--html", tmp_path / "page.html")
-    assert "No fault was found" in (tmp_path / "page.html").read_text()
+    assert "AC on 100 compared files" in (tmp_path / "page.html").read_text()

@@ -62,6 +62,6 @@ def few_candidates(monkeypatch):
 @pytest.fixture
 def brief_search(monkeypatch):
     """For the searches of `generate` and `audit`, which take no --seconds."""
-    for module in "opponents", "audit", "voting":
+    for module in "opponents", "audit", "cross_check":
         monkeypatch.setattr(f"verify.jobs.{module}.DEFAULT_SECONDS", 0.01)
     monkeypatch.setattr(DrawnInputs, "slowest", lambda *_: iter(()))

@@ -52,13 +52,14 @@ def test_each_submission_is_held_to_its_folder(audit):
     assert (code, survivors(report)) == (1, {"wrong_answer/d": (None, None)})
 
 
-def test_an_illegal_input_and_a_wrong_answer_are_found(audit, save):
+def test_an_illegal_input_and_a_doubtful_answer_are_found(audit, save):
     save("p/data/secret/2.ans", "8\n")
     save("p/data/sample/3.in", "301\n")
     save("p/data/sample/3.ans", "0\n")
     code, report = audit({"accepted/a": "", "accepted/b": ";"})
     assert (code, [each["file"] for each in report["invalid"]]) == (1, ["data/sample/3.in"])
-    assert [each["file"] for each in report["wrong_answers"]] == ["data/secret/2.ans"]
+    assert (report["wrong_answers"], len(report["mismatches"])) == ([], 2)
+    assert "no accepted solution gives the answer of data/secret/2.in" in report["warnings"]
 
 
 def test_time_decides_nothing_without_a_stated_limit(audit):
@@ -79,16 +80,35 @@ def test_a_validator_that_cannot_be_built_is_no_pass(audit, save):
     assert (code, report["validated"]) == (3, False)
 
 
-@pytest.mark.parametrize("wrong", "abc")
-def test_the_accepted_solutions_outvote_the_wrong_one(audit, problem, tmp_path, wrong):
-    faults = {f"accepted/{name}": "sum += n > 2;" if name == wrong else "" for name in "abc"}
-    faults["wrong_answer/d"] = "sum -= n > 2;"
+SHARED_FAULT = {"accepted/a": "sum += n > 2;", "accepted/b": "sum += n >= 3;", "accepted/c": ""}
+
+
+def test_two_that_share_a_fault_do_not_outvote_the_right_one(audit, problem, tmp_path):
+    code, report = audit(SHARED_FAULT, "--problem", problem(""), "--save", tmp_path / "new")
+    ((text, outputs),) = (each.values() for each in report["disagreements"])
+    assert (code, survivors(report), text) == (1, {}, "3\n0 0 0\n")
+    assert ([*outputs.values()], [*(tmp_path / "new").iterdir()]) == (["1\n", "1\n", "0\n"], [])
+
+
+@pytest.mark.slow
+def test_nor_do_they_convict_a_solution_that_was_given_beside_them(audit, problem, c):
+    accepted = {"accepted/a": "sum += n > 2;"}
+    code, report = audit(accepted, "--problem", problem(""), "--against", c())
+    assert (code, report["survivors"], len(report["disagreements"])) == (1, [], 1)
+
+
+@pytest.mark.slow
+def test_a_check_can_name_the_culprits_and_no_answer_is_made_up(audit, problem):
+    check = "def check(text, _, got):\n    return int(got) == sum(map(int, text.split()[1:]))"
+    code, report = audit(SHARED_FAULT, "--problem", problem(check))
+    assert (code, report["disagreements"]) == (1, [])
+    assert survivors(report) == dict.fromkeys(["accepted/a", "accepted/b"], ("3\n0 0 0\n", None))
+
+
+def test_a_solution_that_is_filed_as_wrong_gets_a_test_from_the_accepted(audit, problem, tmp_path):
+    faults = {"accepted/a": "", "wrong_answer/d": "sum -= n > 2;"}
     code, report = audit(faults, "--problem", problem(""), "--save", tmp_path / "new")
-    assert (code, report["disagreements"], report["undecided"]) == (1, [], [])
-    assert survivors(report) == {
-        f"accepted/{wrong}": ("3\n0 0 0\n", "0\n"),
-        "wrong_answer/d": ("3\n0 0 0\n", "0\n"),
-    }
+    assert (code, survivors(report)) == (1, {"wrong_answer/d": ("3\n0 0 0\n", "0\n")})
     assert (tmp_path / "new/1.out").read_text() == "0\n"
 
 
@@ -109,14 +129,14 @@ def test_the_first_accepted_solution_may_be_the_one_that_crashes(audit, problem)
     code, report = audit(
         {"accepted/a": "if (n > 2) abort();", "accepted/b": ""}, "--problem", problem("")
     )
-    assert (code, survivors(report)) == (1, {"accepted/a": ("3\n0 0 0\n", "0\n")})
+    assert (code, survivors(report)) == (1, {"accepted/a": ("3\n0 0 0\n", None)})
 
 
 def test_fxx_own_data_is_not_taken_for_the_games(fxx, problem, tmp_path, few_candidates):
     data = tmp_path / "d"
     assert fxx("generate", data, "--problem", problem(), "--files", 9).code == 0
     done = fxx("audit", data)
-    assert done.code == 0 and "9 files not known to be legal, 0 illegal" in done.out
+    assert done.code == 3 and "9 files not known to be legal, 0 illegal" in done.out
     assert "nothing confirmed 9 of the 9 answers" in done.out
     (data / "2.out").write_text("77\n")
     (flaw,) = fxx("audit", data, "--problem", problem(), "--json").json["wrong_answers"]

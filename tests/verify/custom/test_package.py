@@ -184,3 +184,20 @@ def test_bounds_that_no_test_reaches_are_reported(made):
 def test_subtasks_do_not_go_with_a_generator(made, save):
     done = made("--generator", save("gen.c", GENERATOR))
     assert (done.code, "SUBTASKS are for make_input" in done.err) == (2, True)
+
+
+def test_a_test_is_a_sample_only_if_a_whole_word_of_its_name_says_so(fxx, problem, save, tmp_path):
+    samples = ["sample1", "02_Example", "samples/a", "sampleInput3", "SAMPLE-4"]
+    secrets = [
+        "counterexample_greedy",
+        "CounterExample2",
+        "counter-example",
+        "resampled",
+        "SAMPLER",
+    ]
+    for number, name in enumerate(samples + secrets):
+        save(f"own/{name}.in", f"1\n{number}\n")
+    options = ["--problem", problem(), "--tests", tmp_path / "own", "--files", 1]
+    assert fxx("generate", tmp_path / "p", "--format", "icpc", *options).code == 0
+    published = sorted(int(path.read_text()) for path in tmp_path.glob("p/data/sample/*.ans"))
+    assert published == [*range(len(samples))]

@@ -5,7 +5,7 @@ import pytest
 
 from verify.custom.inputs import Given
 from verify.custom.reference import Reference
-from verify.errors import ProblemFailed
+from verify.engine.answers import Lack
 
 pytestmark = pytest.mark.needs("gcc")
 QUICK = ["--seconds", 0.01]
@@ -19,7 +19,7 @@ def test_a_slow_reference_is_not_asked_about_larger_inputs(fxx, problem, c):
     data = fxx("stress", c(), *options, "--json").json
     assert data["verdict"] == "AC"
     assert data["compared"]["tokens"] == 11 and data["compared"]["left_out"] > 50
-    assert "Answers were compared on inputs of up to 11 tokens" in " ".join(data["notes"])
+    assert "tested only time, memory and crashes" in " ".join(data["notes"])
 
 
 @pytest.mark.slow
@@ -31,7 +31,7 @@ def test_larger_inputs_still_show_a_crash_and_no_answer_is_made_up(fxx, problem,
     assert [path.name for path in (tmp_path / "t").iterdir()] == ["1.in"]
     assert fxx("judge", solution, tmp_path / "t", *options).code == 1
     fixed = fxx("judge", c("fixed.c", "sum++;"), tmp_path / "t", *options)
-    assert fixed.code == 0 and "only time, memory and crashes" in fixed.out
+    assert fixed.code == 3 and "only time, memory and crashes" in fixed.out
 
 
 @pytest.mark.slow
@@ -84,9 +84,21 @@ def test_a_quadratic_reference_is_not_waited_for_and_a_linear_one_is(cost, asked
     reference = Reference(solver := Costing(cost))
     for n in 1, 100, 1000, 3000, 10_000, 30_000, 200_000:
         reference.answer(Given("1 " * n))
-    assert solver.asked[-1] == reference.longest[0] == asked
+    assert solver.asked[-1] == asked
 
 
-def test_one_that_answers_nothing_cannot_give_a_pass():
-    with pytest.raises(ProblemFailed, match="Nothing can be compared"):
-        Reference(Costing(lambda _: 99)).answer(Given("1"))
+@pytest.mark.parametrize(
+    ("text", "lack"),
+    [
+        ("500 500 500", Lack.SKIPPED),
+        ("900 1 2 3 4", Lack.SKIPPED),
+        ("499 1 2 3 4", Lack.TOO_SLOW),
+        ("999999999 1", Lack.TOO_SLOW),
+    ],
+)
+def test_a_slow_input_rules_out_only_those_as_large_in_both_size_and_values(text, lack):
+    reference = Reference(Costing(lambda _: 99))
+    # The first rules out nothing.
+    assert [reference.answer(Given(e)).lack for e in ("1", "7 500 8")] == [Lack.TOO_SLOW] * 2
+    assert reference.answer(Given(text)).lack is lack
+    assert reference.answer(Given(text, file="1.in")).lack is Lack.TOO_SLOW

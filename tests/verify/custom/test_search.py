@@ -24,7 +24,11 @@ def test_a_program_that_packs_do_not_suit_is_not_blamed(
 ):
     options = ["--problem", problem(""), "--reference", c("theirs.c", theirs), *QUICK]
     done = fxx("stress", c(fault=mine), *options)
-    assert (done.code, "AC on 40 files" in done.out, "in packs" in done.out) == (0, True, False)
+    assert (done.code, "AC on 100 compared files" in done.out, "in packs" in done.out) == (
+        0,
+        True,
+        False,
+    )
 
 
 @pytest.mark.slow

@@ -108,7 +108,7 @@ def test_all_tells_faults_apart_by_what_they_need(fxx, problem, c):
 def test_a_problem_with_few_inputs_passes_when_they_run_out(fxx, save):
     file = save("p.py", "make_input = lambda draw: str(draw.integer(1, 3))\nsolve = str")
     done = fxx("stress", "--cmd", "cat", "--problem", file, "--seconds", 600)
-    assert done.code == 0 and "AC on 3 files" in done.out and "ended early" in done.out
+    assert done.code == 0 and "AC on 3 compared files" in done.out and "ended early" in done.out
 
 
 def test_the_file_may_print_and_import_its_neighbours(script, problem, c, save, tmp_path):
@@ -149,7 +149,8 @@ def test_a_file_saved_on_windows_gives_the_same(fxx, problem, c, save):
         ("def solve(text):\n    raise SystemExit(0)\n", "solve raised SystemExit"),
         ("import os\nsolve = lambda text: os._exit(0)\n", "ended its process"),
         ("solve = str\ncheck = lambda *_: int('x')\n", "sums.py:5: check raised ValueError"),
-        ("solve = str\ncheck = lambda *_: None\n", "must return True or False"),
+        ("solve = str\ncheck = lambda *_: None\n", "so it cannot be trusted"),
+        ("solve = str\ncheck = lambda *_: 'no'\n", "must return True, False or nothing"),
         ("solve = str\ncheck = lambda *_: False\n", "expected output is itself not accepted"),
         ("solve = str\nTIME_LIMIT = 2\n", "the limits are called TIME_LIMIT_MS"),
         ("solve = str\nTIME_LIMIT_MS = 1.5\n", "a whole number from 1"),

@@ -51,7 +51,7 @@ def test_each_call_starts_from_fresh_state(fxx, problem, c, save, short_search, 
 def test_so_does_make_input(fxx, save):
     source = "rows = []\ndef make_input(draw):\n    rows.append(draw.integer(1, 3))\n"
     file = save("p.py", source + "    return str(rows)\nsolve = str")
-    assert "AC on 3 files" in fxx("stress", "--cmd", "cat", "--problem", file).out
+    assert "AC on 3 compared files" in fxx("stress", "--cmd", "cat", "--problem", file).out
 
 
 @pytest.mark.parametrize("is_program", [False, True])
@@ -91,7 +91,7 @@ def test_a_generator_that_is_seeded_by_the_clock_is_named(fxx, c, save):
 def test_one_with_few_inputs_still_passes(fxx, c, save):
     generator = save("gen.c", SEEDED.format("seed = seed / 10 % 3;"))
     done = fxx("stress", c(), "--generator", generator, "--reference", c())
-    assert done.code == 0 and "AC on 3 files" in done.out and "ignores" not in done.out
+    assert done.code == 0 and "AC on 3 compared files" in done.out and "ignores" not in done.out
 
 
 def test_a_make_input_that_fixes_its_own_seed_is_no_pass(fxx, save):
@@ -133,11 +133,11 @@ def test_a_generator_takes_arguments_and_jobs_holds(fxx, c, save, monkeypatch):
     assert fxx("stress", c("wrong.c", "sum++;"), "--generator", plain, "--reference", c()).code == 1
 
 
-@pytest.mark.parametrize(("output", "code"), [(n, int(n > 3)) for n in range(8)])
+@pytest.mark.parametrize(("output", "code"), [*enumerate([0, 3, 0, 0, 1, 1, 1, 1])])
 def test_only_full_credit_is_accepted(fxx, save, output, code):
     options = [save("t/1.in", "1\n"), save("t/1.out", "0\n"), "--plain"]
     done = fxx("judge", "--cmd", f"echo {output}", *options, "--checker", save("c.cpp", CREDITING))
-    assert (done.code, done.err) == (code, "")
+    assert (done.code, bool(done.err)) == (code, code == 3)
 
 
 @pytest.mark.slow
@@ -153,7 +153,7 @@ def test_a_packages_checker_is_one_source_that_serves_both_ways_of_calling(fxx, 
     codes = [
         subprocess.run([*test, answer, tmp_path], input=b"%d" % n).returncode for n in range(8)
     ]
-    assert codes == [42] * 4 + [43] * 4
+    assert codes == [42, 1, 42, 42] + [43] * 4
     as_on_hydro = subprocess.run([*test, answer, answer], capture_output=True)
     assert (as_on_hydro.returncode, as_on_hydro.stderr) == (0, b"ok fine\n")
 

@@ -73,7 +73,7 @@ class HighestLetter(Problem):
     def search(self, seed, effort):
         draw = random.Random(seed)
         words = ("".join(draw.choices("abcdefgh", k=self.length)) for _ in range(12))
-        return Search(12, words, lambda word, _: [("", word)], lambda _: ([], {}))
+        return Search(12, words, lambda word, _: [("", word)])
 
     def simpler(self, word):
         def passes(w):

@@ -64,7 +64,7 @@ def test_a_right_program_that_needs_t_to_be_legal_passes(
 
 def test_a_pass_says_what_it_exhausted_and_no_more(fxx, save, short_core, monkeypatch):
     source = save("a.cpp", right_cpp())
-    assert "every case with X up to 64" in fxx("stress", source, "--seconds", 0.001).out
+    assert "every case with X up to 72" in fxx("stress", source, "--seconds", 0.001).out
     monkeypatch.setattr("verify.engine.batches.ALLOWANCE_SECONDS", 0)
     text = fxx("stress", source, "--seconds", 0.001).out
     assert text.startswith("AC") and "every case" not in text

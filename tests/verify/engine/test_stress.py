@@ -57,6 +57,14 @@ def test_state_left_between_cases(fxx):
     assert "needs an earlier case" in found["notes"][0]
 
 
+@pytest.mark.slow
+def test_undefined_behaviour_in_one_case_is_not_blamed_on_the_case_before(stressed):
+    top = "#include <deque>\nstd::deque<int> empty;"
+    found = stressed("--json", top=top, each="if (!t) answer += empty.front() * 0 + (i > 0);").json
+    notes = " ".join(found["notes"])
+    assert "even when it is alone" in notes and "earlier case" not in notes
+
+
 def test_a_fault_that_shows_only_alone(stressed):
     found = stressed("--json", each="answer += cases == 1 && x > 2;").json
     assert found["input"] == "1\n3 1 1\n"

@@ -2,8 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from tests.verify.engine.scripted import LIMITS, PROGRAM, SANITIZED, judge_of, ran
+from tests.verify.engine.scripted import LIMITS, PROGRAM, SANITIZED, Numbers, judge_of, ran
 from verify.engine import problem, trials
+from verify.engine.answers import Lack, NoAnswer
 from verify.engine.trials import Task, kills, mark
 from verify.running.model import MIB, Limits
 
@@ -91,6 +92,27 @@ def test_a_narrow_excess_kills_only_if_it_comes_back_and_a_tle_ends_the_row():
     times = {0: iter([1.5, 0.9]), 2: iter([1.5] * 4)}
     judge = judge_of(lambda n, _: ran(cpu_seconds=next(times.get(n, iter([0]))), exit_code=n == 1))
     assert kills(judge, [PROGRAM], range(4)) == [[("AC", 0.9), ("RE", 0), ("TLE", 1.5)]]
+
+
+def test_marking_has_the_same_rule_and_goes_on_after_a_rerun():
+    times = {0: iter([1.5, 1.5, 1.5, 0.9]), 1: iter([1.5] * 4), 2: iter([2.1])}
+    judge = judge_of(lambda n, _: ran(cpu_seconds=next(times.get(n, iter([0])))))
+    marks = mark(judge, [PROGRAM], [problem.Test(n, b"ok") for n in range(4)])
+    assert [trial.verdict for trial in marks] == ["AC", "TLE", "TLE", "AC"]
+
+
+@pytest.mark.parametrize("lack", Lack)
+def test_a_run_without_an_answer_neither_passes_nor_fails(lack):
+    class Unanswered(Numbers):
+        def expected(self, given):
+            return NoAnswer(lack)
+
+        def compare(self, given, expected, actual):
+            return expected
+
+    judge = judge_of(lambda *_: ran(), Unanswered())
+    (trial,) = judge.attempt([Task(PROGRAM, 1)])
+    assert (trial.verdict, trial.failed, judge.passes(PROGRAM, [1])) == ("UNDECIDED", False, False)
 
 
 def test_nothing_runs_after_a_clear_tle():

@@ -13,6 +13,7 @@ from verify.formats.statement import Statement
 from verify.running.model import MIB, Limits
 
 FOLDERS = {"problem.yaml": "data/secret/"}
+SAME_START = "return std::ifstream(args[2]).get() != std::ifstream(args[3]).get();"
 WORDS = "make_input = lambda draw: str(draw.integer(1, 9))\nsolve = lambda _: 'NO\\n1.5'"
 
 
@@ -275,7 +276,7 @@ def test_luogu_builds_a_checker_as_cpp14(fxx, save, tmp_path, body, warns):
         "--problem",
         save("p.py", WORDS),
         "--checker",
-        save("c.cpp", f"int main() {{ {body} }}"),
+        save("c.cpp", f"#include <fstream>\nint main(int, char **args) {{ {body} {SAME_START} }}"),
     ]
     done = fxx("generate", tmp_path / "p", "--format", "luogu", "--files", 2, *options)
     assert (done.code, "C++14" in done.out) == (0, warns)

@@ -168,3 +168,70 @@ def test_no_classmates_file_is_built_into_a_program(fxx, save, tmp_path, files):
         save(f"class/{name}", text)
     marks = fxx("grade", tmp_path / "class", tmp_path / "data", "--plain", "--json").json
     assert [each["score"] for each in marks["submissions"]] == [100, 100]
+
+
+READS = 'int main() { int n; scanf("%d", &n); printf("%d", twice(n)); }'
+TWICE, DECLARED = "int twice(int n) { return 2 * n; }", "#include <stdio.h>\nint twice(int);"
+GUARDED = "def twice(n): return 2 * n\nif __name__ == '__main__':\n    print(twice(int(input())))"
+IN_PACKAGES = {
+    "src/app/Main.java": "package app; import lib.Twice; public class Main { "
+    "public static void main(String[] a) { "
+    "System.out.println(Twice.of(new java.util.Scanner(System.in).nextInt())); } }",
+    "src/lib/Twice.java": "package lib; public class Twice { "
+    "public static int of(int n) { return 2 * n; } }",
+}
+
+
+@pytest.mark.needs("gcc", "g++")
+@pytest.mark.parametrize(
+    ("files", "verdict"),
+    [
+        ({"sol.py": GUARDED, "test_sol.py": "from sol import twice"}, "AC"),
+        ({"sol.py": GUARDED, "check.py": "import sol\nassert sol.twice(1) == 2"}, "AC"),
+        ({"sol.py": GUARDED.replace("2", "3"), "tests/a.py": "print(2)"}, "WA"),
+        (
+            {
+                "test.py": "from lib import twice\nprint(twice(int(input())))",
+                "lib.py": GUARDED[:26],
+            },
+            "AC",
+        ),
+        ({"main.py": "print('Hi, PyCharm')", "work.py": GUARDED}, "UNDECIDED"),
+        ({"main.cpp": f'#include "a.h"\n{READS}', "a.h": DECLARED, "a.cpp": TWICE}, "AC"),
+        ({"src/m.c": f'#include "a.h"\n{READS}', "include/a.h": DECLARED, "lib/a.c": TWICE}, "AC"),
+        ({"m.c": f"{DECLARED}\n{TWICE}\n{READS}", "draft.c": "int broken("}, "AC"),
+        ({"m.c": f"{DECLARED}\n{READS}", "a.c": TWICE, "a_old.c": TWICE}, "UNDECIDED"),
+        ({"m.c": f"{DECLARED}\n{READS};)", "a.c": TWICE}, "CE"),
+        ({"m.c": f"{DECLARED}\n{READS}"}, "CE"),
+        (
+            {
+                "src/main.c": f"{DECLARED}\n{TWICE}\n{READS}",
+                "cmake-build-debug/CMakeFiles/3.26/CompilerIdC/Id.c": MAIN,
+                "build/CMakeCache.txt": "",
+                "build/probe.c": MAIN,
+            },
+            "AC",
+        ),
+        ({"a.py": "long = 2 if 0 else None\ndel long\nprint(long)"}, "RE"),
+        ({"a.py": "print(2 * long(input()))"}, "CE"),
+        ({"a.py": "import a_library_of_the_judges"}, "UNDECIDED"),
+        pytest.param(IN_PACKAGES, "AC", marks=[pytest.mark.needs("javac"), pytest.mark.slow]),
+    ],
+)
+def test_a_program_is_marked_as_its_student_would_build_it(fxx, save, tmp_path, files, verdict):
+    save("data/1.in", "4\n"), save("data/1.out", "8\n")
+    for name, text in files.items():
+        save(f"class/ann/{name}", text)
+    save("class/bob.txt", "input()")
+    marks = fxx("grade", tmp_path / "class", tmp_path / "data", "--plain", "--json").json
+    assert [(row["name"], row["verdict"]) for row in marks["submissions"][:-1]] == [
+        ("ann", verdict)
+    ]
+
+
+@pytest.mark.parametrize("name", ["山田\u3000太郎", "de\xa0Vries", "علی\u200cمحمد"])
+def test_a_name_keeps_its_own_spaces(fxx, save, tmp_path, name):
+    save("data/1.in", "1\n"), save("data/1.out", "1\n"), save(f"class/{name}.py", "print(1)")
+    sheets = ["--csv", tmp_path / "m.csv", "--html", tmp_path / "m.html"]
+    done = fxx("grade", tmp_path / "class", tmp_path / "data", "--plain", *sheets)
+    assert all(name in text for text in (done.out, *(p.read_text() for p in sheets[1::2])))

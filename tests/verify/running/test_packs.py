@@ -62,6 +62,14 @@ def test_each_input_starts_afresh_and_one_that_fails_has_no_outcome(save, name):
     assert outputs(program, [1000, 2, 13, 4]) == [b"2000\n", b"4\n", None, b"8\n"]
 
 
+@pytest.mark.needs("g++")
+def test_a_global_seed_from_the_clock_is_new_for_each_input(save):
+    source = "#include <chrono>\n#include <cstdio>\n"
+    source += "long seed = std::chrono::steady_clock::now().time_since_epoch().count();\n"
+    program = build.from_file(save("a.cpp", source + 'int main() { printf("%ld", seed); }'), LIMITS)
+    assert len(set(outputs(program, range(5)))) == 5
+
+
 def test_a_hang_ends_its_pack_and_the_rest_still_run(save):
     source = "import signal\nsignal.alarm(20)\nn = int(input())\nwhile n == 2:\n    pass\nprint(n)"
     program = build.from_file(save("a.py", source), LIMITS)

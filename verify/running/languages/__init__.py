@@ -12,6 +12,7 @@ LANGUAGES: dict[str, Language] = {
     ".py": python.recipe,
     ".rs": rust.recipe,
 }
+HEADERS = ".h", ".hpp", ".hh", ".hxx"
 
 
 def language_of(path: Path) -> Language | None:

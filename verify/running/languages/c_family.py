@@ -17,7 +17,7 @@ from verify.running.recipe import (
     run_tool,
     words_in,
 )
-from verify.running.sources import gather
+from verify.running.sources import gather, named_from
 
 _CPP_COMPILERS = "CXX", "g++", "c++", "clang++"
 _JUDGE = ["-O2", "-D__int64=long long", "-D_int64=long long"]
@@ -45,6 +45,8 @@ _OLD_C = "-std=gnu99 -fpermissive -Wno-implicit -Wno-int-conversion"
 _C_DIALECTS = ["", _OLD_C, "-std=gnu2x"]
 # The standard of the contest's day still lets a global be called `data` or `size`.
 _CPP_DIALECTS = ["", "-std=gnu++11", "-std=gnu++2b", "-std=gnu++2a"]
+# How the suffixes of C and C++ sources and headers start.
+_OWN = ".c", ".h"
 _FALLBACK = f"{STEM}_include"
 # The headers of each standard that contests use. libc++ has no one header for them all.
 _HEADERS = {
@@ -61,6 +63,7 @@ _NO_TESTLIB = (
     "Get testlib.h from github.com/MikeMirzayanov/testlib. Put it beside the source, "
     "or name its folder in CXXFLAGS=-I/that/folder."
 )
+_INCLUDE = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*"([^"/\n][^"\n]*)"')
 _TYPE_WORDS = re.compile(r"(?:\b(?:long|double|int|signed|unsigned|const)\b[ \t]*)+")
 
 
@@ -83,7 +86,8 @@ def _recipe(
     flags: list[str],
     dialects: list[str],
 ) -> Recipe:
-    found = gather(path, includes, options.classmates)
+    companions = [file for file in options.companions if file.suffix.lower().startswith(_OWN)]
+    found = gather(path, includes, options.classmates, companions)
     helpers = {name: _repaired(text) for name, text in found.helpers.items()}
     sources = replace(found, main=_repaired(found.main), helpers=helpers)
     text = "\n".join([sources.main, *helpers.values()])
@@ -94,7 +98,9 @@ def _recipe(
         base.append("-m32")
     if not options.file_io:
         base.append("-DONLINE_JUDGE")
-    own = [*flags, *_COVERAGE.get(instrument, "").split(), "-MMD", "-c", STEM + suffix]
+    units, folders = _units_and_folders([named_from(path, file) for file in companions], text)
+    own = [*flags, *_COVERAGE.get(instrument, "").split(), "-MMD", "-c", STEM + suffix, *units]
+    own += [word for folder in folders for word in ("-idirafter", folder)]
     headers = {}
     if "bits/stdc++.h" in text:  # It is searched last, so the compiler's own comes first.
         own += ["-idirafter", _FALLBACK]
@@ -106,7 +112,8 @@ def _recipe(
     if instrument is Instrument.COVERAGE:
         compiles = [[*each, _KEEP_BRANCHES] for each in compiles] + compiles
         extras[f"{STEM}_coverage{suffix}"] = own_source("coverage.c")
-    link = [*base, f"{STEM}.o", *flags, "-o", STEM, "-lm"]
+    objects = [f"./{Path(unit).stem}.o" for unit in units]
+    link = [*base, f"{STEM}.o", *objects, *flags, "-o", STEM, "-lm"]
     hooks = [*extras, *(["-DFXX_COUNT_STEPS"] if instrument is Instrument.STEP_COUNT else [])]
     # Static programs start twice as fast, but not every system can link them. Packs are optional.
     kinds = [[]] if sanitized else [["-static"], []]
@@ -152,6 +159,15 @@ def _recipe(
     )
 
 
+def _units_and_folders(companions: list[str], text: str) -> tuple[list[str], list[str]]:
+    """The sources to compile because no file includes them, and where to look for headers."""
+    included = {Path(name).name for name in _INCLUDE.findall(text)}
+    paths = [Path(name) for name in companions]
+    units = [p for p in paths if p.suffix.lower().startswith(".c") and p.name not in included]
+    folders = {folder for path in paths if path not in units for folder in path.parents[:2]}
+    return [f"./{unit}" for unit in units], [f"./{folder}" for folder in sorted(folders)]
+
+
 def _all_headers() -> str:
     return "".join(
         f"#if __cplusplus >= {year} && __has_include(<{name}>)\n#include <{name}>\n#endif\n"
@@ -171,7 +187,7 @@ def compiles_as(standard: str, source: Path) -> bool:
 
 def includes(file: Path, text: str, home: Path) -> Iterator[Path]:
     # The compiler finds an absolute path by itself.
-    for name in re.findall(r'(?m)^[ \t]*#[ \t]*include[ \t]*"([^"/\n][^"\n]*)"', text):
+    for name in _INCLUDE.findall(text):
         yield file.parent / name
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from verify.errors import CannotRun, DoesNotCompile
 from verify.running.model import Limits, Program
 from verify.running.recipe import NOT_CODE, BuildOptions, Recipe, find_tool, own_source, run_tool
-from verify.running.sources import gather
+from verify.running.sources import gather, named_from
 
 _JVM = (
     # The default collector alone would use up the memory limit.
@@ -32,7 +32,8 @@ _MAINS = (
 
 def recipe(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
     javac, java = find_tool(None, "javac"), find_tool(None, "java")
-    sources = gather(path, _classes_named, options.classmates)
+    companions = [file for file in options.companions if file.suffix == ".java"]
+    sources = gather(path, _classes_named, options.classmates, companions)
     outline, nested = NOT_CODE.sub(" ", sources.main), 1
     while nested:
         outline, nested = re.subn(r"\{[^{}]*\}", ";", outline)
@@ -61,6 +62,7 @@ def recipe(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
         )
 
     build = [*javac, "-encoding", "UTF-8", "-cp", ".", "-d", ".", f"{stem}.java"]
+    build += [f"./{named_from(path, file)}" for file in companions]
     extras = {f"{_PACK}.java": own_source(f"{_PACK}.java")}
     stages = [[[*build, *extras], build]]
     return Recipe(
@@ -84,7 +86,7 @@ def _main_class(path: Path, stem: str, listing: str) -> str:
         mains = [re.findall(_TYPE, each)[0] for each in blocks if re.search(method, each)]
         likely = [m for name in (stem, path.stem) for m in mains if m.split(".")[-1] == name]
         if len(mains) > 1 and not likely:
-            raise DoesNotCompile(f"{path} has main in {' and '.join(mains)}: make one class public")
+            raise CannotRun(f"{path} has main in {' and '.join(mains)}: make one class public")
         if mains:
             return str((likely or mains)[0])
     raise DoesNotCompile(f"{path} has no `public static void main(String[] args)`")

@@ -5,16 +5,13 @@
 #endif
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 static unsigned long long unshared_steps, *steps = &unshared_steps;
 static char *at, *end;
-static int is_late;
 
 #ifdef FXX_COUNT_STEPS
 #ifdef __cplusplus
@@ -48,30 +45,14 @@ static void run_pack(void) {
     _exit(code);
 }
 
-/* Global vectors can take longer to construct than a small input takes to solve, so the forks come
-   after the program's constructors. If those read the input, which a byte in a pipe shows, the
-   forks come here instead: priority 101 is before them. */
+/* Priority 101 runs before the program's own constructors. Each fork must run those itself, since
+   they may read the input or seed a random generator from the clock. */
 __attribute__((constructor(101))) static void before_constructors(void) {
-    int ends[2], status;
-    struct iovec byte;
     long size;
     if (!getenv("FXX_PACK")) return;
     size = lseek(0, 0, SEEK_END);
     at = (char*)mmap(0, size, PROT_READ, MAP_PRIVATE, 0, 0), end = at + size;
     steps = (unsigned long long*)mmap(0, 8, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
-    byte.iov_base = at, byte.iov_len = 1;
-    if (at == MAP_FAILED || steps == MAP_FAILED || pipe(ends) || writev(ends[1], &byte, 1) < 1) _exit(1);
-    /* The second call closes the end that was written. */
-    if (dup2(ends[0], 0) < 0 || dup2(ends[0], ends[1]) < 0 || (status = fork()) < 0) _exit(1);
-    if ((is_late = !status)) return;
-    if (waitpid(status, &status, 0) < 0 || (!status && lseek(1, 0, SEEK_END))) _exit(0);
-    if (ftruncate(1, 0) || lseek(1, 0, SEEK_SET)) _exit(1);
-    run_pack();
-}
-
-__attribute__((constructor)) static void after_constructors(void) {
-    int unread = 0;
-    if (!is_late) return;
-    if (ioctl(0, FIONREAD, &unread) || !unread || lseek(1, 0, SEEK_END)) _exit(1);
+    if (at == MAP_FAILED || steps == MAP_FAILED) _exit(1);
     run_pack();
 }

@@ -14,6 +14,8 @@ def _as_main(code: CodeType) -> None:
     """Run it and end as Python would, but without the slow teardown of every module."""
     sys.modules["__main__"] = module = ModuleType("__main__")
     module.__file__ = code.co_filename
+    if numpy_random := sys.modules.get("numpy.random"):  # Python's own `random` does this itself.
+        numpy_random.seed()
     try:
         exec(code, vars(module))
     except SystemExit as stop:

@@ -1,0 +1,47 @@
+"""Run a failing C or C++ program under the sanitizers, which can name the line at fault."""
+
+from contextlib import suppress
+
+from verify.engine.problem import Input
+from verify.engine.trials import Judge, Task, Trial
+from verify.errors import CannotRun, Undecided
+from verify.running.model import Instrument, Program
+from verify.running.verdicts import Verdict, crash_note, overflowed_its_stack, sanitizer_finding
+
+# A slow program is even slower under the sanitizers, so it is watched only for a while.
+_SLOW_RUN_SECONDS = 1
+
+
+def sanitized_build(program: Program) -> Program | None:
+    """None for another language, or if this machine's compiler has no sanitizers."""
+    with suppress(CannotRun):
+        if program.rebuild and not program.sanitized:
+            return program.rebuild(Instrument.UNOPTIMISED_SANITIZERS)
+    return None
+
+
+def sanitized_crash(
+    judge: Judge[Input], sanitized: Program | None, given: Input, seconds: float | None = None
+) -> Trial[Input] | None:
+    """The run of the sanitized build, if it crashes and says where or why."""
+    with suppress(CannotRun, Undecided):  # The caller's own finding stands without this run.
+        if sanitized:
+            ceiling = sanitized.cut_short(seconds) if seconds else None
+            (trial,) = judge.attempt([Task(sanitized, given, ceiling)])
+            if trial.verdict is Verdict.RE and crash_note(trial.run, sanitized):
+                return trial
+    return None
+
+
+def undefined_behaviour(judge: Judge[Input], failure: Trial[Input]) -> Trial[Input] | None:
+    """The sanitized run of a TLE's input, if undefined behaviour may explain that TLE.
+
+    For example, a write past an array can damage a loop's counter or a lock of the C library.
+    """
+    if failure.verdict is not Verdict.TLE:
+        return None
+    sanitized = sanitized_build(failure.program)
+    crash = sanitized_crash(judge, sanitized, failure.input, _SLOW_RUN_SECONDS)
+    # The sanitizers enlarge every frame, so they can overflow a stack that is large enough.
+    is_real = crash and sanitizer_finding(crash.run) and not overflowed_its_stack(crash.run)
+    return crash if is_real else None
