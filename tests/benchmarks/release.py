@@ -111,18 +111,19 @@ _EDITS = [
 
 
 def class_of_40(folder):
-    """No two sources are the same, and each release starts with an empty cache."""
-    both = FXX, _install(folder / "release")
+    """No two sources are the same, and each run starts with an empty cache."""
     (students := folder / "class").mkdir()
     for number in range(40):
         source = (_EXAMPLE / "right.cpp").read_text().replace(*_EDITS[number % len(_EDITS)])
         source = source.replace("best", f"best{number}").replace("max(best", "max<long long>(best")
         (students / f"s{number}.cpp").write_text(source)
     problem = ["--problem", _EXAMPLE / "problem.py", "--reference", _EXAMPLE / "right.cpp"]
-    fxx_json("generate", data := folder / "data", *problem, fxx=both[1])
+    fxx_json("generate", data := folder / "data", *problem, "--files", "30")
     times = []
-    for number, fxx in enumerate(both):
+    for number, options in enumerate([[], ["--no-sandbox"]]):
         os.environ["XDG_CACHE_HOME"] = str(folder / f"cache{number}")
-        times.append(_seconds(fxx, "grade", students, data, *problem))
-    new, old = times
-    target(2 * new <= old, f"grade: {new:.0f} s / {old:.0f} s = {new / old:.2f}")
+        times.append(_seconds(FXX, "grade", students, data, *problem, *options))
+    confined, free = times
+    target(
+        confined <= 1.15 * free, f"grade: {confined:.0f} s / {free:.0f} s = {confined / free:.2f}"
+    )

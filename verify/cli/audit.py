@@ -1,7 +1,7 @@
 """Grade judge data: illegal inputs, wrong answers, and wrong solutions that pass.
 
 The data is a package, or a folder or a zip of inputs and their answers, under any names.
-A package's programs run with your rights: this is not a sandbox.
+A package's programs run in a sandbox. Those of --against run with your rights.
 """
 
 import textwrap
@@ -11,7 +11,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from verify import cli
-from verify.cli import options, output, problems, programs, report
+from verify.cli import options, output, problems, programs, report, sandboxing
 from verify.errors import Refused
 from verify.formats.read import is_one_file
 from verify.formats.write import add_test
@@ -35,6 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_against(parser, "try these as well as the zoo's, or the package's own")
     problems.add_bounds(parser, are_stored=True)
     programs.add_limits(parser)
+    sandboxing.add_no_sandbox(parser, "a package's programs")
     parser.add_argument("--save", type=Path, metavar="DIR", help="write each test to add there")
     options.add_json(parser)
     problems.add_arguments(parser, plain=True)
@@ -52,9 +53,9 @@ def run(args: Namespace) -> int:
     ):
         found, problem = chosen.find_tests(args.data, None)
         limits = problem.limits.overridden(args.time_limit, args.memory_limit)
-        result = Auditor(problem, found, limits, bool(args.time_limit), progress).audit(
-            args.against
-        )
+        sandbox = sandboxing.for_others(args)
+        auditor = Auditor(problem, found, limits, bool(args.time_limit), progress, sandbox)
+        result = auditor.audit(args.against)
         notes = problem.notes()
         if result.invalid and not result.legal and problem.rules.is_validator_built_in:
             notes.append(_ANOTHER_PROBLEM)

@@ -51,6 +51,7 @@ def replay(args: Namespace, command: str, own: Sequence[str], last: Sequence[str
     words += ["--tests", problems.as_word(args.tests)] if args.tests else []
     words += ["--file-io", args.file_io] if args.file_io else []
     flags = {"--sanitize": args.sanitize, "--32-bit": args.bits32}
+    flags |= {"--sandbox": args.sandbox, "--no-sandbox": args.no_sandbox}
     return shlex.join([*words, *(flag for flag, given in flags.items() if given), *last])
 
 

@@ -1,6 +1,7 @@
 """Mark a class: each student's verdict and score, and the mistakes that they share.
 
-Submissions run with your rights: this is not a sandbox.
+Submissions and a package's programs are built and run in a sandbox. They have no
+network, and cannot see the answers, other students' work or your files.
 """
 
 import os
@@ -10,13 +11,14 @@ from functools import partial
 from pathlib import Path
 
 from verify import cli
-from verify.cli import options, output, problems, programs, report
+from verify.cli import options, output, problems, programs, report, sandboxing
 from verify.cli.sheet import Sheet
 from verify.engine.problem import Effort, Input, Problem
 from verify.errors import Refused
 from verify.formats.package import full_score
 from verify.jobs.grade import UNDECIDED, Exam, mark_all
 from verify.jobs.submissions import collect
+from verify.running.sandbox import require_available
 
 EXAMPLE = "fxx grade class.zip data --csv marks.csv"
 
@@ -30,6 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("data", type=Path, metavar="DATA", help="tests, as `fxx judge` reads them")
     programs.add_rules(parser)
+    sandboxing.add_no_sandbox(parser, "the submissions and a package's programs")
     problems.add_bounds(parser, are_stored=True)
     parser.add_argument("--csv", type=Path, metavar="FILE", help="also write a spreadsheet")
     parser.add_argument("--html", type=Path, metavar="FILE", help="also write a sheet to hand out")
@@ -39,6 +42,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     programs.require_support("grade")
+    if not args.no_sandbox:
+        require_available("the submissions")
     with problems.chosen(args, [args.data], bool(args.reference or args.generator)) as problem:
         return _graded(args, problem)
 
@@ -65,8 +70,10 @@ def _graded(args: Namespace, problem: Problem[Input]) -> int:
             inputs = (each for each in given if isinstance(each, Path) and each.exists())
             output.require_writable(flag, path, inputs, "a submission or a test")
         notes += [f"{each.name}: {each.note}" for each in handed.submissions if each.note]
-        output.warn("submissions run with your rights: this is not a sandbox")
-        marks = mark_all(handed.submissions, replace(exam, classmates=handed.paths), progress)
+        if sandbox := sandboxing.for_others(args):
+            sandbox = sandbox.hiding(found.paths()).within(handed.root)
+        exam = replace(exam, classmates=handed.paths, sandbox=sandbox)
+        marks = mark_all(handed.submissions, exam, progress)
         skipped = handed.skipped | {str(args.data / n): why for n, why in found.skipped.items()}
         notes += problem.notes()
         sheet = Sheet(marks, found.subtasks, full_score(exam.weights), handed.root, notes, skipped)

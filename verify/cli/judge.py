@@ -1,6 +1,6 @@
 """Run a solution on a folder or zip of inputs and their answers, or on one input.
 
-The solution runs with your rights: this is not a sandbox.
+A package's programs run in a sandbox. The solution does only with --sandbox.
 """
 
 from argparse import ArgumentParser, Namespace
@@ -57,7 +57,7 @@ def run(args: Namespace) -> int:
         tests: Iterator[Test[Any]] = map(read, found.tests)
         # If they are of no use, the first is likely to show it, and sooner than a build.
         tests = chain([next(tests)], tests)
-        builds = programs.builds(args, problem.limits, progress)
+        builds = programs.builds(args, problem.limits, progress, found.paths())
         # Outputs can be large, so only the first failure is kept whole.
         judge = Judge(problem, pool)
         for test, trial in zip(found.tests, mark(judge, builds, tests), strict=True):
@@ -139,6 +139,6 @@ def _describe(name: str, trial: Trial[Input], causes: list[str], share: str) -> 
         return lines + columns(report.stderr_rows(trial))
     description = trial.problem.describe(trial, in_full=False)
     if not wrong.case:
-        return lines + columns(description.rows)
+        return lines + columns(description.rows + report.stderr_rows(trial))
     outputs = ("expected", one_line(wrong.expected)), ("actual", one_line(wrong.actual))
     return lines + columns([(f"case {wrong.number}", wrong.case), *outputs, *description.why])

@@ -10,6 +10,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+from verify.cli import sandboxing
 from verify.engine.problem import Problem
 from verify.errors import Refused
 from verify.formats.read import is_icpc_package, read_any
@@ -148,8 +149,9 @@ def chosen(
 
         needs_answers = vars(args).get("plain", False) and not shrinks
         others = vars(args).get("jobs"), vars(args).get("solution"), shrinks, audits
+        sandbox = sandboxing.for_others(args)
         options = Options(
-            paths(args), _generator(args)[1:], _comparing(args), needs_answers, *others
+            paths(args), _generator(args)[1:], _comparing(args), needs_answers, *others, sandbox
         )
         with opened(options) as problem:
             if searches:

@@ -2,11 +2,13 @@
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from verify import custom
-from verify.cli import options
+from verify.cli import options, sandboxing
 from verify.cli.output import warn
 from verify.errors import Refused
 from verify.hdu5945 import bounds
@@ -27,6 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--cmd", metavar="COMMAND", help="a shell command, in place of SOLUTION")
     add_rules(parser)
+    sandboxing.add_both(parser)
     parser.add_argument(
         "--sanitize",
         action="store_true",
@@ -79,12 +82,15 @@ def require_support(command: str) -> None:
         raise Refused(f"`fxx {command}` runs programs, which needs Linux or macOS: use WSL")
 
 
-def builds(args: Namespace, defaults: DefaultLimits, progress: Progress) -> list[Program]:
+def builds(
+    args: Namespace, defaults: DefaultLimits, progress: Progress, tests: Iterable[Path]
+) -> list[Program]:
     """The plain build, and after it the sanitized one if there is one."""
     if (args.solution is None) == (not args.cmd):
         raise Refused("give either a SOLUTION file or --cmd 'COMMAND'")
     if args.cmd and args.file_io:
         raise Refused("--file-io needs a SOLUTION file: runs of --cmd share the current folder")
+    plain = BuildOptions(args.file_io, sandbox=sandboxing.for_the_solution(args, tests))
     limits = defaults.overridden(args.time_limit, args.memory_limit).of(args.solution)
     progress("compiling", 0)
     if args.cmd or not is_c_family(args.solution):
@@ -93,8 +99,8 @@ def builds(args: Namespace, defaults: DefaultLimits, progress: Progress) -> list
                 warn(f"{flag} applies only to C and C++ source; going on without")
         if args.cmd:
             return [build.from_command(args.cmd, limits)]
-        return [build.from_file(args.solution, limits, BuildOptions(args.file_io))]
+        return [build.from_file(args.solution, limits, plain)]
     variants = [Instrument.NONE, *([Instrument.SANITIZERS] if args.sanitize else [])]
     with Threads() as threads:
-        chosen = (BuildOptions(args.file_io, each, args.bits32) for each in variants)
+        chosen = (replace(plain, instrument=each, bits32=args.bits32) for each in variants)
         return [*threads.map(partial(build.from_file, args.solution, limits), chosen)]

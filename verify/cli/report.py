@@ -9,7 +9,7 @@ from verify.formats.layout import Settings
 from verify.formats.package import Subtask, full_score
 from verify.formats.read import StoredTest
 from verify.running.model import MIB, DefaultLimits, Program
-from verify.running.verdicts import Verdict
+from verify.running.verdicts import Verdict, shows_its_error
 from verify.text import MAX_QUOTED, Row, clipped, decoded, labelled
 
 _FAILURES = {
@@ -56,7 +56,7 @@ def texts_json(trial: Trial[Input]) -> dict[str, object]:
 
 def stderr_rows(trial: Trial[Input]) -> list[Row]:
     # A sanitizer's report ends in a memory dump; its finding is among the causes.
-    if trial.verdict is not Verdict.RE or trial.program.sanitized:
+    if not shows_its_error(trial.run, trial.verdict) or trial.program.sanitized:
         return []
     lines = as_text(trial.run.stderr).strip().splitlines()
     return labelled("stderr", [clipped(line) for line in lines[-_STDERR_LINES:]])

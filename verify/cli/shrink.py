@@ -1,7 +1,8 @@
 """Find a test that a solution fails, and cut it down to a few numbers.
 
 The input's format is inferred from the tests. An ICPC package brings its own
-reference and validators. They and the solution run with your rights.
+reference and validators. They run in a sandbox, and the solution does
+only with --sandbox.
 """
 
 import time
@@ -50,8 +51,8 @@ def run(args: Namespace) -> int:
         defaults = chosen.limits
         samples = chosen.find_tests(more, None)[0] if more else TestSet([], {})
         found, problem = chosen.find_tests(args.data, None)
-        builds, judge = programs.builds(args, problem.limits, progress), Judge(problem, pool)
         given = [args.data, *filter(None, [more]), *found.paths(), *samples.paths()]
+        builds, judge = programs.builds(args, problem.limits, progress, given), Judge(problem, pool)
         faults.require_room(args, builds[0], given)
         for test in samples.tests:
             if not samples.programs or icpc.is_sample(test.input.name):

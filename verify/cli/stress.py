@@ -1,7 +1,7 @@
 """Search for the smallest legal input that breaks a solution, and say why it fails.
 
 A pass always includes a fixed core of files. A failure is confirmed and shrunk.
-The solution runs with your rights: this is not a sandbox.
+A package's programs run in a sandbox. The solution does only with --sandbox.
 """
 
 import math
@@ -45,7 +45,8 @@ def run(args: Namespace) -> int:
         defaults, stored = problem.limits, TestSet([], {})
         if args.tests:
             stored, problem = problem.find_tests(args.tests, None)
-        builds, judge = programs.builds(args, problem.limits, progress), Judge(problem, pool)
+        builds = programs.builds(args, problem.limits, progress, stored.paths())
+        judge = Judge(problem, pool)
         faults.require_room(args, builds[0], [args.tests, *stored.paths()] if args.tests else [])
         for number, test in enumerate(stored.shortest_first()):
             progress("checking the tests", number / len(stored.tests))

@@ -1,5 +1,7 @@
 """Build the problem's programs in the background, each once: files, folders and .ctd grammars."""
 
+import shutil
+import site
 import sys
 import tempfile
 from concurrent.futures import Future
@@ -9,9 +11,11 @@ from pathlib import Path
 
 from verify.custom import helpers
 from verify.errors import DoesNotCompile
-from verify.running import build
+from verify.running import build, tools
+from verify.running.languages import python
 from verify.running.model import Instrument, Program
-from verify.running.recipe import BuildOptions, run_tool
+from verify.running.recipe import BuildOptions
+from verify.running.sandbox import Sandbox
 from verify.running.threads import Threads
 
 GRAMMAR = ".ctd"
@@ -22,8 +26,10 @@ class Builds:
         self._threads, self._scratch = threads, scratch
         self._started = cache(lambda *args: threads.submit(self._built, *args))
 
-    def of(self, path: Path, instrument: Instrument = Instrument.NONE) -> Future[Program]:
-        return self._started(path, instrument)
+    def of(
+        self, path: Path, instrument: Instrument = Instrument.NONE, sandbox: Sandbox | None = None
+    ) -> Future[Program]:
+        return self._started(path, instrument, sandbox)
 
     def new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self._scratch))
@@ -31,18 +37,22 @@ class Builds:
     def main_file(self, path: Path) -> Path:
         return build.main_file(path, self._scratch, [GRAMMAR]) if path.is_dir() else path
 
-    def _built(self, path: Path, instrument: Instrument) -> Program:
+    def _built(self, path: Path, instrument: Instrument, sandbox: Sandbox | None) -> Program:
         source = self.main_file(path)
         if source.suffix == GRAMMAR:
-            source = self._as_python(source)
-        program = build.from_file(source, helpers.LIMITS, BuildOptions(instrument=instrument))
+            source = self._as_python(source, sandbox)
+        options = BuildOptions(instrument=instrument, sandbox=sandbox)
+        program = build.from_file(source, helpers.LIMITS, options)
         return replace(program, name=str(path))
 
-    def _as_python(self, grammar: Path) -> Path:
-        grammar.open("rb").close()
-        target = self.new_folder() / "grammar.py"
-        convert = ["-m", "checktestdata", "--convert", str(target), str(grammar.absolute())]
-        is_done, said = run_tool([sys.executable, *convert], target.parent)
+    def _as_python(self, grammar: Path, sandbox: Sandbox | None) -> Path:
+        target = (folder := self.new_folder()) / "grammar.py"
+        copy = shutil.copyfile(grammar, folder / f"grammar{GRAMMAR}")
+        convert = [sys.executable, "-m", "checktestdata", "--convert", str(target), str(copy)]
+        with tools.runner(
+            sandbox, folder, python.files_of(sys.executable) if sandbox else ()
+        ) as run:
+            is_done, said = run(convert, folder, {"PYTHONUSERBASE": site.getuserbase()})
         if not is_done:
             raise DoesNotCompile(f"{grammar} does not compile: {said.strip()[:300]}")
         return target

@@ -1,8 +1,8 @@
 """The user's or a package's checker: a testlib or Kattis program, or the problem file's `check`."""
 
 import re
-import shutil
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
@@ -67,9 +67,8 @@ class ByProgram:
     """A testlib checker or a Kattis output validator."""
 
     def __init__(self, checker: Helper, scratch: Path, is_kattis: bool | None = None) -> None:
-        self._checker, self._is_kattis = checker, is_kattis
+        self._checker, self._is_kattis = checker.seeing(scratch), is_kattis
         self._paths = [scratch / name for name in ("input", "output", "answer")]
-        self._feedback = scratch / "feedback"
 
     @property
     def name(self) -> str:
@@ -94,6 +93,7 @@ class ByProgram:
         for path, data in zip(self._paths, (given.data, actual, expected), strict=True):
             path.unlink(missing_ok=True)  # Some file systems flush a file that is overwritten.
             path.write_bytes(data)
+            path.chmod(0o644)  # A confined checker may run as another user.
         return [*map(str, self._paths)]
 
     def _as_testlib(
@@ -130,17 +130,17 @@ class ByProgram:
         self, given: Given, expected: bytes, actual: bytes, seconds: float
     ) -> tuple[Job, Run]:
         source, _, answer = self._write(given, expected, b"")
-        shutil.rmtree(self._feedback, ignore_errors=True)
-        self._feedback.mkdir()
         flags = given.flags.output if given.flags else ()
-        job = self._checker.job([source, answer, f"{self._feedback}/", *flags], actual, seconds)
+        # Its folder for messages is the scratch folder that it runs in.
+        job = self._checker.job([source, answer, "./", *flags], actual, seconds)
+        job = replace(job, wanted_files=_MESSAGES)
         return job, self._checker.run(job)
 
     def _as_kattis(
         self, given: Given, expected: bytes, actual: bytes, seconds: float
     ) -> str | None:
         job, done = self._run_as_kattis(given, expected, actual, seconds)
-        said = b" ".join(p.read_bytes() for name in _MESSAGES for p in self._feedback.glob(name))
+        said = b" ".join(done.files.values())
         if done.exit_code not in _KATTIS:
             failure = self._checker.failure(job, done)
             if not (done.exit_code or done.stopped):

@@ -1,5 +1,6 @@
 """Run the problem's own code, apart from fxx: its programs, and the functions of its file."""
 
+import os
 import pickle
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -48,16 +49,24 @@ class Helper:
     pool: Pool
     # In place of the path that it was built from.
     name: str | None = None
+    visible: str | None = None
 
     @property
     def program(self) -> Program:
         program = self.build.result()
+        if (view := program.view) and self.visible:
+            program = replace(program, view=view._replace(readable=(*view.readable, self.visible)))
         return replace(program, name=self.name) if self.name else program
 
     def job(self, args: Sequence[str], stdin: bytes = b"", seconds: float = MAX_SECONDS) -> Job:
         argv, environment = [*self.program.argv, *args], self.program.environment | _ANY_DIGITS
         called = replace(self.program, argv=argv, environment=environment)
         return Job(called, stdin, replace(called.limits, cpu_seconds=seconds))
+
+    def seeing(self, folder: Path) -> "Helper":
+        """The same helper. If it is confined, it can also read this folder."""
+        folder.chmod(0o755)  # It may run as another user.
+        return replace(self, visible=str(folder))
 
     def run(self, job: Job) -> Run:
         try:
@@ -173,7 +182,7 @@ class _Host:
     def start(self) -> _Request:
         root = Path(verify.__file__).parent.parent
         args = ["-B", "-u", "-c", _START, str(root), str(self._path)]
-        self._server = system.Server(args, _ENVIRONMENT | _ANY_DIGITS)
+        self._server = system.Server(args, os.environ | _ENVIRONMENT | _ANY_DIGITS)
         return self.ask("", host.load, MAX_SECONDS, [(self._source, str(self._path))])
 
     def ask(

@@ -1,6 +1,7 @@
 """An ICPC package's own programs. It keeps account of those that were used, or could not be."""
 
 from collections.abc import Iterator
+from concurrent.futures import Future
 from functools import cached_property
 from pathlib import Path
 
@@ -11,16 +12,22 @@ from verify.formats import icpc
 from verify.formats.layout import Programs
 from verify.formats.read import StoredTest, TestSet
 from verify.running.languages import is_c_family, language_of
+from verify.running.model import Instrument, Program
 from verify.running.pool import Pool
+from verify.running.sandbox import Sandbox, require_available
 
 INPUT_VALIDATOR, OUTPUT_VALIDATOR, REFERENCE = "input validator", "output validator", "reference"
 
 
 class Package:
-    def __init__(self, found: TestSet, programs: Programs, builds: Builds) -> None:
+    def __init__(
+        self, found: TestSet, programs: Programs, builds: Builds, sandbox: Sandbox | None
+    ) -> None:
         if programs.is_interactive:
             raise Refused("the package is of an interactive problem, which fxx cannot run")
-        self.programs, self._builds = programs, builds
+        if sandbox and programs.files:
+            require_available("the package's programs")
+        self.programs, self._builds, self._sandbox = programs, builds, sandbox
         tests = found.shortest_first()
         # On these its programs are tried before they are trusted.
         self.samples: list[StoredTest] = [
@@ -37,6 +44,10 @@ class Package:
     def path(self, name: str) -> Path:
         return self._folder / name
 
+    def build(self, name: str, instrument: Instrument = Instrument.NONE) -> Future[Program]:
+        sandbox = self._sandbox and self._sandbox.within(self._folder)
+        return self._builds.of(self.path(name), instrument, sandbox)
+
     def accepted(self, solution: Path | None) -> Iterator[str]:
         """The likely fastest first, and not a copy of the solution, which would always agree."""
         for name in sorted(self.programs.accepted, key=lambda each: not is_c_family(Path(each))):
@@ -46,7 +57,7 @@ class Package:
 
     def helper(self, role: str, name: str, pool: Pool) -> Helper | None:
         """None if it cannot be built."""
-        built = self._builds.of(self.path(name))
+        built = self.build(name)
         try:
             built.result()
         except (CannotRun, OSError) as error:
@@ -70,7 +81,8 @@ class Package:
 
     def notes(self) -> list[str]:
         used = ", ".join(f"{name} as the {role}" for name, role in self._used.items())
-        ran = [f"From the package, and with your rights, fxx ran {used}."] if used else []
+        how = "in its sandbox" if self._sandbox else "with your rights"
+        ran = [f"From the package, and {how}, fxx ran {used}."] if used else []
         return [*self._unusable.values(), *ran]
 
 

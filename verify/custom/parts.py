@@ -22,6 +22,7 @@ from verify.custom.validating import Validators
 from verify.engine.answers import Answer, Lack, NoAnswer
 from verify.errors import CheckerUnfit, ProblemFailed, Refused
 from verify.running.pool import Pool
+from verify.running.sandbox import Sandbox
 from verify.tokens import Comparison
 
 PROGRAMS = ("generator", "reference", "checker", "validator")
@@ -41,6 +42,8 @@ class Options:
     shrinks: bool = False
     # Whether it is to check stored tests, their answers included.
     audits: bool = False
+    # For a package's programs.
+    sandbox: Sandbox | None = None
 
 
 class Parts:
@@ -96,7 +99,7 @@ class Parts:
                 names += [*package.accepted(self._options.solution)][:1]
             names += [] if self.has_own_validator else package.programs.input_validators
         for name in names:
-            self._builds.of(package.path(name))
+            package.build(name)
 
     @property
     def comparison(self) -> Comparison:
@@ -156,7 +159,8 @@ class Parts:
     @cached_property
     def reference(self) -> Reference | None:
         if program := self._programs.get("reference"):
-            return self._reference_from(program, self._options.paths["reference"])
+            path = self._options.paths["reference"]
+            return Reference(ProgramSolver(program, partial(self._builds.of, path)))
         if self._file and "solve" in self.defines:
             return Reference(FileSolver(self._file))
         return next(self._package_references, None)
@@ -190,11 +194,9 @@ class Parts:
             words = f"the reference disagrees with {answer_file}, so one of them is wrong."
             raise given.failure(words, stored=given.answer or b"", reference=own)
 
-    def as_reference(self, path: Path) -> Reference:
-        return self._reference_from(Helper(REFERENCE, self._builds.of(path), self._pool), path)
-
-    def _reference_from(self, program: Helper, path: Path) -> Reference:
-        return Reference(ProgramSolver(program, partial(self._builds.of, path)))
+    def as_reference(self, path: Path, sandbox: Sandbox | None) -> Reference:
+        build = partial(self._builds.of, path, sandbox=sandbox)
+        return Reference(ProgramSolver(Helper(REFERENCE, build(), self._pool), build))
 
     @cached_property
     def _package_references(self) -> Iterator[Reference]:
@@ -203,7 +205,7 @@ class Parts:
         for name in package.accepted(self._options.solution) if package else ():
             assert package
             if helper := package.helper(REFERENCE, name, self._pool):
-                reference = self._reference_from(helper, package.path(name))
+                reference = Reference(ProgramSolver(helper, partial(package.build, name)))
                 try:
                     for each in package.samples:
                         if each.answer:

@@ -38,11 +38,12 @@ from verify.engine.problem import (
 )
 from verify.engine.tally import Stress
 from verify.engine.trials import Finding, Judge, Trial
-from verify.errors import CheckerUnfit, GeneratorFailed, ProblemFailed, Refused
+from verify.errors import AnswerRejected, CheckerUnfit, GeneratorFailed, ProblemFailed, Refused
 from verify.formats.checkers import NEEDS_CHECKER
 from verify.formats.layout import Room
 from verify.formats.read import StoredTest, TestSet
 from verify.running.model import DefaultLimits
+from verify.running.sandbox import Sandbox
 from verify.running.threads import Progress, Threads
 from verify.running.verdicts import Verdict
 from verify.text import counted, one_line
@@ -60,7 +61,7 @@ def opened(options: Options) -> Iterator["Custom"]:
         ExitStack() as stack,
     ):
         builds = Builds(threads, Path(scratch))
-        yield Custom(options, builds, StoredTests(builds), stack)
+        yield Custom(options, builds, StoredTests(builds, options.sandbox), stack)
 
 
 class Custom(Problem[Given]):
@@ -373,8 +374,8 @@ class Custom(Problem[Given]):
                 inputs.append(given)
         return faults.behaviour(judge, trial.program, inputs)
 
-    def answered_by(self, solution: Path) -> "Custom":
-        return _Rival(self, self._parts.as_reference(solution))
+    def answered_by(self, solution: Path, sandbox: Sandbox | None) -> "Custom":
+        return _Rival(self, self._parts.as_reference(solution, sandbox))
 
     @contextmanager
     def for_thread(self) -> Iterator["Custom"]:
@@ -405,6 +406,8 @@ class _Rival(Custom):
             return super().compare(given, expected, actual)
         except CheckerUnfit:
             raise
+        except AnswerRejected as rejection:  # It rejects both solutions.
+            return Mismatch([rejection.objection])
         except ProblemFailed as error:  # A checker fails if the output is better than the answer.
             if isinstance(expected, bytes) and expected.split() != actual.split():
                 return Mismatch([])

@@ -11,6 +11,7 @@ from verify.errors import Refused
 from verify.formats import icpc
 from verify.formats.layout import Settings
 from verify.formats.read import Role, Stored, StoredTest, TestSet, read_any
+from verify.running.sandbox import Sandbox
 
 _INPUT_NAME = re.compile(r"(?i)(.*/)?([^/.]*\d|i\.\d+)")
 _ANSWER_NAME = re.compile(r"(?i).*\.(expected|sol|ok|res)|(.*/)?o\.\d+")
@@ -21,8 +22,8 @@ _EXAMPLES, _EXAMPLE_BYTES = 12, 2**16
 class StoredTests:
     """Those of every folder that a command was given. Threads share it."""
 
-    def __init__(self, builds: Builds) -> None:
-        self._builds = builds
+    def __init__(self, builds: Builds, sandbox: Sandbox | None) -> None:
+        self._builds, self._sandbox = builds, sandbox
         self.tests: list[StoredTest] = []
         self.settings = Settings()
         self.package: Package | None = None
@@ -43,7 +44,7 @@ class StoredTests:
         if found.settings != Settings():
             self.settings, self.unscored = found.settings, found.unscored
         if found.programs:
-            self.package = Package(found, found.programs, self._builds)
+            self.package = Package(found, found.programs, self._builds, self._sandbox)
         return found
 
     def small(self) -> list[StoredTest]:

@@ -15,6 +15,7 @@ from verify.formats.package import Package
 from verify.formats.read import StoredTest, TestSet
 from verify.running.model import DefaultLimits
 from verify.running.pool import Pool
+from verify.running.sandbox import Sandbox
 from verify.running.threads import Progress
 from verify.text import Row
 
@@ -100,7 +101,7 @@ class Problem(Protocol[Input]):
         """What a program does on many inputs, unless `explain` has told its mistake by that."""
         return None
 
-    def answered_by(self, solution: Path) -> Problem[Input] | None:
+    def answered_by(self, solution: Path, sandbox: Sandbox | None) -> Problem[Input] | None:
         """The same with this solution's answers, right or wrong. None if its own are better."""
         return None
 

@@ -33,6 +33,7 @@ class Entry:
     open: Callable[[], IO[bytes]]
     # None for a file within a zip or an FPS file.
     path: Path | None = None
+    is_link_in_a_zip: bool = False
 
     def read(self, most: int | None = None) -> bytes:
         try:
@@ -104,7 +105,10 @@ def of_zip(archive: zipfile.ZipFile) -> Listing:
         if target is None or target.is_dir() or _is_link(target):
             yield name, "a link to no file in the zip"
         else:
-            yield name, Entry(target.file_size, partial(archive.open, target))
+            yield (
+                name,
+                Entry(target.file_size, partial(archive.open, target), None, target is not info),
+            )
 
 
 def folders_in_zip(source: Path) -> list[tuple[str, None]]:

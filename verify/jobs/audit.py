@@ -20,6 +20,7 @@ from verify.running import build
 from verify.running.languages import is_c_family, language_of, python
 from verify.running.model import DefaultLimits, Program
 from verify.running.pool import Pool
+from verify.running.sandbox import Sandbox, require_available
 from verify.running.threads import Progress
 from verify.running.verdicts import Verdict
 
@@ -88,7 +89,10 @@ class Auditor(Generic[Input]):
         limits: DefaultLimits,
         has_time_limit: bool,
         progress: Progress,
+        sandbox: Sandbox | None = None,
     ) -> None:
+        """`sandbox` is for the package's submissions."""
+        self._sandbox = sandbox
         self._problem, self._found, self._limits = problem, found, limits
         self._rules, self._progress = problem.rules, progress
         self._has_time_limit = has_time_limit or self._rules.has_time_limit
@@ -172,6 +176,7 @@ class Auditor(Generic[Input]):
         if not (own := self._found.programs):
             return []
         own.unpack(top := scratch / "package")
+        self._sandbox = self._sandbox and self._sandbox.within(top)
         known, paths = {each.path.read_bytes() for each in self._rules.solutions}, {}
         for name in own.submissions:
             try:
@@ -182,7 +187,11 @@ class Auditor(Generic[Input]):
                     paths[name] = path
             except (CannotRun, OSError):
                 self._result.not_run[name] = "it is not one program that fxx can build"
-        programs, not_built = build.side_by_side(paths, self._limits, self._progress, CannotRun)
+        if paths and self._sandbox:
+            require_available("the package's submissions")
+        programs, not_built = build.side_by_side(
+            paths, self._limits, self._progress, CannotRun, self._sandbox
+        )
         self._result.not_run |= {n: why.replace(f"{top}/", "") for n, why in not_built.items()}
         return [Grade(p, paths[p.name], declared=own.submissions[p.name]) for p in programs]
 
@@ -239,12 +248,17 @@ class Auditor(Generic[Input]):
         passing = [e for e in result.grades if e.declared == ACCEPTED and not e.killers]
         if not rules.has_inputs:
             return None
+        paths = {each.solution: each.path for each in passing}
+
+        def answered_by(program: Program) -> Problem[Input] | None:
+            return self._problem.answered_by(paths[program.name], self._sandbox)
+
         if len(passing) + rules.has_reference < 2:
-            first = passing and self._problem.answered_by(passing[0].path)
+            first = passing and answered_by(passing[0].program)
             return self._problem if rules.has_reference else first or None
         passing.sort(key=lambda each: not is_c_family(each.path))
-        paths, programs = {e.solution: e.path for e in passing}, [e.program for e in passing]
-        checked = cross_check(self._problem, programs, paths, self._progress)
+        programs = [each.program for each in passing]
+        checked = cross_check(self._problem, programs, answered_by, self._progress)
         result.disagreements = checked.disagreements
         result.undecided += (f"{name}: {why}" for name, why in checked.unfinished.items())
         for grade in passing:

@@ -4,12 +4,11 @@ Where two differ, the problem's reference or its checker may show which is wrong
 do, since solutions can share a mistake: then the disagreement itself is what is reported.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Generic
 
-from verify.engine.answers import Lack, NoAnswer
+from verify.engine.answers import Answer, Lack, NoAnswer
 from verify.engine.problem import Input, Mismatch, Problem
 from verify.engine.search import DEFAULT_SECONDS, stress
 from verify.engine.trials import Judge, Task, Trial
@@ -53,7 +52,7 @@ class CrossCheck(Generic[Input]):
 def cross_check(
     problem: Problem[Input],
     accepted: Sequence[Program],
-    paths: Mapping[str, Path],
+    answered_by: Callable[[Program], Problem[Input] | None],
     progress: Progress,
 ) -> CrossCheck[Input]:
     """Each against the first, and the first against the problem's reference, or else the second."""
@@ -61,7 +60,7 @@ def cross_check(
     has_reference = problem.rules.has_reference
 
     def opposed_by(others: Sequence[Program]) -> Problem[Input]:
-        return (others and problem.answered_by(paths[others[0].name])) or problem
+        return (others and answered_by(others[0])) or problem
 
     with Pool() as pool:
         waiting = [*accepted]
@@ -117,7 +116,7 @@ def blame(
     """
     problem, given = judge.problem, failure.input
     text, culprit = problem.text(given), failure.program.name
-    answer = problem.expected(given) if problem.rules.has_reference else None
+    answer = problem.expected(given) if problem.rules.has_reference else NoAnswer(Lack.NO_REFERENCE)
     expected, basis = (answer, "the reference") if isinstance(answer, bytes) else (None, "")
     if expected is not None:
         problem.require_sound(given)
@@ -127,30 +126,34 @@ def blame(
     runs = judge.pool.map((program.name, judge.job(Task(program, given))) for program in programs)
     outputs = {name: run.stdout for name, run in runs if not run.exit_code}
     outputs[culprit] = failure.run.stdout  # It may be flaky.
-    objections = {name: _objection(problem, given, expected, o) for name, o in outputs.items()}
-    wrong = {name: causes for name, causes in objections.items() if causes is not None}
-    # A checker that rejects every output may be the one at fault.
-    if expected is None and len(wrong) in (0, len(outputs)):
-        return Disagreement(text, outputs)
-    if not wrong:
+    wrong = _rejected(problem, given, outputs, lambda _: answer)
+    if not wrong and expected is not None:
         raise Undecided("its output differed from another's, but not when they were run again")
+    if not wrong:
+        # An output is wrong if the checker rejects it even as its own answer. If that goes for
+        # every output, then the checker may be the one at fault.
+        wrong = _rejected(problem, given, outputs, lambda output: output)
+        if len(wrong) in (0, len(outputs)):
+            return Disagreement(text, outputs)
     return {n: Counterexample(text, expected, Verdict.WA, basis, c) for n, c in wrong.items()}
 
 
-def _objection(
-    problem: Problem[Input], given: Input, expected: bytes | None, output: bytes
-) -> Sequence[str] | None:
-    """Why the output is wrong beyond doubt, or None."""
-    if expected is not None:
-        comparison = problem.compare(given, expected, output)
-    else:
+def _rejected(
+    problem: Problem[Input],
+    given: Input,
+    outputs: Mapping[str, bytes],
+    answer_for: Callable[[bytes], Answer],
+) -> dict[str, Sequence[str]]:
+    """For each output that is wrong by that answer, the reasons."""
+    found: dict[str, Sequence[str]] = {}
+    for name, output in outputs.items():
+        answer = answer_for(output)
         try:
-            comparison = problem.compare(given, NoAnswer(Lack.NO_REFERENCE), output)
-            if isinstance(comparison, NoAnswer):
-                # A checker that rejects an output even as its own answer needs no other.
-                comparison = problem.compare(given, output, output)
-        except AnswerRejected as rejection:
-            return [rejection.objection]
-        except ProblemFailed:
-            return None
-    return comparison.notes if isinstance(comparison, Mismatch) else None
+            if isinstance(comparison := problem.compare(given, answer, output), Mismatch):
+                found[name] = comparison.notes
+        except ProblemFailed as error:
+            if answer is not output:
+                raise
+            if isinstance(error, AnswerRejected):
+                found[name] = [error.objection]
+    return found

@@ -22,8 +22,9 @@ from verify.running import build
 from verify.running.model import DefaultLimits, Program
 from verify.running.pool import Pool
 from verify.running.recipe import BuildOptions
+from verify.running.sandbox import Sandbox
 from verify.running.threads import Progress, Threads, default_jobs, silent
-from verify.running.verdicts import Verdict
+from verify.running.verdicts import Verdict, error_note
 from verify.text import OUTPUT_START
 
 CE, UNDECIDED = "CE", Verdict.UNDECIDED.value
@@ -44,6 +45,7 @@ class Exam(Generic[Input]):
     limits: DefaultLimits
     file_io: str | None
     classmates: frozenset[Path] = frozenset()
+    sandbox: Sandbox | None = None
 
     @cached_property
     def subtasks_of(self) -> Mapping[str, list[Subtask]]:
@@ -123,7 +125,7 @@ def _mark(submission: Submission, exam: Exam[Input], jobs: int) -> Mark:
 
 def _built(submission: Submission, source: Path, exam: Exam[Input]) -> Program:
     """By itself if that works, since the student's other sources may be drafts."""
-    options = BuildOptions(exam.file_io, classmates=exam.classmates)
+    options = BuildOptions(exam.file_io, classmates=exam.classmates, sandbox=exam.sandbox)
     try:
         return build.from_file(source, exam.limits.of(source), options)
     except DoesNotCompile as error:
@@ -181,5 +183,8 @@ def _finding(
     mistake = found.mistake, judge.problem.behaviour(judge, found.trial)
     # A class is held in memory, and a flood of output should not be.
     run = found.trial.run
-    notes, kept = found.trial.causes() + found.notes, replace(run, stdout=run.stdout[:OUTPUT_START])
+    notes, kept = (
+        [*found.trial.causes(), *error_note(run, found.trial.verdict), *found.notes],
+        replace(run, stdout=run.stdout[:OUTPUT_START]),
+    )
     return replace(found, trial=replace(found.trial, run=kept), notes=notes, mistake=mistake)

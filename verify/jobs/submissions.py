@@ -29,6 +29,7 @@ _OTHER_CODE = {".pas", ".pp", ".go", ".kt", ".cs", ".js", ".rb", ".hs", ".zip", 
 _CODE = re.compile(
     r"(?m)^[ \t]*#[ \t]*include\b|\b(int|void|fn)\s+main\s*\(|^\s*print\(|\binput\(\)"
 )
+_LINK = "a link, which could lead to another student's work"
 _NOT_SOURCE = "not a source file"
 _MISNAMED = "Its name does not end as that of a source file in C, C++, Java, Python or Rust."
 
@@ -65,6 +66,10 @@ def collect(source: Path, tasks: Sequence[str]) -> Iterator[Submissions]:
     with tempfile.TemporaryDirectory(prefix="fxx-") as scratch:
         root = source if source.is_dir() else Path(scratch)
         files = listing.of_source(source, listing.MAX_BYTES)
+        # Unpacked, such a link would be a copy, which may be of a classmate's work.
+        files |= {
+            n: _LINK for n, e in files.items() if not isinstance(e, str) and e.is_link_in_a_zip
+        }
         skipped = {name: why for name, why in files.items() if isinstance(why, str)}
         if root != source:
             for name, entry in [*files.items(), *listing.folders_in_zip(source)]:
@@ -128,7 +133,11 @@ def _submissions(
         path = root / name
         if "/" in name:
             is_code = (language_of(path) or path.suffix in HEADERS) and not unreadable
-            if is_code and not any(is_built(root / above) for above in Path(name).parents[:-2]):
+            if is_code and not path.resolve().is_relative_to(
+                (root / Path(name).parts[0]).resolve()
+            ):
+                skipped[name] = _LINK
+            elif is_code and not any(is_built(root / above) for above in Path(name).parents[:-2]):
                 files.setdefault(name.partition("/")[0], []).append(path)
         elif not _is_work(path):
             skipped[name] = unreadable or _NOT_SOURCE
@@ -151,6 +160,10 @@ def _programs(files: Sequence[Path], folder: Path) -> list[Path]:
 def _with_companions(
     student: Submission, folder: Path, files: Sequence[Path], programs: Sequence[Path]
 ) -> Submission:
+    if isinstance(student.source, Path) and not student.source.resolve().is_relative_to(
+        folder.resolve()
+    ):
+        return Submission(student.name, f"Its program is {_LINK}.")
     others = [path for path in files if folder in path.parents and path != student.source]
     rest = without_test_scripts([path for path in others if path not in programs], folder)
     companions = tuple(path for path in rest if path.suffix in HEADERS or not has_main(path))

@@ -3,20 +3,23 @@
 import os
 import re
 import tempfile
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from verify.errors import CannotRun, DoesNotCompile, MissingTool
-from verify.running import cache
+from verify.running import cache, tools
 from verify.running.languages import LANGUAGES, is_c_family, language_of
 from verify.running.model import DefaultLimits, Instrument, Limits, Program
-from verify.running.recipe import BuildOptions, Recipe, run_tool
+from verify.running.recipe import BuildOptions, Recipe
+from verify.running.sandbox import Sandbox, search_folders
 from verify.running.threads import Progress, Threads
 
 Excused = type[CannotRun] | tuple[()]
 _PLAIN = BuildOptions()
 _ERROR_LINES = 30
+# Where the user may have told compilers to look.
+_SEARCH_PATHS = "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"
 # What compilers say, in English, when the source is not to blame.
 _MACHINE_FAILED = re.compile(
     r"No space left on device|Disk quota exceeded|File size limit exceeded|File too large|SIGXFSZ"
@@ -38,17 +41,23 @@ def from_file(path: Path, limits: Limits, options: BuildOptions = _PLAIN) -> Pro
         if not os.access(path, os.X_OK):
             known = " ".join(LANGUAGES)
             raise CannotRun(f"{path} is neither executable nor a source file ({known}): try --cmd")
-        return Program(str(path), [str(path.absolute())], limits, file_io=options.file_io)
+        view = options.sandbox.view([path]) if options.sandbox else None
+        return Program(
+            str(path), [os.path.abspath(path)], limits, file_io=options.file_io, view=view
+        )
     recipe = language(path, limits, options)
     compiler = os.stat(recipe.stages[0][0][0])
     key = repr(
         (recipe.sources, recipe.extras, recipe.stages, compiler.st_size, compiler.st_mtime_ns)
     )
-    folder = cache.entry(key, lambda root: _build(recipe, root, str(path)))
+    # A build that was not confined may have taken in an answer file.
+    key += "confined" if (sandbox := options.sandbox) else ""
+    folder = cache.entry(key, lambda root: _build(recipe, root, str(path), sandbox))
     main, helpers = recipe.sources.main, recipe.sources.helpers
     names = {Path(name).name: os.path.normpath(path.parent / name) for name in helpers}
     program = replace(
         recipe.program(folder / recipe.sources.home),
+        view=sandbox.view([folder, *_needed_to_run(recipe)]) if sandbox else None,
         file_io=options.file_io,
         constants=constants([main, *helpers.values()]),
         sources=names | {recipe.file_name: str(path)},
@@ -81,11 +90,13 @@ def side_by_side(
     limits: DefaultLimits,
     progress: Progress,
     excused: Excused = MissingTool,
+    sandbox: Sandbox | None = None,
 ) -> tuple[list[Program], dict[str, str]]:
     """Each program under its name, and for each that fails in the excused way, the cause."""
     programs, not_built = [], {}
     with Threads() as threads:
-        builds = {name: threads.submit(from_file, p, limits.of(p)) for name, p in paths.items()}
+        options = BuildOptions(sandbox=sandbox)
+        builds = {n: threads.submit(from_file, p, limits.of(p), options) for n, p in paths.items()}
         for index, (name, built) in enumerate(builds.items()):
             progress("compiling", index / len(builds))
             try:
@@ -95,21 +106,38 @@ def side_by_side(
     return programs, not_built
 
 
-def _build(recipe: Recipe, root: Path, name: str) -> Iterable[Path]:
+def _needed_to_run(recipe: Recipe) -> list[str]:
+    return [*recipe.installation(), *search_folders(os.environ, "LD_LIBRARY_PATH")]
+
+
+def _build(recipe: Recipe, root: Path, name: str, sandbox: Sandbox | None) -> Iterable[Path]:
     home = root / recipe.sources.home
     texts = {**recipe.sources.helpers, **recipe.extras, recipe.file_name: recipe.sources.main}
     for file, text in texts.items():
         path = Path(os.path.normpath(home / file))
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(text.encode())
-    environment = {**recipe.environment, "TMPDIR": str(root.parent), "LANGUAGE": "C"}
-    stages = recipe.stages
-    if (shortcut := recipe.shortcut()) and run_tool(stages[0][0], home, environment | shortcut)[0]:
-        stages = stages[1:]
+    searched = {name: os.environ[name] for name in _SEARCH_PATHS if name in os.environ}
+    environment, shortcut = {**searched, **recipe.environment, "LANGUAGE": "C"}, recipe.shortcut()
+    readable = [*recipe.tools_read, *search_folders(environment | shortcut, *_SEARCH_PATHS)]
+    with tools.runner(sandbox, root, readable + _needed_to_run(recipe) if sandbox else ()) as run:
+        stages = recipe.stages
+        if shortcut and run(stages[0][0], home, environment | shortcut)[0]:
+            stages = stages[1:]
+        _pass(stages, lambda command: run(command, home, environment), recipe, name)
+        return recipe.finish(home, run)
+
+
+def _pass(
+    stages: list[list[list[str]]],
+    run: Callable[[list[str]], tuple[bool, str]],
+    recipe: Recipe,
+    name: str,
+) -> None:
     for stage in stages:
         complaints = []
         for command in stage:
-            built, words = run_tool(command, home, environment)
+            built, words = run(command)
             if built:
                 break
             complaints.append(words)
@@ -121,7 +149,6 @@ def _build(recipe: Recipe, root: Path, name: str) -> Iterable[Path]:
             lines = words.replace(recipe.file_name, name).splitlines()[:_ERROR_LINES]
             message = [f"{name} does not compile:", *lines, recipe.advice(words)]
             raise DoesNotCompile("\n".join(message).rstrip())
-    return recipe.finish(home)
 
 
 _MAX_DIGITS = 19

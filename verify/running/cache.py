@@ -18,9 +18,13 @@ _SPARED_SECONDS = 3600
 _MANIFEST = ".manifest"
 
 
+def root() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "fxx"
+
+
 def entry(key: str, fill: Callable[[Path], Iterable[Path]]) -> Path:
     """The key's folder. `fill` makes it if need be, and gives any other files that it read."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "fxx"
+    cache = root()
     folder = cache / sha256(key.encode()).hexdigest()[:24]
     if _is_whole(folder):
         with suppress(OSError):

@@ -1,9 +1,10 @@
 """The vocabulary of running programs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from pathlib import Path
+from typing import NamedTuple
 
 MIB = 2**20
 # The largest limits that an option, a problem file or a package may set.
@@ -60,6 +61,15 @@ class Instrument(Enum):
     COVERAGE = auto()
 
 
+class View(NamedTuple):
+    """The paths of this machine that a confined program can see."""
+
+    readable: tuple[str, ...]
+    # Within those, the paths that it cannot see after all.
+    hidden: tuple[str, ...] = ()
+    writable: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True)
 class Program:
     name: str
@@ -86,6 +96,8 @@ class Program:
     packed: list[str] | None = None
     # For C and C++, this builds it again.
     rebuild: Callable[[Instrument], "Program"] | None = None
+    # None if it is not confined, and so runs with the user's rights.
+    view: View | None = None
 
     @property
     def start_seconds(self) -> float:
@@ -106,6 +118,8 @@ class Job:
     ceiling: Limits
     # How often its use of time and memory is looked at.
     tick_seconds: float = 0.01
+    # The files of its scratch folder whose start is wanted afterwards.
+    wanted_files: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -120,3 +134,5 @@ class Run:
     asleep_seconds: float = 0
     # The stack's size, if this machine allows less than the memory limit.
     stack_cap: int | None = None
+    # The start of each of the job's wanted files that it wrote, by name.
+    files: Mapping[str, bytes] = field(default_factory=dict)

@@ -2,14 +2,13 @@
 
 import marshal
 import os
-import tempfile
 from collections.abc import Generator, Iterable
 from contextlib import suppress
 from typing import TypeVar
 
 from verify.errors import CannotRun, Error, Undecided
 from verify.running import system
-from verify.running.model import Job, Run
+from verify.running.model import Job, Run, View
 from verify.running.threads import check_interrupt, default_jobs
 from verify.running.verdicts import require_started
 
@@ -19,6 +18,8 @@ _T = TypeVar("_T")
 _WINDOW, _WINDOW_BYTES = 64, 2**24
 # A run that takes this many times its allowance of own time is given up as undecided.
 _PATIENCE = 30
+# Each confined program needs a process of its own on each core. Beyond this many, the oldest ends.
+_MAX_SERVERS = 24
 
 
 class Pool:
@@ -31,18 +32,21 @@ class Pool:
 
     def __exit__(self, *_: object) -> None:
         for each in self._workers:
-            each.server.hang_up()
+            each.hang_up()
         for each in self._workers:
             each.close()
 
     def start(self) -> None:
         """Optional: the workers can start up while the caller has other things to do."""
-        while len(self._workers) < self.size:
-            self._workers.append(_Worker())
+        for each in self._all_workers():
+            each.choose_server(None)
+
+    def _all_workers(self) -> list["_Worker"]:
+        self._workers += (_Worker() for _ in range(self.size - len(self._workers)))
+        return self._workers
 
     def map(self, jobs: Iterable[tuple[_T, Job]]) -> Generator[tuple[_T, Run], None, None]:
         """Each label with its job's run. Jobs are drawn lazily. A later call cancels this one."""
-        self.start()
         self.cancel()
         waiting = enumerate(jobs)
         upcoming = next(waiting, None)
@@ -56,7 +60,7 @@ class Pool:
 
         while upcoming or busy or done:
             check_interrupt()
-            idle = [each for each in self._workers if each not in busy and not is_full()]
+            idle = [each for each in self._all_workers() if each not in busy and not is_full()]
             if starting := upcoming if idle else None:
                 index, (label, job) = starting
                 idle[0].start(job)
@@ -81,14 +85,31 @@ class Pool:
 
 
 class _Worker:
+    """It makes one run at a time, in a server process that has the program's view."""
+
     def __init__(self) -> None:
         # Files, not pipes: nothing blocks when a program floods, never reads, or leaves a child.
         self._streams = [system.stream_file() for _ in range(3)]
-        descriptors = [stream.fileno() for stream in self._streams]
-        self.server = system.start_worker(tempfile.mkdtemp(prefix="fxx-"), descriptors)
+        # One for each view of the machine, with the one that was used last at the end.
+        self._servers: dict[View | None, system.Server] = {}
         self._job: Job | None = None
 
+    @property
+    def server(self) -> system.Server:
+        return next(reversed(self._servers.values()))
+
+    def choose_server(self, view: View | None) -> None:
+        if view not in self._servers:
+            descriptors = [stream.fileno() for stream in self._streams]
+            self._servers[view] = system.start_worker(descriptors, view)
+        self._servers[view] = self._servers.pop(view)
+        if len(self._servers) > _MAX_SERVERS:
+            oldest = self._servers.pop(next(iter(self._servers)))
+            oldest.hang_up()
+            oldest.wait()
+
     def start(self, job: Job) -> None:
+        self.choose_server(job.program.view)
         for stream in self._streams:
             stream.truncate(stream.seek(0))
         if os.pwrite(self._streams[0].fileno(), job.stdin, 0) < len(job.stdin):
@@ -109,6 +130,7 @@ class _Worker:
             memory_bytes=job.ceiling.memory_bytes,
             output_bytes=job.ceiling.output_bytes,
             tick_seconds=job.tick_seconds,
+            wanted_files=job.wanted_files,
         )
 
     def finish(self) -> Run:
@@ -119,6 +141,8 @@ class _Worker:
             reply = marshal.loads(self.server.receive())
         except EOFError:
             raise CannotRun(f"the process that was running {program.name} died") from None
+        if "no_sandbox" in reply:
+            raise CannotRun(f"the sandbox could not be set up ({reply['no_sandbox']})")
         if "error" in reply:
             raise CannotRun(f"{program.name} could not be started: {reply['error']}")
         if "lack" in reply:
@@ -140,8 +164,13 @@ class _Worker:
             with suppress(Error):  # Nobody waits for this run.
                 self.finish()
 
+    def hang_up(self) -> None:
+        for server in self._servers.values():
+            server.hang_up()
+
     def close(self) -> None:
-        self.server.wait()
+        for server in self._servers.values():
+            server.wait()
         for stream in self._streams:
             stream.close()
 

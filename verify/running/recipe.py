@@ -13,10 +13,11 @@ from pathlib import Path
 from verify.errors import CannotRun, MissingTool
 from verify.running import system
 from verify.running.model import Instrument, Limits, Program
-from verify.running.sources import Sources
+from verify.running.sandbox import Sandbox
+from verify.running.sources import Sources, Uses, gather
 from verify.running.threads import check_interrupt
 
-_MAX_SECONDS = 300
+MAX_TOOL_SECONDS = 300
 # What the main file and its binary are called in a build. No helper is likely to share it.
 STEM = "fxx_solution"
 # Comments and literals, in languages that write them as C does.
@@ -35,6 +36,26 @@ class BuildOptions:
     classmates: frozenset[Path] = frozenset()
     # Headers, and sources to compile with the main file although it does not name them.
     companions: tuple[Path, ...] = ()
+    # If there is one, it confines both the build and the program.
+    sandbox: Sandbox | None = None
+
+    def sources(self, path: Path, uses: Uses, companions: Iterable[Path] = ()) -> Sources:
+        """fxx itself copies them for the build, so it has to keep to the sandbox's rules."""
+        main = Path(os.path.realpath(path))
+        closed = self.classmates | (self.sandbox.secrets if self.sandbox else frozenset())
+
+        def may_use(file: Path) -> bool:
+            real = Path(os.path.realpath(file))
+            places = {real, *real.parents}
+            if self.sandbox and places.isdisjoint([main.parent, self.sandbox.root]):
+                return False
+            return all(main.is_relative_to(place) for place in places & closed)
+
+        return gather(path, uses, may_use, companions)
+
+
+# From a command, its folder and its environment: whether it succeeded, and what it printed.
+RunTool = Callable[[Sequence[str], Path, Mapping[str, str]], tuple[bool, str]]
 
 
 @dataclass(frozen=True)
@@ -47,13 +68,17 @@ class Recipe:
     stages: list[list[list[str]]]
     # From the built folder to the program.
     program: Callable[[Path], Program]
+    # For a sandbox, the files that the tools and the program need beyond the system's.
+    installation: Callable[[], Iterable[str]]
     environment: dict[str, str] = field(default_factory=dict)
     # Source files of fxx's own, by name.
     extras: dict[str, str] = field(default_factory=dict)
     # Called before a build, for an environment in which its first command may be quicker.
     shortcut: Callable[[], dict[str, str]] = dict
     # A last step in the built folder. It gives the files from elsewhere that the build read.
-    finish: Callable[[Path], Iterable[Path]] = lambda _: ()
+    finish: Callable[[Path, RunTool], Iterable[Path]] = lambda *_: ()
+    # Other paths that only the tools need, such as the folders of `-I`.
+    tools_read: Sequence[str] = ()
     # From the compiler's complaint, what else the user should know.
     advice: Callable[[str], str] = lambda _: ""
 
@@ -88,12 +113,12 @@ def run_tool(
     command: Sequence[str], folder: Path, environment: Mapping[str, str] = {}
 ) -> tuple[bool, str]:
     """Whether the tool succeeded, and what it printed."""
-    deadline = time.monotonic() + _MAX_SECONDS
+    deadline = time.monotonic() + MAX_TOOL_SECONDS
 
     def poll() -> None:
         check_interrupt()
         if time.monotonic() > deadline:
-            raise CannotRun(f"{command[0]} did not finish in {_MAX_SECONDS} s")
+            raise CannotRun(f"{command[0]} did not finish in {MAX_TOOL_SECONDS} s")
 
     code, said = system.run_to_end(command, str(folder), environment, poll)
     if code < 0:

@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,19 +26,18 @@ class Sources:
 
 
 def gather(
-    path: Path, uses: Uses, classmates: Container[Path] = (), companions: Iterable[Path] = ()
+    path: Path,
+    uses: Uses,
+    may_use: Callable[[Path], bool] = lambda _: True,
+    companions: Iterable[Path] = (),
 ) -> Sources:
     """The main file, its `companions`, and every file that those refer to, directly or not."""
     main = Path(os.path.realpath(path))
-    texts = {main: read(path)} | {_real(file): read(file) for file in companions}
-
-    def is_anothers(file: Path) -> bool:
-        return any(p in classmates and not main.is_relative_to(p) for p in (file, *file.parents))
-
+    texts = {main: read(path)} | {_real(file): read(file) for file in filter(may_use, companions)}
     for file in (queue := [*texts]):
         for used in (Path(os.path.normpath(each)) for each in uses(file, texts[file], main.parent)):
-            if used not in texts and os.path.isfile(used) and not is_anothers(used):
-                if len(texts) == _MAX_FILES:
+            if used not in texts and os.path.isfile(used) and may_use(used):
+                if len(texts) >= _MAX_FILES:
                     raise DoesNotCompile(f"{path} uses over the limit of {_MAX_FILES} files")
                 texts[used] = read(used)
                 queue.append(used)

@@ -5,6 +5,9 @@ child's peak memory starts at its parent's, so the worker must stay small. It im
 never holds a program's input or output, which pass through the three files that it inherits.
 Anything on its stdin during a run cancels the run, and the end of stdin ends the worker.
 
+With `confined` in place of DIR, its first message is a `View`, and it moves into a sandbox with
+that view before it runs anything: see jail.py.
+
 Modules that the worker does not need, or that Windows lacks, are imported where they are used.
 """
 
@@ -15,16 +18,19 @@ import select
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 
-IS_SUPPORTED = sys.platform != "win32"
+IS_SUPPORTED, CAN_CONFINE = sys.platform != "win32", sys.platform == "linux"
+_CONFINED = "confined"
+# All that a confined program gets of the user's environment, with the variables that start LC_.
+_HARMLESS_VARIABLES = "PATH", "LANG", "TZ", "LD_LIBRARY_PATH", "PYTHONUTF8", "PYTHONIOENCODING"
 # How long any wait may go without a look for an interrupt.
 POLL_SECONDS = 0.1
 # A longer gap between ticks is the machine's doing, and tells nothing of the program.
 _MAX_GAP_SECONDS = 0.1
 _HAS_PROC = os.path.exists("/proc/self/stat")
-_STDERR_TAIL, _STDERR_FLOOD = 8192, 2**20
+_STDERR_TAIL, _STDERR_FLOOD, _FILE_START = 8192, 2**20, 4096
 _MIN_STACK = 256 * 2**20
 _MAX_STACK = 2**30  # A larger one can push mappings into AddressSanitizer's range.
 _MAX_FILE = 256 * 2**20
@@ -54,7 +60,7 @@ class Server:
     """A Python process that answers messages. In a session of its own, it never sees Ctrl-C."""
 
     def __init__(
-        self, args: Sequence[str], environment: Mapping[str, str] = {}, files: Sequence[int] = ()
+        self, args: Sequence[str], environment: Mapping[str, str], files: Sequence[int] = ()
     ) -> None:
         from subprocess import PIPE, Popen
 
@@ -62,7 +68,7 @@ class Server:
         is_utf8 = sys.getfilesystemencoding() == "utf-8"
         self._process = Popen(
             [sys.executable, "-X", f"utf8={int(is_utf8)}", *args],
-            env={**os.environ, **environment},
+            env=environment,
             pass_fds=files,
             stdin=PIPE,
             stdout=PIPE,
@@ -109,12 +115,44 @@ def restart_in_utf8() -> None:
     os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
 
 
-def start_worker(scratch: str, streams: Sequence[int]) -> Server:
+def start_worker(streams: Sequence[int], view: tuple[tuple[str, ...], ...] | None) -> Server:
     """It removes its scratch folder, so that goes even if fxx is killed."""
     import fcntl
+    import tempfile
 
     fcntl.fcntl(streams[2], fcntl.F_SETFL, os.O_APPEND)  # So that stderr can be cut mid-run.
-    return Server(["-I", "-S", __file__, scratch, *map(str, streams)], files=streams)
+    scratch = _CONFINED if view else tempfile.mkdtemp(prefix="fxx-")
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if not view or name in _HARMLESS_VARIABLES or name.startswith("LC_")
+    }
+    worker = Server(["-I", "-S", __file__, scratch, *map(str, streams)], environment, streams)
+    if view:
+        worker.send(marshal.dumps(tuple(view)))
+    return worker
+
+
+@contextmanager
+def lent_to_confined_programs(folder: str) -> Iterator[None]:
+    """Root's confined programs run as another user, who has to write here and later to read."""
+    from verify.running import jail
+
+    def hand_to(user: int) -> None:
+        for at, _, names in os.walk(folder):
+            for path in at, *(os.path.join(at, name) for name in names):
+                os.lchown(path, user, -1)
+                if not os.path.islink(path):
+                    os.chmod(path, 0o755 if os.access(path, os.X_OK) else 0o644)
+
+    if (other_user := jail.programs_user()) is None:
+        yield
+        return
+    hand_to(other_user)
+    try:
+        yield
+    finally:
+        hand_to(os.geteuid())
 
 
 def replying(servers: Sequence[Server], wait: bool = True) -> list[Server]:
@@ -184,6 +222,9 @@ def set_deadline(cpu_seconds: float, wall_seconds: float) -> None:
 
 
 class _Runner:
+    # Whether its scratch folder can be filled by others than the program itself.
+    _shares_a_disk = True
+
     def __init__(self, scratch: str, streams: list[int]) -> None:
         self._scratch, self._streams = scratch, streams
         for fd in streams:
@@ -205,6 +246,7 @@ class _Runner:
         memory_bytes: int,
         output_bytes: int,
         tick_seconds: float,
+        wanted_files: Sequence[str],
     ) -> dict[str, object]:
         source, out, err = self._streams
         os.chdir(folder or self._scratch)
@@ -247,7 +289,7 @@ class _Runner:
                 or select.select([0], [], [], 0)[0]
             ):
                 stopped = True
-                _kill(-pid)
+                self._kill_program(pid)
                 _kill(pid)  # It may have left its group.
             signal.setitimer(signal.ITIMER_REAL, tick_seconds)
 
@@ -257,13 +299,14 @@ class _Runner:
             _, status, usage = os.wait4(pid, 0)
         finally:
             signal.signal(signal.SIGALRM, lambda *_: None)
-            _kill(-pid)
+            self._kill_program(pid)
             _end_orphans()
         exit_code = os.waitstatus_to_exitcode(status)
         if file_io and os.path.isfile(f"{file_io}.out"):
             with suppress(PermissionError), open(f"{file_io}.out", "rb") as written:
                 _copy(written.fileno(), out, min(output_bytes + 1, self._file_cap))
         lack = self._lack_of_room(exit_code, output_bytes)
+        files = {name: _start_of(name) for name in wanted_files if os.path.isfile(name)}
         self.clear()
         if lack:
             return {"lack": lack}
@@ -278,7 +321,11 @@ class _Runner:
             "peak_bytes": max(peak, usage.ru_maxrss * MAXRSS_UNIT),
             "stack_cap": stack if stack < min(memory_bytes, _MAX_STACK) else None,
             "stderr": (stderr + _tail(err))[-_STDERR_TAIL:],
+            "files": files,
         }
+
+    def _kill_program(self, pid: int) -> None:
+        _kill(-pid)
 
     def clear(self) -> None:
         if os.listdir(self._scratch):
@@ -296,11 +343,43 @@ class _Runner:
             largest >= self._file_cap or -exit_code == signal.SIGXFSZ
         ):
             return f"files are limited to {self._file_cap:,} bytes here (ulimit -f)"
-        disks = [os.fstatvfs(out), *([os.statvfs(self._scratch)] if files else [])]
+        disks = [
+            os.fstatvfs(out),
+            *([os.statvfs(self._scratch)] if files and self._shares_a_disk else []),
+        ]
         # A file in memory is on a file system of no blocks.
         if any(d.f_blocks and d.f_bavail * d.f_frsize < _LEAST_ROOM for d in disks):
             return f"the disk that holds {os.path.dirname(self._scratch)} is full"
         return None
+
+
+class _ConfinedRunner(_Runner):
+    """It is process 1 of its sandbox, and its programs' files are in memory."""
+
+    _shares_a_disk = False
+
+    def __init__(self, view: Sequence[Sequence[str]], streams: list[int]) -> None:
+        import resource
+
+        sys.path.append(os.path.dirname(os.path.dirname(os.path.dirname(__file__))))
+        from verify.running import jail
+
+        jail.enter(*view)
+        assert os.getpid() == 1  # Or `_kill_program` would reach every process of the user's.
+        super().__init__(jail.SCRATCH, streams)
+        jail.limit_for_good(resource.RLIMIT_FSIZE, self._file_cap)
+        self._environment |= {"HOME": jail.SCRATCH, "USER": "nobody"}
+        # What is there now stays: the scratch folder, and the ways to visible paths.
+        self._kept = {folder: set(os.listdir(folder)) for folder in jail.WRITABLE}
+
+    def clear(self) -> None:
+        super().clear()
+        for folder, kept in self._kept.items():
+            if left := set(os.listdir(folder)) - kept:
+                _remove_tree(*(os.path.join(folder, name) for name in left))
+
+    def _kill_program(self, pid: int) -> None:
+        _kill(-1)  # All others in the sandbox at once, so that none can fork meanwhile.
 
 
 def _usage(root: int) -> tuple[float, int, bool]:
@@ -373,9 +452,9 @@ def _set_limit(name: str, wanted: int) -> int:
     return resource.getrlimit(kind)[0]
 
 
-def _remove_tree(path: str) -> None:
+def _remove_tree(*paths: str) -> None:
     # Not shutil, whose import would add megabytes to every later program's peak.
-    os.waitpid(os.posix_spawn("/bin/rm", ["rm", "-rf", "--", path], {}), 0)
+    os.waitpid(os.posix_spawn("/bin/rm", ["rm", "-rf", "--", *paths], {}), 0)
 
 
 def _size(path: str) -> int:
@@ -389,6 +468,12 @@ def _copy(source: int, target: int, most: int) -> None:
     done = 0
     while piece := os.pread(source, min(2**16, most - done), done):
         done += os.pwrite(target, piece, done)
+
+
+def _start_of(path: str) -> bytes:
+    with suppress(OSError), open(path, "rb") as file:
+        return file.read(_FILE_START)
+    return b""
 
 
 def _tail(fd: int) -> bytes:
@@ -411,7 +496,16 @@ def _serve(scratch: str, streams: list[int]) -> None:
 
             ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     _set_limit("RLIMIT_CORE", 0)
-    runner = _Runner(scratch, streams)
+    try:
+        is_confined = scratch == _CONFINED
+        runner = (
+            _ConfinedRunner(marshal.loads(receive(0)), streams)
+            if is_confined
+            else _Runner(scratch, streams)
+        )
+    except (OSError, ImportError) as error:
+        send(1, marshal.dumps({"no_sandbox": getattr(error, "strerror", None) or str(error)}))
+        return
     while True:
         # An empty request is a cancellation, and its run is over by now.
         if request := marshal.loads(receive(0)):
@@ -428,4 +522,5 @@ if __name__ == "__main__":
         with suppress(EOFError, BrokenPipeError):
             _serve(sys.argv[1], [int(fd) for fd in sys.argv[2:]])
     finally:
-        _remove_tree(sys.argv[1])
+        if sys.argv[1] != _CONFINED:
+            _remove_tree(sys.argv[1])

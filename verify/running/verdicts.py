@@ -10,6 +10,7 @@ from verify.running.model import MIB, Limits, Program, Run
 
 _OUT_OF_MEMORY = re.compile(rb"MemoryError|std::bad_alloc|memory allocation of \d+ bytes failed")
 _STACK_OVERFLOW = re.compile(rb"stack-overflow|overflowed its stack")
+_ERROR_LENGTH = 200
 _TOO_DEEP = re.compile(rb"RecursionError|StackOverflowError")
 # The class of an uncaught exception, as Python, Java and libstdc++ print it.
 _EXCEPTION = re.compile(
@@ -81,6 +82,20 @@ def crash_note(run: Run, program: Program) -> list[str]:
     if program.sanitized and (cause := sanitizer_finding(run)):
         return [f"The sanitizers stop it{f' at {line}' if line else ''}: {cause}."]
     return [f"It crashes at {line}."] if line else []
+
+
+def shows_its_error(run: Run, verdict: Verdict) -> bool:
+    """Whether stderr is likely to say why it failed, such as that a file could not be opened."""
+    return verdict is Verdict.RE or (verdict is Verdict.WA and not run.stdout.strip())
+
+
+def error_note(run: Run, verdict: Verdict) -> list[str]:
+    """The one line of stderr that says the most: that of an exception, or else the last."""
+    lines = run.stderr.strip().splitlines() if shows_its_error(run, verdict) else []
+    if not lines or sanitizer_finding(run):
+        return []
+    line = next(filter(_EXCEPTION.search, reversed(lines)), lines[-1])
+    return [f"Its error: {line.strip()[:_ERROR_LENGTH].decode(errors='replace')}"]
 
 
 def overflowed_its_stack(run: Run) -> bool:

@@ -64,7 +64,8 @@ def test_a_checker_that_takes_any_other_word_for_no_is_still_used(judged):
 )
 def test_full_credit_is_what_the_answer_gets(judged, for_the_answer, for_the_output, code):
     source = f"""import sys
-said = {{"5\\n": {for_the_answer!r}, "6\\n": {for_the_output!r}}}.get(open(sys.argv[2]).read(), "wrong")
+words = {{"5\\n": {for_the_answer!r}, "6\\n": {for_the_output!r}}}
+said = words.get(open(sys.argv[2]).read(), "wrong")
 print(said, file=sys.stderr)
 sys.exit({{"p": 7, "o": 0, "w": 1}}[said[0]])"""
     assert judged("6", source).code == code

@@ -45,7 +45,7 @@ def test_a_class(graded):
         "e.cpp": ("AC", 100, "1\n4 2 3\n", 2, True),
         "f.cpp": ("AC", 100, "1\n4 2 3\n", 3, True),
     }
-    assert (result.code, "not a sandbox" in result.err) == (0, True)
+    assert (result.code, result.err) == (0, "")
 
 
 @pytest.mark.slow

@@ -2,7 +2,7 @@
 
 import pytest
 
-from verify.running import build, packs
+from verify.running import build, packs, tools
 from verify.running.model import MIB, Instrument, Limits
 from verify.running.pool import Pool
 from verify.running.recipe import BuildOptions
@@ -100,7 +100,7 @@ def test_the_header_is_precompiled_once_it_has_paid_and_a_spoilt_one_does_no_har
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setattr("verify.running.languages.precompiled._BUILDS_WITHOUT", 1)
     monkeypatch.setenv("CXXFLAGS", "-H")
-    used, run_tool = [], build.run_tool
+    used, run_tool = [], tools.run_tool
 
     def watched(command, *args):
         built, words = run_tool(command, *args)
@@ -111,7 +111,7 @@ def test_the_header_is_precompiled_once_it_has_paid_and_a_spoilt_one_does_no_har
         source = f"#include <bits/stdc++.h>\nint main() {{ std::cout << {number}; }}"
         return outputs(build.from_file(save("a.cpp", source), LIMITS), [0])
 
-    monkeypatch.setattr(build, "run_tool", watched)
+    monkeypatch.setattr(tools, "run_tool", watched)
     assert (output_of(1), output_of(2), used) == ([b"1"], [b"2"], [False, True])
     (header,) = tmp_path.glob("cache/fxx/*/bits/*.gch")
     with header.open("r+b") as file:

@@ -17,7 +17,8 @@ from verify.running.recipe import (
     run_tool,
     words_in,
 )
-from verify.running.sources import gather, named_from
+from verify.running.sandbox import installation
+from verify.running.sources import named_from
 
 _CPP_COMPILERS = "CXX", "g++", "c++", "clang++"
 _JUDGE = ["-O2", "-D__int64=long long", "-D_int64=long long"]
@@ -63,6 +64,8 @@ _NO_TESTLIB = (
     "Get testlib.h from github.com/MikeMirzayanov/testlib. Put it beside the source, "
     "or name its folder in CXXFLAGS=-I/that/folder."
 )
+# An absolute path among the flags, one to a line, as in `-I/opt/testlib`.
+_FLAGS_PATH = re.compile(r"(?m)^(?:-[\w-]+=?)?(/.*)")
 _INCLUDE = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*"([^"/\n][^"\n]*)"')
 _TYPE_WORDS = re.compile(r"(?:\b(?:long|double|int|signed|unsigned|const)\b[ \t]*)+")
 
@@ -87,7 +90,7 @@ def _recipe(
     dialects: list[str],
 ) -> Recipe:
     companions = [file for file in options.companions if file.suffix.lower().startswith(_OWN)]
-    found = gather(path, includes, options.classmates, companions)
+    found = options.sources(path, includes, companions)
     helpers = {name: _repaired(text) for name, text in found.helpers.items()}
     sources = replace(found, main=_repaired(found.main), helpers=helpers)
     text = "\n".join([sources.main, *helpers.values()])
@@ -152,9 +155,11 @@ def _recipe(
         sources,
         stages,
         program,
+        lambda: installation(compiler[0]),
         extras=extras | headers,
         shortcut=shortcut,
-        finish=_other_headers,
+        finish=lambda folder, _: _other_headers(folder),
+        tools_read=_FLAGS_PATH.findall("\n".join([*compiler[1:], *flags])),
         advice=advice,
     )
 

@@ -7,8 +7,17 @@ from pathlib import Path
 
 from verify.errors import CannotRun, DoesNotCompile
 from verify.running.model import Limits, Program
-from verify.running.recipe import NOT_CODE, BuildOptions, Recipe, find_tool, own_source, run_tool
-from verify.running.sources import gather, named_from
+from verify.running.recipe import (
+    NOT_CODE,
+    BuildOptions,
+    Recipe,
+    RunTool,
+    find_tool,
+    own_source,
+    run_tool,
+)
+from verify.running.sandbox import installation
+from verify.running.sources import named_from
 
 _JVM = (
     # The default collector alone would use up the memory limit.
@@ -32,8 +41,9 @@ _MAINS = (
 
 def recipe(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
     javac, java = find_tool(None, "javac"), find_tool(None, "java")
+    javap = find_tool(None, "javap", str(Path(os.path.realpath(javac[0])).with_name("javap")))
     companions = [file for file in options.companions if file.suffix == ".java"]
-    sources = gather(path, _classes_named, options.classmates, companions)
+    sources = options.sources(path, _classes_named, companions)
     outline, nested = NOT_CODE.sub(" ", sources.main), 1
     while nested:
         outline, nested = re.subn(r"\{[^{}]*\}", ";", outline)
@@ -43,11 +53,9 @@ def recipe(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
     jvm = [*java, *_JVM.split(), f"-Xmx{max(16, limits.megabytes)}m"]
     jvm += [] if options.file_io else ["-DONLINE_JUDGE=true"]
 
-    def list_classes(folder: Path) -> list[Path]:
-        beside_javac = os.path.join(os.path.dirname(os.path.realpath(javac[0])), "javap")
+    def list_classes(folder: Path, run: RunTool) -> list[Path]:
         classes = [f"./{each.relative_to(folder)}" for each in sorted(folder.rglob("*.class"))]
-        command = [*find_tool(None, "javap", beside_javac), *classes]
-        listing = _succeed(command, folder) if classes else ""
+        listing = _succeed([*javap, *classes], folder, run) if classes else ""
         (folder / _LISTING).write_bytes(listing.encode())
         return []
 
@@ -66,7 +74,14 @@ def recipe(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
     extras = {f"{_PACK}.java": own_source(f"{_PACK}.java")}
     stages = [[[*build, *extras], build]]
     return Recipe(
-        f"{stem}.java", sources, stages, program, _ENVIRONMENT, extras, finish=list_classes
+        f"{stem}.java",
+        sources,
+        stages,
+        program,
+        lambda: [file for tool in (javac, java, javap) for file in installation(tool[0])],
+        _ENVIRONMENT,
+        extras,
+        finish=list_classes,
     )
 
 
@@ -92,8 +107,8 @@ def _main_class(path: Path, stem: str, listing: str) -> str:
     raise DoesNotCompile(f"{path} has no `public static void main(String[] args)`")
 
 
-def _succeed(command: list[str], folder: Path) -> str:
-    started, words = run_tool(command, folder, _ENVIRONMENT)
+def _succeed(command: list[str], folder: Path, run: RunTool = run_tool) -> str:
+    started, words = run(command, folder, _ENVIRONMENT)
     if not started:
         raise CannotRun(f"{command[0]} could not be started: {words.strip()[:2000]}")
     return words

@@ -1,16 +1,19 @@
 """Python 3."""
 
+import json
 import re
 import shutil
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
+from verify.errors import CannotRun
 from verify.running.model import Limits, Program
 from verify.running.recipe import STEM, BuildOptions, Recipe, own_source, run_tool
-from verify.running.sources import Sources, gather
+from verify.running.sandbox import installation, installed_under
+from verify.running.sources import Sources
 
 _PACK = f"{STEM}_pack.py"
 _IMPORT = re.compile(r"(?:\bfrom[ \t]+(\.*)([\w.]*)[ \t]+)?\bimport\b[ \t]*(\([^)]*|[^\n;#]*)")
@@ -23,14 +26,18 @@ _PYTHON_2 = re.compile(
 
 def recipe(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
     python, name = _interpreter(shutil.which("python3")), f"{STEM}.py"
-    found = gather(path, imports, options.classmates)
+    found = options.sources(path, imports)
     helpers = {each: _as_utf8(text) for each, text in found.helpers.items()}
     sources = replace(found, main=_as_utf8(found.main), helpers=helpers)
 
     def program(folder: Path) -> Program:
         argv = [python, "-B", str(folder / name)]
         packed = [python, "-B", str(folder / _PACK), argv[-1], *_shareable(sources)]
-        return Program(str(path), argv, limits, start_cost=30, packed=packed)
+        # In a sandbox, HOME does not lead to the libraries of `pip install --user`.
+        environment = {"PYTHONUSERBASE": _places(python)[0]} if options.sandbox else {}
+        return Program(
+            str(path), argv, limits, environment=environment, start_cost=30, packed=packed
+        )
 
     def advice(complaint: str) -> str:
         is_old = _PYTHON_2.search(complaint)
@@ -38,7 +45,30 @@ def recipe(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
 
     check = [python, "-I", "-m", "py_compile", name]
     extras = {_PACK: own_source("packs.py")}
-    return Recipe(name, sources, [[check]], program, extras=extras, advice=advice)
+    tools = partial(files_of, python)
+    return Recipe(name, sources, [[check]], program, tools, extras=extras, advice=advice)
+
+
+def files_of(python: str) -> list[str]:
+    """The interpreter with its libraries, but not the projects that are installed as editable."""
+    _, user_site, prefix, base_prefix = _places(python)
+    return [
+        *installation(python),
+        *installed_under(prefix),
+        *installed_under(base_prefix),
+        user_site,
+    ]
+
+
+@cache
+def _places(python: str) -> list[str]:
+    places = "site.getuserbase(), site.getusersitepackages(), sys.prefix, sys.base_prefix"
+    ask = [python, "-I", "-c", f"import json, site, sys; print(json.dumps([{places}]))"]
+    works, said = run_tool(ask, Path("/"))
+    if not works:
+        raise CannotRun(f"{python} could not be started: {said.strip()[:2000]}")
+    found: list[str] = json.loads(said.splitlines()[-1])
+    return found
 
 
 def _shareable(sources: Sources) -> list[str]:
