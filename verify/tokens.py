@@ -62,6 +62,7 @@ class Spacing(Enum):
     ANY = ""
     LINES = "its line breaks differ, and this package's judge compares line by line"
     TRIMMED = "its spacing differs, and this package's judge ignores only trailing whitespace"
+    EXACT_LINES = "its spacing differs, and this package's judge ignores only the last line's end"
     EXACT = "its spacing differs, and this package's judge allows no change in it"
 
 
@@ -111,6 +112,8 @@ class Comparison:
             return (line[0].rstrip() for line in re.finditer(rb"\S[^\r\n]*", text))
         if self.spacing is Spacing.TRIMMED:
             return map(bytes.rstrip, io.BytesIO(text.rstrip()))
+        if self.spacing is Spacing.EXACT_LINES:
+            return (line.rstrip(b"\r\n") for line in io.BytesIO(text))
         return io.BytesIO(text)
 
     def _shape(self, line: bytes) -> int | bytes:

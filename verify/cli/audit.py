@@ -35,6 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_against(parser, "try these as well as the zoo's, or the package's own")
     problems.add_bounds(parser, are_stored=True)
     programs.add_limits(parser)
+    programs.add_python(parser)
     sandboxing.add_no_sandbox(parser, "a package's programs")
     parser.add_argument("--save", type=Path, metavar="DIR", help="write each test to add there")
     options.add_json(parser)
@@ -49,14 +50,17 @@ def run(args: Namespace) -> int:
         args.save.mkdir(parents=True, exist_ok=True)
     with (
         output.progress_bar() as progress,
-        problems.chosen(args, [args.data], audits=True) as chosen,
+        problems.chosen(args, [args.data], audits=True, progress=progress) as chosen,
     ):
+        defaults = chosen.limits
         found, problem = chosen.find_tests(args.data, None)
         limits = problem.limits.overridden(args.time_limit, args.memory_limit)
-        sandbox = sandboxing.for_others(args)
-        auditor = Auditor(problem, found, limits, bool(args.time_limit), progress, sandbox)
+        sandbox, building = sandboxing.for_others(args), programs.building(args, problem)
+        auditor = Auditor(
+            problem, found, limits, bool(args.time_limit), progress, sandbox, building
+        )
         result = auditor.audit(args.against)
-        notes = problem.notes()
+        notes = problem.notes() + report.package_notes(defaults, problem, found, args)
         if result.invalid and not result.legal and problem.rules.is_validator_built_in:
             notes.append(_ANOTHER_PROBLEM)
     survivors = [grade for grade in result.grades if grade.survives]

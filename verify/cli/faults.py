@@ -50,7 +50,9 @@ def replay(args: Namespace, command: str, own: Sequence[str], last: Sequence[str
     words += [word for each in args.bounds or () for word in ("--bounds", each)]
     words += ["--tests", problems.as_word(args.tests)] if args.tests else []
     words += ["--file-io", args.file_io] if args.file_io else []
-    flags = {"--sanitize": args.sanitize, "--32-bit": args.bits32}
+    words += ["--python", args.python] if args.python else []
+    flags = {"--ignore-unsupported": args.ignore_unsupported}
+    flags |= {"--sanitize": args.sanitize, "--32-bit": args.bits32}
     flags |= {"--sandbox": args.sandbox, "--no-sandbox": args.no_sandbox}
     return shlex.join([*words, *(flag for flag, given in flags.items() if given), *last])
 

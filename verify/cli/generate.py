@@ -17,7 +17,8 @@ from verify.engine.problem import (
 )
 from verify.formats import LAYOUTS
 from verify.formats.layout import Room
-from verify.formats.package import Package, full_score
+from verify.formats.package import Package
+from verify.formats.scoring import full_score
 from verify.formats.write import Target, beside
 from verify.jobs.generate import Generated, Request, generate
 from verify.jobs.opponents import Opponent, time_limits

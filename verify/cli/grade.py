@@ -6,6 +6,7 @@ network, and cannot see the answers, other students' work or your files.
 
 import os
 from argparse import ArgumentParser, Namespace
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,11 +15,11 @@ from verify import cli
 from verify.cli import options, output, problems, programs, report, sandboxing
 from verify.cli.sheet import Sheet
 from verify.engine.problem import Effort, Input, Problem
-from verify.errors import Refused
-from verify.formats.package import full_score
 from verify.jobs.grade import UNDECIDED, Exam, mark_all
 from verify.jobs.submissions import collect
+from verify.running.recipe import BuildOptions
 from verify.running.sandbox import require_available
+from verify.running.threads import Progress
 
 EXAMPLE = "fxx grade class.zip data --csv marks.csv"
 
@@ -44,53 +45,64 @@ def run(args: Namespace) -> int:
     programs.require_support("grade")
     if not args.no_sandbox:
         require_available("the submissions")
-    with problems.chosen(args, [args.data], bool(args.reference or args.generator)) as problem:
-        return _graded(args, problem)
+    searches = bool(args.reference or args.generator)
+    with ExitStack() as stack:
+        with output.progress_bar() as progress:
+            chosen = problems.chosen(args, [args.data], searches, progress=progress)
+            sheet, code = _graded(args, stack.enter_context(chosen), stack, progress)
+        for path, write in (args.csv, sheet.write_csv), (args.html, sheet.write_page):
+            if path and not output.attempt(partial(write, path), f"{path} could not be written"):
+                code = cli.NOT_DONE
+        output.emit(args.json, sheet.data(), sheet.lines())
+    return code
 
 
-def _graded(args: Namespace, problem: Problem[Input]) -> int:
+def _graded(
+    args: Namespace, problem: Problem[Input], stack: ExitStack, progress: Progress
+) -> tuple[Sheet, int]:
+    """With the exit code. The page shows the sources, and a zip's last as long as the stack."""
     defaults = problem.limits
     found, problem = problem.find_tests(args.data, None)
     notes = list(filter(None, (problem.read(test).note for test in found.tests)))
-    if found.unscored:
-        raise Refused(f"{args.data}: {found.unscored}")
+    notes += [f"No scores: {found.unscored}."] if found.unscored else []
     notes += report.illegal_notes(problem, found.tests) if found.programs else []
-    notes += report.limits_notes(defaults, found.settings, args)
+    notes += report.package_notes(defaults, problem, found, args)
     # A fault in the problem's own parts is better found now.
     if not problem.search(0, Effort.SHORT).core and not args.plain:
         notes.append("No stress test was run: that needs make_input, and a reference or `check`.")
-    limits = problem.limits.overridden(args.time_limit, args.memory_limit)
-    exam = Exam(problem, found.tests, found.weights(), limits, args.file_io)
-    with collect(args.submissions, _task_names(args)) as handed, output.progress_bar() as progress:
-        given = [args.submissions, args.data, *(each.source for each in handed.submissions)]
-        given += problems.paths(args).values()
-        given += found.paths()
-        given += (path for each in handed.submissions for path in each.companions)
-        for flag, path in ("--csv", args.csv), ("--html", args.html):
-            inputs = (each for each in given if isinstance(each, Path) and each.exists())
-            output.require_writable(flag, path, inputs, "a submission or a test")
-        notes += [f"{each.name}: {each.note}" for each in handed.submissions if each.note]
-        if sandbox := sandboxing.for_others(args):
-            sandbox = sandbox.hiding(found.paths()).within(handed.root)
-        exam = replace(exam, classmates=handed.paths, sandbox=sandbox)
-        marks = mark_all(handed.submissions, exam, progress)
-        skipped = handed.skipped | {str(args.data / n): why for n, why in found.skipped.items()}
-        notes += problem.notes()
-        sheet = Sheet(marks, found.subtasks, full_score(exam.weights), handed.root, notes, skipped)
-        written = True
-        # The page shows the sources, and a zip's are gone after this.
-        for path, write in (args.csv, sheet.write_csv), (args.html, sheet.write_page):
-            if path:
-                written &= output.attempt(partial(write, path), f"{path} could not be written")
-    output.emit(args.json, sheet.data(), sheet.lines())
-    if not written or any(each.problem_failed for each in marks):
-        return cli.NOT_DONE
-    return cli.UNDECIDED if any(each.verdict == UNDECIDED for each in marks) else cli.HOLDS
+    building = programs.building(args, problem)
+    handed = stack.enter_context(collect(args.submissions, _task_names(args, building)))
+    given = [args.submissions, args.data, *(each.source for each in handed.submissions)]
+    given += [*problems.paths(args).values(), *found.paths()]
+    given += (path for each in handed.submissions for path in each.companions)
+    for flag, path in ("--csv", args.csv), ("--html", args.html):
+        inputs = (each for each in given if isinstance(each, Path) and each.exists())
+        output.require_writable(flag, path, inputs, "a submission or a test")
+    notes += [f"{each.name}: {each.note}" for each in handed.submissions if each.note]
+    if sandbox := sandboxing.for_others(args):
+        sandbox = sandbox.hiding(found.paths()).within(handed.root)
+    exam = Exam(
+        problem,
+        found.tests,
+        () if found.unscored else found.weights(),
+        problem.limits.overridden(args.time_limit, args.memory_limit),
+        replace(building, classmates=handed.paths, sandbox=sandbox),
+        found.is_pass_fail,
+        found.missing,
+    )
+    marks = mark_all(handed.submissions, exam, progress)
+    skipped = handed.skipped | {str(args.data / n): why for n, why in found.skipped.items()}
+    sheet = Sheet(marks, found, handed.root, notes + problem.notes(), skipped)
+    if any(each.problem_failed for each in marks):
+        return sheet, cli.NOT_DONE
+    is_undecided = found.unscored or any(each.verdict == UNDECIDED for each in marks)
+    return sheet, cli.UNDECIDED if is_undecided else cli.HOLDS
 
 
-def _task_names(args: Namespace) -> list[str]:
+def _task_names(args: Namespace, building: BuildOptions) -> list[str]:
     """What a student may have called the program or its folder, the likeliest first."""
-    names = [args.file_io, None if problems.is_custom(args, [args.data]) else "fxx"]
+    file = building.file_io and Path(building.file_io.input).stem
+    names = [file or None, None if problems.is_custom(args, [args.data]) else "fxx"]
     if args.problem:
         is_generic = args.problem.stem == "problem"
         names.append(args.problem.absolute().parent.name if is_generic else args.problem.stem)

@@ -13,11 +13,13 @@ from typing import Any
 from verify import cli
 from verify.cli import options, output, problems, programs, report
 from verify.engine.problem import Input, Test
+from verify.engine.pypy import pypy_notes
 from verify.engine.sanitizers import undefined_behaviour
 from verify.engine.trials import Judge, Trial, mark
 from verify.errors import Refused
-from verify.formats.package import full_score, score
-from verify.formats.read import StoredTest, is_one_file
+from verify.formats.read import is_one_file
+from verify.formats.scoring import Award, full_score, score
+from verify.formats.stored import StoredTest, TestSet
 from verify.running.pool import Pool
 from verify.running.verdicts import Verdict, crash_note
 from verify.text import columns, counted, one_line
@@ -41,7 +43,8 @@ def run(args: Namespace) -> int:
         raise Refused("give a SOLUTION file or --cmd 'COMMAND', and the TESTS")
     if args.cmd and args.solution and not args.answer and is_one_file(args.data):
         args.solution, args.data, args.answer = None, args.solution, args.data
-    results, failures, first, unjudged = [], 0, None, []
+    results, failures, first, unjudged = [], [], None, []
+    awards: dict[str, Award] = {}
     rows: list[tuple[str, ...]] = []
     notes: list[str] = []
 
@@ -51,13 +54,13 @@ def run(args: Namespace) -> int:
         return usable
 
     with output.progress_bar() as progress, Pool() as pool, ExitStack() as stack:
-        chosen = stack.enter_context(problems.chosen(args, [args.data]))
+        chosen = stack.enter_context(problems.chosen(args, [args.data], progress=progress))
         defaults = chosen.limits
         found, problem = chosen.find_tests(args.data, args.answer)
         tests: Iterator[Test[Any]] = map(read, found.tests)
         # If they are of no use, the first is likely to show it, and sooner than a build.
         tests = chain([next(tests)], tests)
-        builds = programs.builds(args, problem.limits, progress, found.paths())
+        builds = programs.builds(args, problem, progress, found.paths())
         # Outputs can be large, so only the first failure is kept whole.
         judge = Judge(problem, pool)
         for test, trial in zip(found.tests, mark(judge, builds, tests), strict=True):
@@ -65,7 +68,8 @@ def run(args: Namespace) -> int:
             name, cost = test.input.name, report.cost(trial.run.cpu_seconds, trial.run.peak_bytes)
             rows.append((name, trial.verdict.value, *cost))
             results.append(_as_json(name, trial))
-            failures += trial.failed
+            failures += [test] * trial.failed
+            awards |= {name: award} if (award := trial.award()) else {}
             if trial.verdict is Verdict.UNDECIDED:
                 unjudged.append(f"{name}: {' '.join(trial.causes())}")
             if trial.failed and not first:
@@ -75,37 +79,48 @@ def run(args: Namespace) -> int:
         verdict, summary = Verdict.AC, [f"AC on {total}."]
         if first:
             name, trial, its_json = first
-            its_json["notes"] = causes = _causes(judge, trial)
-            verdict, summary = (
-                trial.verdict,
-                _describe(name, trial, causes, f"{failures} of {total}"),
+            which = "that test" if len(failures) == 1 else "those tests"
+            causes = _causes(judge, trial) + pypy_notes(
+                judge, trial, map(problem.read, failures), which
             )
+            its_json["notes"], verdict = causes, trial.verdict
+            summary = _describe(name, trial, causes, f"{len(failures)} of {total}")
         elif unjudged:
             verdict = Verdict.UNDECIDED
-            summary = [
-                f"UNDECIDED: {len(unjudged)} of {total} tested only time, memory and crashes.",
-                unjudged[0],
-            ]
-        notes += problem.notes()
-    notes += report.limits_notes(defaults, found.settings, args)
-    if unscored := found.unscored or (unjudged and "some outputs could not be judged"):
-        notes.append(f"No score: {unscored}.")
-    passed = {row[0] for row in rows if row[1] == "AC"}
-    points = None if unscored else score(found.weights(), passed)
-    if found.subtasks and not unscored:
-        earned = " + ".join(str(score([each], passed)) for each in found.subtasks)
-        notes.append(f"Score: {points} of {full_score(found.subtasks)} ({earned}).")
+            summary = [f"UNDECIDED: {len(unjudged)} of {total} could not be judged.", unjudged[0]]
+        elif found.missing:
+            verdict, summary = (
+                Verdict.UNDECIDED,
+                [f"UNDECIDED: it passes {total}, but {found.missing}."],
+            )
+        notes += problem.notes() + report.package_notes(defaults, problem, found, args)
+    passed, points = {row[0] for row in rows if row[1] == "AC"}, None
+    is_open = unjudged and not (first and found.is_pass_fail)
+    if unscored := found.unscored or (is_open and "some tests could not be judged"):
+        notes += [f"No score: {unscored}."] if first or unscored != found.missing else []
+    else:
+        points = score(found.weights(), passed, awards)
+        notes += _score_notes(found, passed, awards)
     notes += report.skipped_lines(found.skipped) + ([] if first else report.pass_notes(builds[0]))
     data = {
         "verdict": verdict.value,
         "tests": results,
         "score": points,
+        "time_limit_ms": builds[0].limits.milliseconds,
         "subtasks": report.subtasks_json(found.subtasks),
         "notes": notes,
         "skipped": report.skipped_json(found.skipped),
     }
     output.emit(args.json, data, [*columns(rows), "", *summary, *notes])
-    return cli.FAULT if first else cli.UNDECIDED if unjudged else cli.HOLDS
+    return cli.FAULT if first else cli.HOLDS if verdict is Verdict.AC else cli.UNDECIDED
+
+
+def _score_notes(found: TestSet, passed: set[str], awards: dict[str, Award]) -> list[str]:
+    weights = found.weights()
+    words = f"Score: {score(weights, passed, awards)} of {full_score(weights)}"
+    if found.subtasks:
+        return [f"{words} ({' + '.join(str(score([each], passed, awards)) for each in weights)})."]
+    return [f"{words}."] if found.shares and found.programs else []
 
 
 def _as_json(name: str, trial: Trial[Input]) -> dict[str, object]:

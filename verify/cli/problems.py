@@ -13,8 +13,10 @@ from typing import Any
 from verify.cli import sandboxing
 from verify.engine.problem import Problem
 from verify.errors import Refused
-from verify.formats.read import is_icpc_package, read_any
+from verify.formats.read import Reading, Recognise, read_tests
+from verify.formats.stored import TestSet
 from verify.hdu5945.bounds import STATEMENT, Bounds, parse_condition
+from verify.running.threads import Progress, silent
 from verify.tokens import Spacing
 
 _PATHS = ("problem", "generator", "reference", "checker", "validator")
@@ -52,6 +54,11 @@ def add_arguments(parser: ArgumentParser, plain: bool = False, generator: bool =
     add("--tolerance", type=tolerance, metavar="EPS", help="the absolute or relative error allowed")
     add("--absolute-tolerance", type=tolerance, metavar="EPS", help="the same, but absolute only")
     add("--ignore-case", action=BooleanOptionalAction, help="whether `No` is right for `NO`")
+    parser.add_argument(
+        "--ignore-unsupported",
+        action="store_true",
+        help="go on without the settings of a package that fxx does not support",
+    )
     if plain:
         add("--plain", action="store_true", help="only compare with the answer files")
 
@@ -101,15 +108,15 @@ def as_word(value: object) -> str:
 def is_custom(
     args: Namespace, tests: Iterable[Path | None] = (), shrinks: bool = False, audits: bool = False
 ) -> bool:
-    """`tests` may be a package of another problem. For `shrink` and `audit`, less will do."""
+    """`tests` may be of another problem. For `shrink` and `audit`, less will do."""
     is_plain, given, tests = vars(args).get("plain"), paths(args).keys(), [*filter(None, tests)]
     if is_plain and given - {"checker", "validator"}:
         raise Refused("--plain does not go with --problem, --generator or --reference")
     has_option = (shrinks or audits) and replay_words(args)
     custom = bool(is_plain or given & {"problem", "generator"} or has_option)
-    telling = (e for e in tests if is_icpc_package(e) or (shrinks and e == args.tests))
-    custom = custom or not all(map(_are_the_games, telling))
-    custom = custom or (audits and not args.bounds and any(map(_are_anothers, tests)))
+    custom = custom or any(
+        _are_anothers(args, each, shrinks and each == args.tests) for each in tests
+    )
     if not custom and (words := replay_words(args)):
         raise Refused(f"{words[0]} is for another problem than HDU 5945: see --problem in --help")
     for flag in "bounds", "subtask":
@@ -120,18 +127,24 @@ def is_custom(
     return custom
 
 
-def _are_the_games(tests: Path) -> bool:
-    from verify.hdu5945 import stored
+def _are_anothers(args: Namespace, tests: Path, are_samples: bool) -> bool:
+    from verify.custom import stored as anothers
+    from verify.hdu5945 import stored as games
 
-    return stored.are_the_games(read_any(tests, None, stored.recognise).tests)
+    def read(recognise: Recognise) -> TestSet | None:
+        with suppress(Refused):  # Whichever problem it is will say so.
+            return read_tests(tests, recognise, None, Reading(ignores_unsupported=True))
+        return None
 
-
-def _are_anothers(tests: Path) -> bool:
-    from verify.hdu5945 import stored
-
-    with suppress(Refused):  # Whichever problem it is will say so.
-        return stored.are_anothers(read_any(tests, None, stored.recognise).tests)
-    return False
+    if not (found := read(games.recognise) or read(anothers.recognise)):
+        return False
+    every, programs = (found.whole or found).tests, found.programs
+    if programs and (programs.unmade or programs.has_includes):
+        return True
+    # A package with programs of its own, or samples that `shrink` is given, need less proof.
+    if programs or are_samples:
+        return not games.are_the_games(every)
+    return not vars(args).get("bounds") and games.are_anothers(every)
 
 
 @contextmanager
@@ -141,17 +154,28 @@ def chosen(
     searches: bool = False,
     shrinks: bool = False,
     audits: bool = False,
+    progress: Progress = silent,
 ) -> Iterator[Problem[Any]]:
     """`searches` if the command cannot do without new inputs."""
+    # `generate` only takes the tests of --tests, and judges nothing by their package's rules.
+    judges = "time_limit" in args
+    reading = Reading(args.ignore_unsupported, looks_above=judges)
     if is_custom(args, tests, shrinks, audits):
         from verify.custom.parts import Options
         from verify.custom.problem import opened
 
         needs_answers = vars(args).get("plain", False) and not shrinks
         others = vars(args).get("jobs"), vars(args).get("solution"), shrinks, audits
-        sandbox = sandboxing.for_others(args)
         options = Options(
-            paths(args), _generator(args)[1:], _comparing(args), needs_answers, *others, sandbox
+            paths(args),
+            _generator(args)[1:],
+            _comparing(args),
+            needs_answers,
+            *others,
+            sandbox=sandboxing.for_others(args),
+            reading=reading,
+            derives_time_limit=judges and not args.time_limit,
+            progress=progress,
         )
         with opened(options) as problem:
             if searches:
@@ -163,7 +187,8 @@ def chosen(
 
         conditions = vars(args).get("bounds")
         bounds = None if conditions is None else parse_condition(",".join(conditions))
-        game = Game(bounds, _subtasks(vars(args).get("subtask", []), bounds or STATEMENT))
+        subtasks = _subtasks(vars(args).get("subtask", []), bounds or STATEMENT)
+        game = Game(bounds, subtasks, reading=reading)
         require_proved()  # Every verdict rests on the interval solver's answers.
         yield game
 

@@ -10,11 +10,19 @@ from pathlib import Path
 from verify import custom
 from verify.cli import options, sandboxing
 from verify.cli.output import warn
+from verify.engine.problem import Input, Problem
 from verify.errors import Refused
 from verify.hdu5945 import bounds
 from verify.running import build, system
 from verify.running.languages import is_c_family
-from verify.running.model import MAX_MEGABYTES, MAX_MILLISECONDS, DefaultLimits, Instrument, Program
+from verify.running.model import (
+    FILE_NAME,
+    MAX_MEGABYTES,
+    MAX_MILLISECONDS,
+    FileNames,
+    Instrument,
+    Program,
+)
 from verify.running.recipe import BuildOptions
 from verify.running.threads import Progress, Threads
 
@@ -45,14 +53,30 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def add_rules(parser: ArgumentParser) -> None:
     def name(text: str) -> str:
-        if not re.fullmatch(r"\w[\w.-]{0,99}", text) or text.endswith((".in", ".out")):
+        if not re.fullmatch(FILE_NAME, text) or text.endswith((".in", ".out")):
             raise ArgumentTypeError("give a plain name, such as game for game.in and game.out")
         return text
 
     add_limits(parser)
+    add_python(parser)
     parser.add_argument(
         "--file-io", type=name, metavar="NAME", help="programs read NAME.in and write NAME.out"
     )
+
+
+def add_python(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--python",
+        metavar="COMMAND",
+        help="runs Python solutions (default: pypy3 for an ICPC package, otherwise python3)",
+    )
+
+
+def building(args: Namespace, problem: Problem[Input]) -> BuildOptions:
+    """The problem's own way to build a solution, except where an option overrides that."""
+    own, name = problem.building, vars(args).get("file_io")
+    file_io = FileNames.of(name) if name else own.file_io
+    return replace(own, file_io=file_io, python=args.python or own.python)
 
 
 def add_limits(parser: ArgumentParser) -> None:
@@ -83,15 +107,18 @@ def require_support(command: str) -> None:
 
 
 def builds(
-    args: Namespace, defaults: DefaultLimits, progress: Progress, tests: Iterable[Path]
+    args: Namespace, problem: Problem[Input], progress: Progress, tests: Iterable[Path]
 ) -> list[Program]:
     """The plain build, and after it the sanitized one if there is one."""
     if (args.solution is None) == (not args.cmd):
         raise Refused("give either a SOLUTION file or --cmd 'COMMAND'")
-    if args.cmd and args.file_io:
-        raise Refused("--file-io needs a SOLUTION file: runs of --cmd share the current folder")
-    plain = BuildOptions(args.file_io, sandbox=sandboxing.for_the_solution(args, tests))
-    limits = defaults.overridden(args.time_limit, args.memory_limit).of(args.solution)
+    plain = replace(building(args, problem), sandbox=sandboxing.for_the_solution(args, tests))
+    if args.cmd and plain.file_io:
+        what = "--file-io" if args.file_io else "the package uses files for input or output, which"
+        raise Refused(f"{what} needs a SOLUTION file: runs of --cmd share the current folder")
+    if args.cmd and plain.included:
+        raise Refused("the package adds files to each solution, which needs a SOLUTION file")
+    limits = problem.limits.overridden(args.time_limit, args.memory_limit).of(args.solution)
     progress("compiling", 0)
     if args.cmd or not is_c_family(args.solution):
         for flag, wanted in ("--sanitize", args.sanitize), ("--32-bit", args.bits32):

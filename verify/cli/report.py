@@ -5,9 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from verify.engine.problem import Flaw, Input, Problem
 from verify.engine.trials import Trial
-from verify.formats.layout import Settings
-from verify.formats.package import Subtask, full_score
-from verify.formats.read import StoredTest
+from verify.formats.scoring import Subtask, full_score
+from verify.formats.stored import StoredTest, TestSet
 from verify.running.model import MIB, DefaultLimits, Program
 from verify.running.verdicts import Verdict, shows_its_error
 from verify.text import MAX_QUOTED, Row, clipped, decoded, labelled
@@ -62,18 +61,19 @@ def stderr_rows(trial: Trial[Input]) -> list[Row]:
     return labelled("stderr", [clipped(line) for line in lines[-_STDERR_LINES:]])
 
 
-def limits_notes(defaults: DefaultLimits, settings: Settings, args: Namespace) -> list[str]:
-    """If a package's limits have replaced the problem's, and no option has replaced those."""
+def package_notes(
+    defaults: DefaultLimits, problem: Problem[Input], found: TestSet, args: Namespace
+) -> list[str]:
+    """On what was ignored, and on the limits if the package has changed the `defaults`."""
+    notes = [f"Ignored, so the judge's verdict may differ: {each}." for each in found.ignored]
     old, new = (
         each.overridden(args.time_limit, args.memory_limit).usual
-        for each in (defaults, settings.limits(defaults))
+        for each in (defaults, problem.limits)
     )
-    if old == new:
-        return []
-    note = (
-        f"With the package's settings, the limits are {new.milliseconds} ms and {new.megabytes} MB."
-    )
-    return [note if settings.milliseconds or args.time_limit else f"{note} It gives no time limit."]
+    if (old.milliseconds, old.megabytes) != (new.milliseconds, new.megabytes):
+        limits = f"{new.milliseconds} ms and {new.megabytes} MB"
+        notes.append(f"With the package's settings, the limits are {limits}.")
+    return notes
 
 
 def illegal_notes(problem: Problem[Input], tests: Iterable[StoredTest]) -> list[str]:

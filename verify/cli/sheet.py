@@ -13,9 +13,10 @@ from posixpath import splitext
 
 from verify.cli import report
 from verify.errors import Refused
-from verify.formats.package import Subtask, full_score, score
+from verify.formats.scoring import full_score, score
+from verify.formats.stored import TestSet
 from verify.formats.write import beside
-from verify.jobs.grade import Mark, groups
+from verify.jobs.grade import UNDECIDED, Mark, groups
 from verify.running import sources
 from verify.running.languages import language_of
 from verify.text import (
@@ -43,23 +44,30 @@ class Sheet:
     def __init__(
         self,
         marks: Sequence[Mark],
-        subtasks: Sequence[Subtask],
-        full_score: float,
+        found: TestSet,
         root: Path,
         notes: list[str],
         skipped: Mapping[str, str],
     ) -> None:
-        self._marks, self._subtasks, self._full_score = marks, subtasks, full_score
+        self._marks, self._subtasks = marks, () if found.unscored else found.subtasks
+        self._full_score = None if found.unscored else full_score(found.weights())
+        # Where the score is all or nothing, the sheet also says how many of the tests passed.
+        self._tests = len(found.tests) if found.is_pass_fail else 0
         self._root, self._notes, self._skipped = root, notes, skipped
         self._groups = groups(marks)
         self._numbers = {id(m): n for n, group in enumerate(self._groups, 1) for m in group}
         self._stems = Counter(map(_stem, marks))
-        self._subtask_names = [f"subtask {n}" for n in range(1, len(subtasks) + 1)]
+        self._subtask_names = [f"subtask {n}" for n in range(1, len(self._subtasks) + 1)]
+
+    @property
+    def _counts(self) -> list[str]:
+        return ["tests passed"] if self._tests else []
 
     def data(self) -> dict[str, object]:
         return {
             "submissions": list(map(self._as_json, self._marks)),
             "full_score": self._full_score,
+            "tests": self._tests or None,
             "subtasks": report.subtasks_json(self._subtasks),
             "notes": self._notes,
             "skipped": report.skipped_json(self._skipped),
@@ -67,7 +75,16 @@ class Sheet:
 
     def lines(self) -> list[str]:
         numbers = [f"#{n}" for n in range(1, len(self._subtasks) + 1)]
-        headings = ["submission", "verdict", "score", *numbers, "time", "memory", "mistake"]
+        headings = [
+            "submission",
+            "verdict",
+            "score",
+            *numbers,
+            *self._counts,
+            "time",
+            "memory",
+            "mistake",
+        ]
         lines = columns([headings, *map(self._row, self._marks)])
         for heading, body in self._sections():
             lines += ["", heading, *(f"  {line}" for line in body)]
@@ -78,14 +95,13 @@ class Sheet:
         # All is quoted, since some spreadsheets split at semicolons.
         writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
         subtasks = [each.replace(" ", "_") for each in self._subtask_names]
-        writer.writerow(["solution", "verdict", "score", *subtasks, *_CSV_TAIL])
+        tail = [*_CSV_TAIL, *(each.replace(" ", "_") for each in self._counts)]
+        writer.writerow(["solution", "verdict", "score", *subtasks, *tail])
         for mark in self._marks:
             row = self._as_json(mark)
             if len(str(row["input"])) > _MAX_CELL:
                 row["input"] = f"see {_saved_input(mark, path)}"
-            cells = [
-                _cell(row[key], _MAX_NOTES if key == "notes" else _MAX_CELL) for key in _CSV_TAIL
-            ]
+            cells = [_cell(row[key], _MAX_NOTES if key == "notes" else _MAX_CELL) for key in tail]
             name = _cell(row["name"], _MAX_CELL)
             writer.writerow([name, mark.verdict, mark.score, *self._points(mark), *cells])
         # Without the BOM, Excel reads it in the system's own encoding.
@@ -102,8 +118,9 @@ class Sheet:
             summary=map(printable, self._summary()),
             headings=[
                 "verdict",
-                f"score ({self._full_score})",
+                "score" if self._full_score is None else f"score ({self._full_score})",
                 *subtasks,
+                *self._counts,
                 "time",
                 "memory",
                 "mistake",
@@ -139,10 +156,18 @@ class Sheet:
         cost = report.cost(*mark.cost) if mark.cost else ("", "")
         mistake = str(self._numbers.get(id(mark), "")) + (f" ({_FLAG})" if mark.flagged else "")
         points = ("" if each is None else str(each) for each in (mark.score, *self._points(mark)))
-        return [self._shown_name(mark), mark.verdict, *points, *cost, mistake]
+        count = "" if (passed := self._passed(mark)) is None else f"{passed} of {self._tests}"
+        counts = [count for _ in self._counts]
+        return [self._shown_name(mark), mark.verdict, *points, *counts, *cost, mistake]
+
+    def _passed(self, mark: Mark) -> int | None:
+        return len(mark.passed) if self._tests and mark.verdict != UNDECIDED else None
 
     def _points(self, mark: Mark) -> list[float | None]:
-        return [None if mark.score is None else score([s], mark.passed) for s in self._subtasks]
+        return [
+            None if mark.score is None else score([s], mark.passed, mark.awards)
+            for s in self._subtasks
+        ]
 
     def _sections(self) -> Iterator[tuple[str, list[str]]]:
         """Each mistake, and each submission that has notes of its own."""
@@ -163,7 +188,8 @@ class Sheet:
 
     def _summary(self) -> list[str]:
         scores = [each.score for each in self._marks if each.score is not None]
-        graded = f"Graded {len(scores)} of {counted(len(self._marks), 'submission')}."
+        decided = sum(each.verdict != UNDECIDED for each in self._marks)
+        graded = f"Graded {decided} of {counted(len(self._marks), 'submission')}."
         mean = (
             f" Mean score {sum(scores) / len(scores):.1f} of {self._full_score}." if scores else ""
         )
@@ -176,6 +202,7 @@ class Sheet:
             "verdict": mark.verdict,
             "score": mark.score,
             "subtask_scores": self._points(mark),
+            "tests_passed": self._passed(mark),
             **_NOTHING,
             **(report.cost_json(*mark.cost) if mark.cost else {}),
             "group": self._numbers.get(id(mark)),

@@ -1,8 +1,8 @@
 """Find a test that a solution fails, and cut it down to a few numbers.
 
-The input's format is inferred from the tests. An ICPC package brings its own
-reference and validators. They run in a sandbox, and the solution does
-only with --sandbox.
+The input's format is inferred from the tests. An ICPC or Polygon package brings
+its own reference and validators. They run in a sandbox, and the solution
+does only with --sandbox.
 """
 
 import time
@@ -15,8 +15,7 @@ from verify.cli import faults, options, output, problems, programs, report
 from verify.engine.problem import Input
 from verify.engine.trials import Judge
 from verify.errors import Refused
-from verify.formats import icpc
-from verify.formats.read import TestSet
+from verify.formats.stored import TestSet
 from verify.jobs.shrink import Shrunk, shrink
 from verify.running.pool import Pool
 from verify.text import counted
@@ -43,47 +42,52 @@ def run(args: Namespace) -> int:
     programs.require_support("shrink")
     if args.solution is None and not args.cmd:
         raise Refused("give a SOLUTION file or --cmd 'COMMAND', and the TESTS")
-    # A test that lies in a package has all that the package brings.
-    more = args.tests or icpc.package_above(args.data)
+    more = args.tests
     with output.progress_bar() as progress, Pool(args.jobs) as pool, ExitStack() as stack:
         pool.start()
-        chosen = stack.enter_context(problems.chosen(args, [args.data, more], shrinks=True))
+        chosen = stack.enter_context(
+            problems.chosen(args, [args.data, more], shrinks=True, progress=progress)
+        )
         defaults = chosen.limits
         samples = chosen.find_tests(more, None)[0] if more else TestSet([], {})
         found, problem = chosen.find_tests(args.data, None)
         given = [args.data, *filter(None, [more]), *found.paths(), *samples.paths()]
-        builds, judge = programs.builds(args, problem.limits, progress, given), Judge(problem, pool)
+        builds, judge = programs.builds(args, problem, progress, given), Judge(problem, pool)
         faults.require_room(args, builds[0], given)
         for test in samples.tests:
-            if not samples.programs or icpc.is_sample(test.input.name):
+            if test.is_sample or not (samples.programs and samples.programs.submissions):
                 problem.admit(test)
         started = time.monotonic()
         result = shrink(judge, builds, found.shortest_first(), args.seconds, progress)
         seconds = time.monotonic() - started
         findings = [result.finding] if result.finding else []
         shown = faults.Report(args, judge, findings, may_run=not result.is_interrupted)
-        settings = samples.settings if samples.programs else found.settings
-        notes = result.notes + report.limits_notes(defaults, settings, args)
+        ruling = samples if samples.programs else found
+        notes = result.notes + report.package_notes(defaults, problem, ruling, args)
         notes += report.skipped_lines(found.skipped) + problem.notes()
+    doubt = _doubt(result, found.missing)
     own = [problems.as_word(args.data), *problems.replay_words(args), *["--plain"] * args.plain]
     own += ["--seconds", f"{args.seconds:g}"] if args.seconds != _SECONDS else []
     code = shown.emit(
         f"fxx shrink: {builds[0].name}",
         f"from {result.test} in {seconds:.1f} s",
-        _describe_pass(result),
+        doubt or [_describe_pass(result)],
         notes + ([] if findings else report.pass_notes(builds[0])),
         faults.replay(args, "shrink", own),
         {
-            "verdict": "UNDECIDED" if result.unanswered else "AC",
+            "verdict": "UNDECIDED" if doubt else "AC",
             "files": result.files,
             "unanswered": result.unanswered,
             "test": result.test,
         },
     )
-    return cli.UNDECIDED if code == cli.HOLDS and result.unanswered else code
+    return cli.UNDECIDED if code == cli.HOLDS and doubt else code
 
 
-def _describe_pass(result: Shrunk[Input]) -> list[str]:
+def _doubt(result: Shrunk[Input], missing: str | None) -> list[str]:
+    """Why it is no pass if no test fails."""
+    if result.slow:
+        return [f"UNDECIDED: no test is known to fail. {result.slow}"]
     if result.unanswered:
         tests = f"{result.unanswered:,} of the {result.files:,} tests" * (result.files > 1)
         return [
@@ -91,6 +95,10 @@ def _describe_pass(result: Shrunk[Input]) -> list[str]:
             "The solution did not crash or go over a limit.",
             "Add an answer file, or give a --reference that can solve the test in 10 s.",
         ]
+    return [f"UNDECIDED: it fails no test that is there, but {missing}."] if missing else []
+
+
+def _describe_pass(result: Shrunk[Input]) -> str:
     if result.files == 1:
-        return ["Nothing to shrink: it does not fail the test."]
-    return [f"Nothing to shrink: it fails none of the {counted(result.files, 'test')}."]
+        return "Nothing to shrink: it does not fail the test."
+    return f"Nothing to shrink: it fails none of the {counted(result.files, 'test')}."

@@ -15,8 +15,9 @@ from verify.engine.problem import Input
 from verify.engine.rounds import HARD_CAP_SECONDS
 from verify.engine.search import DEFAULT_SECONDS, stress
 from verify.engine.tally import Stress
-from verify.engine.trials import Judge
-from verify.formats.read import TestSet
+from verify.engine.trials import Finding, Judge
+from verify.errors import Undecided
+from verify.formats.stored import TestSet
 from verify.running.model import Program
 from verify.running.pool import Pool
 from verify.text import counted
@@ -41,11 +42,13 @@ def run(args: Namespace) -> int:
     programs.require_support("stress")
     with output.progress_bar() as progress, Pool(args.jobs) as pool, ExitStack() as stack:
         pool.start()
-        problem = stack.enter_context(problems.chosen(args, [args.tests], searches=True))
+        problem = stack.enter_context(
+            problems.chosen(args, [args.tests], searches=True, progress=progress)
+        )
         defaults, stored = problem.limits, TestSet([], {})
         if args.tests:
             stored, problem = problem.find_tests(args.tests, None)
-        builds = programs.builds(args, problem.limits, progress, stored.paths())
+        builds = programs.builds(args, problem, progress, stored.paths())
         judge = Judge(problem, pool)
         faults.require_room(args, builds[0], [args.tests, *stored.paths()] if args.tests else [])
         for number, test in enumerate(stored.shortest_first()):
@@ -55,11 +58,12 @@ def run(args: Namespace) -> int:
         result = stress(
             judge, builds, args.seconds, args.seed, progress=progress, every=args.all, tests=tests
         )
+        result.findings = _certain(result.findings)
         progress("finding the reason", 0)
         result.findings = problem.explain(judge, result.findings)
         found = faults.Report(args, judge, result.findings)
         notes, covered = result.search.summary(result)
-        notes += report.limits_notes(defaults, stored.settings, args)
+        notes += report.package_notes(defaults, problem, stored, args)
         notes += report.skipped_lines(stored.skipped) + problem.notes()
         slowest = "" if result.slowest is None else result.search.in_words(result.slowest)
     if not result.findings:
@@ -80,6 +84,16 @@ def run(args: Namespace) -> int:
     title, passed = f"fxx stress: {builds[0].name}", _describe_pass(result, args.seed)
     code = found.emit(title, work, passed, notes, _replay(args, result), data)
     return cli.UNDECIDED if code == cli.HOLDS and result.doubt else code
+
+
+def _certain(findings: list[Finding[Input]]) -> list[Finding[Input]]:
+    """Without the TLEs that may be none on the judge. It raises if that leaves no finding."""
+    certain = [each for each in findings if not each.trial.is_perhaps_too_slow]
+    if findings and not certain:
+        limits = findings[0].trial.program.limits
+        words = f"it takes over {limits.milliseconds} ms on an input"
+        raise Undecided(f"undecided: {words}, but {limits.time_doubt}")
+    return certain
 
 
 def _replay(args: Namespace, result: Stress[Input]) -> str:

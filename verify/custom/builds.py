@@ -19,6 +19,7 @@ from verify.running.sandbox import Sandbox
 from verify.running.threads import Threads
 
 GRAMMAR = ".ctd"
+_PLAIN = BuildOptions()
 
 
 class Builds:
@@ -27,9 +28,9 @@ class Builds:
         self._started = cache(lambda *args: threads.submit(self._built, *args))
 
     def of(
-        self, path: Path, instrument: Instrument = Instrument.NONE, sandbox: Sandbox | None = None
+        self, path: Path, instrument: Instrument = Instrument.NONE, options: BuildOptions = _PLAIN
     ) -> Future[Program]:
-        return self._started(path, instrument, sandbox)
+        return self._started(path, replace(options, instrument=instrument))
 
     def new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self._scratch))
@@ -37,11 +38,10 @@ class Builds:
     def main_file(self, path: Path) -> Path:
         return build.main_file(path, self._scratch, [GRAMMAR]) if path.is_dir() else path
 
-    def _built(self, path: Path, instrument: Instrument, sandbox: Sandbox | None) -> Program:
+    def _built(self, path: Path, options: BuildOptions) -> Program:
         source = self.main_file(path)
         if source.suffix == GRAMMAR:
-            source = self._as_python(source, sandbox)
-        options = BuildOptions(instrument=instrument, sandbox=sandbox)
+            source = self._as_python(source, options.sandbox)
         program = build.from_file(source, helpers.LIMITS, options)
         return replace(program, name=str(path))
 

@@ -1,7 +1,9 @@
 """The user's or a package's checker: a testlib or Kattis program, or the problem file's `check`."""
 
+import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
@@ -11,6 +13,7 @@ from verify.custom.helpers import Helper, ProblemFile, quoted
 from verify.custom.inputs import Given
 from verify.errors import CheckerUnfit, ProblemFailed, Undecided
 from verify.formats.checkers import Credit, credit_in, is_full_credit
+from verify.formats.scoring import Award
 from verify.running.model import Job, Run
 
 # In testlib: wrong answer, presentation error, extra output, and an early end of file.
@@ -19,6 +22,8 @@ _REJECTIONS = (1, 2, 4, 8)
 _CRASHED = re.compile(rb"Traceback \(most recent call last\)|Exception in thread")
 # How a Kattis validator accepts and rejects, and the files in which it says why.
 _KATTIS, _MESSAGES = (42, 43), ("judgemessage.txt", "teammessage.txt", "judgeerror.txt")
+# The files in which it gives points, each with whether those are a share of the test's.
+_AWARDS = {"score.txt": False, "score_multiplier.txt": True}
 # How the checkers of CMS and SIO2 reject an output, on stdout and with exit code 0.
 _PRINTED_REJECTION = re.compile(rb"\s*(0(\.\d*)?|WRONG)[ \t\r]*(\n|$)")
 EXIT_CODES = (
@@ -89,6 +94,16 @@ class ByProgram:
             self._is_kattis = done.exit_code in _KATTIS
         return self._is_kattis
 
+    def award(self, given: Given, expected: bytes, actual: bytes, seconds: float) -> Award | None:
+        """Of a Kattis validator, for an output that it accepts."""
+        _, done = self._run_as_kattis(given, expected, actual, seconds)
+        for name in _AWARDS.keys() & done.files.keys():
+            with suppress(ValueError):
+                if math.isfinite(value := float(done.files[name])):
+                    return Award(value, _AWARDS[name])
+            raise given.failure(f"{self.name} writes `{quoted(done.files[name])}` to {name}.")
+        return None
+
     def _write(self, given: Given, expected: bytes, actual: bytes) -> list[str]:
         for path, data in zip(self._paths, (given.data, actual, expected), strict=True):
             path.unlink(missing_ok=True)  # Some file systems flush a file that is overwritten.
@@ -133,14 +148,14 @@ class ByProgram:
         flags = given.flags.output if given.flags else ()
         # Its folder for messages is the scratch folder that it runs in.
         job = self._checker.job([source, answer, "./", *flags], actual, seconds)
-        job = replace(job, wanted_files=_MESSAGES)
+        job = replace(job, wanted_files=(*_MESSAGES, *_AWARDS))
         return job, self._checker.run(job)
 
     def _as_kattis(
         self, given: Given, expected: bytes, actual: bytes, seconds: float
     ) -> str | None:
         job, done = self._run_as_kattis(given, expected, actual, seconds)
-        said = b" ".join(done.files.values())
+        said = b" ".join(text for name, text in done.files.items() if name in _MESSAGES)
         if done.exit_code not in _KATTIS:
             failure = self._checker.failure(job, done)
             if not (done.exit_code or done.stopped):

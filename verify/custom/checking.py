@@ -10,6 +10,7 @@ from verify.custom.helpers import MAX_SECONDS, PROBE_SECONDS
 from verify.custom.inputs import Given
 from verify.engine.problem import Mismatch, WrongPart
 from verify.errors import AnswerRejected, CheckerUnfit, ProblemFailed, Undecided
+from verify.formats.scoring import Award
 from verify.text import MAX_QUOTED, abridged, decoded, one_line, spelled_out
 from verify.tokens import Comparison
 
@@ -22,10 +23,11 @@ _GARBAGE = b"this is not an answer ?!\n-987654321 #\n"
 _OPPOSITES = {b"yes": b"no", b"no": b"yes"}
 
 
-def by_tokens(comparison: Comparison) -> Compare:
+def by_tokens(comparison_for: Callable[[Given], Comparison]) -> Compare:
     def compare(given: Given, expected: bytes | None, actual: bytes) -> Mismatch | None:
         if expected is None:
             raise NeedsAnswer
+        comparison = comparison_for(given)
         if not (found := comparison.first_difference(expected, actual)):
             fault = comparison.spacing_fault(expected, actual)
             return Mismatch([fault], _whole(expected, actual)) if fault else None
@@ -50,16 +52,16 @@ def _clarity(comparison: Comparison, expected: bytes, actual: bytes) -> float:
     return float(tokens.largest_error(expected, actual, plain) / plain)
 
 
-def without_its_checker(cause: str | None) -> Compare:
-    """For a package that has one, only an output with the answer's tokens can be judged."""
+def without_its_checker(cause: str) -> Compare:
+    """Without the package's own rule, only an output with the answer's tokens can be judged."""
 
     def compare(given: Given, expected: bytes | None, actual: bytes) -> None:
         if expected is None:
             raise NeedsAnswer
         if tokens.first_difference(expected, actual):
-            doubt = "the package may accept it by a checker or a setting that fxx does not read"
-            advice = cause or "Pass a checker as --checker"
-            raise Undecided(f"undecided: an output differs from its answer, and {doubt}. {advice}")
+            raise Undecided(
+                f"undecided: an output differs from its answer, and may be right. {cause}"
+            )
 
     return compare
 
@@ -67,8 +69,13 @@ def without_its_checker(cause: str | None) -> Compare:
 class ByTestedChecker:
     """A checker may accept only once it has rejected rubbish, and reject only what is no answer."""
 
-    def __init__(self, checker: Checker, is_a_packages: bool = False) -> None:
-        self._checker, self._is_a_packages = checker, is_a_packages
+    def __init__(
+        self,
+        checker: Checker,
+        is_a_packages: bool = False,
+        award: Callable[[Given, bytes, bytes], Award | None] = lambda *_: None,
+    ) -> None:
+        self._checker, self._is_a_packages, self._award = checker, is_a_packages, award
         self._is_tested = False
 
     def __call__(self, given: Given, expected: bytes | None, actual: bytes) -> Mismatch | None:
@@ -87,7 +94,9 @@ class ByTestedChecker:
             raise AnswerRejected(str(given.failure(words, expected=expected)), own)
 
     def _require_rejections(self, given: Given, expected: bytes | None, accepted: bytes) -> None:
-        if self._is_tested:
+        # One that gives points may accept any output, and tell the outputs apart by those.
+        if self._is_tested or (expected is not None and self._award(given, expected, accepted)):
+            self._is_tested = True
             return
         is_function, passed = isinstance(self._checker, ByFunction), []
         for rubbish in _altered(accepted), _GARBAGE:

@@ -11,7 +11,7 @@ from verify import tokens
 from verify.drawing.inputs import Drawn
 from verify.engine.answers import Answer, NoAnswer
 from verify.errors import ProblemFailed
-from verify.formats.layout import Flags
+from verify.formats.settings import Flags
 from verify.running import cache
 from verify.text import abridged, decoded, is_abridged
 

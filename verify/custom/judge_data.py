@@ -32,7 +32,7 @@ from verify.text import counted
 from verify.tokens import Comparison
 
 _NAMESPACE = uuid.UUID("5f0c1a7e-5945-4b89-9d3a-6c2e8f41b7d0")
-_SECTIONS = {"Input": ["Describe the input here."], "Output": ["Describe the output here."]}
+_SECTIONS = [("Input", ["Describe the input here."]), ("Output", ["Describe the output here."])]
 _LEAST_A_SUBTASK = 8
 
 
@@ -179,7 +179,7 @@ def _blank_statement(sample: Test, subtasks: Sequence[Subtask]) -> Statement:
         f"Subtask {number} ({counted(each.points, 'point')}): describe its bounds here."
         for number, each in enumerate(subtasks, 1)
     ]
-    sections = _SECTIONS | ({"Scoring": scoring} if scoring else {})
+    sections = _SECTIONS + ([("Scoring", scoring)] if scoring else [])
     return Statement(["Write the statement here."], sections, [sample.as_sample], is_blank=True)
 
 

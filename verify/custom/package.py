@@ -1,40 +1,44 @@
-"""An ICPC package's own programs. It keeps account of those that were used, or could not be."""
+"""A package's own programs. It keeps account of those that were used, or could not be."""
 
 from collections.abc import Iterator
 from concurrent.futures import Future
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from verify.custom.builds import Builds
 from verify.custom.helpers import Helper
-from verify.errors import CannotRun, Refused
-from verify.formats import icpc
-from verify.formats.layout import Programs
-from verify.formats.read import StoredTest, TestSet
+from verify.errors import CannotRun
+from verify.formats.settings import INCLUDE, Programs, Settings
 from verify.running.languages import is_c_family, language_of
 from verify.running.model import Instrument, Program
 from verify.running.pool import Pool
+from verify.running.recipe import BuildOptions
 from verify.running.sandbox import Sandbox, require_available
 
-INPUT_VALIDATOR, OUTPUT_VALIDATOR, REFERENCE = "input validator", "output validator", "reference"
+INPUT_VALIDATOR, REFERENCE = "input validator", "reference"
 
 
 class Package:
     def __init__(
-        self, found: TestSet, programs: Programs, builds: Builds, sandbox: Sandbox | None
+        self, programs: Programs, settings: Settings, builds: Builds, sandbox: Sandbox | None
     ) -> None:
-        if programs.is_interactive:
-            raise Refused("the package is of an interactive problem, which fxx cannot run")
         if sandbox and programs.files:
             require_available("the package's programs")
-        self.programs, self._builds, self._sandbox = programs, builds, sandbox
-        tests = found.shortest_first()
-        # On these its programs are tried before they are trusted.
-        self.samples: list[StoredTest] = [
-            each for each in tests if icpc.is_sample(each.input.name)
-        ] or tests[:1]
+        self.programs, self._settings = programs, settings
+        self._builds, self._sandbox = builds, sandbox
         self._used: dict[str, str] = {}
         self._unusable: dict[str, str] = {}
+
+    @property
+    def checker_role(self) -> str:
+        return "output validator" if self.programs.is_kattis else "checker"
+
+    @property
+    def building(self) -> BuildOptions:
+        """For any solution of its problem."""
+        included = self.path(INCLUDE) if self.programs.has_includes else None
+        return BuildOptions(self._settings.file_io, python=self._settings.python, included=included)
 
     @cached_property
     def _folder(self) -> Path:
@@ -45,12 +49,21 @@ class Package:
         return self._folder / name
 
     def build(self, name: str, instrument: Instrument = Instrument.NONE) -> Future[Program]:
+        if obstacle := self.programs.obstacles.get(name):
+            (failed := Future[Program]()).set_exception(CannotRun(obstacle))
+            return failed
+        options = BuildOptions()
+        if submission := self.programs.submissions.get(name):
+            options = replace(self.building, python=submission.python or self._settings.python)
         sandbox = self._sandbox and self._sandbox.within(self._folder)
-        return self._builds.of(self.path(name), instrument, sandbox)
+        return self._builds.of(self.path(name), instrument, replace(options, sandbox=sandbox))
 
     def accepted(self, solution: Path | None) -> Iterator[str]:
         """The likely fastest first, and not a copy of the solution, which would always agree."""
-        for name in sorted(self.programs.accepted, key=lambda each: not is_c_family(Path(each))):
+        programs = self.programs
+        for name in sorted(
+            programs.accepted, key=lambda n: (not is_c_family(Path(n)), n != programs.main)
+        ):
             path = self.path(name)
             if path.is_dir() or (language_of(path) and _words(path) != _words(solution)):
                 yield name
@@ -71,9 +84,13 @@ class Package:
         self._used[name] = role
         return Helper(role, built, pool, name)
 
+    def in_own_terms(self, error: Exception | str) -> str:
+        """The first line of a message, with paths as they are in the package."""
+        return str(error).replace(f"{self._folder}/", "").splitlines()[0].rstrip(".:")
+
     def give_up(self, role: str, name: str, cause: str) -> None:
         self._used.pop(name, None)
-        cause = cause.replace(f"{self._folder}/", "").splitlines()[0].rstrip(".")
+        cause = self.in_own_terms(cause)
         self._unusable[name] = f"The package's {role} {name} was not used: {cause}."
 
     def cause(self, name: str) -> str:

@@ -10,22 +10,31 @@ from typing import Any
 from verify.custom import checkers, checking, validating
 from verify.custom.builds import Builds
 from verify.custom.drawn_inputs import DrawnInputs
-from verify.custom.helpers import Helper, ProblemFile
+from verify.custom.helpers import MAX_SECONDS, Helper, ProblemFile
 from verify.custom.host import Subtask
 from verify.custom.inputs import Given
-from verify.custom.package import INPUT_VALIDATOR, OUTPUT_VALIDATOR, REFERENCE, Package
+from verify.custom.package import INPUT_VALIDATOR, REFERENCE, Package
 from verify.custom.reference import Reference
 from verify.custom.seeded_inputs import SeededInputs
 from verify.custom.solvers import FileSolver, ProgramSolver
 from verify.custom.stored import StoredTests, as_given
 from verify.custom.validating import Validators
 from verify.engine.answers import Answer, Lack, NoAnswer
-from verify.errors import CheckerUnfit, ProblemFailed, Refused
+from verify.engine.problem import Mismatch
+from verify.errors import CheckerUnfit, ProblemFailed, Refused, Undecided
+from verify.formats.read import Reading
+from verify.formats.scoring import Award
 from verify.running.pool import Pool
+from verify.running.recipe import BuildOptions
 from verify.running.sandbox import Sandbox
+from verify.running.threads import Progress, silent
 from verify.tokens import Comparison
 
 PROGRAMS = ("generator", "reference", "checker", "validator")
+_NO_COMMON_FLAGS = (
+    "The package's groups compare outputs in different ways, and this input is in none of them. "
+    "Pass --tolerance, --ignore-case or --checker"
+)
 
 
 @dataclass(frozen=True)
@@ -44,6 +53,10 @@ class Options:
     audits: bool = False
     # For a package's programs.
     sandbox: Sandbox | None = None
+    reading: Reading = field(default_factory=Reading)
+    # False if an option gives the time limit, or if no solution is judged.
+    derives_time_limit: bool = False
+    progress: Progress = silent
 
 
 class Parts:
@@ -93,7 +106,7 @@ class Parts:
         """Of those that are likely to be needed, beside the solution's."""
         if not (package := self._stored.package):
             return
-        names = [] if self.own_checker else [*package.programs.output_validators]
+        names = [] if self.own_checker else [*package.programs.checkers]
         if self._options.shrinks or self._options.audits or self.inputs:
             if not self.has_own_reference:
                 names += [*package.accepted(self._options.solution)][:1]
@@ -105,26 +118,63 @@ class Parts:
     def comparison(self) -> Comparison:
         return replace(self._stored.settings.comparison, **self._options.comparing)
 
+    @property
+    def building(self) -> BuildOptions:
+        stored = self._stored
+        return stored.package.building if stored.package else BuildOptions(stored.settings.file_io)
+
+    def compare(self, given: Given, expected: bytes | None, actual: bytes) -> Mismatch | None:
+        common = self._stored.settings.flags
+        if given.flags is None and not (self.own_checker or self._options.comparing):
+            if common is None:
+                return checking.without_its_checker(_NO_COMMON_FLAGS)(given, expected, actual)
+            given = replace(given, flags=common) if common.output else given
+        return self._compare(given, expected, actual)
+
     @cached_property
-    def compare(self) -> checking.Compare:
-        stored, package = self._stored, self._stored.package
+    def _compare(self) -> checking.Compare:
+        def comparison_for(given: Given) -> Comparison:
+            own = given.flags and given.flags.comparison
+            return replace(own, **self._options.comparing) if own else usual
+
+        stored, usual = self._stored, self.comparison
         if self.own_checker:
             return checking.ByTestedChecker(self.own_checker)
-        if self._options.comparing or not stored.settings.has_checker:
-            return checking.by_tokens(self.comparison)
-        if not (package and (names := package.programs.output_validators)):
-            return checking.without_its_checker(stored.unscored and f"Also, {stored.unscored}")
-        programs = []
-        for name in names:
-            if not (helper := package.helper(OUTPUT_VALIDATOR, name, self._pool)):
-                return checking.without_its_checker(package.cause(name))
-            programs.append(checkers.ByProgram(helper, self._builds.new_folder(), is_kattis=True))
-        return checking.ByTestedChecker(checkers.ByAll(programs), is_a_packages=True)
+        if self._options.comparing:
+            return checking.by_tokens(comparison_for)
+        if foreign := stored.settings.foreign_checker:
+            advice = "Pass one as --checker, or --ignore-unsupported to compare tokens"
+            return checking.without_its_checker(f"fxx cannot run {foreign}. {advice}")
+        if isinstance(programs := self._package_checkers, str):
+            return checking.without_its_checker(programs)
+        if programs:
+            return checking.ByTestedChecker(checkers.ByAll(programs), True, self.award)
+        return checking.by_tokens(comparison_for)
+
+    @cached_property
+    def _package_checkers(self) -> list[checkers.ByProgram] | str:
+        """Or why one of them cannot be used."""
+        package, found = self._stored.package, []
+        for name in package.programs.checkers if package else ():
+            assert package
+            if not (helper := package.helper(package.checker_role, name, self._pool)):
+                return package.cause(name)
+            folder = self._builds.new_folder()
+            found.append(checkers.ByProgram(helper, folder, package.programs.is_kattis))
+        return found
+
+    def award(self, given: Given, expected: bytes, actual: bytes) -> Award | None:
+        if not self._stored.settings.has_awards:
+            return None
+        if isinstance(programs := self._package_checkers, str) or not programs:
+            raise Undecided(f"undecided: an output validator gives the points. {programs or ''}")
+        awards = (each.award(given, expected, actual, MAX_SECONDS) for each in programs)
+        return next(filter(None, awards), None)
 
     @cached_property
     def validators(self) -> Validators:
         package = self._stored.package
-        groups = [each.input for each in package.programs.flags.values()] if package else []
+        groups = [each.flags for each in self._stored.package_tests if each.flags]
         if validator := self._programs.get("validator"):
             own = Validators([validating.ByProgram(validator)], groups, subtasks=self.subtasks)
             return _tested(own, f"the validator {validator.program.name}")
@@ -147,7 +197,7 @@ class Parts:
         if not (helper := package.helper(INPUT_VALIDATOR, name, self._pool)):
             return None
         alone, cause = Validators([check := validating.ByProgram(helper)]), None
-        for sample in package.samples:
+        for sample in self._stored.samples:
             try:
                 if not (cause := alone.objection(as_given(sample))):
                     return check
@@ -195,7 +245,7 @@ class Parts:
             raise given.failure(words, stored=given.answer or b"", reference=own)
 
     def as_reference(self, path: Path, sandbox: Sandbox | None) -> Reference:
-        build = partial(self._builds.of, path, sandbox=sandbox)
+        build = partial(self._builds.of, path, options=replace(self.building, sandbox=sandbox))
         return Reference(ProgramSolver(Helper(REFERENCE, build(), self._pool), build))
 
     @cached_property
@@ -207,7 +257,7 @@ class Parts:
             if helper := package.helper(REFERENCE, name, self._pool):
                 reference = Reference(ProgramSolver(helper, partial(package.build, name)))
                 try:
-                    for each in package.samples:
+                    for each in self._stored.samples:
                         if each.answer:
                             self._require_agreement(reference, as_given(each), each.answer.name)
                 except CheckerUnfit:

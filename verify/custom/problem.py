@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 
-from verify.custom import LIMITS, coverage_notes, describing, faults, growth, validating
+from verify.custom import LIMITS, coverage_notes, describing, faults, growth, time_limit, validating
 from verify.custom.builds import Builds
 from verify.custom.checkers import ByFunction, NeedsAnswer
 from verify.custom.coverage_notes import GIVE_A_REFERENCE
@@ -41,8 +41,10 @@ from verify.engine.trials import Finding, Judge, Trial
 from verify.errors import AnswerRejected, CheckerUnfit, GeneratorFailed, ProblemFailed, Refused
 from verify.formats.checkers import NEEDS_CHECKER
 from verify.formats.layout import Room
-from verify.formats.read import StoredTest, TestSet
+from verify.formats.scoring import Award
+from verify.formats.stored import StoredTest, TestSet
 from verify.running.model import DefaultLimits
+from verify.running.recipe import BuildOptions
 from verify.running.sandbox import Sandbox
 from verify.running.threads import Progress, Threads
 from verify.running.verdicts import Verdict
@@ -79,7 +81,16 @@ class Custom(Problem[Given]):
     @property
     def limits(self) -> DefaultLimits:
         own = LIMITS.overridden(*map(self._parts.defines.get, ("TIME_LIMIT_MS", "MEMORY_LIMIT_MB")))
-        return self._stored.settings.limits(own)
+        limits, derived = self._stored.settings.limits(own), self._stored.time_limit
+        return derived.applied(limits) if derived else limits
+
+    @property
+    def building(self) -> BuildOptions:
+        return self._parts.building
+
+    @property
+    def _states_time_limit(self) -> bool:
+        return bool(self._stored.settings.milliseconds or "TIME_LIMIT_MS" in self._parts.defines)
 
     @property
     def rules(self) -> Rules[Given]:
@@ -97,9 +108,7 @@ class Custom(Problem[Given]):
             has_validator=parts.validators.is_whole,
             has_reference=parts.has_own_reference,
             has_inputs=bool(self._inputs),
-            has_time_limit=bool(
-                self._stored.settings.milliseconds or "TIME_LIMIT_MS" in parts.defines
-            ),
+            has_time_limit=self._states_time_limit or bool(self._stored.time_limit),
         )
 
     def _within(self, subtask: int) -> "Custom":
@@ -149,16 +158,24 @@ class Custom(Problem[Given]):
             return replace(mismatch, notes=["The input is empty: is that meant?", *mismatch.notes])
         return mismatch
 
+    def award(self, given: Given, expected: bytes, actual: bytes) -> Award | None:
+        return self._parts.award(given, expected, actual)
+
     def find_tests(self, data: Path, answer: Path | None) -> tuple[TestSet, "Custom"]:
-        found, parts = self._stored.add(data, answer), self._parts
+        options, parts, stored = self._options, self._parts, self._stored
+        found = stored.add(data, answer, options.reading, options.progress)
         is_given = parts.own_checker or self._options.comparing or parts.comparison.has_tolerance
-        is_brought = found.programs and found.programs.output_validators
+        is_brought = found.programs and found.programs.checkers
         if found.note == NEEDS_CHECKER and not (is_given or is_brought):
             how = (
                 "pass the --checker, --tolerance, --ignore-case or --problem that it was made with"
             )
             raise Refused(f"{data} allows other outputs than its answer files: {how}")
         parts.start_package_builds()
+        is_needed = options.derives_time_limit and not self._states_time_limit
+        if is_needed and found.settings.timing and stored.package:
+            package, tests = stored.package, stored.package_tests
+            stored.time_limit = time_limit.derive(package, found.settings, tests, options.progress)
         return found, self
 
     def read(self, test: StoredTest) -> Test[Given]:
@@ -201,9 +218,21 @@ class Custom(Problem[Given]):
             known[key] = self._parts.validators.objection(given)
         return known[key]
 
+    def _why_illegal_as_stored(self, test: StoredTest, given: Given) -> str | None:
+        """An ICPC package's validators get the file byte for byte, with nothing repaired."""
+        package = self._stored.package
+        if not (self._options.audits and package and package.programs.is_kattis):
+            return None
+        if self._parts.has_own_validator or (data := test.input.data) == given.data:
+            return None
+        raw = replace(given, text=data.decode(errors="surrogateescape"))
+        cause = self._parts.validators.objection(raw)
+        flaw = "has a BOM or CR line ends" if data.endswith(b"\n") else "lacks its last line end"
+        return cause and f"it {flaw}, and {cause}"
+
     def validate(self, test: StoredTest) -> Validation[Given]:
         given, parts, rivals = self._given(test), self._parts, self._stored.rivals
-        if cause := self._why_illegal(test, given):
+        if cause := self._why_illegal(test, given) or self._why_illegal_as_stored(test, given):
             return Validation(Flaw(given.file, None, cause))
         if not (self._options.audits and test.answer and parts.has_own_reference):
             return Validation(given, is_answer_checked=False)
@@ -237,7 +266,8 @@ class Custom(Problem[Given]):
             self._reference.solver.require_sound(given, is_urgent=True)
 
     def notes(self) -> list[str]:
-        return self._stored.package.notes() if self._stored.package else []
+        package, derived = self._stored.package, self._stored.time_limit
+        return ([derived.note] if derived else []) + (package.notes() if package else [])
 
     def search(self, seed: int, effort: Effort) -> Search[Given]:
         self._parts.wait_for_builds()

@@ -1,17 +1,24 @@
 """The stored tests of the user's problem, and what comes with them."""
 
 import re
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from verify.custom.builds import Builds
 from verify.custom.inputs import Given, cleaned
+from verify.custom.making import made_tests
 from verify.custom.package import Package
+from verify.custom.time_limit import TimeLimit
 from verify.engine.answers import Answer
 from verify.errors import Refused
-from verify.formats import icpc
-from verify.formats.layout import Settings
-from verify.formats.read import Role, Stored, StoredTest, TestSet, read_any
+from verify.formats.listing import Entry
+from verify.formats.pairing import Role
+from verify.formats.read import Reading, read_tests
+from verify.formats.settings import Programs, Settings
+from verify.formats.stored import Stored, StoredTest, TestSet
 from verify.running.sandbox import Sandbox
+from verify.running.threads import Progress
 
 _INPUT_NAME = re.compile(r"(?i)(.*/)?([^/.]*\d|i\.\d+)")
 _ANSWER_NAME = re.compile(r"(?i).*\.(expected|sol|ok|res)|(.*/)?o\.\d+")
@@ -27,8 +34,10 @@ class StoredTests:
         self.tests: list[StoredTest] = []
         self.settings = Settings()
         self.package: Package | None = None
-        # Why the settings could not be read, if they could not.
-        self.unscored: str | None = None
+        # The package's tests, and those on which its programs are tried before they are trusted.
+        self.package_tests: list[StoredTest] = []
+        self.samples: list[StoredTest] = []
+        self.time_limit: TimeLimit | None = None
         # The reference's answers to tests that have no answer file.
         self.answers: dict[StoredTest, Answer] = {}
         # For a test in a subtask, why it is illegal, if it is.
@@ -38,13 +47,21 @@ class StoredTests:
         # Those whose answers the reference has been asked to confirm.
         self.confirmed: set[StoredTest] = set()
 
-    def add(self, data: Path, answer: Path | None) -> TestSet:
-        found = read_any(data, answer, _recognise)
-        self.tests += found.tests
+    def add(self, data: Path, answer: Path | None, how: Reading, progress: Progress) -> TestSet:
+        def make(programs: Programs, settings: Settings) -> Mapping[str, Entry]:
+            self.package = Package(programs, settings, self._builds, self._sandbox)
+            return made_tests(self.package, progress)
+
+        found = read_tests(data, recognise, answer, replace(how, make=make))
+        whole = found.whole or found
+        self.tests += found.tests + (found.whole.tests if found.whole else [])
         if found.settings != Settings():
-            self.settings, self.unscored = found.settings, found.unscored
-        if found.programs:
-            self.package = Package(found, found.programs, self._builds, self._sandbox)
+            self.settings = found.settings
+        if programs := found.programs:
+            if not programs.unmade:
+                self.package = Package(programs, found.settings, self._builds, self._sandbox)
+            self.package_tests = tests = whole.shortest_first()
+            self.samples = [each for each in tests if each.is_sample] or tests[:1]
         return found
 
     def small(self) -> list[StoredTest]:
@@ -54,7 +71,7 @@ class StoredTests:
     def examples(self, given: Given) -> list[str]:
         """Other inputs than this one: the samples, and others of all the sizes that are cheap."""
         small = self.small()
-        samples = [each for each in small if icpc.is_sample(each.input.name)][:_EXAMPLES]
+        samples = [each for each in small if each.is_sample][:_EXAMPLES]
         spread = small[:: len(small) // _EXAMPLES + 1]
         texts = (_text(each.input.data) for each in samples + spread)
         return [each for each in dict.fromkeys(texts) if each != given.text]
@@ -77,7 +94,7 @@ def _data(file: Stored) -> bytes:
     return data
 
 
-def _recognise(name: str, head: bytes) -> Role | None:
+def recognise(name: str, head: bytes) -> Role | None:
     """By the name alone, since any text could be an input."""
     if _INPUT_NAME.fullmatch(name):
         return Role.INPUT

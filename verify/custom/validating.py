@@ -10,10 +10,10 @@ from verify.custom.builds import GRAMMAR
 from verify.custom.helpers import MAX_SECONDS, PROBE_SECONDS, Helper, ProblemFile, quoted
 from verify.custom.inputs import SMALL, Given
 from verify.errors import GeneratorFailed, ProblemFailed
-from verify.formats.layout import Flags
+from verify.formats.settings import Flags
 
 # From an input, the validator's arguments and its seconds, why the input is illegal, if it is.
-Check = Callable[[Given, Sequence[str], float], str | None]
+Check = Callable[[Given, Flags, float], str | None]
 _KATTIS_ACCEPTS = 42
 _JUNK = b"\x01junk \x02"
 # No problem allows all of these.
@@ -30,9 +30,10 @@ class ByProgram:
     def __init__(self, helper: Helper) -> None:
         self._helper, self.is_kattis = helper, False
 
-    def __call__(self, given: Given, flags: Sequence[str], seconds: float) -> str | None:
+    def __call__(self, given: Given, flags: Flags, seconds: float) -> str | None:
         helper, name = self._helper, self._helper.program.name
-        job = helper.job([] if name.endswith(GRAMMAR) else flags, given.data, seconds)
+        args = () if name.endswith(GRAMMAR) else flags.for_input_validator(name)
+        job = helper.job(args, given.data, seconds)
         done = helper.run(job)
         self.is_kattis |= done.exit_code == _KATTIS_ACCEPTS
         if done.stopped or _BROKEN.search(done.stderr):
@@ -64,8 +65,8 @@ def by_function(file: ProblemFile, subtasks: Sequence[host.Subtask]) -> Check:
         except ProblemFailed as error:
             raise given.failure(str(error)) from None
 
-    def check(given: Given, flags: Sequence[str], seconds: float) -> str | None:
-        named = [n for n, each in enumerate(subtasks) if each.flags == tuple(flags)]
+    def check(given: Given, flags: Flags, seconds: float) -> str | None:
+        named = [n for n, each in enumerate(subtasks) if each.flags == flags.input]
         every: Sequence[int | None] = range(len(subtasks)) or [None]
         for subtask in named or every:
             if not (cause := cause_in(given, subtask, seconds)):
@@ -79,13 +80,15 @@ class Validators:
     def __init__(
         self,
         checks: Sequence[Check],
-        groups: Iterable[Sequence[str]] = (),
+        groups: Iterable[Flags] = (),
         is_whole: bool = True,
         subtasks: Sequence[host.Subtask] = (),
     ) -> None:
         """`groups` are the arguments for each of a package's test groups."""
         self.checks, self._subtasks = checks, subtasks
-        self._groups = [*dict.fromkeys([each.flags for each in subtasks] or groups)] or [()]
+        own = [Flags(each.flags) for each in subtasks]
+        others = (Flags(each.input, named=each.named) for each in groups)
+        self._groups = [*dict.fromkeys(own or others)] or [Flags()]
         # Whether none is missing, so that what they accept is legal.
         self.is_whole = is_whole and bool(checks)
         self.skipped = 0
@@ -95,9 +98,9 @@ class Validators:
 
     def objection(self, given: Given, seconds: float | None = None) -> str | None:
         """A test is held to its own group's rules, and any other input to those of any group."""
-        cause, groups = None, [given.flags.input] if given.flags else list(self._groups)
+        cause, groups = None, [given.flags] if given.flags else list(self._groups)
         if given.subtask is not None and self._subtasks:
-            groups = [self._subtasks[given.subtask].flags]
+            groups = [Flags(self._subtasks[given.subtask].flags)]
         for flags in groups:
             causes = filter(
                 None, (check(given, flags, seconds or MAX_SECONDS) for check in self.checks)
@@ -110,7 +113,7 @@ class Validators:
 
     def accepts_anything(self) -> bool:
         """Whether it passes rubbish of every kind, so that its word is worth nothing."""
-        flags = Flags(tuple(self._groups[0]))
+        flags = self._groups[0]
         try:
             rubbish = (Given(text, flags=flags) for text in _RUBBISH)
             return bool(self) and not any(self.objection(text, PROBE_SECONDS) for text in rubbish)

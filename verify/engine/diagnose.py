@@ -9,7 +9,8 @@ from itertools import chain, islice, takewhile
 from typing import Generic
 
 from verify.engine.batches import BatchRunner, Unfinished
-from verify.engine.problem import Batch, Input, Search
+from verify.engine.problem import Batch, Input, Search, Test
+from verify.engine.pypy import pypy_notes
 from verify.engine.sanitizers import sanitized_build, sanitized_crash, undefined_behaviour
 from verify.engine.shrink import Shrinker
 from verify.engine.trials import (
@@ -98,7 +99,9 @@ class Diagnoser(Generic[Input]):
         self.progress("compiling with sanitizers", 0)
         crash = undefined_behaviour(self.judge, finding.trial)
         if not (cause := crash and self.diagnose(crash)):
-            return finding
+            trial = finding.trial
+            notes = pypy_notes(self.judge, trial, [Test(trial.input, trial.expected)], "this input")
+            return replace(finding, notes=finding.notes + notes)
         effect = "Without the sanitizers it gets TLE on some input, which this fault can cause."
         return replace(cause, notes=[*cause.notes, effect], timeout=finding.trial)
 

@@ -12,9 +12,11 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
 from verify.engine.answers import Answer, NoAnswer
 from verify.formats.layout import Room
 from verify.formats.package import Package
-from verify.formats.read import StoredTest, TestSet
+from verify.formats.scoring import Award
+from verify.formats.stored import StoredTest, TestSet
 from verify.running.model import DefaultLimits
 from verify.running.pool import Pool
+from verify.running.recipe import BuildOptions
 from verify.running.sandbox import Sandbox
 from verify.running.threads import Progress
 from verify.text import Row
@@ -40,6 +42,11 @@ class Problem(Protocol[Input]):
     def limits(self) -> DefaultLimits: ...
 
     @property
+    def building(self) -> BuildOptions:
+        """How its judge builds and runs a solution."""
+        return BuildOptions()
+
+    @property
     def batching(self) -> Batching[Input] | None:
         return None
 
@@ -57,6 +64,10 @@ class Problem(Protocol[Input]):
 
     def compare(self, given: Input, expected: Answer, actual: bytes) -> Mismatch | NoAnswer | None:
         """None if the output is right, and `NoAnswer` if the output cannot be judged."""
+
+    def award(self, given: Input, expected: bytes, actual: bytes) -> Award | None:
+        """The points of a right output, if a checker decides those."""
+        return None
 
     def find_tests(self, data: Path, answer: Path | None) -> tuple[TestSet, Problem[Input]]:
         """The stored tests, and this problem with the settings that are stored with them."""

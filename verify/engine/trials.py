@@ -9,6 +9,7 @@ from typing import Generic, NamedTuple
 
 from verify.engine.answers import Answer, NoAnswer
 from verify.engine.problem import Input, Mismatch, Problem, Test, WrongPart
+from verify.formats.scoring import Award
 from verify.running.model import MIB, Job, Limits, Program, Run
 from verify.running.pool import Pool
 from verify.running.verdicts import Verdict, symptoms, verdict_of
@@ -60,17 +61,31 @@ class Trial(Generic[Input]):
     def clarity(self) -> float:
         return self.mismatch.clarity if self.mismatch and self.verdict is Verdict.WA else 1
 
+    @property
+    def is_perhaps_too_slow(self) -> bool:
+        """Whether it is over the time limit here, and may be within that of the judge."""
+        limits = self.program.limits
+        return bool(limits.time_doubt) and verdict_of(self.run, limits, True) is Verdict.TLE
+
+    def award(self) -> Award | None:
+        if self.verdict is not Verdict.AC or self.expected is None:
+            return None
+        return self.problem.award(self.input, self.expected, self.run.stdout)
+
     def causes(self) -> list[str]:
         """What went wrong, and the likely reason where it is plain."""
         run = self.run
         notes = symptoms(self.verdict, run, self.program)
         if self.verdict is Verdict.WA and self.mismatch:
             notes += self.mismatch.notes
-        if self.verdict is Verdict.UNDECIDED and isinstance(self.answer, NoAnswer):
+        if self.verdict is Verdict.UNDECIDED and self.is_perhaps_too_slow:
+            doubt = f"That may be no TLE, since {self.program.limits.time_doubt}."
+            notes += [*symptoms(Verdict.TLE, run, self.program), doubt]
+        elif self.verdict is Verdict.UNDECIDED and isinstance(self.answer, NoAnswer):
             notes.append(f"The test has no answer file, and {self.answer.lack.value}.")
-        if name := self.program.file_io:
-            if self.failed and not run.stdout:
-                notes.append(f"It wrote nothing to {name}.out.")
+        if files := self.program.file_io:
+            if self.failed and files.output and not run.stdout:
+                notes.append(f"It wrote nothing to {files.output}.")
         elif self.failed and self.program.calls_freopen and not (run.read_input and run.stdout):
             notes.append(
                 "It calls freopen: remove the call, or guard it with #ifndef ONLINE_JUDGE. "
@@ -224,14 +239,21 @@ def mark(
 ) -> Iterator[Trial[Input]]:
     """For each test, the first failing trial among the builds, or the plain build's."""
     tasks = (Task(build, test.input, None, test.answer) for test in tests for build in builds)
-    trials = settled(judge, tasks)
+    trials = map(_without_a_doubtful_tle, settled(judge, tasks))
     while same_test := list(islice(trials, len(builds))):
         yield max(same_test, key=lambda trial: trial.failed)
+
+
+def _without_a_doubtful_tle(trial: Trial[Input]) -> Trial[Input]:
+    if not (trial.verdict is Verdict.TLE and trial.is_perhaps_too_slow):
+        return trial
+    return replace(trial, verdict=Verdict.WA if trial.mismatch else Verdict.UNDECIDED)
 
 
 class Result(NamedTuple):
     verdict: Verdict
     cpu_seconds: float
+    award: Award | None = None
 
 
 def kills(
@@ -250,7 +272,7 @@ def kills(
 
     for trial in settled(judge, tasks()):
         if (key := id(trial.program)) not in ended:
-            rows[key].append(Result(trial.verdict, trial.run.cpu_seconds))
+            rows[key].append(Result(trial.verdict, trial.run.cpu_seconds, trial.award()))
         if trial.verdict in ending:
             ended.add(key)
     return list(rows.values())

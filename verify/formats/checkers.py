@@ -77,6 +77,10 @@ def credit_in(said: bytes, exit_code: int) -> Credit | None:
     return None
 
 
+def gives_partial_credit(source: str) -> bool:
+    return bool(re.search(r"\b(_pc|quitp)\s*\(", source))
+
+
 def is_full_credit(credit: Credit, best: Credit | None, has_answer: bool) -> bool | None:
     """Whether it is as much as `best`, the answer's credit. None if that cannot be told.
 
@@ -114,7 +118,7 @@ class Checker:
 
     @property
     def gives_partial_credit(self) -> bool:
-        return bool(re.search(r"\b(_pc|quitp)\s*\(", self.cpp.get(MAIN, "")))
+        return gives_partial_credit(self.cpp.get(MAIN, ""))
 
     def cpp_for_icpc(self) -> str:
         """In one source, since DOMjudge builds no more."""

@@ -1,58 +1,19 @@
-"""FPS, one XML file for HUSTOJ and QDUOJ. Its tests are named as if it were a folder."""
+"""Write FPS, one XML file for HUSTOJ and QDUOJ."""
 
-import io
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import partial
 from xml.etree import ElementTree
 
 from verify.errors import Refused
-from verify.formats import configs
-from verify.formats.layout import Files, Layout, Room, Scheme, Settings
-from verify.formats.listing import MAX_BYTES, Entry
-from verify.formats.package import Package, Subtask
-from verify.formats.statement import Markup
-from verify.tokens import Comparison, Spacing
+from verify.formats import configs, pictures
+from verify.formats.layout import Layout, Room
+from verify.formats.listing import MAX_BYTES
+from verify.formats.package import Package
+from verify.formats.statement import Markup, Statement
 
 _FILE = "problem.xml"
-_HEAD_BYTES = 4096
 # QDUOJ refuses a part of the statement that is empty.
 _ELSEWHERE = ["See the rest of the statement."]
 _NOT_XML = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-# To HUSTOJ, names that agree up to the first dot are one subtask, worth the sum in their brackets.
-_MARKED = re.compile(r"(?P<group>[^.]*)[^\[]*\[(?P<points>[0-9]{1,6})\].*")
-
-
-def tests_in(files: Files) -> Iterator[tuple[str, Entry]]:
-    for name in _archives(files):
-        item = _item(files, name)
-        for tag, suffix in ("test_input", "in"), ("test_output", "out"):
-            nodes = item.findall(tag)
-            stems = [node.get("name") or str(n) for n, node in enumerate(nodes, 1)]
-            if len(set(stems)) < len(stems):
-                raise Refused(f"{name} has two tests of one name")
-            for stem, node in zip(stems, nodes, strict=True):
-                data = (node.text or "").encode()
-                yield f"{name}/{stem}.{suffix}", Entry(len(data), partial(io.BytesIO, data))
-
-
-def _item(files: Files, name: str) -> ElementTree.Element:
-    if files[name].size > MAX_BYTES:
-        raise Refused(f"{name} is over the limit of {MAX_BYTES >> 20} MiB")
-    try:
-        items = ElementTree.fromstring(files[name].read()).findall("item")
-    except (ElementTree.ParseError, LookupError, ValueError) as error:
-        raise Refused(f"{name} is not valid XML: {error}") from None
-    if len(items) != 1:
-        raise Refused(f"{name} holds {len(items)} problems, and fxx reads one")
-    return items[0]
-
-
-def _archives(files: Files) -> list[str]:
-    return [
-        n for n in files if n.lower().endswith(".xml") and b"<fps" in files[n].read(_HEAD_BYTES)
-    ]
 
 
 def _names(package: Package) -> list[str]:
@@ -68,7 +29,10 @@ def _files(package: Package) -> dict[str, bytes]:
     root = ElementTree.Element("fps", version="1.2")
     if package.note:
         root.append(ElementTree.Comment(f" {configs.NOTE}{package.note} "))
-    item, statement = ElementTree.SubElement(root, "item"), package.statement
+    item, statement = (
+        ElementTree.SubElement(root, "item"),
+        package.statement.with_links(pictures.as_data),
+    )
 
     def add(tag: str, text: object, **attributes: str) -> None:
         # QDUOJ's importer crashes on a test that has no text.
@@ -78,11 +42,9 @@ def _files(package: Package) -> dict[str, bytes]:
     add("title", package.name)
     add("time_limit", package.limits.milliseconds, unit="ms")
     add("memory_limit", package.limits.megabytes, unit="mb")
-    add("description", statement.in_html(statement.story or _ELSEWHERE))
-    sections = dict(statement.sections)
-    for tag in "input", "output":
-        heading = next((each for each in sections if each.lower().startswith(tag)), "")
-        add(tag, statement.in_html(sections.pop(heading, ()) or _ELSEWHERE))
+    description, of_input, of_output, hint = _in_four_parts(statement)
+    for tag, texts in ("description", description), ("input", of_input), ("output", of_output):
+        add(tag, statement.in_html(texts or _ELSEWHERE))
     for given, answer in statement.samples:
         add("sample_input", given)
         add("sample_output", answer)
@@ -91,43 +53,27 @@ def _files(package: Package) -> dict[str, bytes]:
             raise Refused(f"test {name} holds {stray[0]!a}, which FPS cannot: use another format")
         add("test_input", test.input, name=name)
         add("test_output", test.answers, name=name)
-    if statement.markup is Markup.MARKDOWN:
-        sections = {heading: [f"## {heading}", *text] for heading, text in sections.items()}
-    add("hint", statement.in_html([each for text in sections.values() for each in text]))
+    add("hint", statement.in_html(hint))
     add("source", package.source)
     ElementTree.indent(root)
     return {_FILE: ElementTree.tostring(root, "UTF-8", xml_declaration=True) + b"\n"}
 
 
-def _read(files: Files, inputs: Sequence[str]) -> Scheme | None:
-    if not (archives := [n for n in _archives(files) if inputs[0].startswith(f"{n}/")]):
-        return None
-    name, item = archives[0], _item(files, archives[0])
-
-    def limit(tag: str, small_unit: str, small: float, large: float) -> int | None:
-        if (node := item.find(tag)) is None:
-            return None
-        is_small = node.get("unit", "").lower() == small_unit
-        return round(float(node.text or "") * (small if is_small else large))
-
-    limits = limit("time_limit", "ms", 1, 1000), limit("memory_limit", "kb", 1 / 1024, 1)
-    has_checker = bool(item.findtext("spj", "").strip())
-    comparison = Comparison(spacing=Spacing.ANY if has_checker else Spacing.TRIMMED)
-    note, settings = (
-        configs.note_in(files[name].read(_HEAD_BYTES)),
-        Settings(*limits, comparison, has_checker),
-    )
-    return Scheme(lambda: _subtasks(name, inputs), note, archives, settings)
-
-
-def _subtasks(archive: str, inputs: Sequence[str]) -> list[Subtask]:
-    marks = {name: _MARKED.fullmatch(name.removeprefix(f"{archive}/")) for name in inputs}
-    groups = defaultdict(list)
-    for name, mark in marks.items() if any(marks.values()) else ():
-        if not mark:
-            raise ValueError(f"{name} has no points in its name")
-        groups[mark["group"]].append((int(mark["points"]), name))
-    return [Subtask(sum(p for p, _ in g), tuple(t for _, t in g)) for g in groups.values()]
+def _in_four_parts(statement: Statement) -> list[list[str]]:
+    """The description, the input, the output and the hint. Together they keep the text's order."""
+    parts, at = [[*statement.story], [], [], []], 0
+    headings = [heading.lower() for heading, _ in statement.sections]
+    for number, (heading, texts) in enumerate(statement.sections):
+        if at < 1 and heading.lower().startswith("input"):
+            at = 1
+        elif at < 2 and heading.lower().startswith("output"):
+            at = 2
+        else:
+            is_more_due = any(each.startswith(("input", "output")) for each in headings[number:])
+            at = at if at < 2 and is_more_due else 3
+            parts[at] += [f"## {heading}"] if statement.markup is Markup.MARKDOWN else []
+        parts[at] += texts
+    return parts
 
 
 def _lacks(package: Package) -> list[str]:
@@ -143,7 +89,6 @@ LAYOUT = Layout(
     lambda package: [f"{_FILE}/{name}.in" for name in _names(package)],
     _files,
     lambda *_: (),
-    _read,
     _lacks,
     room=lambda _: Room(100, MAX_BYTES * 3 // 4),
 )

@@ -1,6 +1,7 @@
 """List the files in a folder or a zip. Each is read only when it is needed."""
 
 import errno
+import io
 import lzma
 import os
 import posixpath
@@ -48,25 +49,35 @@ class Entry:
 Listing = Iterator[tuple[str, Entry | str]]
 
 
-def of_source(source: Path, most: int) -> dict[str, Entry | str]:
+def of_source(source: Path, most: int, depth: int = -1) -> dict[str, Entry | str]:
     """All that a folder holds, or a zip of so many bytes, open as long as its entries live."""
 
-    def bounded(files: Listing) -> dict[str, Entry | str]:
-        if len(found := dict(islice(files, _MAX_FILES + 1))) > _MAX_FILES:
-            raise Refused(f"{source} is over the limit of {_MAX_FILES:,} files")
-        return found
-
     if source.is_dir():
-        return bounded(of_folder(source))
-    if source.stat().st_size > most:
-        raise Refused(f"{source} is over the limit of {most >> 20:,} MiB")
+        return _bounded(of_folder(source, depth), source)
+    return of_archive(file_entry(source), source, most)
+
+
+def of_archive(entry: Entry, name: Path | str, most: int) -> dict[str, Entry | str]:
+    # A zip within a zip is held in memory, since to seek in one is to unpack it from its start.
+    if entry.size > (limit := most if entry.path else MAX_BYTES):
+        raise Refused(f"{name} is over the limit of {limit >> 20:,} MiB")
     try:
-        archive = zipfile.ZipFile(source)
+        archive = zipfile.ZipFile(entry.path or io.BytesIO(entry.read()))
     except _ZIP_ERRORS as error:
-        raise Refused(f"{source} is neither a folder nor a readable zip: {error}") from None
+        raise Refused(f"{name} is neither a folder nor a readable zip: {error}") from None
     if sum(info.file_size for info in archive.infolist()) > most:
-        raise Refused(f"{source} unpacks to over the limit of {most >> 20:,} MiB")
-    return bounded(of_zip(archive))
+        raise Refused(f"{name} unpacks to over the limit of {most >> 20:,} MiB")
+    return _bounded(of_zip(archive), name)
+
+
+def _bounded(files: Listing, name: Path | str) -> dict[str, Entry | str]:
+    if len(found := dict(islice(files, _MAX_FILES + 1))) > _MAX_FILES:
+        raise Refused(f"{name} is over the limit of {_MAX_FILES:,} files")
+    return found
+
+
+def bytes_entry(data: bytes) -> Entry:
+    return Entry(len(data), partial(io.BytesIO, data))
 
 
 def file_entry(path: Path) -> Entry:

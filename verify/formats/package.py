@@ -1,10 +1,11 @@
 """All that a format may have to carry: a problem, its statement, its tests and its points."""
 
-from collections.abc import Collection, Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from verify.formats.checkers import Checker
+from verify.formats.scoring import Subtask, all_or_nothing, equal_shares
 from verify.formats.statement import Statement
 from verify.running.model import Limits
 from verify.running.verdicts import Verdict
@@ -46,6 +47,8 @@ class Package:
     note: str = ""
     # None if outputs are compared token by token.
     checker: Checker | None = None
+    # Whether its judge gives all or nothing, unless there are subtasks.
+    is_pass_fail: bool = False
 
     @property
     def is_scored(self) -> bool:
@@ -59,10 +62,11 @@ class Package:
     def longest_answer(self) -> int:
         return max(len(test.answers.encode()) for test in self.tests)
 
-    def weights(self) -> "list[Subtask]":
+    def weights(self) -> list[Subtask]:
         """Its tests are named by their numbers."""
         if not self.is_scored:
-            return equal_shares([str(n) for n in range(1, len(self.tests) + 1)])
+            names = [str(n) for n in range(1, len(self.tests) + 1)]
+            return all_or_nothing(names) if self.is_pass_fail else equal_shares(names)
         return [Subtask(part.points or 0, tuple(map(str, own))) for part, own in self.numbers()]
 
     def numbers(self) -> list[tuple[Part, range]]:
@@ -71,33 +75,3 @@ class Package:
         for part in self.parts:
             found.append((part, range(done, done := done + len(part.tests))))
         return found
-
-
-@dataclass(frozen=True)
-class Subtask:
-    """Its points go only to a solution that passes all its tests."""
-
-    points: float
-    tests: tuple[str, ...]
-
-
-def equal_shares(tests: Collection[str], points: float = 100) -> list[Subtask]:
-    return [Subtask(points / len(tests), (test,)) for test in tests]
-
-
-def score(subtasks: Sequence[Subtask], passed: Container[str]) -> float:
-    """
-    >>> score(equal_shares("abc"), "ab")
-    66.67
-    >>> score([Subtask(30, ("a",)), Subtask(70, ("b", "c"))], "ab")
-    30
-    """
-    return _tidy(sum(each.points for each in subtasks if all(t in passed for t in each.tests)))
-
-
-def full_score(subtasks: Sequence[Subtask]) -> float:
-    return _tidy(sum(each.points for each in subtasks))
-
-
-def _tidy(points: float) -> float:
-    return int(whole) if (whole := round(points, 2)) % 1 == 0 else whole

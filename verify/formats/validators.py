@@ -34,8 +34,8 @@ except SystemExit as stop:
 sys.exit(42)
 """
 # It includes no header, and renames what it takes from the C library, so that no name can clash.
-_FORKS = """
-/* Added by fxx: exit code 0 becomes 42, and any other 43. */
+# It goes before the source, so that no macro of that source can change it.
+_FORKS = """/* Added by fxx: exit code 0 becomes 42, and any other 43. */
 int fxx_fork(void) __asm__("fork");
 int fxx_wait(int, int *, int) __asm__("waitpid");
 void fxx_exit(int) __asm__("_exit");
@@ -54,4 +54,4 @@ def of_problem_file(source: str, flags: Sequence[Sequence[str]], none_accepts: b
 
 def adapted(source: str, is_python: bool) -> str:
     """One in C, C++ or Python that accepts by exit code 0, as testlib's do."""
-    return _RUNS_PYTHON.format(source=source) if is_python else source + _FORKS
+    return _RUNS_PYTHON.format(source=source) if is_python else _FORKS + source

@@ -34,14 +34,17 @@ from verify.engine.shrink import restarting
 from verify.engine.tally import Stress
 from verify.engine.trials import Finding, Judge, Trial
 from verify.errors import Refused
-from verify.formats.layout import Room, Settings
-from verify.formats.read import StoredTest, TestSet, is_one_file, read_any
+from verify.formats.layout import Room
+from verify.formats.read import Reading, is_one_file, read_tests
+from verify.formats.settings import Settings
+from verify.formats.stored import StoredTest, TestSet
 from verify.hdu5945 import files, judge_data, reasons, shrinking, stored, survey
 from verify.hdu5945.bounds import LIMITS, STATEMENT, Bounds, Terms, condition_of, from_note
 from verify.hdu5945.certify import certify
 from verify.hdu5945.sampling import CaseBatching, CaseSteering
 from verify.hdu5945.selection import plan
 from verify.running.model import DefaultLimits
+from verify.running.recipe import BuildOptions
 from verify.running.threads import Progress
 from verify.running.verdicts import Verdict
 from verify.text import Row, grid, labelled, one_line
@@ -65,10 +68,15 @@ class Game(Problem[File]):
     note: str = ""
     answers_needed: bool = True
     settings: Settings = field(default_factory=Settings)
+    reading: Reading = field(default_factory=Reading)
 
     @property
     def limits(self) -> DefaultLimits:
         return self.settings.limits(LIMITS)
+
+    @property
+    def building(self) -> BuildOptions:
+        return BuildOptions(self.settings.file_io)
 
     @cached_property
     def _terms(self) -> Terms:
@@ -126,7 +134,7 @@ class Game(Problem[File]):
         return Mismatch(notes, WrongPart(index + 1, str(given[index]), wanted, got))
 
     def find_tests(self, data: Path, answer: Path | None) -> tuple[TestSet, "Game"]:
-        found = read_any(data, answer, stored.recognise)
+        found = read_tests(data, stored.recognise, answer, self.reading)
         many = not is_one_file(data)
         return found, replace(self, note=found.note, answers_needed=many, settings=found.settings)
 

@@ -164,7 +164,9 @@ def statement(terms: Terms, points: Sequence[int]) -> Statement:
         rule = "A subtask earns its points only if all its tests pass."
         sections.setdefault("Scoring", [rule]).append(words)
     sample = terms.bounds.fitted(SAMPLE)
-    return Statement(_STORY, sections, [(format_input(sample), answers_to(sample).decode())])
+    return Statement(
+        _STORY, [*sections.items()], [(format_input(sample), answers_to(sample).decode())]
+    )
 
 
 def _range(name: str, span: range) -> str:

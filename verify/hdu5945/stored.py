@@ -17,11 +17,13 @@ from reference.problem import BadInput, Case, File
 from verify import tokens
 from verify.engine.problem import Flaw, Test, Validation
 from verify.errors import Refused
-from verify.formats.read import Role, Stored, StoredTest
+from verify.formats.pairing import Role
+from verify.formats.stored import Stored, StoredTest
 from verify.hdu5945.bounds import Bounds
 
 # So many tests, of up to so many bytes, tell whether a package is for the game.
 _FEW, _SMALL = 6, 2**20
+_HEAD_BYTES = 1024
 
 
 def recognise(name: str, head: bytes) -> Role | None:
@@ -44,14 +46,22 @@ def are_the_games(tests: Sequence[StoredTest]) -> bool:
 
 
 def are_anothers(tests: Sequence[StoredTest]) -> bool:
-    """Beyond doubt, since the game's own data may be spoilt: few read as its, and none is right."""
-    few = [each for each in tests if each.input.entry.size < _SMALL][: 2 * _FEW]
-    readable = []
-    for test in few:
+    """Beyond doubt, since the game's data may be spoilt: few look like its, and none is right."""
+    few, readable = tests[: 2 * _FEW], []
+    for test in (each for each in few if each.input.entry.size < _SMALL):
         with suppress(Refused):
             readable.append(_read(test, answer_needed=False))
-    is_any_right = any(map(_is_sound, readable))
-    return len(few) >= _FEW and 2 * len(readable) < len(few) and not is_any_right
+    if any(map(_is_sound, readable)):
+        return False
+    are_illegal = len(few) >= _FEW and 2 * len(readable) < len(few)
+    return are_illegal or 2 * sum(map(_has_the_shape, few)) < len(few)
+
+
+def _has_the_shape(test: StoredTest) -> bool:
+    """One word on the first line, and three on most of the others."""
+    head = test.input.entry.read(_HEAD_BYTES).replace(b"\0", b"")
+    first, *others = [len(words) for line in head.splitlines() if (words := line.split())] or [0]
+    return first == 1 and 0 < len(others) <= 2 * others.count(3)
 
 
 def read_sound(test: StoredTest, answer_needed: bool) -> Test[File]:

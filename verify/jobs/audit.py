@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Generic
 
@@ -11,15 +11,16 @@ from verify.engine.search import CORE_ONLY, DEFAULT_SECONDS, counterexample
 from verify.engine.trials import Judge, kills
 from verify.errors import CannotRun, CheckerUnfit, MissingTool, ProblemFailed, Undecided
 from verify.formats.icpc import SUBMISSION_FOLDERS
-from verify.formats.layout import ACCEPTED
-from verify.formats.package import score
-from verify.formats.read import StoredTest, TestSet
+from verify.formats.scoring import Award, full_score, score
+from verify.formats.settings import ACCEPTED
+from verify.formats.stored import StoredTest, TestSet
 from verify.jobs import opponents
 from verify.jobs.cross_check import Counterexample, Disagreement, blame, cross_check
 from verify.running import build
-from verify.running.languages import is_c_family, language_of, python
+from verify.running.languages import is_c_family, language_of
 from verify.running.model import DefaultLimits, Program
 from verify.running.pool import Pool
+from verify.running.recipe import BuildOptions
 from verify.running.sandbox import Sandbox, require_available
 from verify.running.threads import Progress
 from verify.running.verdicts import Verdict
@@ -37,6 +38,7 @@ class Grade:
     # For a package's submission, its folder.
     declared: str | None = None
     verdicts: dict[str, Verdict] = field(default_factory=dict)
+    awards: dict[str, Award] = field(default_factory=dict)
     # Whether it passes the data, or one subtask, although it is known to be wrong there.
     survives: bool = False
     subtask: int | None = None
@@ -90,9 +92,10 @@ class Auditor(Generic[Input]):
         has_time_limit: bool,
         progress: Progress,
         sandbox: Sandbox | None = None,
+        building: BuildOptions | None = None,
     ) -> None:
         """`sandbox` is for the package's submissions."""
-        self._sandbox = sandbox
+        self._sandbox, self._building = sandbox, building or problem.building
         self._problem, self._found, self._limits = problem, found, limits
         self._rules, self._progress = problem.rules, progress
         self._has_time_limit = has_time_limit or self._rules.has_time_limit
@@ -152,14 +155,21 @@ class Auditor(Generic[Input]):
             doubt = "the validator accepts no test, so it may be the one at fault"
             result.undecided.append(f"{doubt}. For {first.file}, {first.cause}")
         result.bounds_missed = [each for each in self._rules.extremes if each not in reached]
-        result.warnings += filter(None, [_crlf_warning(self._found.tests), self._found.unscored])
-        if not result.is_validated and (own := self._found.programs) and own.input_validators:
+        found = self._found
+        result.warnings += filter(None, [_crlf_warning(found.tests)])
+        if found.missing:
+            result.undecided.append(found.missing)
+        elif found.unscored:
+            result.warnings.append(f"no score is given, since {found.unscored}")
+        if not result.is_validated and (own := found.programs) and own.input_validators:
             result.undecided.append("a validator could not be used, so an input may be illegal")
         elif not result.is_validated:
             result.warnings.append("no input was checked: give a --validator")
 
     def _given(self, against: Sequence[Path]) -> list[Grade]:
-        rivals, not_built = opponents.built(against, self._limits, self._progress, MissingTool)
+        rivals, not_built = opponents.built(
+            against, self._limits, self._progress, MissingTool, self._building
+        )
         self._result.not_run |= not_built
         return [Grade(each.program, each.path) for each in rivals]
 
@@ -178,7 +188,8 @@ class Auditor(Generic[Input]):
         own.unpack(top := scratch / "package")
         self._sandbox = self._sandbox and self._sandbox.within(top)
         known, paths = {each.path.read_bytes() for each in self._rules.solutions}, {}
-        for name in own.submissions:
+        self._result.not_run |= {n: why for n, why in own.obstacles.items() if n in own.submissions}
+        for name in (each for each in own.submissions if each not in own.obstacles):
             try:
                 path = build.main_file(top / name, scratch) if (top / name).is_dir() else top / name
                 if not language_of(path):
@@ -189,11 +200,18 @@ class Auditor(Generic[Input]):
                 self._result.not_run[name] = "it is not one program that fxx can build"
         if paths and self._sandbox:
             require_available("the package's submissions")
+
+        def options(name: str) -> BuildOptions:
+            python = self._building.python or own.submissions[name].python
+            return replace(self._building, sandbox=self._sandbox, python=python)
+
         programs, not_built = build.side_by_side(
-            paths, self._limits, self._progress, CannotRun, self._sandbox
+            paths, self._limits, self._progress, CannotRun, options
         )
         self._result.not_run |= {n: why.replace(f"{top}/", "") for n, why in not_built.items()}
-        return [Grade(p, paths[p.name], declared=own.submissions[p.name]) for p in programs]
+        return [
+            Grade(p, paths[p.name], declared=own.submissions[p.name].declared) for p in programs
+        ]
 
     def _inputs(self, names: Sequence[str]) -> Iterator[Input]:
         """Read again each time, so that memory follows the largest test."""
@@ -212,10 +230,21 @@ class Auditor(Generic[Input]):
                 judge = Judge(group.problem or self._problem, pool)
                 rows = kills(judge, programs, self._inputs(names))
                 for grade, row in zip(result.grades, rows, strict=True):
-                    grade.verdicts |= {n: r.verdict for n, r in zip(names, row, strict=False)}
+                    results = dict(zip(names, row, strict=False))
+                    grade.verdicts |= {name: each.verdict for name, each in results.items()}
+                    grade.awards |= {n: each.award for n, each in results.items() if each.award}
         for grade in result.grades if len(self._groups) > 1 else ():
-            passed = {name for name, verdict in grade.verdicts.items() if verdict is Verdict.AC}
-            result.scores[grade.solution] = score(self._found.subtasks, passed)
+            if (points := self._score(grade)) is not None:
+                result.scores[grade.solution] = points
+
+    def _score(self, grade: Grade) -> float | None:
+        """None if the package's score is unknown, or rests on tests that were not run."""
+        weights = self._found.weights()
+        graded = (test for each in weights if each.grader for test in each.tests)
+        if self._found.unscored or not all(test in grade.verdicts for test in graded):
+            return None
+        passed = {name for name, verdict in grade.verdicts.items() if verdict is Verdict.AC}
+        return score(weights, passed, grade.awards)
 
     def _confirm_answers(self) -> None:
         """An answer that no reference has checked needs an accepted solution that gives it."""
@@ -322,23 +351,27 @@ class Auditor(Generic[Input]):
     def _doubt_on_time(self, grade: Grade) -> str | None:
         if not self._has_time_limit:
             return "no time limit is stated: pass --time-limit"
-        if grade.declared and language_of(grade.path) is python.recipe:
-            return "its jury may run Python with PyPy"
-        return None
+        return grade.program.limits.time_doubt or None
+
+    def _judge_its_pass(self, grade: Grade) -> None:
+        """Of a submission that passes every test, although its folder says that it fails."""
+        found, doubt = self._found, None
+        if grade.declared not in (SUBMISSION_FOLDERS[Verdict.WA], SUBMISSION_FOLDERS[Verdict.RE]):
+            doubt = self._doubt_on_time(grade)
+        if grade.declared == SUBMISSION_FOLDERS[None]:
+            if (points := self._score(grade)) is not None and points < full_score(found.weights()):
+                return
+            doubt = doubt or (found.unscored and "its score cannot be told")
+        if doubt := found.missing or doubt:
+            self._result.undecided.append(f"{grade.solution} passes, but {doubt}")
+        else:
+            grade.survives = True
 
     def _hold_to_its_folder(self, grade: Grade) -> None:
         result, declared = self._result, grade.declared
         failures = {name: grade.verdicts[name] for name in grade.killers}
         if declared in _FAILING and not failures and not grade.survives:
-            may_be_slow = declared not in (
-                SUBMISSION_FOLDERS[Verdict.WA],
-                SUBMISSION_FOLDERS[Verdict.RE],
-            )
-            if may_be_slow and not self._has_time_limit:
-                doubt = self._doubt_on_time(grade)
-                result.undecided.append(f"{grade.solution} passes, but {doubt}")
-            else:
-                grade.survives = True
+            self._judge_its_pass(grade)
         if not failures or declared not in {*SUBMISSION_FOLDERS.values()} - {
             SUBMISSION_FOLDERS[None]
         }:

@@ -12,8 +12,8 @@ from verify.errors import Error, ProblemFailed, Refused
 from verify.formats import LAYOUTS, statement
 from verify.formats.layout import Layout
 from verify.formats.package import Package, Test
-from verify.formats.read import StoredTest
 from verify.formats.statement import Statement
+from verify.formats.stored import StoredTest
 from verify.formats.write import Target
 from verify.jobs import opponents
 from verify.jobs.opponents import Opponent
@@ -80,7 +80,8 @@ def generate(
         text = replace(
             written or package.statement, samples=own.samples or package.statement.samples
         )
-        return replace(package, statement=text, name=text.title or package.name)
+        name = text.title or package.name
+        return replace(package, statement=text, name=name, is_pass_fail=layout.is_pass_fail)
 
     layout.review(target.folder, packaged())  # It may refuse, so before the work.
     if rivals or not rules.solutions:
@@ -153,7 +154,7 @@ class _OwnTests(Generic[Input]):
         if source.resolve().is_relative_to(target.resolve()):
             raise Refused(f"--tests {source} would be overwritten: keep it outside {target}")
         found, _ = problem.find_tests(source, None)
-        if found.programs:
+        if found.settings.timing or (found.programs and found.programs.submissions):
             raise Refused(f"--tests {source} is a whole package: give a folder of its tests")
 
         def is_sample(test: StoredTest) -> bool:
@@ -248,8 +249,8 @@ def _left_to_do(
     is_icpc = layout is LAYOUTS["icpc"]
     if written and not layout.markups:
         yield "This format holds no statement, so yours is not among these files."
-    elif written and written.has_pictures:
-        yield "The statement's pictures were not copied: add them before you upload."
+    elif written and (missing := written.missing_pictures):
+        yield f"These pictures are not files here, so they were not copied: {', '.join(missing)}."
     elif package.statement.is_blank and layout.markups:
         yield "The statement is a blank form with the sample: write it, and pass it as --statement."
     if not rules.has_validator:

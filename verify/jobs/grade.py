@@ -15,14 +15,13 @@ from verify.engine.problem import Effort, Input, Problem, Test
 from verify.engine.search import CORE_ONLY, stress
 from verify.engine.trials import Finding, Judge, Trial, mark
 from verify.errors import CheckerUnfit, DoesNotCompile, Error, ProblemFailed, Undecided
-from verify.formats.package import Subtask, score
-from verify.formats.read import StoredTest
+from verify.formats.scoring import Award, Subtask, score
+from verify.formats.stored import StoredTest
 from verify.jobs.submissions import Submission
 from verify.running import build
 from verify.running.model import DefaultLimits, Program
 from verify.running.pool import Pool
 from verify.running.recipe import BuildOptions
-from verify.running.sandbox import Sandbox
 from verify.running.threads import Progress, Threads, default_jobs, silent
 from verify.running.verdicts import Verdict, error_note
 from verify.text import OUTPUT_START
@@ -41,11 +40,14 @@ _SLOW_START = 10
 class Exam(Generic[Input]):
     problem: Problem[Input]
     tests: Sequence[StoredTest]
+    # None of them, if the judge's score cannot be told.
     weights: Sequence[Subtask]
     limits: DefaultLimits
-    file_io: str | None
-    classmates: frozenset[Path] = frozenset()
-    sandbox: Sandbox | None = None
+    building: BuildOptions = field(default_factory=BuildOptions)
+    # Whether the passed tests are counted, so that none may be left out.
+    runs_every_test: bool = False
+    # Which tests the package lacks. To pass the others is then no pass.
+    missing: str | None = None
 
     @cached_property
     def subtasks_of(self) -> Mapping[str, list[Subtask]]:
@@ -65,6 +67,7 @@ class Mark:
     # The worst CPU seconds and peak bytes, if it ran.
     cost: tuple[float, int] | None = None
     passed: frozenset[str] = frozenset()
+    awards: Mapping[str, Award] = field(default_factory=dict)
     finding: Finding[Any] | None = None
     notes: list[str] = field(default_factory=list)
     # Whether the problem's own code, such as its checker, failed on the way.
@@ -119,13 +122,13 @@ def _mark(submission: Submission, exam: Exam[Input], jobs: int) -> Mark:
                 notes = [*marked.notes, f"Its stress test ended early: {error}"]
                 return replace(marked, notes=notes, problem_failed=is_broken)
             if isinstance(error, DoesNotCompile):
-                return Mark(submission, CE, 0, notes=[str(error)])
+                return Mark(submission, CE, 0 if exam.weights else None, notes=[str(error)])
             return Mark(submission, UNDECIDED, None, notes=[str(error)], problem_failed=is_broken)
 
 
 def _built(submission: Submission, source: Path, exam: Exam[Input]) -> Program:
     """By itself if that works, since the student's other sources may be drafts."""
-    options = BuildOptions(exam.file_io, classmates=exam.classmates, sandbox=exam.sandbox)
+    options = exam.building
     try:
         return build.from_file(source, exam.limits.of(source), options)
     except DoesNotCompile as error:
@@ -141,23 +144,31 @@ def _built(submission: Submission, source: Path, exam: Exam[Input]) -> Program:
 def _on_the_data(
     submission: Submission, judge: Judge[Input], program: Program, exam: Exam[Input]
 ) -> tuple[Mark, Trial[Input] | None]:
-    first, seconds, peak, notes, has_read = None, 0.0, 0, [], bool(exam.file_io)
+    first, seconds, peak, notes, has_read = None, 0.0, 0, [], bool(program.file_io)
     passed: set[str] = set()
     started: deque[str] = deque()
     lost: set[str] = set()
+    awards: dict[str, Award] = {}
+
+    def can_count(name: str) -> bool:
+        own = exam.subtasks_of.get(name, ())
+        return not lost or any(each.grader or lost.isdisjoint(each.tests) for each in own)
 
     def tests() -> Iterator[Test[Input]]:
         for stored in exam.tests:
             name = stored.input.name
             # As on a judge, the rest of a lost subtask is not waited for.
-            if not lost or any(lost.isdisjoint(s.tests) for s in exam.subtasks_of.get(name, ())):
+            if exam.runs_every_test or can_count(name):
                 started.append(name)
                 yield judge.problem.read(stored)
 
     for trial in mark(judge, [program], tests()):
         name, has_read = started.popleft(), has_read or trial.run.read_input
         if trial.verdict is Verdict.UNDECIDED:
-            raise Undecided(f"Its output for {name} cannot be judged. {' '.join(trial.causes())}")
+            if can_count(name):
+                raise Undecided(f"Its run on {name} cannot be judged. {' '.join(trial.causes())}")
+            continue
+        awards |= {name: award} if (award := trial.award()) else {}
         seconds, peak = max(seconds, trial.run.cpu_seconds), max(peak, trial.run.peak_bytes)
         (lost if trial.failed else passed).add(name)
         if trial.failed and not first:
@@ -165,8 +176,12 @@ def _on_the_data(
     if first and submission.has_other_sources and not (has_read or program.calls_freopen):
         doubt = "so it may not be the solution: leave only the solution's files in the folder"
         raise Undecided(f"{Path(program.name).name} reads no input, {doubt}.")
-    verdict, points = first.verdict.value if first else "AC", score(exam.weights, passed)
-    return Mark(submission, verdict, points, (seconds, peak), frozenset(passed), notes=notes), first
+    if exam.missing and not first:
+        raise Undecided(f"It passes the tests that are there, but {exam.missing}.")
+    verdict = first.verdict.value if first else "AC"
+    points = score(exam.weights, passed, awards) if exam.weights else None
+    cost = seconds, peak
+    return Mark(submission, verdict, points, cost, frozenset(passed), awards, notes=notes), first
 
 
 def _finding(
@@ -174,6 +189,8 @@ def _finding(
 ) -> Finding[Input] | None:
     effort = Effort.SHORT if program.start_cost < _SLOW_START else Effort.SHORTEST
     found = stress(judge, [program], CORE_ONLY, effort=effort).finding
+    if found and found.trial.is_perhaps_too_slow:
+        found = None
     if not found and failure:
         diagnoser = Diagnoser(judge, program, BatchRunner(judge.pool, program), SHRINK_RUNS, silent)
         found = diagnoser.diagnose(failure)

@@ -10,12 +10,14 @@ from verify.engine.search import DEFAULT_SECONDS, counterexample
 from verify.engine.trials import Judge, Result, kills
 from verify.errors import CannotRun, ProblemFailed, Refused
 from verify.formats import listing
-from verify.formats.package import Package, full_score, score
+from verify.formats.package import Package
+from verify.formats.scoring import full_score, score
 from verify.jobs.programs import programs_among
 from verify.running import build
 from verify.running.languages import language_of
 from verify.running.model import DefaultLimits, Program
 from verify.running.pool import Pool
+from verify.running.recipe import BuildOptions
 from verify.running.threads import Progress
 from verify.running.verdicts import Verdict
 
@@ -55,14 +57,22 @@ class Opponent:
 
 
 def built(
-    paths: Sequence[Path], limits: DefaultLimits, progress: Progress, excused: build.Excused = ()
+    paths: Sequence[Path],
+    limits: DefaultLimits,
+    progress: Progress,
+    excused: build.Excused = (),
+    options: BuildOptions | None = None,
 ) -> tuple[list[Opponent], dict[str, str]]:
     """From files and folders, with the cause for each that is excused or in a folder and fails."""
+
+    def same(_: str) -> BuildOptions:
+        return options or BuildOptions()
+
     named = {str(path): path for path in paths if not path.is_dir()}
     within = {str(e): e for path in paths if path.is_dir() for e in _in_folder(path)}
-    programs, lacking = build.side_by_side(named, limits, progress, excused)
+    programs, lacking = build.side_by_side(named, limits, progress, excused, same)
     within = {name: path for name, path in within.items() if name not in named}
-    others, not_built = build.side_by_side(within, limits, progress, excused=CannotRun)
+    others, not_built = build.side_by_side(within, limits, progress, CannotRun, same)
     return [Opponent(Path(each.name), each) for each in programs + others], lacking | not_built
 
 

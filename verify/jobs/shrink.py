@@ -9,7 +9,7 @@ from verify.engine.diagnose import SHRINK_RUNS, Diagnoser
 from verify.engine.problem import Input, Test
 from verify.engine.trials import OVER_A_LIMIT, Finding, Judge, Trial, mark
 from verify.errors import Refused
-from verify.formats.read import StoredTest
+from verify.formats.stored import StoredTest
 from verify.running.model import Program
 from verify.running.threads import Progress
 from verify.running.verdicts import Verdict
@@ -23,6 +23,8 @@ class Shrunk(Generic[Input]):
     # How many tests were run, and on how many of those the output could not be judged.
     files: int = 0
     unanswered: int = 0
+    # In words, a run that is over a time limit which may not be the judge's.
+    slow: str = ""
     # The name of the test that was shrunk.
     test: str | None = None
     finding: Finding[Input] | None = None
@@ -91,7 +93,10 @@ def _failures(
             progress("looking for a failing test", result.files / len(tests))
             failure = tests[result.files], trial
             result.files += 1
-            result.unanswered += trial.verdict is Verdict.UNDECIDED
+            if trial.verdict is Verdict.UNDECIDED and trial.is_perhaps_too_slow:
+                result.slow = f"On {failure[0].input.name}: {' '.join(trial.causes())}"
+            elif trial.verdict is Verdict.UNDECIDED:
+                result.unanswered += 1
             if trial.verdict in OVER_A_LIMIT:
                 excesses.append(failure)
             elif trial.failed:

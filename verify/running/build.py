@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from verify.errors import CannotRun, DoesNotCompile, MissingTool
-from verify.running import cache, tools
-from verify.running.languages import LANGUAGES, is_c_family, language_of
+from verify.running import cache, included, tools
+from verify.running.languages import LANGUAGES, is_c_family, language_of, python
 from verify.running.model import DefaultLimits, Instrument, Limits, Program
 from verify.running.recipe import BuildOptions, Recipe
 from verify.running.sandbox import Sandbox, search_folders
@@ -46,6 +46,46 @@ def from_file(path: Path, limits: Limits, options: BuildOptions = _PLAIN) -> Pro
             str(path), [os.path.abspath(path)], limits, file_io=options.file_io, view=view
         )
     recipe = language(path, limits, options)
+    if options.included and (whole := included.joined(path, language, recipe, options.included)):
+        program = _with_included_files(path, whole, limits, options)
+    else:
+        program = _from_recipe(path, recipe, options)
+
+    def rebuild(instrument: Instrument) -> Program:
+        return from_file(path, limits, replace(options, instrument=instrument))
+
+    def for_pypy() -> Program:
+        return from_file(path, limits, replace(options, python=python.PYPY))
+
+    if language is python.recipe and not python.is_pypy(program.argv[0]):
+        return replace(program, for_pypy=for_pypy)
+    return replace(program, rebuild=rebuild) if is_c_family(path) else program
+
+
+def _with_included_files(
+    path: Path, whole: included.Joined, limits: Limits, options: BuildOptions
+) -> Program:
+    def in_users_terms(text: str) -> str:
+        text = text.replace(str(whole.solution), str(path))
+        return text.replace(f"{whole.top}/", "the package's ")
+
+    sandbox = options.sandbox and options.sandbox.within(whole.top)
+    options = replace(options, included=None, companions=whole.others, sandbox=sandbox)
+    try:
+        program = from_file(whole.main, limits, options)
+    except CannotRun as error:
+        raise type(error)(in_users_terms(str(error))) from None
+    view = program.view
+    return replace(
+        program,
+        name=str(path),
+        links=whole.links | program.links,
+        sources={name: in_users_terms(file) for name, file in program.sources.items()},
+        view=view and view._replace(readable=(*view.readable, str(whole.top))),
+    )
+
+
+def _from_recipe(path: Path, recipe: Recipe, options: BuildOptions) -> Program:
     compiler = os.stat(recipe.stages[0][0][0])
     key = repr(
         (recipe.sources, recipe.extras, recipe.stages, compiler.st_size, compiler.st_mtime_ns)
@@ -62,13 +102,7 @@ def from_file(path: Path, limits: Limits, options: BuildOptions = _PLAIN) -> Pro
         constants=constants([main, *helpers.values()]),
         sources=names | {recipe.file_name: str(path)},
     )
-    if options.file_io:
-        program = replace(program, packed=None)
-
-    def rebuild(instrument: Instrument) -> Program:
-        return from_file(path, limits, replace(options, instrument=instrument))
-
-    return replace(program, rebuild=rebuild) if is_c_family(path) else program
+    return replace(program, packed=None) if options.file_io else program
 
 
 def main_file(folder: Path, scratch: Path, suffixes: Container[str] = ()) -> Path:
@@ -90,13 +124,14 @@ def side_by_side(
     limits: DefaultLimits,
     progress: Progress,
     excused: Excused = MissingTool,
-    sandbox: Sandbox | None = None,
+    options: Callable[[str], BuildOptions] = lambda _: _PLAIN,
 ) -> tuple[list[Program], dict[str, str]]:
     """Each program under its name, and for each that fails in the excused way, the cause."""
     programs, not_built = [], {}
     with Threads() as threads:
-        options = BuildOptions(sandbox=sandbox)
-        builds = {n: threads.submit(from_file, p, limits.of(p), options) for n, p in paths.items()}
+        builds = {
+            n: threads.submit(from_file, p, limits.of(p), options(n)) for n, p in paths.items()
+        }
         for index, (name, built) in enumerate(builds.items()):
             progress("compiling", index / len(builds))
             try:

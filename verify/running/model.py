@@ -9,6 +9,8 @@ from typing import NamedTuple
 MIB = 2**20
 # The largest limits that an option, a problem file or a package may set.
 MAX_MILLISECONDS, MAX_MEGABYTES = 600_000, 65_536
+# A pattern for the name of a file that a program may be asked to read or write.
+FILE_NAME = r"\w[\w.-]{0,99}"
 # A generous time for each unit of `Program.start_cost`.
 _START_SECONDS = 0.01
 
@@ -18,6 +20,8 @@ class Limits:
     cpu_seconds: float
     memory_bytes: int
     output_bytes: int = MIB
+    # If a run that is over the time limit here may still pass on the judge, why, and what to do.
+    time_doubt: str = ""
 
     @property
     def milliseconds(self) -> int:
@@ -37,16 +41,33 @@ class Limits:
 class DefaultLimits:
     usual: Limits
     java: Limits
+    # None if they are the usual ones.
+    python: Limits | None = None
 
     def of(self, source: Path | None) -> Limits:
-        return self.java if source and source.suffix.lower() == ".java" else self.usual
+        suffix = source.suffix.lower() if source else ""
+        own = {".java": self.java, ".py": self.python, ".py3": self.python}
+        return own.get(suffix) or self.usual
 
     def overridden(self, milliseconds: int | None, megabytes: int | None) -> "DefaultLimits":
         def change(limits: Limits) -> Limits:
-            seconds = milliseconds / 1000 if milliseconds else limits.cpu_seconds
-            return Limits(seconds, (megabytes or limits.megabytes) * MIB, limits.output_bytes)
+            if milliseconds:
+                limits = replace(limits, cpu_seconds=milliseconds / 1000, time_doubt="")
+            return replace(limits, memory_bytes=(megabytes or limits.megabytes) * MIB)
 
-        return DefaultLimits(change(self.usual), change(self.java))
+        python = self.python and change(self.python)
+        return DefaultLimits(change(self.usual), change(self.java), python)
+
+
+class FileNames(NamedTuple):
+    """The files that a program reads and writes. An empty name stands for stdin or stdout."""
+
+    input: str = ""
+    output: str = ""
+
+    @classmethod
+    def of(cls, name: str) -> "FileNames":
+        return cls(f"{name}.in", f"{name}.out")
 
 
 class Instrument(Enum):
@@ -84,8 +105,7 @@ class Program:
     # Whether it was built with a `long` that is wider than a Windows judge's.
     has_wide_long: bool = False
     via_shell: bool = False
-    # With a NAME here, it reads NAME.in and writes NAME.out.
-    file_io: str | None = None
+    file_io: FileNames | None = None
     # Roughly how many runs of a compiled program one start of this one costs.
     start_cost: int = 1
     # The numbers in its source.
@@ -96,6 +116,8 @@ class Program:
     packed: list[str] | None = None
     # For C and C++, this builds it again.
     rebuild: Callable[[Instrument], "Program"] | None = None
+    # For Python that does not run with PyPy, this builds it for PyPy.
+    for_pypy: Callable[[], "Program"] | None = None
     # None if it is not confined, and so runs with the user's rights.
     view: View | None = None
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from verify.errors import CannotRun, Error, Undecided
 from verify.running import system
-from verify.running.model import Job, Run, View
+from verify.running.model import FileNames, Job, Run, View
 from verify.running.threads import check_interrupt, default_jobs
 from verify.running.verdicts import require_started
 
@@ -121,7 +121,7 @@ class _Worker:
         self._send(
             argv=job.program.argv,
             folder=job.program.folder,
-            file_io=job.program.file_io,
+            file_io=[*(job.program.file_io or FileNames())],
             links=job.program.links,
             environment=job.program.environment,
             cpu_seconds=job.ceiling.cpu_seconds,

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from verify.errors import CannotRun, MissingTool
 from verify.running import system
-from verify.running.model import Instrument, Limits, Program
+from verify.running.model import FileNames, Instrument, Limits, Program
 from verify.running.sandbox import Sandbox
 from verify.running.sources import Sources, Uses, gather
 from verify.running.threads import check_interrupt
@@ -29,7 +29,7 @@ class BuildOptions:
     """How to build and run. `instrument` and `bits32` are for C and C++ alone."""
 
     # Contests that use files do not define ONLINE_JUDGE, and their programs rely on that.
-    file_io: str | None = None
+    file_io: FileNames | None = None
     instrument: Instrument = Instrument.NONE
     bits32: bool = False
     # The real paths of a class's submissions. No build takes a file from any but its own.
@@ -38,6 +38,10 @@ class BuildOptions:
     companions: tuple[Path, ...] = ()
     # If there is one, it confines both the build and the program.
     sandbox: Sandbox | None = None
+    # The interpreter for Python. By default it is python3, or PyPy if the first line names that.
+    python: str | None = None
+    # A package's folder that holds, by language, the files to add to a solution.
+    included: Path | None = None
 
     def sources(self, path: Path, uses: Uses, companions: Iterable[Path] = ()) -> Sources:
         """fxx itself copies them for the build, so it has to keep to the sandbox's rules."""

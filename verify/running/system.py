@@ -237,7 +237,7 @@ class _Runner:
         self,
         argv: list[str],
         folder: str | None,
-        file_io: str | None,
+        file_io: Sequence[str],
         links: dict[str, str],
         environment: dict[str, str],
         cpu_seconds: float,
@@ -252,20 +252,22 @@ class _Runner:
         os.chdir(folder or self._scratch)
         for name, target in links.items():
             os.symlink(target, name)
-        if file_io:
-            with open(f"{file_io}.in", "wb") as file:
+        input_file, output_file = file_io
+        if input_file:
+            with open(input_file, "wb") as file:
                 _copy(source, file.fileno(), _MAX_FILE)
         stack = _set_limit("RLIMIT_STACK", min(max(_MIN_STACK, memory_bytes), _MAX_STACK))
         cpu, asleep, peak, stopped, starved, stderr = 0.0, 0.0, 0, False, False, b""
         started = last = time.monotonic()
         # Without /proc, sleeping cannot be told from waiting for a core, so give up sooner.
         deadline = started + (wall_seconds if _HAS_PROC else 2 * own_seconds)
-        no_streams = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_RDWR, 0) for fd in (0, 1)]
+        unused = [fd for fd, name in enumerate(file_io) if name]
+        no_streams = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_RDWR, 0) for fd in unused]
         pid = os.posix_spawn(
             argv[0],
             argv,
             self._environment | environment,
-            file_actions=[*no_streams, self._redirections[2]] if file_io else self._redirections,
+            file_actions=[*self._redirections, *no_streams],
             setpgroup=0,
             setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),
         )
@@ -285,7 +287,7 @@ class _Runner:
                 or peak > memory_bytes
                 or cpu + asleep > own_seconds
                 or starved
-                or (_size(f"{file_io}.out") if file_io else os.fstat(out).st_size) > output_bytes
+                or (_size(output_file) if output_file else os.fstat(out).st_size) > output_bytes
                 or select.select([0], [], [], 0)[0]
             ):
                 stopped = True
@@ -302,8 +304,8 @@ class _Runner:
             self._kill_program(pid)
             _end_orphans()
         exit_code = os.waitstatus_to_exitcode(status)
-        if file_io and os.path.isfile(f"{file_io}.out"):
-            with suppress(PermissionError), open(f"{file_io}.out", "rb") as written:
+        if output_file and os.path.isfile(output_file):
+            with suppress(PermissionError), open(output_file, "rb") as written:
                 _copy(written.fileno(), out, min(output_bytes + 1, self._file_cap))
         lack = self._lack_of_room(exit_code, output_bytes)
         files = {name: _start_of(name) for name in wanted_files if os.path.isfile(name)}

@@ -189,4 +189,6 @@ def require_started(program: Program, run: Run) -> None:
         raise CannotRun(f"{program.name} could not be started: {words}")
     if module := _NO_MODULE.search(run.stderr):  # The judge may have what this machine lacks.
         name = module[1].decode(errors="replace")
-        raise CannotRun(f"{program.name} imports {name}, which python3 cannot find here")
+        python = "python3" if program.via_shell else program.argv[0].rpartition("/")[2]
+        advice = ": try --python python3" if "pypy" in python else ""
+        raise CannotRun(f"{program.name} imports {name}, which {python} cannot find here{advice}")

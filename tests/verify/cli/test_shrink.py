@@ -167,7 +167,7 @@ def test_without_options_it_is_the_game(fxx, files, save):
     done = fxx("shrink", ZOO["by_intervals.py"], "game")
     assert done.code == 0 and "Nothing to shrink" in done.out
     done = fxx("shrink", "crash.c", "17.in")
-    assert done.code == 2 and "--plain" in done.err
+    assert done.code == 1 and "X k t" not in done.out + done.err
 
 
 def test_ctrl_c_gives_the_best_so_far(script, files, save):

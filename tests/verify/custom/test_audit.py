@@ -62,9 +62,8 @@ def test_an_illegal_input_and_a_doubtful_answer_are_found(audit, save):
     assert "no accepted solution gives the answer of data/secret/2.in" in report["warnings"]
 
 
-def test_time_decides_nothing_without_a_stated_limit(audit):
-    faults = {"accepted/a": "", "time_limit_exceeded/b": ""}
-    code, report = audit(faults)
+def test_time_decides_nothing_without_a_limit_or_a_solution_to_derive_one_from(audit):
+    code, report = audit({"time_limit_exceeded/b": ""})
     assert (code, survivors(report), "--time-limit" in report["undecided"][0]) == (3, {}, True)
     code, report = audit({"accepted/c": SPINS}, "--time-limit", 100)
     assert (code, [*survivors(report)], len(report["mismatches"])) == (

@@ -164,4 +164,4 @@ def test_a_packages_validator_that_accepts_anything_vouches_for_nothing(fxx, sav
     save("p/data/secret/1.in", "a\n"), save("p/data/secret/1.ans", "a\n")
     report = fxx("audit", tmp_path / "p", "--json")
     assert (report.code, report.json["validated"]) == (3, False)
-    assert "accepts rubbish" in report.json["notes"][0]
+    assert "accepts rubbish" in " ".join(report.json["notes"])

@@ -132,7 +132,7 @@ def test_plain_names_the_first_wrong_token_and_needs_answers(fxx, save, tmp_path
     save("d/1.out", "a x c\n")
     wrong = fxx(*command).json["tests"][0]["first_wrong"]
     assert wrong == {"number": 2, "case": None, "expected": "x", "actual": "b"}
-    assert "pass --plain or --problem" in fxx(*command[:-2]).err
+    assert fxx(*command[:-2], "--json").json["tests"][0]["first_wrong"] == wrong
 
 
 @pytest.fixture

@@ -52,9 +52,8 @@ def test_a_checker_that_fails_or_rejects_everything_blames_no_one(fxx, problem, 
     ],
 )
 def test_tolerance_is_absolute_or_relative(expected, actual, accepted):
-    objections = by_tokens(Comparison(Decimal("1e-6"), Decimal("1e-6")))(
-        Given(""), expected.encode(), actual.encode()
-    )
+    compare = by_tokens(lambda _: Comparison(Decimal("1e-6"), Decimal("1e-6")))
+    objections = compare(Given(""), expected.encode(), actual.encode())
     assert (not objections) is accepted
 
 

@@ -35,6 +35,9 @@ class Numbers:
     def objection(self, given):
         return None
 
+    def award(self, given, expected, actual):
+        return None
+
     def compare(self, given, expected, actual):
         if expected != actual:
             return Mismatch([f"{given}: {actual.decode()} is not {expected.decode()}"])

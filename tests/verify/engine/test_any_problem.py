@@ -93,7 +93,7 @@ class HighestLetter(Problem):
             ]
             scored = [package.Part(each, 50) for each in tests]
             return package.Package(
-                "letters", "", "", self.limits.usual, Statement([], {}), {}, {}, scored, "n"
+                "letters", "", "", self.limits.usual, Statement([], []), {}, {}, scored, "n"
             )
 
         return Selection([[("", "a")], [("", "ba")]], packaged, lambda *_: ("", 0), [])
@@ -146,6 +146,6 @@ def test_its_subtasks_are_generated_and_audited(solution, tmp_path):
 def test_a_class_is_marked(solution, save):
     save("data/1.in", "ba\n")
     found = read_tests(save("data/2.in", "abc\n").parent, lambda *_: None)
-    exam = Exam(HighestLetter(), found.tests, found.weights(), HighestLetter.limits, None)
+    exam = Exam(HighestLetter(), found.tests, found.weights(), HighestLetter.limits)
     (mark,) = mark_all([Submission("a", solution(SKIPS_THE_LAST))], exam, silent)
     assert (mark.verdict, mark.score, mark.finding.trial.input) == ("WA", 50, "ab")

@@ -91,7 +91,8 @@ def test_a_mark_is_the_first_failing_builds_or_else_the_plain_ones():
 def test_a_narrow_excess_kills_only_if_it_comes_back_and_a_tle_ends_the_row():
     times = {0: iter([1.5, 0.9]), 2: iter([1.5] * 4)}
     judge = judge_of(lambda n, _: ran(cpu_seconds=next(times.get(n, iter([0]))), exit_code=n == 1))
-    assert kills(judge, [PROGRAM], range(4)) == [[("AC", 0.9), ("RE", 0), ("TLE", 1.5)]]
+    (row,) = kills(judge, [PROGRAM], range(4))
+    assert [result[:2] for result in row] == [("AC", 0.9), ("RE", 0), ("TLE", 1.5)]
 
 
 def test_marking_has_the_same_rule_and_goes_on_after_a_rerun():

@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from tests.programs import right_cpp
+from verify.errors import Undecided
 from verify.formats import LAYOUTS
 from verify.formats.read import read_tests
 from verify.hdu5945.stored import recognise
@@ -47,10 +48,12 @@ def test_points_and_bounds_are_read_back(made, layout):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_without_subtasks_files_weigh_equally(made, layout):
+def test_without_subtasks_files_weigh_equally_unless_the_problem_is_pass_fail(made, layout):
     folder, report = made(layout, "--files", 3)
     found = read_tests(folder, recognise)
-    assert [each.tests for each in found.weights()] == [(f["file"],) for f in report["files"]]
+    names = [each["file"] for each in report["files"]]
+    parts = [tuple(names)] if layout == "icpc" else [(name,) for name in names]
+    assert [each.tests for each in found.weights()] == parts
     assert ([*found.subtasks], found.note, found.skipped) == ([], "", {})
 
 
@@ -92,23 +95,25 @@ def test_a_config_saved_on_windows_reads_the_same(made, layout):
     [
         lambda text: text + "\n\t- [",
         lambda text: "- 1",
-        lambda text: "",
         lambda text: text.replace(" 30\n", " many\n"),
         lambda text: text.replace(" 30\n", " .nan\n"),
     ],
 )
-def test_damaged_points_are_never_guessed(made, fxx, layout, damage):
+def test_damaged_points_are_never_guessed(made, layout, damage):
     folder, _ = made(layout, *SUBTASKS)
     config = folder / CONFIGS[layout]
     config.write_text(damage(config.read_text()))
-    result = fxx("grade", folder, folder)
-    assert (result.code, "points could not be read" in result.err) == (2, True)
+    try:
+        cause = read_tests(folder, recognise).unscored
+    except Undecided as error:
+        cause = str(error)
+    assert CONFIGS[layout] in cause
 
 
 def test_a_lost_test_is_named(made):
     folder, _ = made("dmoj", *SUBTASKS)
     (folder / "2.in").unlink()
-    assert "init.yml names 2.in" in read_tests(folder, recognise).unscored
+    assert read_tests(folder, recognise).missing == "the package lacks 2.in"
 
 
 def test_the_traps_of_each_judge(made, tmp_path):

@@ -6,9 +6,10 @@ import pytest
 import yaml
 
 from verify.formats import LAYOUTS
-from verify.formats.package import Package, Part, score
+from verify.formats.package import Package, Part
 from verify.formats.package import Test as Pair
 from verify.formats.read import read_tests
+from verify.formats.scoring import score
 from verify.formats.statement import Statement
 from verify.running.model import MIB, Limits
 
@@ -119,7 +120,6 @@ def test_a_groups_flags_hold(fxx, package, save):
     ("name", "config"),
     [
         ("problem.yaml", "validation: custom"),
-        ("problem.yaml", "limits:\n\tmemory: 1\nvalidator_flags: float_tolerance 9"),
         ("init.yml", dmoj(checker="checker.py")),
         ("config.yaml", {"cases": cases(1), "checker_type": "testlib"}),
     ],
@@ -180,12 +180,6 @@ CHAIN = [{"id": n, "score": 10 * n, "cases": cases(n), "if": [n - 1] * (n > 1)} 
             {"subtasks": [{**CHAIN[0], "if": [2]}, *CHAIN[1:]]},
             "",
             "does not come before",
-        ),
-        (
-            "config.yaml",
-            {"subtasks": [{**CHAIN[0], "time": "2s"}, *CHAIN[1:]]},
-            "",
-            "different limits",
         ),
         ("init.yml", {"points": 5, "test_cases": [case(1), case(2), case(3, points=1)]}, "13", 6),
         ("init.yml", {"test_cases": [case(1, points=4), case(2, points=0), case(3)]}, "13", 4),
@@ -250,7 +244,7 @@ def test_so_does_one_of_the_game(fxx, certify_once, tmp_path):
 
 
 def built(answer="1\n", megabytes=256):
-    statement = Statement([], {"Input": [], "Output": []}, [("", "")])
+    statement = Statement([], [("Input", []), ("Output", [])], [("", "")])
     tests = [Pair("1\n", answer)] * 2
     return Package("a", "", "", Limits(1, megabytes * MIB), statement, {}, {}, [Part(tests)])
 

@@ -84,7 +84,8 @@ def test_a_missing_compiler_is_not_a_kill(fxx, save, tmp_path, monkeypatch):
 def test_a_zipped_package_is_read_without_unpacking(fxx, tmp_path, only):
     only()
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
-        for name in "problem.yaml", "data/invalid_input/1.in", "data/secret/._1.in", "../../evil":
+        archive.writestr("pkg/problem.yaml", "name: Game")
+        for name in "data/invalid_input/1.in", "data/secret/._1.in", "../../evil":
             archive.writestr(f"pkg/{name}", "junk")
         for name in "secret/10", "secret/9", "sample/1":
             archive.writestr(f"pkg/data/{name}.in", "1\n9 2 1\n")

@@ -3,7 +3,7 @@
 import pytest
 
 from verify.running import build, packs, tools
-from verify.running.model import MIB, Instrument, Limits
+from verify.running.model import MIB, FileNames, Instrument, Limits
 from verify.running.pool import Pool
 from verify.running.recipe import BuildOptions
 
@@ -77,7 +77,7 @@ def test_a_hang_ends_its_pack_and_the_rest_still_run(save):
 
 
 def test_programs_that_use_files_and_commands_have_no_packs(save):
-    with_files = build.from_file(save("a.py", "print(1)"), LIMITS, BuildOptions("a"))
+    with_files = build.from_file(save("a.py", "print(1)"), LIMITS, BuildOptions(FileNames.of("a")))
     for program in with_files, build.from_command("cat", LIMITS):
         assert outputs(program, [1]) == [None]
 

@@ -217,7 +217,7 @@ sys.exit(42 if open(sys.argv[2]).read() == sys.stdin.read() else 43)""",
 
 @pytest.mark.parametrize(
     ("command", "code", "programs"),
-    [("audit", 0, 4), ("shrink", 1, 3), ("judge", 1, 2)],
+    [("audit", 0, 4), ("shrink", 1, 3), ("judge", 1, 3)],
 )
 def test_a_packages_programs_are_confined(fxx, package, tmp_path, command, code, programs):
     arguments = [command, *["--cmd", "echo 7"] * (command != "audit"), package]

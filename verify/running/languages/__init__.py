@@ -9,7 +9,7 @@ LANGUAGES: dict[str, Language] = {
     ".c": c_family.c,
     **dict.fromkeys((".cpp", ".cc", ".cxx", ".c++", ".C"), c_family.cpp),
     ".java": java.recipe,
-    ".py": python.recipe,
+    **dict.fromkeys((".py", ".py3"), python.recipe),
     ".rs": rust.recipe,
 }
 HEADERS = ".h", ".hpp", ".hh", ".hxx"

@@ -39,7 +39,7 @@ def _run_pack(path: str, modules: "list[str]") -> None:
             __import__(name)
         except ImportError:
             pass
-    gc.freeze()
+    getattr(gc, "freeze", int)()  # PyPy lacks it.
     with open(os.dup(0), "rb") as pack:
         in_memory = getattr(os, "memfd_create", None)
         os.dup2(in_memory("input") if in_memory else os.open("input", os.O_RDWR | os.O_CREAT), 0)

@@ -1,6 +1,7 @@
-"""Python 3."""
+"""Python 3, with CPython or with PyPy."""
 
 import json
+import os
 import re
 import shutil
 import sys
@@ -9,12 +10,17 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-from verify.errors import CannotRun
+from verify.errors import CannotRun, MissingTool
 from verify.running.model import Limits, Program
-from verify.running.recipe import STEM, BuildOptions, Recipe, own_source, run_tool
+from verify.running.recipe import STEM, BuildOptions, Recipe, find_tool, own_source, run_tool
 from verify.running.sandbox import installation, installed_under
 from verify.running.sources import Sources
 
+PYPY = "pypy3"
+INSTALL_PYPY = "`sudo apt install pypy3` or `brew install pypy3`"
+# By default PyPy sizes this heap by the processor's cache, so its memory would vary by machine.
+_PYPY_ENVIRONMENT = {"PYPY_GC_NURSERY": "4MB"}
+_OLD_SHEBANG, _PYPY_SHEBANG = re.compile(r"#!.*\b(python|pypy)2"), re.compile(r"#!.*\bpypy")
 _PACK = f"{STEM}_pack.py"
 _IMPORT = re.compile(r"(?:\bfrom[ \t]+(\.*)([\w.]*)[ \t]+)?\bimport\b[ \t]*(\([^)]*|[^\n;#]*)")
 _PYTHON_2 = re.compile(
@@ -25,8 +31,15 @@ _PYTHON_2 = re.compile(
 
 
 def recipe(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
-    python, name = _interpreter(shutil.which("python3")), f"{STEM}.py"
-    found = options.sources(path, imports)
+    found, name = options.sources(path, imports), f"{STEM}.py"
+    if _OLD_SHEBANG.match(found.main):
+        raise MissingTool(f"the first line of {path} names Python 2, and fxx runs Python 3")
+    wanted = options.python or (PYPY if _PYPY_SHEBANG.match(found.main) else "python3")
+    if wanted == PYPY and not shutil.which(PYPY):
+        doubt = f"its judge runs Python with PyPy, which is not installed: run {INSTALL_PYPY}"
+        wanted, limits = "python3", replace(limits, time_doubt=doubt)
+    launcher = shutil.which(wanted) if wanted == "python3" else find_tool(None, wanted)[0]
+    python = _interpreter(launcher)
     helpers = {each: _as_utf8(text) for each, text in found.helpers.items()}
     sources = replace(found, main=_as_utf8(found.main), helpers=helpers)
 
@@ -35,6 +48,7 @@ def recipe(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
         packed = [python, "-B", str(folder / _PACK), argv[-1], *_shareable(sources)]
         # In a sandbox, HOME does not lead to the libraries of `pip install --user`.
         environment = {"PYTHONUSERBASE": _places(python)[0]} if options.sandbox else {}
+        environment |= _PYPY_ENVIRONMENT if is_pypy(python) else {}
         return Program(
             str(path), argv, limits, environment=environment, start_cost=30, packed=packed
         )
@@ -47,6 +61,10 @@ def recipe(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
     extras = {_PACK: own_source("packs.py")}
     tools = partial(files_of, python)
     return Recipe(name, sources, [[check]], program, tools, extras=extras, advice=advice)
+
+
+def is_pypy(interpreter: str) -> bool:
+    return "pypy" in os.path.basename(os.path.realpath(interpreter))
 
 
 def files_of(python: str) -> list[str]:
@@ -71,16 +89,22 @@ def _places(python: str) -> list[str]:
     return found
 
 
+def lacking_modules(source: str) -> set[str]:
+    """Those that a source imports and that are not in the standard library."""
+    return {name.partition(".")[0] for name in _imported(source)} - sys.stdlib_module_names
+
+
+def _imported(source: str) -> Iterator[str]:
+    for dots, package, names in _IMPORT.findall(source):
+        if not dots:
+            yield from [package] if package else re.findall(r"(?:^|,)\s*([\w.]+)", names)
+
+
 def _shareable(sources: Sources) -> list[str]:
     """The libraries that it imports. Its own modules may read the input, and are left out."""
     own = {Path(name).parts[0].removesuffix(".py") for name in sources.helpers}
-    named = (
-        [package] if package else re.findall(r"(?:^|,)\s*([\w.]+)", names)
-        for dots, package, names in _IMPORT.findall(sources.main)
-        if not dots
-    )
     libraries = (sys.stdlib_module_names | {"numpy"}) - own - {"this", "antigravity"}
-    return [name for names in named for name in names if name.partition(".")[0] in libraries]
+    return [name for name in _imported(sources.main) if name.partition(".")[0] in libraries]
 
 
 def imports(file: Path, text: str, home: Path) -> Iterator[Path]:
@@ -99,9 +123,13 @@ def _as_utf8(source: str) -> str:
 
 @cache
 def _interpreter(launcher: str | None) -> str:
-    """The Python behind `python3`, which may be a slow shim. Without one, the one running fxx."""
+    """The Python behind a command, which may be a slow shim. Without one, the one running fxx."""
     if launcher is None:
         return sys.executable
     ask = [launcher, "-I", "-S", "-c", "import sys; print(sys.executable)"]
     works, said = run_tool(ask, Path.cwd())
-    return said.splitlines()[-1] if works and said.strip() else sys.executable
+    if works and said.strip():
+        return said.splitlines()[-1]
+    if os.path.basename(launcher) != "python3":
+        raise MissingTool(f"{launcher} could not be started as Python 3: {said.strip()[:300]}")
+    return sys.executable

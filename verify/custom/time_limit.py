@@ -1,0 +1,108 @@
+"""Derive the time limit of a package that states none, from the runs of its accepted solutions."""
+
+import json
+import math
+import platform
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from pathlib import Path
+
+from verify.custom.inputs import cleaned
+from verify.custom.package import Package
+from verify.errors import CannotRun
+from verify.formats.settings import Settings
+from verify.formats.stored import StoredTest
+from verify.running import cache
+from verify.running.model import MIB, DefaultLimits, Job, Limits, Program
+from verify.running.pool import Pool
+from verify.running.threads import Progress
+
+# An accepted solution that takes longer on one test is taken to be broken here.
+_MAX_SECONDS = 30
+_ADVICE = "pass --time-limit"
+
+
+@dataclass(frozen=True)
+class TimeLimit:
+    # None if no accepted solution could be timed.
+    seconds: float | None
+    note: str
+    # Why the jury's limit may be higher, if it may.
+    doubt: str = ""
+    # Without PyPy, the limit for Python, which the jury's solutions then set with CPython.
+    python_seconds: float | None = None
+
+    def applied(self, limits: DefaultLimits) -> DefaultLimits:
+        def changed(own: Limits, seconds: float | None) -> Limits:
+            return replace(own, cpu_seconds=seconds or own.cpu_seconds, time_doubt=self.doubt)
+
+        usual, java = (changed(each, self.seconds) for each in (limits.usual, limits.java))
+        return DefaultLimits(usual, java, changed(usual, self.python_seconds))
+
+
+def derive(
+    package: Package, settings: Settings, tests: Sequence[StoredTest], progress: Progress
+) -> TimeLimit:
+    assert settings.timing
+    multiplier, resolution = settings.timing
+    programs = package.programs
+    names = [name for name in programs.accepted if programs.submissions[name].sets_time_limit]
+    builds = {name: package.build(name) for name in names}
+    # A package often repeats a test in several groups.
+    distinct = {sha256(test.input.data).hexdigest(): test for test in tests} if names else {}
+    times, without_pypy, doubt = dict[str, float](), dict[str, float](), ""
+    for done, (name, built) in enumerate(builds.items()):
+        progress(f"timing {name} for the time limit", done / len(builds))
+        try:
+            program = built.result()
+            seconds = _cached_seconds(program, distinct, settings.megabytes or 0)
+        except (CannotRun, OSError) as error:
+            cause = package.in_own_terms(error)
+            doubt = doubt or f"the time limit leaves out {name} ({cause}): {_ADVICE}"
+        else:
+            (without_pypy if program.limits.time_doubt else times)[name] = seconds
+            lack = program.limits.time_doubt and f"the time limit depends on {name}, and "
+            doubt = doubt or lack + program.limits.time_doubt
+
+    def limit(seconds: float) -> float:
+        return max(1, math.ceil(round(seconds * multiplier / resolution, 6))) * resolution
+
+    if not (every := times | without_pypy):
+        doubt = doubt or f"the package has no time limit and no accepted solution: {_ADVICE}"
+        note = "The package states no time limit, and none can be derived, so fxx's own holds."
+        return TimeLimit(None, note, doubt)
+    slowest = max(times or every, key=every.__getitem__)
+    seconds, for_python = limit(max(times.values(), default=0)), limit(max(every.values()))
+    shown = seconds if times else for_python
+    note = (
+        f"The package states no time limit, so it is {shown:g} s: {multiplier:g} times the "
+        f"{every[slowest]:.2f} s of {slowest}, the slowest accepted solution here, rounded up."
+    )
+    if for_python > seconds:
+        note += f" Without PyPy, Python gets {for_python:g} s, and other languages {seconds:g} s."
+    # CPython is the slower, so a limit that it does not raise is the jury's too.
+    is_certain = len(every) == len(names) and for_python == seconds
+    return TimeLimit(seconds, note, "" if is_certain else doubt, for_python)
+
+
+def _cached_seconds(program: Program, tests: dict[str, StoredTest], megabytes: int) -> float:
+    def fill(folder: Path) -> list[Path]:
+        seconds = max(_timed(program, [*tests.values()], megabytes), default=0)
+        (folder / "seconds.json").write_text(json.dumps(seconds))
+        return []
+
+    # The path of a built program is a digest of its sources. A cache may be shared by machines.
+    key = "time", program.argv, program.links, sorted(tests), platform.node()
+    return float(json.loads((cache.entry(repr(key), fill) / "seconds.json").read_bytes()))
+
+
+def _timed(program: Program, tests: Sequence[StoredTest], megabytes: int) -> Iterator[float]:
+    memory = max(program.limits.memory_bytes, 2 * megabytes * MIB)
+    ceiling = replace(program.limits, cpu_seconds=_MAX_SECONDS, memory_bytes=memory)
+    jobs = ((test.input.name, Job(program, cleaned(test.input.data), ceiling)) for test in tests)
+    with Pool() as pool:
+        for name, run in pool.map(jobs):
+            if run.stopped or run.exit_code:
+                raise CannotRun(f"it {'is stopped' if run.stopped else 'crashes'} on {name}")
+            yield run.cpu_seconds

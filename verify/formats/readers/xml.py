@@ -1,0 +1,27 @@
+"""Parse an XML file into tables that a schema can check."""
+
+from xml.etree import ElementTree
+
+from verify.errors import Refused
+from verify.formats.listing import MAX_BYTES, Entry
+from verify.formats.readers.source import Table
+
+
+def root_of(entry: Entry, name: str) -> ElementTree.Element:
+    if entry.size > MAX_BYTES:
+        raise Refused(f"{name} is over the limit of {MAX_BYTES >> 20} MiB")
+    try:
+        return ElementTree.fromstring(entry.read())
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
+        raise Refused(f"{name} is not valid XML: {error}") from None
+
+
+def table(element: ElementTree.Element) -> Table:
+    """The attributes and the children. A child is its text, or else a list of elements.
+
+    >>> table(ElementTree.fromstring('<a b="1"><c> 2 </c></a>'))
+    {'b': '1', 'c': '2'}
+    """
+    texts = {child.tag: text for child in element if (text := (child.text or "").strip())}
+    lists = {tag: element.findall(tag) for tag in {child.tag: None for child in element}}
+    return {**element.attrib, **lists, **texts}
