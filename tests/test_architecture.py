@@ -86,11 +86,13 @@ def test_one_module_calls_the_systems_process_interface():
         is_importer = packages(imports(path.parent, path.name)) & PROCESS_MODULES
         return is_importer or re.search(PROCESS_CALLS, path.read_text())
 
-    # system.py alone uses jail.py. packs.py is built in with a Python solution.
+    # system.py alone uses jail.py. fork_server.py is built in with a Python solution.
     found = sorted(
         path.relative_to(ROOT).as_posix() for path in ROOT.glob("verify/**/*.py") if calls(path)
     )
-    assert found == [f"verify/running/{name}.py" for name in ("jail", "languages/packs", "system")]
+    assert found == [
+        f"verify/running/{name}.py" for name in ("jail", "languages/fork_server", "system")
+    ]
     users = [p.name for p in ROOT.glob("verify/**/*.py") if "import jail" in p.read_text()]
     assert users == ["system.py"]
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from verify import cli
 from verify.cli import options, output, problems, programs, report
-from verify.engine.problem import Input, Test
+from verify.engine.problem import Input, LoadedTest
 from verify.engine.pypy import pypy_notes
 from verify.engine.sanitizers import undefined_behaviour
 from verify.engine.trials import Judge, Trial, mark
@@ -48,7 +48,7 @@ def run(args: Namespace) -> int:
     rows: list[tuple[str, ...]] = []
     notes: list[str] = []
 
-    def read(test: StoredTest) -> Test[Any]:
+    def read(test: StoredTest) -> LoadedTest[Any]:
         usable = problem.read(test)
         notes.extend(filter(None, [usable.note]))
         return usable
@@ -57,7 +57,7 @@ def run(args: Namespace) -> int:
         chosen = stack.enter_context(problems.chosen(args, [args.data], progress=progress))
         defaults = chosen.limits
         found, problem = chosen.find_tests(args.data, args.answer)
-        tests: Iterator[Test[Any]] = map(read, found.tests)
+        tests: Iterator[LoadedTest[Any]] = map(read, found.tests)
         # If they are of no use, the first is likely to show it, and sooner than a build.
         tests = chain([next(tests)], tests)
         builds = programs.builds(args, problem, progress, found.paths())

@@ -115,7 +115,7 @@ def is_custom(
     has_option = (shrinks or audits) and replay_words(args)
     custom = bool(is_plain or given & {"problem", "generator"} or has_option)
     custom = custom or any(
-        _are_anothers(args, each, shrinks and each == args.tests) for each in tests
+        _belong_to_another_problem(args, each, shrinks and each == args.tests) for each in tests
     )
     if not custom and (words := replay_words(args)):
         raise Refused(f"{words[0]} is for another problem than HDU 5945: see --problem in --help")
@@ -127,7 +127,7 @@ def is_custom(
     return custom
 
 
-def _are_anothers(args: Namespace, tests: Path, are_samples: bool) -> bool:
+def _belong_to_another_problem(args: Namespace, tests: Path, are_samples: bool) -> bool:
     from verify.custom import stored as anothers
     from verify.hdu5945 import stored as games
 
@@ -143,8 +143,8 @@ def _are_anothers(args: Namespace, tests: Path, are_samples: bool) -> bool:
         return True
     # A package with programs of its own, or samples that `shrink` is given, need less proof.
     if programs or are_samples:
-        return not games.are_the_games(every)
-    return not vars(args).get("bounds") and games.are_anothers(every)
+        return not games.belong_to_the_game(every)
+    return not vars(args).get("bounds") and games.belong_to_another_problem(every)
 
 
 @contextmanager

@@ -153,6 +153,4 @@ def _pass_notes(
         found.append(f"The slowest input{climbed}: {slowest}.")
     if result.exhausted:
         found.append(f"It passed {result.exhausted}, many to a file.")
-    if runs := result.traced_runs:
-        found.append(f"The search was steered by {counted(runs, 'run')} of a traced build.")
     return found + report.pass_notes(program)

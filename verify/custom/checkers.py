@@ -10,7 +10,7 @@ from typing import Protocol
 
 from verify.custom import host
 from verify.custom.helpers import Helper, ProblemFile, quoted
-from verify.custom.inputs import Given
+from verify.custom.inputs import TestInput
 from verify.errors import CheckerUnfit, ProblemFailed, Undecided
 from verify.formats.checkers import Credit, credit_in, is_full_credit
 from verify.formats.scoring import Award
@@ -41,17 +41,17 @@ class Checker(Protocol):
     def name(self) -> str: ...
 
     def objection(
-        self, given: Given, expected: bytes | None, actual: bytes, seconds: float
+        self, given: TestInput, expected: bytes | None, actual: bytes, seconds: float
     ) -> str | None:
         """Why the output is wrong, or None. Raises ProblemFailed if the checker itself fails."""
 
 
-class ByFunction:
+class CheckFunction:
     def __init__(self, file: ProblemFile) -> None:
         self._file, self.name = file, f"check in {file.path}"
 
     def objection(
-        self, given: Given, expected: bytes | None, actual: bytes, seconds: float
+        self, given: TestInput, expected: bytes | None, actual: bytes, seconds: float
     ) -> str | None:
         try:
             said, _ = self._file.call(
@@ -68,7 +68,7 @@ class ByFunction:
         return None if said is None else f"{self.name} rejects it{f': {said}' if said else '.'}"
 
 
-class ByProgram:
+class CheckerProgram:
     """A testlib checker or a Kattis output validator."""
 
     def __init__(self, checker: Helper, scratch: Path, is_kattis: bool | None = None) -> None:
@@ -80,21 +80,23 @@ class ByProgram:
         return f"the {self._checker.role} {self._checker.program.name}"
 
     def objection(
-        self, given: Given, expected: bytes | None, actual: bytes, seconds: float
+        self, given: TestInput, expected: bytes | None, actual: bytes, seconds: float
     ) -> str | None:
         if expected is None:  # Nothing tells whether it would read the answer file.
             raise NeedsAnswer
         ask = self._as_kattis if self.is_kattis(given, expected, seconds) else self._as_testlib
         return ask(given, expected, actual, seconds)
 
-    def is_kattis(self, given: Given, expected: bytes, seconds: float) -> bool:
+    def is_kattis(self, given: TestInput, expected: bytes, seconds: float) -> bool:
         """It is called once in that way, to see whether it has the exit codes."""
         if self._is_kattis is None:
             _, done = self._run_as_kattis(given, expected, expected, seconds)
             self._is_kattis = done.exit_code in _KATTIS
         return self._is_kattis
 
-    def award(self, given: Given, expected: bytes, actual: bytes, seconds: float) -> Award | None:
+    def award(
+        self, given: TestInput, expected: bytes, actual: bytes, seconds: float
+    ) -> Award | None:
         """Of a Kattis validator, for an output that it accepts."""
         _, done = self._run_as_kattis(given, expected, actual, seconds)
         for name in _AWARDS.keys() & done.files.keys():
@@ -104,7 +106,7 @@ class ByProgram:
             raise given.failure(f"{self.name} writes `{quoted(done.files[name])}` to {name}.")
         return None
 
-    def _write(self, given: Given, expected: bytes, actual: bytes) -> list[str]:
+    def _write(self, given: TestInput, expected: bytes, actual: bytes) -> list[str]:
         for path, data in zip(self._paths, (given.data, actual, expected), strict=True):
             path.unlink(missing_ok=True)  # Some file systems flush a file that is overwritten.
             path.write_bytes(data)
@@ -112,7 +114,7 @@ class ByProgram:
         return [*map(str, self._paths)]
 
     def _as_testlib(
-        self, given: Given, expected: bytes, actual: bytes, seconds: float
+        self, given: TestInput, expected: bytes, actual: bytes, seconds: float
     ) -> str | None:
         done, credit = self._run_as_testlib(given, expected, actual, seconds)
         if credit is None:
@@ -128,7 +130,7 @@ class ByProgram:
         return None if is_full else self._rejection(done.stderr, best)
 
     def _run_as_testlib(
-        self, given: Given, expected: bytes, actual: bytes, seconds: float
+        self, given: TestInput, expected: bytes, actual: bytes, seconds: float
     ) -> tuple[Run, Credit | None]:
         checker = self._checker
         done = checker.run(job := checker.job(self._write(given, expected, actual), b"", seconds))
@@ -142,7 +144,7 @@ class ByProgram:
         return done, credit
 
     def _run_as_kattis(
-        self, given: Given, expected: bytes, actual: bytes, seconds: float
+        self, given: TestInput, expected: bytes, actual: bytes, seconds: float
     ) -> tuple[Job, Run]:
         source, _, answer = self._write(given, expected, b"")
         flags = given.flags.output if given.flags else ()
@@ -152,7 +154,7 @@ class ByProgram:
         return job, self._checker.run(job)
 
     def _as_kattis(
-        self, given: Given, expected: bytes, actual: bytes, seconds: float
+        self, given: TestInput, expected: bytes, actual: bytes, seconds: float
     ) -> str | None:
         job, done = self._run_as_kattis(given, expected, actual, seconds)
         said = b" ".join(text for name, text in done.files.items() if name in _MESSAGES)
@@ -172,7 +174,7 @@ class ByProgram:
         return f"{words}: {quoted(said)}" if said.strip() else f"{words}."
 
 
-class ByAll:
+class AllCheckers:
     """A package may have several output validators, and each has to accept."""
 
     def __init__(self, checkers: Sequence[Checker]) -> None:
@@ -183,7 +185,7 @@ class ByAll:
         return " together with ".join(checker.name for checker in self._checkers)
 
     def objection(
-        self, given: Given, expected: bytes | None, actual: bytes, seconds: float
+        self, given: TestInput, expected: bytes | None, actual: bytes, seconds: float
     ) -> str | None:
         found = (checker.objection(given, expected, actual, seconds) for checker in self._checkers)
         return next(filter(None, found), None)

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from decimal import Decimal
 
 from verify import tokens
-from verify.custom.checkers import EXIT_CODES, ByFunction, Checker, NeedsAnswer
+from verify.custom.checkers import EXIT_CODES, Checker, CheckFunction, NeedsAnswer
 from verify.custom.helpers import MAX_SECONDS, PROBE_SECONDS
-from verify.custom.inputs import Given
+from verify.custom.inputs import TestInput
 from verify.engine.problem import Mismatch, WrongPart
 from verify.errors import AnswerRejected, CheckerUnfit, ProblemFailed, Undecided
 from verify.formats.scoring import Award
@@ -16,15 +16,15 @@ from verify.tokens import Comparison
 
 # From the input, the expected output and the solution's. Without the second, it may raise
 # `NeedsAnswer`.
-Compare = Callable[[Given, bytes | None, bytes], Mismatch | None]
+Compare = Callable[[TestInput, bytes | None, bytes], Mismatch | None]
 _CLOSE = Comparison(Decimal("1e-4"), Decimal("1e-4"))
 _PLAIN_ERROR = Decimal("0.05")
 _GARBAGE = b"this is not an answer ?!\n-987654321 #\n"
 _OPPOSITES = {b"yes": b"no", b"no": b"yes"}
 
 
-def by_tokens(comparison_for: Callable[[Given], Comparison]) -> Compare:
-    def compare(given: Given, expected: bytes | None, actual: bytes) -> Mismatch | None:
+def by_tokens(comparison_for: Callable[[TestInput], Comparison]) -> Compare:
+    def compare(given: TestInput, expected: bytes | None, actual: bytes) -> Mismatch | None:
         if expected is None:
             raise NeedsAnswer
         comparison = comparison_for(given)
@@ -55,7 +55,7 @@ def _clarity(comparison: Comparison, expected: bytes, actual: bytes) -> float:
 def without_its_checker(cause: str) -> Compare:
     """Without the package's own rule, only an output with the answer's tokens can be judged."""
 
-    def compare(given: Given, expected: bytes | None, actual: bytes) -> None:
+    def compare(given: TestInput, expected: bytes | None, actual: bytes) -> None:
         if expected is None:
             raise NeedsAnswer
         if tokens.first_difference(expected, actual):
@@ -66,39 +66,41 @@ def without_its_checker(cause: str) -> Compare:
     return compare
 
 
-class ByTestedChecker:
+class TestedChecker:
     """A checker may accept only once it has rejected rubbish, and reject only what is no answer."""
 
     def __init__(
         self,
         checker: Checker,
-        is_a_packages: bool = False,
-        award: Callable[[Given, bytes, bytes], Award | None] = lambda *_: None,
+        from_package: bool = False,
+        award: Callable[[TestInput, bytes, bytes], Award | None] = lambda *_: None,
     ) -> None:
-        self._checker, self._is_a_packages, self._award = checker, is_a_packages, award
+        self._checker, self._from_package, self._award = checker, from_package, award
         self._is_tested = False
 
-    def __call__(self, given: Given, expected: bytes | None, actual: bytes) -> Mismatch | None:
+    def __call__(self, given: TestInput, expected: bytes | None, actual: bytes) -> Mismatch | None:
         if not (words := self._checker.objection(given, expected, actual, MAX_SECONDS)):
             self._require_rejections(given, expected, actual)
             return None
         # A checker that needs no answer is often given an empty one, and a package's answer
         # files need not be outputs.
-        if expected and expected.strip() and not (self._is_a_packages and given.is_answer_stored):
+        if expected and expected.strip() and not (self._from_package and given.is_answer_stored):
             self._require_acceptance(given, expected)
         return Mismatch([words], _whole(expected or b"", actual))
 
-    def _require_acceptance(self, given: Given, expected: bytes) -> None:
+    def _require_acceptance(self, given: TestInput, expected: bytes) -> None:
         if own := self._checker.objection(given, expected, expected, MAX_SECONDS):
             words = f"the expected output is itself not accepted. {own}"
             raise AnswerRejected(str(given.failure(words, expected=expected)), own)
 
-    def _require_rejections(self, given: Given, expected: bytes | None, accepted: bytes) -> None:
+    def _require_rejections(
+        self, given: TestInput, expected: bytes | None, accepted: bytes
+    ) -> None:
         # One that gives points may accept any output, and tell the outputs apart by those.
         if self._is_tested or (expected is not None and self._award(given, expected, accepted)):
             self._is_tested = True
             return
-        is_function, passed = isinstance(self._checker, ByFunction), []
+        is_function, passed = isinstance(self._checker, CheckFunction), []
         for rubbish in _altered(accepted), _GARBAGE:
             try:
                 self._is_tested = bool(

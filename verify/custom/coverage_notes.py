@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from verify.custom.describing import in_a_line
-from verify.custom.inputs import Given
+from verify.custom.inputs import TestInput
 from verify.custom.reference import Reference
 from verify.engine.tally import Stress
 from verify.text import counted
@@ -11,7 +11,7 @@ from verify.text import counted
 GIVE_A_REFERENCE = "give a --reference, or define solve(input) in a --problem file"
 
 
-def notes(result: Stress[Given], reference: Reference | None) -> Iterator[str]:
+def notes(result: Stress[TestInput], reference: Reference | None) -> Iterator[str]:
     if result.findings or not (left_out := result.files - result.compared):
         return
     if not result.search.compares_outputs:

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from verify.custom.inputs import Given
+from verify.custom.inputs import TestInput
 from verify.engine.answers import Lack, NoAnswer
 from verify.engine.problem import Description
 from verify.engine.trials import OVER_A_LIMIT, Trial
@@ -26,13 +26,13 @@ def length_in_words(tokens: int, size: int) -> str:
     return f"{counted(tokens, 'token')} ({counted(size, 'byte')})"
 
 
-def in_a_line(given: Given, shape: str) -> str:
+def in_a_line(given: TestInput, shape: str) -> str:
     if not is_abridged(given.text) and len(given.text) <= WIDTH:
         return " / ".join(given.text.splitlines())
     return f"{counted(given.tokens, 'token')}{f': {shape}' if shape else ''}"
 
 
-def describe(trial: Trial[Given], in_full: bool, validated: bool) -> Description[Given]:
+def describe(trial: Trial[TestInput], in_full: bool, validated: bool) -> Description[TestInput]:
     given, expected, actual = trial.input, trial.expected, trial.run.stdout
     is_references = in_full and not given.is_answer_stored
     lines, says = abridged(given.text), "the reference gives" if is_references else "expected"
@@ -66,7 +66,7 @@ def describe(trial: Trial[Given], in_full: bool, validated: bool) -> Description
     )
 
 
-def _editing_rows(given: Given, validated: bool) -> list[Row]:
+def _editing_rows(given: TestInput, validated: bool) -> list[Row]:
     if not (editing := given.editing):
         return []
     reduction, legal = editing.reduction, "the validator accepts it"

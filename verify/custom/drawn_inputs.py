@@ -8,7 +8,7 @@ from typing import Any
 
 from verify.custom import host
 from verify.custom.helpers import ProblemFile
-from verify.custom.inputs import Affordable, Given
+from verify.custom.inputs import Affordable, TestInput
 from verify.drawing import slowest
 from verify.drawing.inputs import CORE, QUICK_CORE, SHORT_CORE, Drawn, InputGenerator
 from verify.drawing.shrinking import Shrinking
@@ -55,8 +55,8 @@ class DrawnInputs:
     def quick_core(self) -> int:
         return sum(self._generator(each).core(QUICK_CORE) for each in self._subtasks)
 
-    def slowest(self, seed: int, meter: Meter[Given]) -> Iterator[Iterable[Given]]:
-        def rounds(subtask: int | None) -> Iterator[Iterable[Given]]:
+    def slowest(self, seed: int, meter: Meter[TestInput]) -> Iterator[Iterable[TestInput]]:
+        def rounds(subtask: int | None) -> Iterator[Iterable[TestInput]]:
             given = partial(_given, subtask)
             climb = slowest.Climb(self._generator(subtask), lambda e: meter([*map(given, e)]), seed)
             return (map(given, made) for made in climb.rounds())
@@ -66,12 +66,12 @@ class DrawnInputs:
         while True:
             yield (given for climb in climbs for given in next(climb, ()))
 
-    def shape(self, given: Given) -> str:
+    def shape(self, given: TestInput) -> str:
         if not isinstance(given.origin, Drawn):
             return ""
         return slowest.in_words(given.origin, self._generator(given.subtask).dependencies)
 
-    def smaller(self, given: Given) -> Iterator[tuple[int, Given]]:
+    def smaller(self, given: TestInput) -> Iterator[tuple[int, TestInput]]:
         """The same shape at sizes that double, up to half of its own."""
         if isinstance(drawn := given.origin, Drawn) and drawn.style:
             size = min(drawn.size, drawn.cost, drawn.style.level)
@@ -79,7 +79,7 @@ class DrawnInputs:
                 made = self._generator(given.subtask).sample(drawn.style.at(level), drawn.seed)
                 yield level, _given(given.subtask, made)
 
-    def search(self, seed: int) -> Iterator[Given]:
+    def search(self, seed: int) -> Iterator[TestInput]:
         """The subtasks take turns."""
         searches = deque(self._search(each, seed) for each in self._subtasks)
         while searches:
@@ -88,7 +88,7 @@ class DrawnInputs:
                 yield given
         self._ran_out = True
 
-    def _search(self, subtask: int | None, seed: int) -> Iterator[Given]:
+    def _search(self, subtask: int | None, seed: int) -> Iterator[TestInput]:
         found = 0
         for drawn in self._generator(subtask).search(seed):
             found += 1
@@ -106,7 +106,7 @@ class DrawnInputs:
         if self._ran_out:
             yield "It ended early, since make_input gave no new input in a long while."
 
-    def simpler(self, given: Given, affordable: Affordable, rounds: bool) -> Passes[Given]:
+    def simpler(self, given: TestInput, affordable: Affordable, rounds: bool) -> Passes[TestInput]:
         assert isinstance(given.origin, Drawn)
         shrinking = Shrinking(self._generator(given.subtask), given.origin, rounds)
         attempts, best = shrinking.attempts(), None
@@ -116,12 +116,12 @@ class DrawnInputs:
                 found = yield Pass(affordable(candidates), is_large=shrinking.is_large)
                 best = found.origin if found and isinstance(found.origin, Drawn) else None
 
-    def notes(self, given: Given, capped: bool) -> list[str]:
+    def notes(self, given: TestInput, capped: bool) -> list[str]:
         """How far this failing input could be shrunk."""
         assert isinstance(given.origin, Drawn)
         advice = "make_input uses Python's `random`: only what comes from `draw` can be shrunk."
         return [advice] if given.origin.used_random else []
 
 
-def _given(subtask: int | None, drawn: Drawn) -> Given:
-    return Given(drawn.text, drawn, subtask)
+def _given(subtask: int | None, drawn: Drawn) -> TestInput:
+    return TestInput(drawn.text, drawn, subtask)

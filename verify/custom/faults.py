@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 
-from verify.custom.inputs import SMALL, Given
+from verify.custom.inputs import SMALL, TestInput
 from verify.engine.trials import OVER_A_LIMIT, Finding, Judge, Task, Trial
 from verify.running.model import Program
 from verify.running.verdicts import Verdict
@@ -15,17 +15,17 @@ _LARGE_VALUES = "large values"
 _PROBES, _PROBE_SECONDS, _MAX_HANGS = 100, 0.5, 3
 
 
-def _need(given: Given) -> str:
+def _need(given: TestInput) -> str:
     return "length" if given.weight > _LONG else _LARGE_VALUES if given.magnitude > _WIDE else ""
 
 
-def pieces(given: Given, actual: bytes | None) -> list[tuple[Hashable, Given]]:
+def pieces(given: TestInput, actual: bytes | None) -> list[tuple[Hashable, TestInput]]:
     # A known fault shows with large values too. At another length, a new one gets its turn.
     length = given.weight.bit_length() if _need(given) == _LARGE_VALUES else 0
     return [((_need(given), length), given)]
 
 
-def is_same(known: Finding[Given], new: Finding[Given]) -> bool:
+def is_same(known: Finding[TestInput], new: Finding[TestInput]) -> bool:
     if known.line or new.line:
         return known.line == new.line
     a, b = known.trial, new.trial
@@ -37,7 +37,7 @@ def is_same(known: Finding[Given], new: Finding[Given]) -> bool:
     return is_at_edge or isinstance(b.input.origin, int) or _need(a.input) == _need(b.input)
 
 
-def signature(trial: Trial[Given]) -> Hashable:
+def signature(trial: Trial[TestInput]) -> Hashable:
     if trial.verdict in OVER_A_LIMIT:
         # Where a large input crosses a limit depends on the machine.
         return trial.verdict, trial.input.text if trial.input.weight <= _LONG else ""
@@ -45,11 +45,11 @@ def signature(trial: Trial[Given]) -> Hashable:
     return trial.verdict, hash(trial.input), *said
 
 
-def _was_asked(given: Given) -> bool:
+def _was_asked(given: TestInput) -> bool:
     return given.answer is not None or given.no_answer is not None
 
 
-def behaviour(judge: Judge[Given], program: Program, inputs: Sequence[Given]) -> Hashable:
+def behaviour(judge: Judge[TestInput], program: Program, inputs: Sequence[TestInput]) -> Hashable:
     """Which of the small ones it fails, and with what output."""
     small = [each for each in inputs if len(each.text) <= SMALL and _was_asked(each)]
     probes = small[:: len(small) // (_PROBES + 1) + 1]

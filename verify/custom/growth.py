@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from math import log
 
-from verify.custom.inputs import Given
+from verify.custom.inputs import TestInput
 from verify.engine.trials import Judge, Trial
 from verify.errors import GeneratorFailed, Undecided
 from verify.running.model import Job
@@ -14,7 +14,7 @@ _LEAST_SECONDS, _ENOUGH_SECONDS, _MOST_SECONDS = 0.02, 0.3, 3
 
 
 def in_words(
-    judge: Judge[Given], slow: Trial[Given], smaller: Iterable[tuple[int, Given]]
+    judge: Judge[TestInput], slow: Trial[TestInput], smaller: Iterable[tuple[int, TestInput]]
 ) -> list[str]:
     """From inputs by their sizes, rising. Nothing, unless two of them can be timed."""
     program, times = slow.program, list[tuple[int, float]]()

@@ -70,10 +70,9 @@ class Helper:
 
     def run(self, job: Job) -> Run:
         try:
-            ((_, done),) = self.pool.map([(None, job)])
+            return self.pool.run(job)
         except CannotRun as error:
             raise ProblemFailed(str(error)) from None
-        return done
 
     def failure(self, job: Job, done: Run) -> str:
         """How a run crashed or passed a limit."""

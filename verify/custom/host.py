@@ -55,7 +55,7 @@ class Reply(NamedTuple):
     cpu_seconds: float
 
 
-class Subtask(NamedTuple):
+class SubtaskBounds(NamedTuple):
     points: int
     # Its keyword arguments, as a validator that is a program gets them: `max_n=1000`.
     flags: tuple[str, ...]
@@ -80,7 +80,7 @@ class _File(ModuleType):
 
 
 def load(module: _File, source: str, path: str) -> dict[str, Any]:
-    """What it defines: its settings, its `Subtask`s, and what None means from each function."""
+    """What it defines: its settings, its subtasks, and what None means from each function."""
     sys.path.insert(0, folder := os.path.dirname(os.path.abspath(path)))
     tree = ast.parse(source, path)
     module._code = compile(tree, path, "exec")
@@ -106,7 +106,9 @@ def load(module: _File, source: str, path: str) -> dict[str, Any]:
                 raise _Misuse(f"has a subtask whose keywords do not suit {name}: {words}")
     found = [*FUNCTIONS, *SETTINGS, *["validate"] * validates]
     own = {n: names[n] if n in SETTINGS else meaning_of_none(names[n]) for n in found if n in names}
-    return own | {"SUBTASKS": [Subtask(points, _flags(bounds)) for points, bounds in subtasks]}
+    return own | {
+        "SUBTASKS": [SubtaskBounds(points, _flags(bounds)) for points, bounds in subtasks]
+    }
 
 
 def _subtasks(names: dict[str, Any]) -> list[tuple[int, dict[str, object]]]:

@@ -25,7 +25,7 @@ SMALL = 2**14
 
 
 @dataclass(unsafe_hash=True)
-class Given:
+class TestInput:
     text: str
     # Its draws, or its generator's seed. A stored test has neither.
     origin: Drawn | int | None = field(default=None, compare=False)
@@ -94,4 +94,4 @@ def cleaned(data: bytes) -> bytes:
 
 
 # Ends the shrinking, by an exception, once the reference has taken too long.
-Affordable = Callable[[Iterable[Given]], Iterable[Given]]
+Affordable = Callable[[Iterable[TestInput]], Iterable[TestInput]]

@@ -9,19 +9,18 @@ from verify.custom import checkers, validating
 from verify.custom.builds import GRAMMAR, Builds
 from verify.custom.drawn_inputs import CAPPED, DrawnInputs
 from verify.custom.helpers import MAX_SECONDS
-from verify.custom.host import Subtask
-from verify.custom.inputs import Given
+from verify.custom.host import SubtaskBounds
+from verify.custom.inputs import TestInput
 from verify.custom.parts import Parts
 from verify.custom.returning import Meaning
 from verify.custom.seeded_inputs import SeededInputs
 from verify.engine.answers import Answer, Lack, NoAnswer
-from verify.engine.problem import DEFAULT_TESTS, Selection
-from verify.engine.problem import Parts as Tests
+from verify.engine.problem import DEFAULT_TESTS, Selection, SubtaskTests
 from verify.errors import ProblemFailed, Refused
 from verify.formats import validators
-from verify.formats.checkers import MAIN, NEEDS_CHECKER, Checker
+from verify.formats.checkers import MAIN, NEEDS_CHECKER, ShippedChecker
 from verify.formats.layout import Room
-from verify.formats.package import Package, Part, Test
+from verify.formats.package import Package, TestGroup, TestTexts
 from verify.formats.statement import Statement
 from verify.running import sources
 from verify.running.languages import HEADERS, c_family, is_c_family, language_of, python
@@ -58,9 +57,9 @@ class JudgeData:
         seed: int,
         count: int | None,
         room: Room,
-        answer: Callable[[Given], Answer],
+        answer: Callable[[TestInput], Answer],
         progress: Progress,
-    ) -> Selection[Given]:
+    ) -> Selection[TestInput]:
         from verify.custom.selection import Chooser  # Its libraries take a while to load.
 
         subtasks = self._parts.subtasks
@@ -69,12 +68,12 @@ class JudgeData:
         if count < len(subtasks):
             raise Refused(f"--files {count} is too few for {len(subtasks)} subtasks")
 
-        def legal_answer(given: Given) -> bytes:
+        def legal_answer(given: TestInput) -> bytes:
             if given.answer is None:
                 self._parts.validators.require_legal(given, self._inputs.name)
             return _required(given, answer(given))
 
-        tests, samples, warnings, missed = Tests[Given](), [], [], []
+        tests, samples, warnings, missed = SubtaskTests[TestInput](), [], [], []
         size, candidates = room.size, 0
         for number, subtask in enumerate(indices):
             # Later subtasks, which tend to be the wider, get what is left over.
@@ -111,7 +110,7 @@ class JudgeData:
             bounds_missed=missed,
         )
 
-    def _certify(self, tests: Tests[Given], _: Package) -> tuple[str, int]:
+    def _certify(self, tests: SubtaskTests[TestInput], _: Package) -> tuple[str, int]:
         every = [given for part in tests for _, given in part]
         for done, given in enumerate(every):
             self._progress("checking answers", done / len(every))
@@ -122,15 +121,15 @@ class JudgeData:
         among = f"They were chosen among {counted(self._candidates, 'candidate')}."
         return f"{among} The answers are what the reference gives, and nothing proves them.", 0
 
-    def _package(self, tests: Tests[Given]) -> Package:
+    def _package(self, tests: SubtaskTests[TestInput]) -> Package:
         origin = self._paths.get("problem") or self._paths["generator"]
         # Letters and digits alone mean the same in LaTeX, Markdown and YAML.
         name = " ".join(re.findall(r"[^\W_]+", origin.stem)) or "problem"
         subtasks, checker, sample = self._parts.subtasks, self._checker(), _test(self._sample)
-        parts = [Part([_test(given) for _, given in each]) for each in tests]
+        parts = [TestGroup([_test(given) for _, given in each]) for each in tests]
         if subtasks:
             pairs = zip(parts, subtasks, strict=True)
-            parts = [Part(part.tests, own.points, " ".join(own.flags)) for part, own in pairs]
+            parts = [TestGroup(part.tests, own.points, " ".join(own.flags)) for part, own in pairs]
         return Package(
             name=name,
             uuid=str(uuid.uuid5(_NAMESPACE, name)),
@@ -144,16 +143,16 @@ class JudgeData:
             checker=checker,
         )
 
-    def _checker(self) -> Checker | None:
+    def _checker(self) -> ShippedChecker | None:
         own, paths, sample = self._parts.own_checker, self._paths, self._sample
         answer = _required(sample, sample.answer)
-        if isinstance(own, checkers.ByProgram) and own.is_kattis(sample, answer, MAX_SECONDS):
+        if isinstance(own, checkers.CheckerProgram) and own.is_kattis(sample, answer, MAX_SECONDS):
             return _kattis_checker(paths["checker"])
         check = paths["problem"] if "check" in self._parts.defines else None
         if check and not paths.get("checker"):
             found = sources.gather(check, python.imports)
             source = "" if found.helpers else found.main
-            return Checker(python=source, none_accepts=self._none_accepts("check"))
+            return ShippedChecker(python=source, none_accepts=self._none_accepts("check"))
         return _other_checker(paths.get("checker"), self._parts.comparison)
 
     def _none_accepts(self, function: str) -> bool:
@@ -164,7 +163,7 @@ class JudgeData:
         if not self._parts.has_own_validator:
             return {}
         (check,) = self._parts.validators.checks
-        if isinstance(check, validating.ByProgram):
+        if isinstance(check, validating.ValidatorProgram):
             return _validator_program(
                 self._builds.main_file(self._paths["validator"]), check.is_kattis
             )
@@ -174,7 +173,7 @@ class JudgeData:
         return _validator_files(".py", main, found.helpers)
 
 
-def _blank_statement(sample: Test, subtasks: Sequence[Subtask]) -> Statement:
+def _blank_statement(sample: TestTexts, subtasks: Sequence[SubtaskBounds]) -> Statement:
     scoring = [
         f"Subtask {number} ({counted(each.points, 'point')}): describe its bounds here."
         for number, each in enumerate(subtasks, 1)
@@ -205,7 +204,7 @@ def _validator_files(suffix: str, main: str, helpers: Mapping[str, str]) -> dict
     return {f"validate/{name}": text for name, text in {f"main{suffix}": main, **helpers}.items()}
 
 
-def _required(given: Given, answer: Answer | None) -> bytes:
+def _required(given: TestInput, answer: Answer | None) -> bytes:
     if isinstance(answer, bytes):
         return answer
     assert isinstance(answer, NoAnswer)
@@ -215,33 +214,33 @@ def _required(given: Given, answer: Answer | None) -> bytes:
     raise given.failure(f"{answer.details or answer.lack.value}. {advice}")
 
 
-def _test(given: Given) -> Test:
+def _test(given: TestInput) -> TestTexts:
     answer = _required(given, given.no_answer or given.answer)
     try:
-        return Test(given.data.decode(), answer.decode())
+        return TestTexts(given.data.decode(), answer.decode())
     except UnicodeDecodeError:
         raise given.failure("a test or its answer is not UTF-8.") from None
 
 
-def _kattis_checker(program: Path) -> Checker:
+def _kattis_checker(program: Path) -> ShippedChecker:
     """Only an ICPC package can hold one, and only if its files lie side by side."""
     if program.is_dir():
         files = [each for each in program.iterdir() if language_of(each) or each.suffix in HEADERS]
-        return Checker(kattis={each.name: sources.read(each) for each in sorted(files)})
+        return ShippedChecker(kattis={each.name: sources.read(each) for each in sorted(files)})
     is_python = language_of(program) is python.recipe
     if not (is_python or language_of(program) is c_family.cpp):
-        return Checker()
+        return ShippedChecker()
     found = sources.gather(program, python.imports if is_python else c_family.includes)
     texts = {"main.py" if is_python else MAIN: found.main, **found.helpers}
-    return Checker(kattis={} if any("/" in name for name in texts) else texts)
+    return ShippedChecker(kattis={} if any("/" in name for name in texts) else texts)
 
 
-def _other_checker(program: Path | None, comparison: Comparison) -> Checker | None:
+def _other_checker(program: Path | None, comparison: Comparison) -> ShippedChecker | None:
     """From a testlib checker or a comparison. It is empty if it cannot ship."""
     if program:
         if language_of(program) is not c_family.cpp:
-            return Checker()
+            return ShippedChecker()
         found = sources.gather(program, c_family.includes)
         is_flat = not any("/" in name or name == MAIN for name in found.helpers)
-        return Checker(cpp={MAIN: found.main, **found.helpers} if is_flat else {})
-    return None if comparison == Comparison() else Checker(comparison)
+        return ShippedChecker(cpp={MAIN: found.main, **found.helpers} if is_flat else {})
+    return None if comparison == Comparison() else ShippedChecker(comparison)

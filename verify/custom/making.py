@@ -6,7 +6,7 @@ from pathlib import Path
 
 from verify.custom.helpers import LIMITS, Helper
 from verify.custom.inputs import cleaned
-from verify.custom.package import Package
+from verify.custom.package import JuryPrograms
 from verify.errors import ProblemFailed, Undecided
 from verify.formats import listing
 from verify.formats.listing import Entry
@@ -15,7 +15,7 @@ from verify.running.pool import Pool
 from verify.running.threads import Progress
 
 
-def made_tests(package: Package, progress: Progress) -> Mapping[str, Entry]:
+def made_tests(package: JuryPrograms, progress: Progress) -> Mapping[str, Entry]:
     """The missing inputs and answers, by the names that they would have in the package."""
     unmade, main = package.programs.unmade, package.programs.main
     assert main
@@ -52,7 +52,7 @@ def made_tests(package: Package, progress: Progress) -> Mapping[str, Entry]:
     return {name: listing.file_entry(path) for name, path in files.items() if path.exists()}
 
 
-def _built(package: Package, role: str, name: str, pool: Pool) -> Helper:
+def _built(package: JuryPrograms, role: str, name: str, pool: Pool) -> Helper:
     if helper := package.helper(role, name, pool):
         return helper
     raise Undecided(f"undecided: the package's tests cannot be made. {package.cause(name)}")

@@ -19,7 +19,7 @@ from verify.running.sandbox import Sandbox, require_available
 INPUT_VALIDATOR, REFERENCE = "input validator", "reference"
 
 
-class Package:
+class JuryPrograms:
     def __init__(
         self, programs: Programs, settings: Settings, builds: Builds, sandbox: Sandbox | None
     ) -> None:

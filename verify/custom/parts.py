@@ -11,9 +11,9 @@ from verify.custom import checkers, checking, validating
 from verify.custom.builds import Builds
 from verify.custom.drawn_inputs import DrawnInputs
 from verify.custom.helpers import MAX_SECONDS, Helper, ProblemFile
-from verify.custom.host import Subtask
-from verify.custom.inputs import Given
-from verify.custom.package import INPUT_VALIDATOR, REFERENCE, Package
+from verify.custom.host import SubtaskBounds
+from verify.custom.inputs import TestInput
+from verify.custom.package import INPUT_VALIDATOR, REFERENCE, JuryPrograms
 from verify.custom.reference import Reference
 from verify.custom.seeded_inputs import SeededInputs
 from verify.custom.solvers import FileSolver, ProgramSolver
@@ -80,7 +80,7 @@ class Parts:
             raise Refused(
                 "a tolerance or --ignore-case does not go with a checker, which decides alone"
             )
-        self.subtasks: list[Subtask] = defines.get("SUBTASKS", [])
+        self.subtasks: list[SubtaskBounds] = defines.get("SUBTASKS", [])
         self.has_own_reference = "reference" in paths or "solve" in defines
         self.has_own_validator = "validator" in paths or "validate" in defines
 
@@ -93,9 +93,9 @@ class Parts:
 
         self.own_checker: checkers.Checker | None = None
         if checker := self._programs.get("checker"):
-            self.own_checker = checkers.ByProgram(checker, builds.new_folder())
+            self.own_checker = checkers.CheckerProgram(checker, builds.new_folder())
         elif file and "check" in defines:
-            self.own_checker = checkers.ByFunction(file)
+            self.own_checker = checkers.CheckFunction(file)
 
     def wait_for_builds(self) -> None:
         """One that fails must do so now, when it cannot be taken for a solution's failure."""
@@ -123,7 +123,7 @@ class Parts:
         stored = self._stored
         return stored.package.building if stored.package else BuildOptions(stored.settings.file_io)
 
-    def compare(self, given: Given, expected: bytes | None, actual: bytes) -> Mismatch | None:
+    def compare(self, given: TestInput, expected: bytes | None, actual: bytes) -> Mismatch | None:
         common = self._stored.settings.flags
         if given.flags is None and not (self.own_checker or self._options.comparing):
             if common is None:
@@ -133,13 +133,13 @@ class Parts:
 
     @cached_property
     def _compare(self) -> checking.Compare:
-        def comparison_for(given: Given) -> Comparison:
+        def comparison_for(given: TestInput) -> Comparison:
             own = given.flags and given.flags.comparison
             return replace(own, **self._options.comparing) if own else usual
 
         stored, usual = self._stored, self.comparison
         if self.own_checker:
-            return checking.ByTestedChecker(self.own_checker)
+            return checking.TestedChecker(self.own_checker)
         if self._options.comparing:
             return checking.by_tokens(comparison_for)
         if foreign := stored.settings.foreign_checker:
@@ -148,11 +148,11 @@ class Parts:
         if isinstance(programs := self._package_checkers, str):
             return checking.without_its_checker(programs)
         if programs:
-            return checking.ByTestedChecker(checkers.ByAll(programs), True, self.award)
+            return checking.TestedChecker(checkers.AllCheckers(programs), True, self.award)
         return checking.by_tokens(comparison_for)
 
     @cached_property
-    def _package_checkers(self) -> list[checkers.ByProgram] | str:
+    def _package_checkers(self) -> list[checkers.CheckerProgram] | str:
         """Or why one of them cannot be used."""
         package, found = self._stored.package, []
         for name in package.programs.checkers if package else ():
@@ -160,10 +160,10 @@ class Parts:
             if not (helper := package.helper(package.checker_role, name, self._pool)):
                 return package.cause(name)
             folder = self._builds.new_folder()
-            found.append(checkers.ByProgram(helper, folder, package.programs.is_kattis))
+            found.append(checkers.CheckerProgram(helper, folder, package.programs.is_kattis))
         return found
 
-    def award(self, given: Given, expected: bytes, actual: bytes) -> Award | None:
+    def award(self, given: TestInput, expected: bytes, actual: bytes) -> Award | None:
         if not self._stored.settings.has_awards:
             return None
         if isinstance(programs := self._package_checkers, str) or not programs:
@@ -176,7 +176,9 @@ class Parts:
         package = self._stored.package
         groups = [each.flags for each in self._stored.package_tests if each.flags]
         if validator := self._programs.get("validator"):
-            own = Validators([validating.ByProgram(validator)], groups, subtasks=self.subtasks)
+            own = Validators(
+                [validating.ValidatorProgram(validator)], groups, subtasks=self.subtasks
+            )
             return _tested(own, f"the validator {validator.program.name}")
         if self._file and "validate" in self.defines:
             check = validating.by_function(self._file, self.subtasks)
@@ -193,10 +195,10 @@ class Parts:
             return Validators([])
         return validators
 
-    def _package_validator(self, package: Package, name: str) -> validating.Check | None:
+    def _package_validator(self, package: JuryPrograms, name: str) -> validating.Check | None:
         if not (helper := package.helper(INPUT_VALIDATOR, name, self._pool)):
             return None
-        alone, cause = Validators([check := validating.ByProgram(helper)]), None
+        alone, cause = Validators([check := validating.ValidatorProgram(helper)]), None
         for sample in self._stored.samples:
             try:
                 if not (cause := alone.objection(as_given(sample))):
@@ -215,7 +217,7 @@ class Parts:
             return Reference(FileSolver(self._file))
         return next(self._package_references, None)
 
-    def require_agreement(self, given: Given, answer_file: str) -> None:
+    def require_agreement(self, given: TestInput, answer_file: str) -> None:
         """Of the reference with a stored answer. One from a package gives way to the next."""
         while reference := self.reference:
             try:
@@ -230,7 +232,7 @@ class Parts:
                 self.reference = next(self._package_references, None)
         return None
 
-    def rival_answer(self, reference: Reference, given: Given) -> Answer | None:
+    def rival_answer(self, reference: Reference, given: TestInput) -> Answer | None:
         """None if the reference confirms the stored answer. Otherwise, what the reference gives."""
         own = reference.answer(given)
         if not isinstance(own, NoAnswer):
@@ -239,7 +241,7 @@ class Parts:
             raise ProblemFailed(own.details)
         return own
 
-    def _require_agreement(self, reference: Reference, given: Given, answer_file: str) -> None:
+    def _require_agreement(self, reference: Reference, given: TestInput, answer_file: str) -> None:
         if isinstance(own := self.rival_answer(reference, given), bytes):
             words = f"the reference disagrees with {answer_file}, so one of them is wrong."
             raise given.failure(words, stored=given.answer or b"", reference=own)

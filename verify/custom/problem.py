@@ -10,10 +10,10 @@ from pathlib import Path
 
 from verify.custom import LIMITS, coverage_notes, describing, faults, growth, time_limit, validating
 from verify.custom.builds import Builds
-from verify.custom.checkers import ByFunction, NeedsAnswer
+from verify.custom.checkers import CheckFunction, NeedsAnswer
 from verify.custom.coverage_notes import GIVE_A_REFERENCE
 from verify.custom.drawn_inputs import DrawnInputs
-from verify.custom.inputs import SMALL, Affordable, Given
+from verify.custom.inputs import SMALL, Affordable, TestInput
 from verify.custom.judge_data import JudgeData
 from verify.custom.parts import PROGRAMS, Options, Parts
 from verify.custom.reference import Reference
@@ -25,6 +25,7 @@ from verify.engine.problem import (
     Description,
     Effort,
     Flaw,
+    LoadedTest,
     Mismatch,
     Passes,
     Problem,
@@ -33,7 +34,6 @@ from verify.engine.problem import (
     Search,
     Selection,
     Subproblem,
-    Test,
     Validation,
 )
 from verify.engine.tally import Stress
@@ -66,7 +66,7 @@ def opened(options: Options) -> Iterator["Custom"]:
         yield Custom(options, builds, StoredTests(builds, options.sandbox), stack)
 
 
-class Custom(Problem[Given]):
+class Custom(Problem[TestInput]):
     def __init__(
         self, options: Options, builds: Builds, stored: StoredTests, stack: ExitStack
     ) -> None:
@@ -93,7 +93,7 @@ class Custom(Problem[Given]):
         return bool(self._stored.settings.milliseconds or "TIME_LIMIT_MS" in self._parts.defines)
 
     @property
-    def rules(self) -> Rules[Given]:
+    def rules(self) -> Rules[TestInput]:
         parts = self._parts
         # A program may not know the flags of a subtask, and so pass what is too large for it.
         knows_subtasks = "validate" in parts.defines and "validator" not in self._options.paths
@@ -126,10 +126,10 @@ class Custom(Problem[Given]):
         advice = "For its own tests alone, use `fxx shrink` or `fxx judge`"
         raise Refused(f"new inputs need a --problem or a --generator. {advice}")
 
-    def text(self, given: Given) -> str:
+    def text(self, given: TestInput) -> str:
         return given.text
 
-    def expected(self, given: Given) -> Answer:
+    def expected(self, given: TestInput) -> Answer:
         if given.answer is None and not given.no_answer:
             reference = self._parts.reference
             answer = reference.answer(given) if reference else NoAnswer(Lack.NO_REFERENCE)
@@ -141,7 +141,9 @@ class Custom(Problem[Given]):
             given.keep(answer)
         return given.no_answer or given.answer or b""
 
-    def compare(self, given: Given, expected: Answer, actual: bytes) -> Mismatch | NoAnswer | None:
+    def compare(
+        self, given: TestInput, expected: Answer, actual: bytes
+    ) -> Mismatch | NoAnswer | None:
         known = None if isinstance(expected, NoAnswer) else expected
         try:
             mismatch = self._parts.compare(given, known, actual)
@@ -158,7 +160,7 @@ class Custom(Problem[Given]):
             return replace(mismatch, notes=["The input is empty: is that meant?", *mismatch.notes])
         return mismatch
 
-    def award(self, given: Given, expected: bytes, actual: bytes) -> Award | None:
+    def award(self, given: TestInput, expected: bytes, actual: bytes) -> Award | None:
         return self._parts.award(given, expected, actual)
 
     def find_tests(self, data: Path, answer: Path | None) -> tuple[TestSet, "Custom"]:
@@ -178,7 +180,7 @@ class Custom(Problem[Given]):
             stored.time_limit = time_limit.derive(package, found.settings, tests, options.progress)
         return found, self
 
-    def read(self, test: StoredTest) -> Test[Given]:
+    def read(self, test: StoredTest) -> LoadedTest[TestInput]:
         self._parts.wait_for_builds()
         test.require_usable(self._options.answers_needed)
         given, name, answers = self._given(test), test.input.name, self._stored.answers
@@ -187,38 +189,38 @@ class Custom(Problem[Given]):
         if test.answer:
             if self._parts.has_own_reference and not self._options.shrinks:
                 self._confirm(test, given)
-            return Test(given, given.answer)
+            return LoadedTest(given, given.answer)
         if test not in answers:
             answers[test] = self.expected(given)
         given.keep(answers[test])
         note = f"{name} has no answer file, so the answer is the reference's."
-        return Test(given, given.answer, None if given.no_answer else note)
+        return LoadedTest(given, given.answer, None if given.no_answer else note)
 
-    def admit(self, test: StoredTest) -> Given:
+    def admit(self, test: StoredTest) -> TestInput:
         given = self.read(test).input
         self._require_legal(test, given)
         self._confirm(test, given)
         return given
 
-    def _confirm(self, test: StoredTest, given: Given) -> None:
+    def _confirm(self, test: StoredTest, given: TestInput) -> None:
         if test.answer and test not in self._stored.confirmed:
             self._parts.require_agreement(given, test.answer.name)
             self._stored.confirmed.add(test)
 
-    def _given(self, test: StoredTest) -> Given:
+    def _given(self, test: StoredTest) -> TestInput:
         return replace(as_given(test), subtask=self._subtask)
 
-    def _require_legal(self, test: StoredTest, given: Given) -> None:
+    def _require_legal(self, test: StoredTest, given: TestInput) -> None:
         if cause := self._why_illegal(test, given):
             raise Refused(f"{given.file} is illegal: {cause}")
 
-    def _why_illegal(self, test: StoredTest, given: Given) -> str | None:
+    def _why_illegal(self, test: StoredTest, given: TestInput) -> str | None:
         known, key = self._stored.objections, (test, self._subtask)
         if key not in known:
             known[key] = self._parts.validators.objection(given)
         return known[key]
 
-    def _why_illegal_as_stored(self, test: StoredTest, given: Given) -> str | None:
+    def _why_illegal_as_stored(self, test: StoredTest, given: TestInput) -> str | None:
         """An ICPC package's validators get the file byte for byte, with nothing repaired."""
         package = self._stored.package
         if not (self._options.audits and package and package.programs.is_kattis):
@@ -230,7 +232,7 @@ class Custom(Problem[Given]):
         flaw = "has a BOM or CR line ends" if data.endswith(b"\n") else "lacks its last line end"
         return cause and f"it {flaw}, and {cause}"
 
-    def validate(self, test: StoredTest) -> Validation[Given]:
+    def validate(self, test: StoredTest) -> Validation[TestInput]:
         given, parts, rivals = self._given(test), self._parts, self._stored.rivals
         if cause := self._why_illegal(test, given) or self._why_illegal_as_stored(test, given):
             return Validation(Flaw(given.file, None, cause))
@@ -247,7 +249,7 @@ class Custom(Problem[Given]):
         given.answer = own  # So that it kills no solution that agrees with the reference.
         return Validation(given, [Flaw(test.answer.name, None, cause)])
 
-    def objection(self, given: Given) -> str | None:
+    def objection(self, given: TestInput) -> str | None:
         validators = self._parts.validators
         if not (given.is_edited and given.editing):
             cause = validators.objection(given) if given.origin is not None else None
@@ -261,7 +263,7 @@ class Custom(Problem[Given]):
         except ProblemFailed as error:
             return str(error)
 
-    def require_sound(self, given: Given) -> None:
+    def require_sound(self, given: TestInput) -> None:
         if self._reference:
             self._reference.solver.require_sound(given, is_urgent=True)
 
@@ -269,19 +271,19 @@ class Custom(Problem[Given]):
         package, derived = self._stored.package, self._stored.time_limit
         return ([derived.note] if derived else []) + (package.notes() if package else [])
 
-    def search(self, seed: int, effort: Effort) -> Search[Given]:
+    def search(self, seed: int, effort: Effort) -> Search[TestInput]:
         self._parts.wait_for_builds()
         inputs, parts = self._inputs, self._parts
         reference = self._reference if inputs else None
-        can_judge = reference or isinstance(parts.own_checker, ByFunction)
+        can_judge = reference or isinstance(parts.own_checker, CheckFunction)
         if not (inputs and (can_judge or effort is Effort.FULL)):
             return Search(0, iter(()), faults.pieces)
         if effort is not Effort.FULL:
-            short, screening = self._first._short_search(seed), Screening[Given](_is_small)
+            short, screening = self._first._short_search(seed), Screening[TestInput](_is_small)
             return Search(short.core, iter(short), faults.pieces, screening=screening)
         validators = parts.validators
 
-        def summary(result: Stress[Given]) -> tuple[list[str], Mapping[str, object]]:
+        def summary(result: Stress[TestInput]) -> tuple[list[str], Mapping[str, object]]:
             notes = [*coverage_notes.notes(result, reference)]
             notes += [] if result.findings else inputs.shortfalls()
             if validators.skipped and not result.findings:
@@ -312,7 +314,7 @@ class Custom(Problem[Given]):
         """The first call must come before any thread starts."""
         inputs = self.require_inputs()
 
-        def answered() -> Iterator[Given]:
+        def answered() -> Iterator[TestInput]:
             for given in self._parts.validators.screened(inputs.search(seed), inputs.name):
                 self.expected(given)
                 yield given
@@ -320,11 +322,11 @@ class Custom(Problem[Given]):
         self._short = self._short or ShortSearch(inputs.core(is_short=True), answered())
         return self._short
 
-    def _in_words(self, given: Given) -> str:
+    def _in_words(self, given: TestInput) -> str:
         shape = given.file or (self._inputs.shape(given) if self._inputs else "")
         return describing.in_a_line(given, shape)
 
-    def simpler(self, given: Given) -> Passes[Given]:
+    def simpler(self, given: TestInput) -> Passes[TestInput]:
         parts, inputs, shrinks = self._parts, self._inputs, self._options.shrinks
         name, examples = given.file, []
         if self._first._short and (own := parts.reference) and (first := self._first._reference):
@@ -346,9 +348,9 @@ class Custom(Problem[Given]):
         return self._reference.affordable() if self._reference else iter
 
     def explain(
-        self, judge: Judge[Given], findings: Sequence[Finding[Given]]
-    ) -> list[Finding[Given]]:
-        kept: list[Finding[Given]] = []
+        self, judge: Judge[TestInput], findings: Sequence[Finding[TestInput]]
+    ) -> list[Finding[TestInput]]:
+        kept: list[Finding[TestInput]] = []
         for found in findings:
             if not any(faults.is_same(known, found) for known in kept):
                 notes = [*dict.fromkeys(found.notes + self._reasons(judge, found))]
@@ -356,7 +358,7 @@ class Custom(Problem[Given]):
         # A class is held in memory, and the draws are of no more use.
         return [replace(f, trial=replace(f.trial, input=self._bare(f.trial.input))) for f in kept]
 
-    def _reasons(self, judge: Judge[Given], found: Finding[Given]) -> list[str]:
+    def _reasons(self, judge: Judge[TestInput], found: Finding[TestInput]) -> list[str]:
         trial, given, inputs = found.trial, found.trial.input, self._inputs
         reference = self._parts.reference if trial.verdict is Verdict.WA else None
         if given.editing and not given.editing.reduction.is_possible:
@@ -382,23 +384,23 @@ class Custom(Problem[Given]):
         notes = growth.in_words(judge, trial, inputs.smaller(given)) if is_slow else []
         return notes + inputs.notes(given, found.capped)
 
-    def _bare(self, given: Given) -> Given:
+    def _bare(self, given: TestInput) -> TestInput:
         return replace(given, origin=None, answer=None, words=self._in_words(given))
 
-    def describe(self, trial: Trial[Given], in_full: bool) -> Description[Given]:
+    def describe(self, trial: Trial[TestInput], in_full: bool) -> Description[TestInput]:
         validated = in_full and self._parts.validators.is_whole
         return describing.describe(trial, in_full, validated)
 
     def choose_tests(
         self, seed: int, count: int | None, room: Room, progress: Progress
-    ) -> Selection[Given]:
+    ) -> Selection[TestInput]:
         self._parts.wait_for_builds()
         inputs, paths = self.require_inputs(), self._options.paths
         data = JudgeData(self._parts, inputs, paths, self._builds, self.limits.usual)
         return data.choose(seed, count, room, self.expected, progress)
 
-    def behaviour(self, judge: Judge[Given], trial: Trial[Given]) -> Hashable:
-        inputs: list[Given] = []
+    def behaviour(self, judge: Judge[TestInput], trial: Trial[TestInput]) -> Hashable:
+        inputs: list[TestInput] = []
         with suppress(GeneratorFailed):  # The search has told of it, or has ended before it.
             for given in self._first._short or map(as_given, self._stored.small()):
                 inputs.append(given)
@@ -428,10 +430,12 @@ class _Rival(Custom):
     def _reference(self) -> Reference:
         return self._solution
 
-    def expected(self, given: Given) -> Answer:
+    def expected(self, given: TestInput) -> Answer:
         return self._answer(given)
 
-    def compare(self, given: Given, expected: Answer, actual: bytes) -> Mismatch | NoAnswer | None:
+    def compare(
+        self, given: TestInput, expected: Answer, actual: bytes
+    ) -> Mismatch | NoAnswer | None:
         try:
             return super().compare(given, expected, actual)
         except CheckerUnfit:
@@ -444,5 +448,5 @@ class _Rival(Custom):
             return NoAnswer(Lack.CHECKER_FAILED, str(error))
 
 
-def _is_small(given: Given) -> bool:
+def _is_small(given: TestInput) -> bool:
     return len(given.text) <= SMALL

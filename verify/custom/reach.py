@@ -6,7 +6,7 @@ from math import log
 from typing import NamedTuple
 
 from verify import tokens
-from verify.custom.inputs import Given
+from verify.custom.inputs import TestInput
 
 # A longer run of digits is taken for a string.
 _NUMBER = re.compile(rb"[-+]?(\d{1,19})(?:\.\d*)?")
@@ -41,7 +41,7 @@ def scale_of(text: bytes) -> Scale:
 
 
 @dataclass
-class Reach:
+class SpeedRecord:
     """Times here are a patience: the seconds that a run gets, before those for its length."""
 
     # Each input that was too slow, with the patience that it had.
@@ -49,21 +49,21 @@ class Reach:
     # The weight and time of answered inputs, each at least twice as heavy as the one before.
     _growth: list[tuple[int, float]] = field(default_factory=list)
 
-    def note_too_slow(self, given: Given, patience: float) -> None:
+    def note_too_slow(self, given: TestInput, patience: float) -> None:
         self._too_slow.append((scale_of(given.data), patience))
 
-    def note_answer(self, given: Given, seconds: float) -> None:
+    def note_answer(self, given: TestInput, seconds: float) -> None:
         if not self._growth or given.weight >= 2 * self._growth[-1][0]:
             self._growth.append((given.weight, max(seconds, 0.001)))
 
-    def rules_out(self, given: Given, patience: float) -> bool:
+    def rules_out(self, given: TestInput, patience: float) -> bool:
         """Whether an input that is no larger was too slow, although it had as much time."""
         # The first rules nothing out, since the reference may just hang on that one input.
         known = [scale for scale, had in self._too_slow[1:] if had >= patience]
         known = [scale for scale in known if scale.tokens <= given.tokens]
         return bool(known) and any(map(scale_of(given.data).covers, known))
 
-    def is_too_quadratic(self, given: Given, seconds: float) -> bool:
+    def is_too_quadratic(self, given: TestInput, seconds: float) -> bool:
         """Whether the growth of its time so far shows that it would need far longer than this."""
         if len(self._growth) < 2 or given.weight < MEASURABLE_TOKENS:
             return False

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 
-from verify.custom.inputs import Affordable, Given
-from verify.custom.reach import MEASURABLE_TOKENS, Reach
+from verify.custom.inputs import Affordable, TestInput
+from verify.custom.reach import MEASURABLE_TOKENS, SpeedRecord
 from verify.custom.solvers import FileSolver, ProgramSolver
 from verify.engine.answers import Answer, Lack, NoAnswer
 from verify.engine.problem import OutOfBudget
@@ -26,19 +26,19 @@ class Reference:
         self.solver = solver
         # Judge data needs every answer, where a search can do without some.
         self.must_answer = False
-        self._reach = Reach()
+        self._reach = SpeedRecord()
         # The CPU time of its quickest run, and of its slowest run on a stored test.
         self._quickest: float | None = None
         self._slowest_test = 0.0
         self.seconds = 0.0
         # The shortest input that it was too slow for.
-        self.shortest_too_slow: Given | None = None
+        self.shortest_too_slow: TestInput | None = None
 
     def learn_from(self, other: "Reference") -> None:
         """Take over what the same reference in another thread has learnt of its speed."""
         self._quickest, self._reach = other._quickest, deepcopy(other._reach)
 
-    def answer(self, given: Given) -> Answer:
+    def answer(self, given: TestInput) -> Answer:
         if self._is_hopeless(given):
             return NoAnswer(Lack.SKIPPED)
         patience, seconds = self._patience(given), self._allowance(given)
@@ -58,7 +58,9 @@ class Reference:
             self._reach.note_answer(given, spent)
         return answer
 
-    def guesses(self, pool: Pool, inputs: Sequence[Given], seconds: float) -> list[bytes | None]:
+    def guesses(
+        self, pool: Pool, inputs: Sequence[TestInput], seconds: float
+    ) -> list[bytes | None]:
         """Answers from packs. None where only `answer` can tell."""
         asked = [given for given in inputs if not self._is_hopeless(given)]
         guessed = zip(asked, self.solver.guess(pool, asked, seconds), strict=True)
@@ -69,7 +71,7 @@ class Reference:
         """A filter for the candidates of one shrinking, which ends it once its time is spent."""
         most = self.seconds + _SHRINK_SECONDS
 
-        def limited(candidates: Iterable[Given]) -> Iterator[Given]:
+        def limited(candidates: Iterable[TestInput]) -> Iterator[TestInput]:
             for candidate in candidates:
                 if self.seconds > most:
                     raise OutOfBudget
@@ -77,26 +79,26 @@ class Reference:
 
         return limited
 
-    def _note_too_slow(self, given: Given, patience: float) -> None:
+    def _note_too_slow(self, given: TestInput, patience: float) -> None:
         # An edited input may be illegal, and then the reference may hang however short it is.
         if not given.is_edited or given.weight > MEASURABLE_TOKENS:
             self._reach.note_too_slow(given, patience)
             known = self.shortest_too_slow or given
             self.shortest_too_slow = min(known, given, key=lambda slow: len(slow.text))
 
-    def _patience(self, given: Given) -> float:
+    def _patience(self, given: TestInput) -> float:
         if given.is_answer_stored:
             return _TEST_SECONDS
         if given.file or (self.must_answer and not given.is_edited) or not self.seconds:
             return _PATIENT_SECONDS
         return _TEST_SECONDS if self._quickest is None else _SECONDS
 
-    def _allowance(self, given: Given) -> float:
+    def _allowance(self, given: TestInput) -> float:
         # What is cut from a test may take as long as the test did.
         usual = self._slowest_test if given.is_edited else self._quickest or 0
         return self._patience(given) + 2 * usual + _SECONDS_A_TOKEN * given.weight
 
-    def _is_hopeless(self, given: Given) -> bool:
+    def _is_hopeless(self, given: TestInput) -> bool:
         if self._reach.rules_out(given, self._patience(given)):
             return True
         is_a_searchs = not (given.file or given.is_edited or self.must_answer)

@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from itertools import count
 
 from verify.custom.helpers import Helper
-from verify.custom.inputs import SMALL, Affordable, Given, cleaned
+from verify.custom.inputs import SMALL, Affordable, TestInput, cleaned
 from verify.engine.diagnose import failure_note
 from verify.engine.problem import Meter, Pass
 from verify.errors import CannotRun, GeneratorFailed
@@ -36,7 +36,7 @@ class SeededInputs:
         self._witness: tuple[int, float] | None = None
         self._is_repeatable: bool | None = None
         # For a failing input, how many seeds were compared with it.
-        self._among: dict[Given, int] = {}
+        self._among: dict[TestInput, int] = {}
         self._crash: str | None = None
         # Its first inputs that are short.
         self.examples: list[str] = []
@@ -51,17 +51,17 @@ class SeededInputs:
     def quick_core(self) -> int:
         return _MORE // self._generator.program.start_cost
 
-    def slowest(self, seed: int, meter: Meter[Given]) -> Iterator[Iterable[Given]]:
+    def slowest(self, seed: int, meter: Meter[TestInput]) -> Iterator[Iterable[TestInput]]:
         """One seed says nothing of the next, so there is nothing to climb."""
         return iter(())
 
-    def shape(self, given: Given) -> str:
+    def shape(self, given: TestInput) -> str:
         return f"the generator's seed {_seed(given)}" if isinstance(given.origin, int) else ""
 
-    def smaller(self, given: Given) -> Iterator[tuple[int, Given]]:
+    def smaller(self, given: TestInput) -> Iterator[tuple[int, TestInput]]:
         return iter(())
 
-    def search(self, seed: int) -> Iterator[Given]:
+    def search(self, seed: int) -> Iterator[TestInput]:
         self._first, seen, repeats = seed * _STRIDE + 1, set[int](), 0
         who, latest = self.name, deque[int](maxlen=_SUSPECT_RUN)
         for given, _ in self._made_in(self._pools[0], count(self._first)):
@@ -96,13 +96,13 @@ class SeededInputs:
         return bool(self._is_repeatable)
 
     def shorter(
-        self, given: Given, affordable: Affordable
-    ) -> Generator[Pass[Given], Given | None, Given]:
+        self, given: TestInput, affordable: Affordable
+    ) -> Generator[Pass[TestInput], TestInput | None, TestInput]:
         """It gives the shortest of the next seeds' inputs that fails, or else this one."""
         assert isinstance(given.origin, int)
         more = max(_FEWEST_MORE, _MORE // self._generator.program.start_cost)
         seeds = range(given.origin + 1, given.origin + 1 + more)
-        shorter, size, seconds, last = dict[Given, tuple[int, int]](), 0, 0.0, given.origin
+        shorter, size, seconds, last = dict[TestInput, tuple[int, int]](), 0, 0.0, given.origin
         try:
             for other, done in self._made_in(self._pools[1], seeds):
                 if _length(other) < _length(given):
@@ -116,7 +116,7 @@ class SeededInputs:
         self._among[found or given] = last - self._first + 1
         return found or given
 
-    def notes(self, given: Given, capped: bool) -> list[str]:
+    def notes(self, given: TestInput, capped: bool) -> list[str]:
         which = f"it is what the generator gives for the seed {_seed(given)}"
         if not self._follows_its_seed():
             which = f"the generator {_IGNORES_SEED}, so a replay will differ"
@@ -127,11 +127,11 @@ class SeededInputs:
             *filter(None, [self._crash]),
         ]
 
-    def _made(self, number: int) -> Given:
+    def _made(self, number: int) -> TestInput:
         job = self._job(number)
         return self._given(number, job, self._generator.run(job))
 
-    def _made_in(self, pool: Pool, seeds: Iterable[int]) -> Iterator[tuple[Given, Run]]:
+    def _made_in(self, pool: Pool, seeds: Iterable[int]) -> Iterator[tuple[TestInput, Run]]:
         jobs = ((number, self._job(number)) for number in seeds)
         try:
             for (number, job), done in pool.map((each, each[1]) for each in jobs):
@@ -142,22 +142,22 @@ class SeededInputs:
     def _job(self, number: int) -> Job:
         return self._generator.job([*self._args, str(number % _SEEDS)])
 
-    def _given(self, number: int, job: Job, done: Run) -> Given:
+    def _given(self, number: int, job: Job, done: Run) -> TestInput:
         seed = f"Its argument was {number % _SEEDS}."
         if done.exit_code or len(done.stdout) > job.ceiling.output_bytes:
             raise GeneratorFailed(f"{self._generator.failure(job, done)}\n{seed}")
         if not done.stdout:
             raise GeneratorFailed(f"the generator {job.program.name} printed nothing. {seed}")
-        given = Given(cleaned(done.stdout).decode(errors="surrogateescape"), number)
+        given = TestInput(cleaned(done.stdout).decode(errors="surrogateescape"), number)
         if len(self.examples) < _EXAMPLES and len(given.text) <= SMALL:
             self.examples.append(given.text)
         return given
 
 
-def _seed(given: Given) -> int:
+def _seed(given: TestInput) -> int:
     assert isinstance(given.origin, int)
     return given.origin % _SEEDS
 
 
-def _length(given: Given) -> tuple[int, int]:
+def _length(given: TestInput) -> tuple[int, int]:
     return given.tokens, len(given.text)

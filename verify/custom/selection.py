@@ -9,12 +9,12 @@ from random import Random
 import numpy as np
 
 from verify.custom.drawn_inputs import DrawnInputs
-from verify.custom.inputs import SMALL, Given
+from verify.custom.inputs import SMALL, TestInput
 from verify.custom.reference import Reference
 from verify.custom.seeded_inputs import SeededInputs
 from verify.drawing import styles
 from verify.drawing.inputs import Drawn
-from verify.drawing.reach import Extremes, Reach
+from verify.drawing.reach import BoundCoverage, Extremes
 from verify.engine.problem import THE_SAMPLE
 from verify.formats.layout import Room
 from verify.running.pool import Pool
@@ -41,7 +41,7 @@ _FIRST_HARD = 12
 
 @dataclass(eq=False)
 class _Candidate:
-    given: Given
+    given: TestInput
     shape: str
     # In draws, or 0 from a generator.
     cost: int = 0
@@ -64,14 +64,14 @@ class Chooser:
         inputs: DrawnInputs | SeededInputs,
         subtask: int | None,
         reference: Reference,
-        answer: Callable[[Given], bytes],
+        answer: Callable[[TestInput], bytes],
         progress: Progress,
     ) -> None:
         """`answer` is by a plain run. It raises if the input is illegal or has no answer."""
         self._inputs, self._subtask, self._progress = inputs, subtask, progress
         self._reference, self._solver, self._answer = reference, reference.solver, answer
         self._generator = inputs.new_generator(subtask) if isinstance(inputs, DrawnInputs) else None
-        self._reach = Reach(self._generator.dependencies) if self._generator else None
+        self._reach = BoundCoverage(self._generator.dependencies) if self._generator else None
         self._seen: set[int] = set()
         self._chosen: list[_Candidate] = []
         self._most_cost = 0
@@ -87,7 +87,7 @@ class Chooser:
 
     def choose(
         self, seed: int, room: Room, has_sample: bool
-    ) -> tuple[Given, list[tuple[str, Given]]]:
+    ) -> tuple[TestInput, list[tuple[str, TestInput]]]:
         """A sample, and the tests with their purposes. With `has_sample`, it is the first."""
         random = Random(seed)
         self._solver.prepare_coverage()
@@ -121,7 +121,7 @@ class Chooser:
                 self._most_cost = max(self._most_cost, drawn.cost)
                 assert drawn.style
                 yield _Candidate(
-                    Given(drawn.text, subtask=self._subtask),
+                    TestInput(drawn.text, subtask=self._subtask),
                     styles.label(drawn.style, self._generator.dependencies),
                     drawn.cost,
                     self._reach.add(drawn),

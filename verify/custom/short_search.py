@@ -3,19 +3,19 @@
 import threading
 from collections.abc import Iterator
 
-from verify.custom.inputs import Given
+from verify.custom.inputs import TestInput
 from verify.errors import Error
 
 
 class ShortSearch:
     """Threads share it. Each input is made when the first of them asks for it."""
 
-    def __init__(self, core: int, answered: Iterator[Given]) -> None:
+    def __init__(self, core: int, answered: Iterator[TestInput]) -> None:
         self.core, self._answered = core, answered
-        self._lock, self._made = threading.Lock(), list[Given]()
+        self._lock, self._made = threading.Lock(), list[TestInput]()
         self._failure: Error | None = None
 
-    def __iter__(self) -> Iterator[Given]:
+    def __iter__(self) -> Iterator[TestInput]:
         for index in range(self.core):
             if index >= len(self._made):
                 self._make(index)

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 from verify.custom import host
 from verify.custom.helpers import Helper, ProblemFile, TooCostly
-from verify.custom.inputs import Given
+from verify.custom.inputs import TestInput
 from verify.errors import CannotRun, ProblemFailed, Undecided
-from verify.running import packs
+from verify.running import fork_server
 from verify.running.model import Instrument, Job, Program, Run
 from verify.running.pool import Pool
 from verify.running.verdicts import ran_out_of_memory, sanitizer_finding
@@ -37,7 +37,7 @@ class ProgramSolver:
     def name(self) -> str:
         return self.plain.program.name
 
-    def solve(self, given: Given, seconds: float) -> Timed:
+    def solve(self, given: TestInput, seconds: float) -> Timed:
         """None if it takes too much time or memory."""
         job = self.plain.job([], given.data, seconds)
         done, limits = self.plain.run(job), job.ceiling
@@ -52,20 +52,22 @@ class ProgramSolver:
             raise given.failure(f"the reference {self.name} must read stdin and write stdout")
         return done.stdout, done.cpu_seconds
 
-    def guess(self, pool: Pool, inputs: Sequence[Given], seconds: float) -> list[Timed]:
+    def guess(self, pool: Pool, inputs: Sequence[TestInput], seconds: float) -> list[Timed]:
         program, texts = self.plain.job([]).program, [each.data for each in inputs]
-        return [e and (e.stdout, e.cpu_seconds) for e in packs.run(pool, program, texts, seconds)]
+        return [
+            e and (e.stdout, e.cpu_seconds) for e in fork_server.run(pool, program, texts, seconds)
+        ]
 
     def prepare_coverage(self) -> None:
         if self.plain.program.rebuild:
             self.rebuild(Instrument.COVERAGE)
 
-    def coverage(self, pool: Pool, inputs: Sequence[Given], seconds: float) -> list[bytes]:
+    def coverage(self, pool: Pool, inputs: Sequence[TestInput], seconds: float) -> list[bytes]:
         """For each, a 16-bit number for each thing that it does. Only C and C++ can tell."""
         with suppress(CannotRun):  # Not every compiler can.
             if self.plain.program.rebuild:
                 program = self.rebuild(Instrument.COVERAGE).result()
-                runs = packs.run(pool, program, [each.data for each in inputs], seconds)
+                runs = fork_server.run(pool, program, [each.data for each in inputs], seconds)
                 return [each.coverage if each else b"" for each in runs]
         return [b""] * len(inputs)
 
@@ -74,7 +76,7 @@ class ProgramSolver:
         if self.plain.program.rebuild:
             self.rebuild(Instrument.UNOPTIMISED_SANITIZERS)
 
-    def require_sound(self, given: Given, is_urgent: bool = False) -> None:
+    def require_sound(self, given: TestInput, is_urgent: bool = False) -> None:
         """Raise if the answer is untrustworthy: past its arrays, a program can print nonsense."""
         if not self.plain.program.rebuild:
             return
@@ -91,10 +93,9 @@ class ProgramSolver:
                 failure = self.plain.failure(job, done)
                 raise given.failure(f"{failure}\nSo its answer cannot be trusted.")
 
-    def _sanitized(self, given: Given, instrument: Instrument) -> tuple[Job, Run]:
+    def _sanitized(self, given: TestInput, instrument: Instrument) -> tuple[Job, Run]:
         job = replace(self.plain, build=self.rebuild(instrument)).job([], given.data)
-        ((_, done),) = self.plain.pool.map([(None, job)])
-        return job, done
+        return job, self.plain.pool.run(job)
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ class FileSolver:
     def name(self) -> str:
         return f"solve in {self.file.path}"
 
-    def solve(self, given: Given, seconds: float) -> Timed:
+    def solve(self, given: TestInput, seconds: float) -> Timed:
         try:
             return self.file.call("solve", host.solved, given.text, seconds=seconds)
         except TooCostly:
@@ -113,18 +114,22 @@ class FileSolver:
         except ProblemFailed as error:
             raise given.failure(str(error)) from None
 
-    def guess(self, pool: Pool, inputs: Sequence[Given], seconds: float) -> list[Timed]:
+    def guess(self, pool: Pool, inputs: Sequence[TestInput], seconds: float) -> list[Timed]:
         replies = self._on_each(host.solved, pool, inputs, seconds)
         return [each and (each.result, each.cpu_seconds) for each in replies]
 
     def prepare_coverage(self) -> None:
         """Python needs no build."""
 
-    def coverage(self, pool: Pool, inputs: Sequence[Given], seconds: float) -> list[bytes]:
+    def coverage(self, pool: Pool, inputs: Sequence[TestInput], seconds: float) -> list[bytes]:
         return [e.result if e else b"" for e in self._on_each(host.covered, pool, inputs, seconds)]
 
     def _on_each(
-        self, function: Callable[..., object], pool: Pool, inputs: Sequence[Given], seconds: float
+        self,
+        function: Callable[..., object],
+        pool: Pool,
+        inputs: Sequence[TestInput],
+        seconds: float,
     ) -> Iterator[host.Reply | None]:
         calls: list[host.Args] = [(each.text,) for each in inputs]
         size = len(calls) // pool.size + 1
@@ -134,5 +139,5 @@ class FileSolver:
     def expect_doubt(self) -> None:
         """Python has no undefined behaviour."""
 
-    def require_sound(self, given: Given, is_urgent: bool = False) -> None:
+    def require_sound(self, given: TestInput, is_urgent: bool = False) -> None:
         """Python has no undefined behaviour."""

@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from verify.custom.builds import Builds
-from verify.custom.inputs import Given, cleaned
+from verify.custom.inputs import TestInput, cleaned
 from verify.custom.making import made_tests
-from verify.custom.package import Package
+from verify.custom.package import JuryPrograms
 from verify.custom.time_limit import TimeLimit
 from verify.engine.answers import Answer
 from verify.errors import Refused
@@ -33,7 +33,7 @@ class StoredTests:
         self._builds, self._sandbox = builds, sandbox
         self.tests: list[StoredTest] = []
         self.settings = Settings()
-        self.package: Package | None = None
+        self.package: JuryPrograms | None = None
         # The package's tests, and those on which its programs are tried before they are trusted.
         self.package_tests: list[StoredTest] = []
         self.samples: list[StoredTest] = []
@@ -49,7 +49,7 @@ class StoredTests:
 
     def add(self, data: Path, answer: Path | None, how: Reading, progress: Progress) -> TestSet:
         def make(programs: Programs, settings: Settings) -> Mapping[str, Entry]:
-            self.package = Package(programs, settings, self._builds, self._sandbox)
+            self.package = JuryPrograms(programs, settings, self._builds, self._sandbox)
             return made_tests(self.package, progress)
 
         found = read_tests(data, recognise, answer, replace(how, make=make))
@@ -59,7 +59,7 @@ class StoredTests:
             self.settings = found.settings
         if programs := found.programs:
             if not programs.unmade:
-                self.package = Package(programs, found.settings, self._builds, self._sandbox)
+                self.package = JuryPrograms(programs, found.settings, self._builds, self._sandbox)
             self.package_tests = tests = whole.shortest_first()
             self.samples = [each for each in tests if each.is_sample] or tests[:1]
         return found
@@ -68,7 +68,7 @@ class StoredTests:
         small = (each for each in self.tests if each.input.entry.size <= _EXAMPLE_BYTES)
         return sorted(small, key=lambda each: each.input.entry.size)
 
-    def examples(self, given: Given) -> list[str]:
+    def examples(self, given: TestInput) -> list[str]:
         """Other inputs than this one: the samples, and others of all the sizes that are cheap."""
         small = self.small()
         samples = [each for each in small if each.is_sample][:_EXAMPLES]
@@ -77,8 +77,8 @@ class StoredTests:
         return [each for each in dict.fromkeys(texts) if each != given.text]
 
 
-def as_given(test: StoredTest) -> Given:
-    given = Given(_text(_data(test.input)), file=test.input.name, flags=test.flags)
+def as_given(test: StoredTest) -> TestInput:
+    given = TestInput(_text(_data(test.input)), file=test.input.name, flags=test.flags)
     if test.answer:
         given.answer, given.is_answer_stored = cleaned(_data(test.answer)), True
     return given

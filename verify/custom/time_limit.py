@@ -9,7 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from verify.custom.inputs import cleaned
-from verify.custom.package import Package
+from verify.custom.package import JuryPrograms
 from verify.errors import CannotRun
 from verify.formats.settings import Settings
 from verify.formats.stored import StoredTest
@@ -42,7 +42,7 @@ class TimeLimit:
 
 
 def derive(
-    package: Package, settings: Settings, tests: Sequence[StoredTest], progress: Progress
+    package: JuryPrograms, settings: Settings, tests: Sequence[StoredTest], progress: Progress
 ) -> TimeLimit:
     assert settings.timing
     multiplier, resolution = settings.timing

@@ -8,12 +8,12 @@ from functools import cached_property
 from verify.custom import host
 from verify.custom.builds import GRAMMAR
 from verify.custom.helpers import MAX_SECONDS, PROBE_SECONDS, Helper, ProblemFile, quoted
-from verify.custom.inputs import SMALL, Given
+from verify.custom.inputs import SMALL, TestInput
 from verify.errors import GeneratorFailed, ProblemFailed
 from verify.formats.settings import Flags
 
 # From an input, the validator's arguments and its seconds, why the input is illegal, if it is.
-Check = Callable[[Given, Flags, float], str | None]
+Check = Callable[[TestInput, Flags, float], str | None]
 _KATTIS_ACCEPTS = 42
 _JUNK = b"\x01junk \x02"
 # No problem allows all of these.
@@ -24,13 +24,13 @@ _BROKEN = re.compile(rb"(?m)^(NameError|ImportError): ")
 _FIRST_SECONDS, _SHARE = 4, 0.25
 
 
-class ByProgram:
+class ValidatorProgram:
     """A testlib validator accepts by exit code 0, and a Kattis one by 42 and nothing else."""
 
     def __init__(self, helper: Helper) -> None:
         self._helper, self.is_kattis = helper, False
 
-    def __call__(self, given: Given, flags: Flags, seconds: float) -> str | None:
+    def __call__(self, given: TestInput, flags: Flags, seconds: float) -> str | None:
         helper, name = self._helper, self._helper.program.name
         args = () if name.endswith(GRAMMAR) else flags.for_input_validator(name)
         job = helper.job(args, given.data, seconds)
@@ -55,17 +55,17 @@ class ByProgram:
         return not self._helper.run(self._helper.job([], _JUNK)).exit_code
 
 
-def by_function(file: ProblemFile, subtasks: Sequence[host.Subtask]) -> Check:
+def by_function(file: ProblemFile, subtasks: Sequence[host.SubtaskBounds]) -> Check:
     """Flags name a subtask. With any others, an input may be of any subtask."""
 
-    def cause_in(given: Given, subtask: int | None, seconds: float) -> object:
+    def cause_in(given: TestInput, subtask: int | None, seconds: float) -> object:
         try:
             validated = host.within(subtask, host.validated)
             return file.call("validate", validated, given.text, seconds=seconds)[0]
         except ProblemFailed as error:
             raise given.failure(str(error)) from None
 
-    def check(given: Given, flags: Flags, seconds: float) -> str | None:
+    def check(given: TestInput, flags: Flags, seconds: float) -> str | None:
         named = [n for n, each in enumerate(subtasks) if each.flags == flags.input]
         every: Sequence[int | None] = range(len(subtasks)) or [None]
         for subtask in named or every:
@@ -82,7 +82,7 @@ class Validators:
         checks: Sequence[Check],
         groups: Iterable[Flags] = (),
         is_whole: bool = True,
-        subtasks: Sequence[host.Subtask] = (),
+        subtasks: Sequence[host.SubtaskBounds] = (),
     ) -> None:
         """`groups` are the arguments for each of a package's test groups."""
         self.checks, self._subtasks = checks, subtasks
@@ -96,7 +96,7 @@ class Validators:
     def __bool__(self) -> bool:
         return bool(self.checks)
 
-    def objection(self, given: Given, seconds: float | None = None) -> str | None:
+    def objection(self, given: TestInput, seconds: float | None = None) -> str | None:
         """A test is held to its own group's rules, and any other input to those of any group."""
         cause, groups = None, [given.flags] if given.flags else list(self._groups)
         if given.subtask is not None and self._subtasks:
@@ -115,16 +115,16 @@ class Validators:
         """Whether it passes rubbish of every kind, so that its word is worth nothing."""
         flags = self._groups[0]
         try:
-            rubbish = (Given(text, flags=flags) for text in _RUBBISH)
+            rubbish = (TestInput(text, flags=flags) for text in _RUBBISH)
             return bool(self) and not any(self.objection(text, PROBE_SECONDS) for text in rubbish)
         except ProblemFailed:  # To hang or crash on rubbish is not to accept it.
             return False
 
-    def require_legal(self, given: Given, maker: str) -> None:
+    def require_legal(self, given: TestInput, maker: str) -> None:
         if cause := self.objection(given):
             raise GeneratorFailed(illegal(given, maker, cause))
 
-    def screened(self, inputs: Iterable[Given], maker: str) -> Iterator[Given]:
+    def screened(self, inputs: Iterable[TestInput], maker: str) -> Iterator[TestInput]:
         """Raises at an illegal one. Where that is slow, it looks at only some of the small."""
         started, spent = time.monotonic(), 0.0
         for given in inputs:
@@ -137,5 +137,5 @@ class Validators:
             yield given
 
 
-def illegal(given: Given, maker: str, cause: str) -> str:
+def illegal(given: TestInput, maker: str, cause: str) -> str:
     return str(given.failure(f"{maker} made an illegal input: {cause}"))

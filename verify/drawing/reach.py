@@ -13,7 +13,7 @@ End = tuple[int, int]
 _NEARLY = 0.9
 
 
-class Reach:
+class BoundCoverage:
     def __init__(self, deps: Dependencies) -> None:
         self._deps = deps
         # A bound can depend on other draws, so these are the widest seen.

@@ -9,7 +9,7 @@ from itertools import chain, islice, takewhile
 from typing import Generic
 
 from verify.engine.batches import BatchRunner, Unfinished
-from verify.engine.problem import Batch, Input, Search, Test
+from verify.engine.problem import Batch, Input, LoadedTest, Search
 from verify.engine.pypy import pypy_notes
 from verify.engine.sanitizers import sanitized_build, sanitized_crash, undefined_behaviour
 from verify.engine.shrink import Shrinker
@@ -100,7 +100,9 @@ class Diagnoser(Generic[Input]):
         crash = undefined_behaviour(self.judge, finding.trial)
         if not (cause := crash and self.diagnose(crash)):
             trial = finding.trial
-            notes = pypy_notes(self.judge, trial, [Test(trial.input, trial.expected)], "this input")
+            notes = pypy_notes(
+                self.judge, trial, [LoadedTest(trial.input, trial.expected)], "this input"
+            )
             return replace(finding, notes=finding.notes + notes)
         effect = "Without the sanitizers it gets TLE on some input, which this fault can cause."
         return replace(cause, notes=[*cause.notes, effect], timeout=finding.trial)

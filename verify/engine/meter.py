@@ -9,7 +9,7 @@ from typing import Generic
 from verify.engine.problem import Input
 from verify.engine.trials import Judge
 from verify.errors import CannotRun
-from verify.running import packs
+from verify.running import fork_server
 from verify.running.model import Instrument, Job, Program
 
 # For one pack, and for all the runs of one round of the search.
@@ -30,7 +30,7 @@ class CostMeter(Generic[Input]):
     @cached_property
     def _program(self) -> Program:
         with suppress(CannotRun):  # Not every compiler can count.
-            if self._plain.rebuild and self._plain.packed:
+            if self._plain.rebuild and self._plain.fork_server_argv:
                 return self._plain.rebuild(Instrument.STEP_COUNT)
         return self._plain
 
@@ -39,7 +39,7 @@ class CostMeter(Generic[Input]):
             return []
         pool, program = self._judge.pool, self._program
         texts = [self._judge.stdin(each) for each in inputs]
-        outcomes = packs.run(pool, program, texts, _PACK_SECONDS)
+        outcomes = fork_server.run(pool, program, texts, _PACK_SECONDS)
         self.runs += len(inputs)
         self._spent += sum(each.cpu_seconds for each in outcomes if each)
         self._counts |= any(each and each.steps for each in outcomes)

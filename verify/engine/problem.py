@@ -51,10 +51,6 @@ class Problem(Protocol[Input]):
         return None
 
     @property
-    def steering(self) -> Steering[Input] | None:
-        return None
-
-    @property
     def rules(self) -> Rules[Input]: ...
 
     def text(self, given: Input) -> str: ...
@@ -72,7 +68,7 @@ class Problem(Protocol[Input]):
     def find_tests(self, data: Path, answer: Path | None) -> tuple[TestSet, Problem[Input]]:
         """The stored tests, and this problem with the settings that are stored with them."""
 
-    def read(self, test: StoredTest) -> Test[Input]:
+    def read(self, test: StoredTest) -> LoadedTest[Input]:
         """As leniently as is safe. Raises Refused if the test cannot be used."""
 
     def admit(self, test: StoredTest) -> Input:
@@ -175,7 +171,7 @@ class Mismatch:
 
 
 @dataclass(frozen=True)
-class Test(Generic[Input]):
+class LoadedTest(Generic[Input]):
     input: Input
     # With None, the problem's own answer holds.
     answer: bytes | None
@@ -278,19 +274,6 @@ class Batching(Protocol[Input]):
         """Rounds of batches, to suit a program's numbers and its seconds on its slowest input."""
 
 
-class Steering(Protocol[Input]):
-    """Inputs for a search that is guided by a traced build."""
-
-    def probes(self, seed: int) -> Iterator[Input]:
-        """Cheap inputs to start from."""
-
-    def nudged(self, given: Input, a: int, b: int) -> Iterable[Input]:
-        """Similar inputs, on which two values that a program compares may meet or cross."""
-
-    def around(self, given: Input, slowest: float) -> Sequence[Batch[Input]]:
-        """Many cases that are partly the same as this input's."""
-
-
 @dataclass(frozen=True)
 class Packing(Generic[Input]):
     """How to try several inputs in one run, if the program treats each the same among others."""
@@ -344,16 +327,16 @@ class Description(Generic[Input]):
 
 
 # For each subtask, or once for all the data, the tests with their purposes.
-Parts = list[list[tuple[str, Input]]]
+SubtaskTests = list[list[tuple[str, Input]]]
 
 
 @dataclass(frozen=True)
 class Selection(Generic[Input]):
-    parts: Parts[Input]
-    package: Callable[[Parts[Input]], Package]
+    parts: SubtaskTests[Input]
+    package: Callable[[SubtaskTests[Input]], Package]
     # Raises unless every answer can be trusted. Gives a sentence on what stands behind them, and
     # how many rest on a proved solver.
-    certify: Callable[[Parts[Input], Package], tuple[str, int]]
+    certify: Callable[[SubtaskTests[Input], Package], tuple[str, int]]
     # Every solution that such a package may hold.
     shipped: Sequence[Path]
     warnings: Sequence[str] = ()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from verify.engine.problem import Input, Test
+from verify.engine.problem import Input, LoadedTest
 from verify.engine.trials import Judge, Trial, mark
 from verify.errors import CannotRun, Undecided
 from verify.running.languages import python
@@ -10,7 +10,7 @@ from verify.running.verdicts import Verdict
 
 
 def pypy_notes(
-    judge: Judge[Input], failure: Trial[Input], tests: Iterable[Test[Input]], which: str
+    judge: Judge[Input], failure: Trial[Input], tests: Iterable[LoadedTest[Input]], which: str
 ) -> list[str]:
     """`tests` are those that the program failed, and `which` names them."""
     if failure.verdict is not Verdict.TLE or not failure.program.for_pypy:

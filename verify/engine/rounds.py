@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, count, islice, takewhile
+from itertools import chain, islice, takewhile
 from statistics import median
 from typing import Generic, TypeVar
 
@@ -13,11 +13,10 @@ from verify.engine.batches import BatchRunner, Unfinished
 from verify.engine.meter import CostMeter
 from verify.engine.problem import Batch, Effort, Input, Search
 from verify.engine.screening import Screen, Screened
-from verify.engine.steering import GuidedSearch
 from verify.engine.tally import MIN_COMPARED, Stress, Tally
 from verify.engine.trials import Judge, Task, Trial, generous
-from verify.errors import CannotRun, GeneratorFailed
-from verify.running.model import Instrument, Program
+from verify.errors import GeneratorFailed
+from verify.running.model import Program
 from verify.running.threads import Progress
 from verify.running.verdicts import Verdict
 
@@ -30,8 +29,6 @@ _FIRST_FILES, _FIRST_STEPS = 9, 4
 # A few more files come before any batch: for some solutions, one costs as much as a hundred.
 _BEFORE_BATCHES = 7
 _FILES_A_ROUND, _LEAST_FILES_A_ROUND = 40, 4
-# Steering needs a build of its own, which most faults can do without.
-_FIRST_STEERED_ROUND = 3
 # When a known fault fills the batches, this many failing files of a round are looked at.
 _MAX_FAILING_BATCHES = 5
 # Where even packs are slow, a pass needs only as much of their larger core as fits in this.
@@ -126,20 +123,10 @@ class Rounds(Generic[Input]):
             yield from self._exhaust()
         yield from self._files(_FILES_A_ROUND)
         slowest = self.result.worst_cpu_seconds - median(self._first_times or [0])
-        steering, guided = self._judge.problem.steering, None
         random = self._batching.random(self._seed, self._plain.constants, slowest)
-        for number in count(1):
-            if self.result.ran_out or not self._has_time():
-                return
+        while not self.result.ran_out and self._has_time():
             yield from self._batches(next(random, ()))
             yield from self._exhaust()
-            if number == _FIRST_STEERED_ROUND:
-                guided = self._guided()
-            if steering and guided and self._may_run_batches():
-                found = guided.round()
-                self.result.traced_runs = guided.runs
-                for given in found:
-                    yield from self._batches(steering.around(given, slowest))
             # Past the core, a program that is slow to start gains more from batches.
             if (left := self.result.core - self.result.files) <= 0:
                 yield from self._owed_runs()
@@ -251,14 +238,6 @@ class Rounds(Generic[Input]):
                 yield trial
                 if (failures := failures + 1) == _MAX_FAILING_BATCHES:
                     raise Unfinished
-
-    def _guided(self) -> GuidedSearch[Input] | None:
-        steering, build = self._judge.problem.steering, self._plain.rebuild
-        if steering and build and self._may_run_batches():
-            self._progress("compiling with tracing", 0)
-            with suppress(CannotRun):  # Not every compiler can trace.
-                return GuidedSearch(self._judge, steering, build(Instrument.TRACE), self._seed)
-        return None
 
     def _may_run_batches(self) -> bool:
         if self.result.findings:  # No pass is at stake, and known faults make batches slow.

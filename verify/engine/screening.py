@@ -14,9 +14,9 @@ from verify.engine.answers import NoAnswer
 from verify.engine.problem import Input, Screening
 from verify.engine.trials import OVER_A_LIMIT, Judge, Trial
 from verify.errors import Error
-from verify.running import packs
+from verify.running import fork_server
+from verify.running.fork_server import Outcome
 from verify.running.model import Program
-from verify.running.packs import Outcome
 
 # The inputs of one window are made and packed together. It should take so long beyond start-up.
 _WINDOW_SECONDS = 0.3
@@ -45,7 +45,9 @@ class Screen(Generic[Input]):
         self, judge: Judge[Input], builds: Sequence[Program], screening: Screening[Input] | None
     ) -> None:
         self._judge, self._builds, self._screening = judge, builds, screening
-        self._strikes = 0 if screening and all(each.packed for each in builds) else _MAX_STRIKES
+        self._strikes = (
+            0 if screening and all(each.fork_server_argv for each in builds) else _MAX_STRIKES
+        )
         self._target = _WINDOW_SECONDS + 2 * max(each.start_seconds for each in builds)
         self._last: list[Screened[Input]] = []
         self.window = _FIRST_WINDOW
@@ -117,7 +119,7 @@ class Screen(Generic[Input]):
         assert self._screening
         pool, seconds = self._judge.pool, 3 * self._target
         texts = [self._judge.stdin(each.input) for each in small]
-        outcomes = [packs.run(pool, build, texts, seconds) for build in self._builds]
+        outcomes = [fork_server.run(pool, build, texts, seconds) for build in self._builds]
         for each, (plain, *others) in zip(small, zip(*outcomes, strict=True), strict=True):
             if plain and all(other and other.stdout == plain.stdout for other in others):
                 each.outcome = plain

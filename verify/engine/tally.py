@@ -46,7 +46,6 @@ class Stress(Generic[Input]):
     # Whether the problem has no inputs other than those that were run.
     ran_out: bool = False
     batch_cases: int = 0
-    traced_runs: int = 0
     # The runs of the search for the slowest input.
     metered_runs: int = 0
     exhausted: str | None = None

@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 from typing import Generic, NamedTuple
 
 from verify.engine.answers import Answer, NoAnswer
-from verify.engine.problem import Input, Mismatch, Problem, Test, WrongPart
+from verify.engine.problem import Input, LoadedTest, Mismatch, Problem, WrongPart
 from verify.formats.scoring import Award
 from verify.running.model import MIB, Job, Limits, Program, Run
 from verify.running.pool import Pool
@@ -235,7 +235,7 @@ def settled(judge: Judge[Input], tasks: Iterable[Task[Input]]) -> Iterator[Trial
 
 
 def mark(
-    judge: Judge[Input], builds: Sequence[Program], tests: Iterable[Test[Input]]
+    judge: Judge[Input], builds: Sequence[Program], tests: Iterable[LoadedTest[Input]]
 ) -> Iterator[Trial[Input]]:
     """For each test, the first failing trial among the builds, or the plain build's."""
     tasks = (Task(build, test.input, None, test.answer) for test in tests for build in builds)

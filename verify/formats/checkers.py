@@ -95,7 +95,7 @@ def is_full_credit(credit: Credit, best: Credit | None, has_answer: bool) -> boo
 
 
 @dataclass(frozen=True)
-class Checker:
+class ShippedChecker:
     """With none of these, it is of a kind that no package can hold."""
 
     # A tolerance, or any letter case.

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from verify.formats import configs
-from verify.formats.checkers import Checker
+from verify.formats.checkers import ShippedChecker
 from verify.formats.layout import Layout, numbered, numbered_in, paired
 from verify.formats.package import Package
 from verify.running.model import MIB
@@ -18,7 +18,7 @@ def _files(package: Package) -> dict[str, str | bytes]:
         pairs = [{"in": f"{n}.in", "out": f"{n}.out"} for n in numbers]
         batch = [{"points": part.points, "batched": pairs}]
         cases += batch if package.is_scored else [{**pair, "points": 1} for pair in pairs]
-    checking, files = _checking(package.checker or Checker())
+    checking, files = _checking(package.checker or ShippedChecker())
     if 2 * package.longest_answer > _OUTPUT_BYTES:
         checking["output_limit_length"] = 2 * package.longest_answer
     return {
@@ -31,7 +31,7 @@ def _files(package: Package) -> dict[str, str | bytes]:
     }
 
 
-def _checking(checker: Checker) -> tuple[dict[str, object], Mapping[str, str]]:
+def _checking(checker: ShippedChecker) -> tuple[dict[str, object], Mapping[str, str]]:
     if checker.python:
         return {"checker": "checker.py"}, {"checker.py": checker.python_for_dmoj()}
     if checker.is_whole_cpp:

@@ -1,7 +1,7 @@
 """Write Hydro's problem archive."""
 
 from verify.formats import configs
-from verify.formats.checkers import MAIN, Checker
+from verify.formats.checkers import MAIN, ShippedChecker
 from verify.formats.layout import Layout, Room, numbered, numbered_in, paired
 from verify.formats.package import Package
 
@@ -43,7 +43,7 @@ def _files(package: Package) -> dict[str, str | bytes]:
     }
 
 
-def _carries(checker: Checker) -> bool:
+def _carries(checker: ShippedChecker) -> bool:
     """Hydro has its own testlib.h, and reads the verdict from testlib's words."""
     return checker.needs_only_testlib and "testlib.h" in checker.cpp[MAIN]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from verify.errors import Refused
 from verify.formats import configs, hydro, pictures, validators
-from verify.formats.checkers import MAIN, Checker
+from verify.formats.checkers import MAIN, ShippedChecker
 from verify.formats.layout import Layout, numbered_in, paired
 from verify.formats.package import Package
 from verify.formats.settings import ACCEPTED
@@ -63,7 +63,7 @@ def _files(package: Package) -> dict[str, str | bytes]:
     # With room for an output that has more spaces than the answer.
     if (output := math.ceil(2 * package.longest_answer / MIB)) > _OUTPUT_MEGABYTES:
         limits["output"] = output
-    checker = package.checker or Checker()
+    checker = package.checker or ShippedChecker()
     validator = _validator(checker)
     checking = {"validation": "custom"} if validator else _flags(package)
     # Flags say all that a later reader needs.
@@ -98,7 +98,7 @@ def _file_name(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9_.-]|^[.-]", "_", name)
 
 
-def _validator(checker: Checker) -> dict[str, str]:
+def _validator(checker: ShippedChecker) -> dict[str, str]:
     if checker.kattis:
         return dict(checker.kattis)
     if checker.python:
@@ -153,7 +153,7 @@ def _review(folder: Path, package: Package) -> list[str]:
         warnings.append(f"verifyproblem wants a folder name of a-z and 0-9 only: rename {name}")
     if package.is_scored:  # The summary then names another format for Hydro.
         return warnings
-    checker, obstacles = package.checker or Checker(), hydro.over_its_limits(package)
+    checker, obstacles = package.checker or ShippedChecker(), hydro.over_its_limits(package)
     if checker.kattis:
         obstacles.append("Hydro calls a checker in testlib's way, and this one is a Kattis one")
     if checker.is_whole_cpp and not checker.needs_only_testlib:
@@ -162,7 +162,7 @@ def _review(folder: Path, package: Package) -> list[str]:
 
 
 def _lacks(package: Package) -> list[str]:
-    checker = package.checker or Checker()
+    checker = package.checker or ShippedChecker()
     if package.is_scored:
         return ["Its points are for problemtools. For Hydro, use --format hydro."]
     if checker.comparison:
@@ -170,7 +170,7 @@ def _lacks(package: Package) -> list[str]:
     return []
 
 
-def _carries(checker: Checker) -> bool:
+def _carries(checker: ShippedChecker) -> bool:
     return bool(checker.comparison or _validator(checker))
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from verify.formats.checkers import Checker
+from verify.formats.checkers import ShippedChecker
 from verify.formats.package import Package
 from verify.formats.statement import Markup
 from verify.running.model import MIB, Limits
@@ -31,7 +31,7 @@ class Layout:
     # Warnings about a package in a folder. It raises if they cannot work.
     review: Callable[[Path, Package], list[str]] = lambda *_: []
     # Whether its files make the judge use this checker.
-    carries: Callable[[Checker], bool] = lambda _: False
+    carries: Callable[[ShippedChecker], bool] = lambda _: False
     room: Callable[[Limits], Room] = lambda _: Room()
     # In which a setter's statement may be written. None, if the format holds no statement.
     markups: Collection[Markup] = (Markup.MARKDOWN,)

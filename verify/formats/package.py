@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from verify.formats.checkers import Checker
+from verify.formats.checkers import ShippedChecker
 from verify.formats.scoring import Subtask, all_or_nothing, equal_shares
 from verify.formats.statement import Statement
 from verify.running.model import Limits
@@ -12,7 +12,7 @@ from verify.running.verdicts import Verdict
 
 
 @dataclass(frozen=True)
-class Test:
+class TestTexts:
     input: str
     answers: str
 
@@ -22,10 +22,10 @@ class Test:
 
 
 @dataclass(frozen=True)
-class Part:
+class TestGroup:
     """A subtask. Without any, one part holds all tests, the samples first, and has no points."""
 
-    tests: Sequence[Test]
+    tests: Sequence[TestTexts]
     points: int | None = None
     # Arguments that hold the validator to this part's bounds.
     validator_flags: str = ""
@@ -42,11 +42,11 @@ class Package:
     validator: Mapping[str, str]
     # For each solution to ship, its verdict, or None if it earns only some of the points.
     solutions: Mapping[Path, Verdict | None]
-    parts: Sequence[Part]
+    parts: Sequence[TestGroup]
     # One line for fxx itself to read back. It goes in a comment.
     note: str = ""
     # None if outputs are compared token by token.
-    checker: Checker | None = None
+    checker: ShippedChecker | None = None
     # Whether its judge gives all or nothing, unless there are subtasks.
     is_pass_fail: bool = False
 
@@ -55,7 +55,7 @@ class Package:
         return self.parts[0].points is not None
 
     @property
-    def tests(self) -> list[Test]:
+    def tests(self) -> list[TestTexts]:
         return [test for part in self.parts for test in part.tests]
 
     @property
@@ -69,7 +69,7 @@ class Package:
             return all_or_nothing(names) if self.is_pass_fail else equal_shares(names)
         return [Subtask(part.points or 0, tuple(map(str, own))) for part, own in self.numbers()]
 
-    def numbers(self) -> list[tuple[Part, range]]:
+    def numbers(self) -> list[tuple[TestGroup, range]]:
         """Each part with the numbers of its tests, which count on from 1."""
         found, done = [], 1
         for part in self.parts:

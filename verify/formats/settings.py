@@ -71,7 +71,7 @@ class Settings:
         )
 
 
-class Submission(NamedTuple):
+class JurySolution(NamedTuple):
     # The ICPC folder that declares its verdict, such as "wrong_answer".
     declared: str
     # Its own interpreter, if the package names one.
@@ -97,7 +97,7 @@ class Programs:
     # Whether the checkers are called in Kattis' way or in testlib's. None if that is not stated.
     is_kattis: bool | None = False
     input_validators: Sequence[str] = ()
-    submissions: Mapping[str, Submission] = field(default_factory=dict)
+    submissions: Mapping[str, JurySolution] = field(default_factory=dict)
     # For each program that fxx must not run as it would any other, why.
     obstacles: Mapping[str, str] = field(default_factory=dict)
     # The submission that writes the answers of the unmade tests.

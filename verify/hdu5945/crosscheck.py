@@ -33,7 +33,7 @@ _SHRINK_SECONDS = 10
 
 
 @dataclass(frozen=True)
-class Disagreement:
+class SolverDisagreement:
     case: Case
     answers: Answers
     found_by: str
@@ -45,7 +45,7 @@ class Crosscheck:
     sources: dict[str, int]
     sweep_seconds: float
     undecided: int
-    disagreement: Disagreement | None
+    disagreement: SolverDisagreement | None
 
 
 def crosscheck(seconds: float, seed: int, progress: Progress = silent) -> Crosscheck:
@@ -84,15 +84,15 @@ class _Fuzzer:
         self.sources: Counter[str] = Counter()
         self.undecided = 0
 
-    def families(self) -> Disagreement | None:
+    def families(self) -> SolverDisagreement | None:
         for top in SIZES:
             for family in FAMILIES:
                 if found := self._compare(draw_case(family, self._family_draw, top), family):
                     return found
         return None
 
-    def hypothesis(self) -> Disagreement | None:
-        found: dict[Case, Disagreement | None] = {}
+    def hypothesis(self) -> SolverDisagreement | None:
+        found: dict[Case, SolverDisagreement | None] = {}
 
         def disagrees(case: Case) -> bool:
             if case not in found:
@@ -112,7 +112,7 @@ class _Fuzzer:
         except NoSuchExample:
             return None
 
-    def sweep(self) -> Disagreement | None:
+    def sweep(self) -> SolverDisagreement | None:
         draw = self._sweep_draw
         x, k, t = draw_case(draw.pick(list(FAMILIES)), draw, draw.pick(SIZES))
         bound = MAX_VALUE if t else x
@@ -122,18 +122,18 @@ class _Fuzzer:
                 self.pairs[f"{name} vs table"] += covered
                 if len(wrong):
                     case = Case(int(wrong[0]), k, t)
-                    return Disagreement(case, _ask(case, {name, "table"}), "sweeps")
+                    return SolverDisagreement(case, _ask(case, {name, "table"}), "sweeps")
         except Exception:
             # A solver crashed somewhere below the bound. Ask case by case to name it.
             case = Case(bound, k, t)
             answers = _ask(case, {"dp", "interval", "table"})
             if _agree(answers):
                 raise
-            return Disagreement(case, answers, "sweeps")
+            return SolverDisagreement(case, answers, "sweeps")
         self.sources["sweeps"] += covered
         return None
 
-    def _compare(self, case: Case, source: str) -> Disagreement | None:
+    def _compare(self, case: Case, source: str) -> SolverDisagreement | None:
         try:
             answers = _ask(case, _affordable(case))
         except GaveUp:
@@ -141,7 +141,7 @@ class _Fuzzer:
             return None
         self.sources[source] += 1
         self.pairs.update(f"{a} vs {b}" for a, b in combinations(sorted(answers), 2))
-        return None if _agree(answers) else Disagreement(case, answers, source)
+        return None if _agree(answers) else SolverDisagreement(case, answers, source)
 
 
 def _by_path(case: Case) -> int | str:
@@ -169,7 +169,7 @@ def _agree(answers: Answers) -> bool:
     return len(set(answers.values())) == 1 and isinstance(next(iter(answers.values())), int)
 
 
-def _shrunk(found: Disagreement) -> Disagreement:
+def _shrunk(found: SolverDisagreement) -> SolverDisagreement:
     """Shrink with the table and one method that differs from it, which keeps each try cheap."""
     right = METHODS["table"].solver()(found.case)
     wrong = [name for name in (*METHODS, "path") if found.answers.get(name, right) != right]
@@ -184,7 +184,7 @@ def _shrunk(found: Disagreement) -> Disagreement:
     steps = Shrinker(fails, _SHRINK_RUNS, packs=False).steps(restarting(shrinking.passes, start))
     *_, (best,) = start, *steps
     names = {*found.answers, *pair} | _affordable(best)
-    return Disagreement(best, _ask(best, names), found.found_by)
+    return SolverDisagreement(best, _ask(best, names), found.found_by)
 
 
 def differences(bound: int, k: int, t: int) -> Iterator[tuple[str, int, Ints]]:

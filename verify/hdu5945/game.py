@@ -18,6 +18,7 @@ from verify.engine.problem import (
     Description,
     Effort,
     KnownSolution,
+    LoadedTest,
     Mismatch,
     Passes,
     Problem,
@@ -26,7 +27,6 @@ from verify.engine.problem import (
     Search,
     Selection,
     Subproblem,
-    Test,
     Validation,
     WrongPart,
 )
@@ -41,7 +41,7 @@ from verify.formats.stored import StoredTest, TestSet
 from verify.hdu5945 import files, judge_data, reasons, shrinking, stored, survey
 from verify.hdu5945.bounds import LIMITS, STATEMENT, Bounds, Terms, condition_of, from_note
 from verify.hdu5945.certify import certify
-from verify.hdu5945.sampling import CaseBatching, CaseSteering
+from verify.hdu5945.sampling import CaseBatching
 from verify.hdu5945.selection import plan
 from verify.running.model import DefaultLimits
 from verify.running.recipe import BuildOptions
@@ -94,10 +94,6 @@ class Game(Problem[File]):
         return CaseBatching(self.bounds)
 
     @property
-    def steering(self) -> CaseSteering:
-        return CaseSteering(self.bounds)
-
-    @property
     def rules(self) -> Rules[File]:
         bounds, solutions = self.bounds, []
         for each in zoo.right() + zoo.wrong():
@@ -138,7 +134,7 @@ class Game(Problem[File]):
         many = not is_one_file(data)
         return found, replace(self, note=found.note, answers_needed=many, settings=found.settings)
 
-    def read(self, test: StoredTest) -> Test[File]:
+    def read(self, test: StoredTest) -> LoadedTest[File]:
         return stored.read_sound(test, self.answers_needed)
 
     def admit(self, test: StoredTest) -> File:

@@ -11,11 +11,11 @@ from verify.engine.problem import (
     DEFAULT_TESTS,
     DEFAULT_TESTS_WITH_SUBTASKS,
     MAX_TESTS,
-    Parts,
     Selection,
+    SubtaskTests,
 )
 from verify.errors import Refused, Undecided
-from verify.formats.package import Package, Part, Test
+from verify.formats.package import Package, TestGroup, TestTexts
 from verify.formats.statement import Statement
 from verify.hdu5945.bounds import LIMITS, Bounds, Terms
 from verify.hdu5945.certify import BY_PROOF, certify
@@ -36,14 +36,14 @@ def choose(
     if count < len(points):
         raise Refused(f"--files {count} is too few for {len(points)} subtasks")
 
-    def planned(total: int) -> Parts[File]:
+    def planned(total: int) -> SubtaskTests[File]:
         # Later subtasks, which tend to be the wider, get what is left over.
         return [
             [*plan(seed + index, (total + index) // len(terms.parts), bounds, sample=not points)]
             for index, bounds in enumerate(terms.parts)
         ]
 
-    def packaged(parts: Parts[File]) -> Package:
+    def packaged(parts: SubtaskTests[File]) -> Package:
         return package(terms, points, [[file for _, file in part] for part in parts])
 
     def earlier(total: int) -> Package | None:
@@ -96,8 +96,10 @@ def package(terms: Terms, points: Sequence[int], files: Sequence[Sequence[File]]
     """`files` has those of each subtask, or without subtasks one list of all."""
     worths: Sequence[int | None] = [*points] or [None]
     parts = [
-        Part(
-            [Test(format_input(f), answers_to(f).decode()) for f in own], worth, _ends(bounds, " ")
+        TestGroup(
+            [TestTexts(format_input(f), answers_to(f).decode()) for f in own],
+            worth,
+            _ends(bounds, " "),
         )
         for own, worth, bounds in zip(files, worths, terms.parts, strict=True)
     ]

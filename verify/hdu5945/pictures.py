@@ -22,7 +22,7 @@ from verify.hdu5945.explain import (
     size,
     span,
 )
-from verify.hdu5945.survey import Map, Slice
+from verify.hdu5945.survey import FailureMap, Slice
 from verify.text import counted
 
 WIDTH = 960
@@ -34,7 +34,7 @@ def page_of(reasoning: Explanation) -> bytes:
     )
 
 
-def html_of(chart: Map, needs_several: bool) -> Markup:
+def html_of(chart: FailureMap, needs_several: bool) -> Markup:
     """A part of a page. `needs_several` if the failing input has more than one case."""
     reasoning = explain(chart.centre)
     values = {"map": of_map(chart), "centre": str(chart.centre), "answer": reasoning.answer}
@@ -206,7 +206,7 @@ def _layer(layer: Layer, x: int, y: int) -> Iterator[svg.Element]:
 _MAP_LEFT, _CELL, _MARGIN = 96, 16, 58
 
 
-def of_map(chart: Map) -> Markup:
+def of_map(chart: FailureMap) -> Markup:
     parts: list[svg.Element] = []
     top = 0
     for each in chart.slices:
@@ -215,7 +215,7 @@ def of_map(chart: Map) -> Markup:
     return picture("Where the solution passes and fails", top, parts)
 
 
-def _slice(chart: Map, part: Slice, top: int) -> Iterator[svg.Element]:
+def _slice(chart: FailureMap, part: Slice, top: int) -> Iterator[svg.Element]:
     fixed = f"k = {chart.centre.k}" if part.name == "t" else f"t = {chart.centre.t}"
     yield label("strong", _MAP_LEFT, top - 8, f"With {fixed}")
     xs = [case.x for case in next(iter(part.rows.values()))]

@@ -1,19 +1,17 @@
-"""Cases for the search beyond its legal files: random batches, and those that steering tries."""
+"""Cases for the search beyond its legal files: random batches."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count, cycle
+from itertools import count
 from math import isqrt
 from typing import Any
 
 import numpy as np
 
-from reference.problem import MAX_VALUE, Case, File
+from reference.problem import MAX_VALUE, File
 from reference.table import Ints
-from verify.hdu5945 import files
 from verify.hdu5945.batches import BATCH_SIZE, CaseBatch, batches, exhaustive, legal_rows, within
 from verify.hdu5945.bounds import STATEMENT, Bounds
-from verify.hdu5945.families import Rng
 
 _MAX_DIVISIONS = MAX_VALUE.bit_length()
 # Enumeration ends at a step past this X that has no case within the bounds.
@@ -95,7 +93,6 @@ def _rarely(draw: ArrayRng, one_in: int, rare: Any, usual: Any) -> Ints:
 
 _MAX_CONSTANTS = 60
 _MAX_CROSSED = 24
-_AROUND = 3000
 # By a program's seconds on its slowest file, the sum of X that it gets in one batch. The classes
 # (O(log X), O(X) compiled, O(X) interpreted) lie far apart, so noise seldom changes one.
 _WORK = ((0.025, 10**11), (1.0, 10**7), (float("inf"), 5 * 10**5))
@@ -114,20 +111,6 @@ def rounds(seed: int, constants: Sequence[int], slowest: float) -> Iterator[list
             crossed = thinned(_crossed(values[:_MAX_CROSSED], seed), 8 * work)
             found += [crossed[start::8] for start in range(8)]
         yield [batch for rows in found for batch in batches(rows)]
-
-
-def around(case: Case, slowest: float) -> list[CaseBatch]:
-    """The case, and others that keep one or two of its numbers, or their remainders."""
-    if max(case) > MAX_VALUE:  # Batches stay within the statement's values.
-        return []
-    draw = ArrayRng(list(case), _AROUND)
-    x, k, t = shapes(draw)
-    x = draw.pick(case.x, case.x, x, case.x + case.k * draw.below(8), case.x + draw.below(999))
-    k = draw.pick(case.k, case.k, case.k, k, draw.scaled(case.x))
-    t = draw.pick(case.t, case.t, t, draw.scaled(case.x), draw.scaled(4 * case.k))
-    rows = legal_rows(x, k, t)
-    rows = rows[np.sort(np.unique(rows @ (2**40, 2**20, 1), return_index=True)[1])]
-    return batches(np.concatenate([[case], thinned(rows, max(_work(slowest) // 8, 8 * case.x))]))
 
 
 def _work(slowest: float) -> int:
@@ -196,53 +179,3 @@ class CaseBatching:
         self, seed: int, constants: Sequence[int], slowest: float
     ) -> Iterator[Sequence[CaseBatch]]:
         return (within(each, self.bounds) for each in rounds(seed, constants, slowest))
-
-
-# Mostly small, since a traced run is slow.
-_SIZES = (200, 1000, 40, 10**4, 1000, 200, 10**4, 10**5)
-
-
-@dataclass(frozen=True)
-class CaseSteering:
-    bounds: Bounds
-
-    def probes(self, seed: int) -> Iterator[File]:
-        draw = Rng(seed, self.bounds)
-        return (self.bounds.sized(files.mixed(draw, top, 1)) for top in cycle(_SIZES))
-
-    def nudged(self, given: File, a: int, b: int) -> list[File]:
-        return [self.bounds.sized((case,)) for case in nudged(given[0], a, b, self.bounds)]
-
-    def around(self, given: File, slowest: float) -> Sequence[CaseBatch]:
-        return within(around(given[0], slowest), self.bounds)
-
-
-def nudged(case: Case, a: int, b: int, bounds: Bounds = STATEMENT) -> list[Case]:
-    """It is not known which of the two depends on the case, or how. The likeliest ways come first.
-
-    >>> Case(777, 2, 3) in nudged(Case(11, 2, 3), 11, 777)
-    True
-    """
-    x, k, t = case
-    found: list[tuple[int, int, int]] = []
-    for old, new in (a, b), (b, a):
-        for value in new, new + (1 if new >= old else -1):
-            gap = value - old
-            exact = [
-                (old in (x, x % k), (x + gap, k, t)),
-                (old == k, (x, value, t)),
-                (old == t, (x, k, value)),
-                (old == x // k, (x + gap * k, k, t)),
-            ]
-            found[:0] = [triple for applies, triple in exact if applies]
-            found += [(x + gap, k, t), (x, k + gap, t), (x, k, t + gap), (x + gap, k + gap, t)]
-            found += [(x + gap * k, k, t), (x + gap * t, k, t), (x + gap * t, 1, t)]
-            if old > 0:
-                found += [
-                    (x * value // old, k, t),
-                    (x, k * value // old, t),
-                    (x, k, t * value // old),
-                ]
-    found += [(2 * x, k, t), (x * k, k, t), (x, k, t // 2), (x, k // 2, t)]
-    cases = (Case(*triple) for triple in dict.fromkeys(found))
-    return [each for each in cases if each != case and bounds.holds(each)]

@@ -15,7 +15,7 @@ from reference.judge_format import (
 )
 from reference.problem import BadInput, Case, File
 from verify import tokens
-from verify.engine.problem import Flaw, Test, Validation
+from verify.engine.problem import Flaw, LoadedTest, Validation
 from verify.errors import Refused
 from verify.formats.pairing import Role
 from verify.formats.stored import Stored, StoredTest
@@ -34,7 +34,7 @@ def recognise(name: str, head: bytes) -> Role | None:
     return Role.INPUT if re.search(rb"\d[ \t]+\d+[ \t]+\d", head) else Role.ANSWER
 
 
-def are_the_games(tests: Sequence[StoredTest]) -> bool:
+def belong_to_the_game(tests: Sequence[StoredTest]) -> bool:
     """Whether at least half of the first few read as the game's, with its answers."""
 
     def is_one(test: StoredTest) -> bool:
@@ -45,7 +45,7 @@ def are_the_games(tests: Sequence[StoredTest]) -> bool:
     return 2 * sum(map(is_one, tests[:_FEW])) >= len(tests[:_FEW])
 
 
-def are_anothers(tests: Sequence[StoredTest]) -> bool:
+def belong_to_another_problem(tests: Sequence[StoredTest]) -> bool:
     """Beyond doubt, since the game's data may be spoilt: few look like its, and none is right."""
     few, readable = tests[: 2 * _FEW], []
     for test in (each for each in few if each.input.entry.size < _SMALL):
@@ -64,7 +64,7 @@ def _has_the_shape(test: StoredTest) -> bool:
     return first == 1 and 0 < len(others) <= 2 * others.count(3)
 
 
-def read_sound(test: StoredTest, answer_needed: bool) -> Test[File]:
+def read_sound(test: StoredTest, answer_needed: bool) -> LoadedTest[File]:
     """A wrong answer file would fail right solutions, and may be another problem's."""
     if not _is_sound(found := _read(test, answer_needed)):
         advice = "See `fxx audit`. If these tests are not for HDU 5945, pass --plain or --problem."
@@ -72,11 +72,11 @@ def read_sound(test: StoredTest, answer_needed: bool) -> Test[File]:
     return found
 
 
-def _is_sound(test: Test[File]) -> bool:
+def _is_sound(test: LoadedTest[File]) -> bool:
     return test.answer is None or not tokens.first_difference(answers_to(test.input), test.answer)
 
 
-def _read(test: StoredTest, answer_needed: bool) -> Test[File]:
+def _read(test: StoredTest, answer_needed: bool) -> LoadedTest[File]:
     """The program gets the cases in clean form, so a BOM in the file is not held against it."""
     test.require_usable(answer_needed)
     try:
@@ -86,8 +86,10 @@ def _read(test: StoredTest, answer_needed: bool) -> Test[File]:
         advice = "If these tests are not for HDU 5945, pass --plain or --problem."
         raise Refused(f"{error}\n{advice}") from None
     if answer is None:
-        return Test(file, None, "No answer file is beside the input, so the answers are fxx's own.")
-    return Test(file, answer)
+        return LoadedTest(
+            file, None, "No answer file is beside the input, so the answers are fxx's own."
+        )
+    return LoadedTest(file, answer)
 
 
 def answers_to(file: File) -> bytes:

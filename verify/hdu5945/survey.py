@@ -209,7 +209,7 @@ class Slice:
 
 
 @dataclass(frozen=True)
-class Map:
+class FailureMap:
     centre: Case
     bounds: Bounds
     slices: list[Slice]
@@ -217,7 +217,7 @@ class Map:
     passed: dict[Case, bool]
 
 
-def chart(judge: Judge[File], bounds: Bounds, fault: Trial[File], centre: Case) -> Map:
+def chart(judge: Judge[File], bounds: Bounds, fault: Trial[File], centre: Case) -> FailureMap:
     xs = _axis(bounds.x, centre.x, _COLUMNS)
     slices = [
         Slice(name, {v: [centre._replace(x=x, **{name: v}) for x in xs] for v in values})
@@ -232,7 +232,7 @@ def chart(judge: Judge[File], bounds: Bounds, fault: Trial[File], centre: Case) 
         groups = [groups[0], sum(groups[1:], ())]
     answers = ask(judge, bounds, fault, groups, _MAP_RUNS, _MAP_SECONDS)
     failing = wrong(answers)
-    return Map(centre, bounds, slices, {case: case not in failing for case in answers})
+    return FailureMap(centre, bounds, slices, {case: case not in failing for case in answers})
 
 
 def _axis(span: range, value: int, count: int) -> list[int]:

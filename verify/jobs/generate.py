@@ -7,11 +7,19 @@ from pathlib import Path
 from typing import Generic
 
 from verify.engine.answers import NoAnswer
-from verify.engine.problem import THE_SAMPLE, Input, Parts, Problem, Rules, Selection, Subproblem
+from verify.engine.problem import (
+    THE_SAMPLE,
+    Input,
+    Problem,
+    Rules,
+    Selection,
+    Subproblem,
+    SubtaskTests,
+)
 from verify.errors import Error, ProblemFailed, Refused
 from verify.formats import LAYOUTS, statement
 from verify.formats.layout import Layout
-from verify.formats.package import Package, Test
+from verify.formats.package import Package, TestTexts
 from verify.formats.statement import Statement
 from verify.formats.stored import StoredTest
 from verify.formats.write import Target
@@ -42,7 +50,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Generated(Generic[Input]):
-    parts: Parts[Input]
+    parts: SubtaskTests[Input]
     package: Package
     # Those of `against`, and before them the reference if it was run.
     opponents: list[Opponent]
@@ -146,7 +154,7 @@ class _OwnTests(Generic[Input]):
         source: Path | None,
         target: Path,
     ) -> None:
-        self._parts: Parts[Input] = [[] for _ in subproblems]
+        self._parts: SubtaskTests[Input] = [[] for _ in subproblems]
         self.samples: list[tuple[str, str]] = []
         self.notes: list[str] = []
         if not source:
@@ -167,7 +175,7 @@ class _OwnTests(Generic[Input]):
             if not problem.text(given).strip():
                 self.notes.append(f"{test.input.name} is empty: is that meant?")
             if is_sample(test):
-                self.samples.append(Test(problem.text(given), decoded(answer)).as_sample)
+                self.samples.append(TestTexts(problem.text(given), decoded(answer)).as_sample)
             purpose = f"your {'sample' if is_sample(test) else 'test'} {test.input.name}"
             homes = [p for p, s in zip(self._parts, subproblems, strict=True) if _takes(s, test)]
             if not (homes or is_sample(test)):
@@ -185,7 +193,7 @@ class _OwnTests(Generic[Input]):
     def count(self) -> int:
         return sum(map(len, self._parts))
 
-    def joined_with(self, chosen: Parts[Input]) -> Parts[Input]:
+    def joined_with(self, chosen: SubtaskTests[Input]) -> SubtaskTests[Input]:
         """A sample stays first."""
         joined = []
         for own, others in zip(self._parts, chosen, strict=True):
@@ -218,7 +226,7 @@ def _is_one_source(opponent: Opponent) -> bool:
 
 
 def _known_scores(
-    problem: Problem[Input], parts: Parts[Input], package: Package, progress: Progress
+    problem: Problem[Input], parts: SubtaskTests[Input], package: Package, progress: Progress
 ) -> dict[str, float | None]:
     rules = problem.rules
     paths = {each.name: each.path for each in rules.solutions}

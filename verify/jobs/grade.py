@@ -11,7 +11,7 @@ from typing import Any, Generic
 
 from verify.engine.batches import BatchRunner
 from verify.engine.diagnose import SHRINK_RUNS, Diagnoser
-from verify.engine.problem import Effort, Input, Problem, Test
+from verify.engine.problem import Effort, Input, LoadedTest, Problem
 from verify.engine.search import CORE_ONLY, stress
 from verify.engine.trials import Finding, Judge, Trial, mark
 from verify.errors import CheckerUnfit, DoesNotCompile, Error, ProblemFailed, Undecided
@@ -154,7 +154,7 @@ def _on_the_data(
         own = exam.subtasks_of.get(name, ())
         return not lost or any(each.grader or lost.isdisjoint(each.tests) for each in own)
 
-    def tests() -> Iterator[Test[Input]]:
+    def tests() -> Iterator[LoadedTest[Input]]:
         for stored in exam.tests:
             name = stored.input.name
             # As on a judge, the rest of a lost subtask is not waited for.

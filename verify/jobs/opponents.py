@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from verify.engine.problem import Input, Parts, Problem
+from verify.engine.problem import Input, Problem, SubtaskTests
 from verify.engine.search import DEFAULT_SECONDS, counterexample
 from verify.engine.trials import Judge, Result, kills
 from verify.errors import CannotRun, ProblemFailed, Refused
@@ -85,7 +85,7 @@ def _in_folder(folder: Path) -> list[Path]:
 
 def challenge(
     problems: Sequence[Problem[Input]],
-    parts: Parts[Input],
+    parts: SubtaskTests[Input],
     opponents: Sequence[Opponent],
     is_scored: bool,
     seed: int,
@@ -137,7 +137,7 @@ def time_limits(opponents: Sequence[Opponent]) -> tuple[float, float | None] | N
 
 
 def best_constant(
-    problem: Problem[Input], parts: Parts[Input], package: Package
+    problem: Problem[Input], parts: SubtaskTests[Input], package: Package
 ) -> tuple[bytes, float]:
     """Of the data's own answers, the one that scores the most if it is printed for every test."""
     answers = [test.answers.encode() for test in package.tests]

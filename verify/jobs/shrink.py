@@ -6,7 +6,7 @@ from typing import Generic
 
 from verify.engine.batches import BatchRunner
 from verify.engine.diagnose import SHRINK_RUNS, Diagnoser
-from verify.engine.problem import Input, Test
+from verify.engine.problem import Input, LoadedTest
 from verify.engine.trials import OVER_A_LIMIT, Finding, Judge, Trial, mark
 from verify.errors import Refused
 from verify.formats.stored import StoredTest
@@ -84,7 +84,7 @@ def _failures(
     """Each test that fails, with the run that fails it."""
     excesses: list[tuple[StoredTest, Trial[Input]]] = []
 
-    def rest() -> Iterator[Test[Input]]:
+    def rest() -> Iterator[LoadedTest[Input]]:
         return map(judge.problem.read, tests[result.files :])
 
     while result.files < len(tests):

@@ -35,7 +35,7 @@ class Bound:
     is_index: bool = False
 
 
-class Reference(NamedTuple):
+class BoundedColumn(NamedTuple):
     """A bounded column of one case."""
 
     column: Column
@@ -93,21 +93,21 @@ class Constraints:
             return False
         return all(is_so or not self._holds.get(key) for key, is_so in self._properties(parsed))
 
-    def exceeded(self, parsed: Parsed) -> list[Reference]:
+    def exceeded(self, parsed: Parsed) -> list[BoundedColumn]:
         return [
             each
             for each in self.references(parsed)
             if each.indices(parsed.values).max() >= each.bound.times * each.target.size
         ]
 
-    def references(self, parsed: Parsed) -> list[Reference]:
+    def references(self, parsed: Parsed) -> list[BoundedColumn]:
         return [
-            Reference(column, bound, column.variables[bound.variable])
+            BoundedColumn(column, bound, column.variables[bound.variable])
             for column in parsed.columns
             if (bound := self.bounds.get(column.name))
         ]
 
-    def pairs(self, parsed: Parsed) -> Iterator[tuple[Reference, Reference]]:
+    def pairs(self, parsed: Parsed) -> Iterator[tuple[BoundedColumn, BoundedColumn]]:
         """Two indices on each line, such as the ends of edges or of ranges."""
         indices = (each for each in self.references(parsed) if each.bound.is_index)
         for _, group in groupby(indices, lambda each: (each.column.case, _table(each.column.name))):
@@ -312,7 +312,7 @@ def _of_numbers(numbers: NDArray[Any]) -> Iterator[tuple[Hashable, bool]]:
     yield "no zero", bool(numbers.all())
 
 
-def _of_indices(each: Reference, parsed: Parsed) -> Iterator[tuple[Hashable, bool]]:
+def _of_indices(each: BoundedColumn, parsed: Parsed) -> Iterator[tuple[Hashable, bool]]:
     indices, items, size = each.indices(parsed.values), each.column.items, each.target.size
     if each.column.along is each.target and items is not None:
         yield "not its own index", bool((indices != items).all())

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from verify.reducing import graphs
-from verify.reducing.constraints import CONNECTED, DIFFER, UNIQUE, Constraints, Reference
+from verify.reducing.constraints import CONNECTED, DIFFER, UNIQUE, BoundedColumn, Constraints
 from verify.reducing.parsed import Axis, Dimension, Flags, Integers, Parsed
 
 # For some dimensions, the items that stay, in order.
@@ -28,7 +28,7 @@ class Bounded(Enum):
     UNRELATED = auto()
 
 
-class Method(NamedTuple):
+class CutMethod(NamedTuple):
     bounded: Bounded
     # Whether a line that names a lost item goes too. Otherwise it names a neighbour of that item.
     drops_lines: bool = False
@@ -37,12 +37,12 @@ class Method(NamedTuple):
 
 
 _METHODS = [
-    Method(Bounded.INDICES),
-    Method(Bounded.RANKS, drops_lines=True, drops_unused=True),
-    Method(Bounded.AMOUNTS),
-    Method(Bounded.INDICES, drops_lines=True),
-    Method(Bounded.INDICES, drops_unused=True),
-    Method(Bounded.UNRELATED, drops_lines=True),
+    CutMethod(Bounded.INDICES),
+    CutMethod(Bounded.RANKS, drops_lines=True, drops_unused=True),
+    CutMethod(Bounded.AMOUNTS),
+    CutMethod(Bounded.INDICES, drops_lines=True),
+    CutMethod(Bounded.INDICES, drops_unused=True),
+    CutMethod(Bounded.UNRELATED, drops_lines=True),
 ]
 
 
@@ -58,17 +58,17 @@ class Cutter:
         self.references = [each for each in constraints.references(parsed) if each.target.size > 0]
         self._pairs = [pair for pair in constraints.pairs(parsed) if pair[0].target.size > 0]
 
-    def methods(self) -> list[Method]:
+    def methods(self) -> list[CutMethod]:
         """Those that differ on this input."""
         has_doubt = any(not each.bound.is_index for each in self.references)
         has_foreign = any(each.is_foreign for each in self.references)
-        found: dict[object, Method] = {}
+        found: dict[object, CutMethod] = {}
         for each in _METHODS:
             bounded = each.bounded if has_doubt else has_foreign and each.bounded is Bounded.INDICES
             found.setdefault((bounded, has_foreign and each[1:]), each)
         return list(found.values())
 
-    def cut(self, wanted: Kept, method: Method) -> str | None:
+    def cut(self, wanted: Kept, method: CutMethod) -> str | None:
         """None if a string would be empty, or an index would have nothing to name."""
         kept = dict(wanted)
         for dimension, lost in list(self._lost_lines(wanted, method)):
@@ -93,7 +93,7 @@ class Cutter:
                 values[dimension.count] = len(items)
         return self.parsed.text(values, words, gone)
 
-    def _lost_lines(self, kept: Kept, method: Method) -> Iterator[tuple[Dimension, Integers]]:
+    def _lost_lines(self, kept: Kept, method: CutMethod) -> Iterator[tuple[Dimension, Integers]]:
         """The lines that name a lost item, or that would become loops or repeats."""
         for each in self.references if method.drops_lines else ():
             along, items = each.column.along, each.column.items
@@ -114,7 +114,7 @@ class Cutter:
 
     def _without_unused(self, kept: Kept) -> Iterator[tuple[Dimension, Integers]]:
         gone, _ = self._gone(kept)
-        named: dict[Dimension, list[Reference]] = {}
+        named: dict[Dimension, list[BoundedColumn]] = {}
         for each in self.references:
             named.setdefault(each.target, []).append(each)
         for target, references in named.items():
@@ -126,7 +126,7 @@ class Cutter:
                 items = np.unique(np.concatenate(used))
                 yield target, items[(items >= 0) & (items < target.size)]
 
-    def _items(self, each: Reference) -> Integers:
+    def _items(self, each: BoundedColumn) -> Integers:
         """Of 2n indices, i and n + i are one item's, unless the input lists them side by side."""
         indices = each.indices(self.parsed.values)
         if each.bound.times == 1:
@@ -134,7 +134,7 @@ class Cutter:
         return indices // 2 if each.target.axes else np.fmod(indices, each.target.size)
 
     def _renumbered(
-        self, each: Reference, kept: Integers, bounded: Bounded, is_alive: Flags | bool = True
+        self, each: BoundedColumn, kept: Integers, bounded: Bounded, is_alive: Flags | bool = True
     ) -> Integers:
         indices, size = each.indices(self.parsed.values), len(kept)
         if each.bound.is_index or bounded is Bounded.INDICES:
@@ -214,5 +214,5 @@ class Cutter:
                 found[each.target] = _Tree(parent[:-1])
         return found
 
-    def _has_edges(self, each: Reference) -> bool:
+    def _has_edges(self, each: BoundedColumn) -> bool:
         return any(first.target is each.target and not first.is_foreign for first, _ in self._pairs)

@@ -11,7 +11,7 @@ import numpy as np
 from verify import tokens
 from verify.reducing import values
 from verify.reducing.constraints import Constraints
-from verify.reducing.cutting import Bounded, Cutter, Method
+from verify.reducing.cutting import Bounded, CutMethod, Cutter
 from verify.reducing.format import ANY_LINES, Format, Lines
 from verify.reducing.inference import infer
 from verify.reducing.parsed import Axis, Dimension, Integers, Parsed, query_parts
@@ -47,7 +47,7 @@ class Reduction:
         self._text, self._key = text, _key(text)
         self._cutter = Cutter(self._known[0], self._constraints)
         # The method that helped last, and what the present candidates are excused from.
-        self._method: Method | None = None
+        self._method: CutMethod | None = None
         self._ignores_bounds = self._has_whole_cases = False
         self.wording = Wording(self._format, self._constraints)
         # Blind cuts break a count nearly every time, and only a validator would tell.
@@ -110,7 +110,7 @@ class Reduction:
         if not self._parsed_best.cases:
             return False
         self._has_whole_cases = True
-        found = yield from self._sweeps([self._parsed_best.cases], Method(Bounded.INDICES), 256)
+        found = yield from self._sweeps([self._parsed_best.cases], CutMethod(Bounded.INDICES), 256)
         self._has_whole_cases = False
         self._constraints = Constraints([self._parsed_best, *self._known])
         self._cutter = Cutter(self._parsed_best, self._constraints)
@@ -137,7 +137,7 @@ class Reduction:
 
     def _cut(self, limits: Sequence[int]) -> Attempts:
         if (cases := self._parsed_best.cases) and (
-            yield from self._sweeps([cases], Method(Bounded.INDICES), limits[-1])
+            yield from self._sweeps([cases], CutMethod(Bounded.INDICES), limits[-1])
         ):
             return True
         for pieces in limits:
@@ -153,7 +153,7 @@ class Reduction:
                     return True
         return False
 
-    def _sweeps(self, dimensions: Sequence[Dimension], method: Method, pieces: int) -> Attempts:
+    def _sweeps(self, dimensions: Sequence[Dimension], method: CutMethod, pieces: int) -> Attempts:
         """Try to lose each half of each dimension, then each quarter, and so on."""
         lengths, found = {each.name: each.size for each in dimensions}, False
         while lengths:
@@ -167,7 +167,7 @@ class Reduction:
                     del lengths[name]
         return found
 
-    def _sweep(self, name: tuple[object, ...], length: int, method: Method) -> Attempts:
+    def _sweep(self, name: tuple[object, ...], length: int, method: CutMethod) -> Attempts:
         found, end, starts = False, 2**63, dict[int, int]()
 
         def candidates(dimension: Dimension, end: int) -> Iterator[str | None]:
@@ -212,7 +212,7 @@ class Reduction:
     def _lower_together(self) -> Attempts:
         if len(self._text) > _LARGE:
             return False
-        renumbered = self._cutter.cut({}, Method(Bounded.INDICES, drops_unused=True))
+        renumbered = self._cutter.cut({}, CutMethod(Bounded.INDICES, drops_unused=True))
         lowered = values.lowered_together(self._parsed_best, self._constraints)
         return (yield from self._try(chain([renumbered], lowered)))
 

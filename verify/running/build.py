@@ -102,7 +102,7 @@ def _from_recipe(path: Path, recipe: Recipe, options: BuildOptions) -> Program:
         constants=constants([main, *helpers.values()]),
         sources=names | {recipe.file_name: str(path)},
     )
-    return replace(program, packed=None) if options.file_io else program
+    return replace(program, fork_server_argv=None) if options.file_io else program
 
 
 def main_file(folder: Path, scratch: Path, suffixes: Container[str] = ()) -> Path:

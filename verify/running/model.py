@@ -77,7 +77,6 @@ class Instrument(Enum):
     SANITIZERS = auto()
     # It takes a quarter of the time to build, and suits one small input.
     UNOPTIMISED_SANITIZERS = auto()
-    TRACE = auto()
     STEP_COUNT = auto()
     COVERAGE = auto()
 
@@ -113,7 +112,7 @@ class Program:
     # For each source file's name in the build, the user's path to it.
     sources: dict[str, str] = field(default_factory=dict)
     # The command that runs it on a pack of inputs, if there is one.
-    packed: list[str] | None = None
+    fork_server_argv: list[str] | None = None
     # For C and C++, this builds it again.
     rebuild: Callable[[Instrument], "Program"] | None = None
     # For Python that does not run with PyPy, this builds it for PyPy.

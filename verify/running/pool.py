@@ -26,6 +26,7 @@ class Pool:
     def __init__(self, jobs: int | None = None) -> None:
         self.size = jobs or default_jobs()
         self._workers: list[_Worker] = []
+        self._cancellations = 0
 
     def __enter__(self) -> "Pool":
         return self
@@ -46,8 +47,17 @@ class Pool:
         return self._workers
 
     def map(self, jobs: Iterable[tuple[_T, Job]]) -> Generator[tuple[_T, Run], None, None]:
-        """Each label with its job's run. Jobs are drawn lazily. A later call cancels this one."""
+        """Run the jobs, drawing them lazily, and yield each label with its run, in order.
+
+        A later call cancels this one. To resume this one after that raises RuntimeError.
+        """
         self.cancel()
+        cancellations = self._cancellations
+
+        def require_current() -> None:
+            if cancellations != self._cancellations:
+                raise RuntimeError("these runs were cancelled by a later use of their pool")
+
         waiting = enumerate(jobs)
         upcoming = next(waiting, None)
         busy: dict[_Worker, tuple[int, _T, int]] = {}
@@ -60,6 +70,7 @@ class Pool:
 
         while upcoming or busy or done:
             check_interrupt()
+            require_current()
             idle = [each for each in self._all_workers() if each not in busy and not is_full()]
             if starting := upcoming if idle else None:
                 index, (label, job) = starting
@@ -74,12 +85,19 @@ class Pool:
             while turn in done and (starting or not upcoming or is_full()):
                 del sizes[turn]
                 yield done.pop(turn)
+                require_current()
                 turn += 1
             if starting:
                 upcoming = next(waiting, None)
 
+    def run(self, job: Job) -> Run:
+        """Run one job. Like `map`, this cancels any earlier runs."""
+        ((_, run),) = self.map([(None, job)])
+        return run
+
     def cancel(self) -> None:
         """Stop the runs that nobody waits for any more."""
+        self._cancellations += 1
         for each in self._workers:
             each.cancel()
 

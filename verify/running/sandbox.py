@@ -91,7 +91,7 @@ def _obstacle() -> str | None:
     trial = Program("a shell", ["/bin/sh", "-c", ":"], limits, view=Sandbox().view([]))
     try:
         with Pool(1) as pool:
-            ((_, run),) = pool.map([(None, Job(trial, b"", limits))])
+            run = pool.run(Job(trial, b"", limits))
     except CannotRun as error:
         return str(error)
     return f"a shell exits with {run.exit_code} in the sandbox" if run.exit_code else None

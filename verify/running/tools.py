@@ -35,7 +35,7 @@ def runner(sandbox: Sandbox | None, work: Path, readable: Iterable[str]) -> Iter
     ) -> tuple[bool, str]:
         name, argv = os.path.basename(command[0]), [*_JOIN_STREAMS, *command]
         tool = Program(name, argv, _LIMITS, str(folder), environment=dict(environment), view=view)
-        ((_, done),) = pool.map([(None, Job(tool, b"", _LIMITS, _TICK_SECONDS))])
+        done = pool.run(Job(tool, b"", _LIMITS, _TICK_SECONDS))
         if done.stopped and len(done.stdout) <= _LIMITS.output_bytes:
             most = f"{_LIMITS.cpu_seconds:.0f} s or {_LIMITS.megabytes} MB"
             raise CannotRun(f"{name} went over its limit of {most}")

@@ -1,7 +1,5 @@
 """What `stress` and the default data do to the held-out half of the subtle faults."""
 
-from dataclasses import replace
-
 from tests.benchmarks.measure import note, target
 from tests.benchmarks.subtle.corpus import fails, faults
 from tests.programs import GAME, load
@@ -28,4 +26,3 @@ def subtle(folder):
     programs = [load(each.source) for each in held_out]
     refuted = sum(map(refutes, programs))
     target(refuted >= 0.99 * len(programs), f"stress refutes {refuted} of {len(programs)}")
-    note(f"without steering: {sum(refutes(replace(p, rebuild=None)) for p in programs)}")

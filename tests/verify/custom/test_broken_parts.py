@@ -82,7 +82,7 @@ def outcome(fxx, tmp_path_factory, monkeypatch):
 
         parts = dict(BREAKAGES[breakage])
         source = SUMS.format(
-            int(is_wrong), f'if (getenv("FXX_PACK")) {{ {parts.pop("pack", "")} }}'
+            int(is_wrong), f'if (getenv("FXX_FORK_SERVER")) {{ {parts.pop("pack", "")} }}'
         )
         solution = save("p/submissions/accepted/mine.c", source)
         options = ["--problem", save("sums.py", MAKE.format(most=9) + parts.pop("file", SOLVE))]

@@ -131,6 +131,6 @@ def test_a_report_overwrites_no_test(fxx, problem, c, save):
 
 
 def test_packs_that_differ_from_normal_runs_count_for_nothing(fxx, problem, c, short_search):
-    solution = c(fault='if (getenv("FXX_PACK")) putchar(32);')
+    solution = c(fault='if (getenv("FXX_FORK_SERVER")) putchar(32);')
     done = fxx("stress", solution, "--problem", problem(SOLVE), *QUICK)
     assert done.code == 0 and "only normal runs were counted" in done.out

@@ -8,7 +8,7 @@ from tests.verify.custom.conftest import SOLVE
 from tests.verify.custom.programs import CHECK, CHECKER, GENERATOR
 from verify.custom import LIMITS
 from verify.custom.checking import by_tokens
-from verify.custom.inputs import Given
+from verify.custom.inputs import TestInput
 from verify.running.build import from_file
 from verify.tokens import Comparison
 
@@ -53,7 +53,7 @@ def test_a_checker_that_fails_or_rejects_everything_blames_no_one(fxx, problem, 
 )
 def test_tolerance_is_absolute_or_relative(expected, actual, accepted):
     compare = by_tokens(lambda _: Comparison(Decimal("1e-6"), Decimal("1e-6")))
-    objections = compare(Given(""), expected.encode(), actual.encode())
+    objections = compare(TestInput(""), expected.encode(), actual.encode())
     assert (not objections) is accepted
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from verify.custom.inputs import Given
+from verify.custom.inputs import TestInput
 from verify.custom.reference import Reference
 from verify.engine.answers import Lack
 
@@ -83,7 +83,7 @@ class Costing:
 def test_a_quadratic_reference_is_not_waited_for_and_a_linear_one_is(cost, asked):
     reference = Reference(solver := Costing(cost))
     for n in 1, 100, 1000, 3000, 10_000, 30_000, 200_000:
-        reference.answer(Given("1 " * n))
+        reference.answer(TestInput("1 " * n))
     assert solver.asked[-1] == asked
 
 
@@ -99,6 +99,6 @@ def test_a_quadratic_reference_is_not_waited_for_and_a_linear_one_is(cost, asked
 def test_a_slow_input_rules_out_only_those_as_large_in_both_size_and_values(text, lack):
     reference = Reference(Costing(lambda _: 99))
     # The first rules out nothing.
-    assert [reference.answer(Given(e)).lack for e in ("1", "7 500 8")] == [Lack.TOO_SLOW] * 2
-    assert reference.answer(Given(text)).lack is lack
-    assert reference.answer(Given(text, file="1.in")).lack is Lack.TOO_SLOW
+    assert [reference.answer(TestInput(e)).lack for e in ("1", "7 500 8")] == [Lack.TOO_SLOW] * 2
+    assert reference.answer(TestInput(text)).lack is lack
+    assert reference.answer(TestInput(text, file="1.in")).lack is Lack.TOO_SLOW

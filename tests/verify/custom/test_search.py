@@ -8,7 +8,7 @@ from tests.verify.custom.conftest import SOLVE
 
 pytestmark = pytest.mark.needs("gcc")
 QUICK = ["--seconds", 0.01]
-IN_A_PACK = 'getenv("FXX_PACK")'
+IN_A_PACK = 'getenv("FXX_FORK_SERVER")'
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ class HighestLetter(Problem):
         return None if letter == max(word) else Mismatch([f"{letter} is not the highest letter."])
 
     def read(self, test):
-        return problem.Test(test.input.data.decode().strip(), None)
+        return problem.LoadedTest(test.input.data.decode().strip(), None)
 
     def validate(self, test):
         if len(word := test.input.data.decode().strip()) > self.length:
@@ -89,9 +89,10 @@ class HighestLetter(Problem):
     def choose_tests(self, seed, count, room, progress):
         def packaged(parts):
             tests = [
-                [package.Test(f"{w}\n", self.expected(w).decode()) for _, w in p] for p in parts
+                [package.TestTexts(f"{w}\n", self.expected(w).decode()) for _, w in p]
+                for p in parts
             ]
-            scored = [package.Part(each, 50) for each in tests]
+            scored = [package.TestGroup(each, 50) for each in tests]
             return package.Package(
                 "letters", "", "", self.limits.usual, Statement([], []), {}, {}, scored, "n"
             )

@@ -1,7 +1,5 @@
 """Faults on very few inputs, and programs that batches could slander."""
 
-from dataclasses import replace
-
 import pytest
 
 from tests.programs import GAME, ZOO, load, right_cpp
@@ -34,20 +32,6 @@ def test_constants_in_any_language_are_tried(save):
         c.x == 31337
         for c in searched(load(save("a.py", source)), shrink_runs=0).finding.trial.input
     )
-
-
-@pytest.mark.slow
-def test_steering_meets_conditions_that_no_constant_names(save):
-    hidden = "volatile int one = 1; int a = 9 * 9 * 9 * 7 * one, b = 8 * 8 * 9 * one;"
-    program = load(
-        save(
-            "a.cpp",
-            right_cpp(before=hidden, each="answer += x % a == b && t == a + b && k == b + 1;"),
-        )
-    )
-    found = searched(program, shrink_runs=0)
-    assert any((c.x % 5103, c.k, c.t) == (576, 577, 5679) for c in found.finding.trial.input)
-    assert not searched(replace(program, rebuild=None)).finding
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import pytest
 import yaml
 
 from verify.formats import LAYOUTS
-from verify.formats.package import Package, Part
-from verify.formats.package import Test as Pair
+from verify.formats.package import Package, TestGroup
+from verify.formats.package import TestTexts as Pair
 from verify.formats.read import read_tests
 from verify.formats.scoring import score
 from verify.formats.statement import Statement
@@ -246,7 +246,7 @@ def test_so_does_one_of_the_game(fxx, certify_once, tmp_path):
 def built(answer="1\n", megabytes=256):
     statement = Statement([], [("Input", []), ("Output", [])], [("", "")])
     tests = [Pair("1\n", answer)] * 2
-    return Package("a", "", "", Limits(1, megabytes * MIB), statement, {}, {}, [Part(tests)])
+    return Package("a", "", "", Limits(1, megabytes * MIB), statement, {}, {}, [TestGroup(tests)])
 
 
 def test_what_a_judge_would_refuse_is_avoided_or_warned_of(tmp_path):

@@ -7,8 +7,8 @@ import pytest
 
 from verify.errors import Refused
 from verify.formats import LAYOUTS, markdown, statement, validators
-from verify.formats.package import Package, Part
-from verify.formats.package import Test as Pair
+from verify.formats.package import Package, TestGroup
+from verify.formats.package import TestTexts as Pair
 from verify.running.model import MIB, Limits
 
 PICTURE = b"\x89PNG picture"
@@ -66,7 +66,7 @@ def test_a_comment_with_no_end_is_refused(save):
 
 @pytest.mark.parametrize("layout", ["icpc", "hydro", "dmoj", "fps"])
 def test_a_picture_is_copied_or_embedded(written, layout):
-    tests = [Part([Pair("1\n", "1\n")] * 2)]
+    tests = [TestGroup([Pair("1\n", "1\n")] * 2)]
     files = LAYOUTS[layout].files(Package("a", "", "", Limits(1, MIB), written, {}, {}, tests))
     texts = str([*files.values()])
     copies = [name for name, data in files.items() if data == PICTURE]

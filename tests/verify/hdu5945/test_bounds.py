@@ -85,13 +85,10 @@ def test_all_that_is_judged_is_legal(condition):
     game = Game(bounds)
     search = game.search(0, Effort.FULL)
     files = list(islice(search.inputs, search.core))
-    files += islice(game.steering.probes(0), 20)
     for given_file in files[8], files[-1]:
-        files += game.steering.nudged(given_file, 3, 5000)
         files += [f for way in game.simpler(given_file) for f in islice(way.candidates, 300)]
     for batch in [
         *next(game.batching.random(0, [77, 10**6], 0)),
-        *game.steering.around(files[-1], 0),
     ]:
         while batch.legal() is None:
             batch = batch.parts()[-1]

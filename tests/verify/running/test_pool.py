@@ -33,3 +33,12 @@ def test_a_finished_run_comes_before_more_jobs_are_drawn():
     with Pool(2) as pool:
         assert next(pool.map(jobs(pool)))[0] == 0
     assert len(drawn) <= 2
+
+
+def test_cancelled_runs_cannot_be_resumed():
+    with Pool(2) as pool:
+        earlier = pool.map((n, job(0, n)) for n in range(9))
+        next(earlier)
+        assert pool.run(job(0, "later")).stdout == b"later\n"
+        with pytest.raises(RuntimeError, match="cancelled"):
+            next(earlier)

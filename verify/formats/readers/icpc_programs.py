@@ -12,7 +12,7 @@ from verify.formats.icpc import INPUT_VALIDATORS, SUBMISSIONS
 from verify.formats.listing import Entry
 from verify.formats.readers.icpc_schemas import Expectation
 from verify.formats.readers.source import Source
-from verify.formats.settings import INCLUDE, Programs, Submission
+from verify.formats.settings import INCLUDE, JurySolution, Programs
 from verify.running.languages import language_of
 
 OUTPUT_VALIDATORS = "output_validators/", "output_validator/"
@@ -41,7 +41,7 @@ def programs_of(source: Source, top: str, uses_output_validators: bool) -> Progr
         checkers = inside if len(inside) == 1 and inside[0] not in own else [single.rstrip("/")]
     inputs = [name for folder in _INPUT_VALIDATORS for name in _within(own, folder)]
     folders = sorted({n.split("/")[1] for n in own if re.match(f"{SUBMISSIONS}.*/", n)})
-    submissions = {n: Submission(f) for f in folders for n in _within(own, f"{SUBMISSIONS}{f}/")}
+    submissions = {n: JurySolution(f) for f in folders for n in _within(own, f"{SUBMISSIONS}{f}/")}
     obstacles = {
         name: f"it has a `{script}` script, which fxx does not support"
         for name in (*checkers, *inputs, *submissions)

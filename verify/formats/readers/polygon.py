@@ -28,7 +28,7 @@ from verify.formats.readers.source import (
     not_batch,
 )
 from verify.formats.scoring import Award, Subtask
-from verify.formats.settings import ACCEPTED, Flags, Programs, Settings, Submission, Unmade
+from verify.formats.settings import ACCEPTED, Flags, JurySolution, Programs, Settings, Unmade
 from verify.running.languages import HEADERS, python
 from verify.running.model import FILE_NAME, MAX_MEGABYTES, MIB, FileNames
 from verify.running.verdicts import Verdict
@@ -224,7 +224,7 @@ class _Reader:
             [*checkers],
             input_validators=[*validators],
             submissions={
-                name: Submission(_FOLDERS.get(tag, tag), python.PYPY if "pypy" in kind else None)
+                name: JurySolution(_FOLDERS.get(tag, tag), python.PYPY if "pypy" in kind else None)
                 for name, (tag, kind) in solutions.items()
             },
             obstacles=obstacles,

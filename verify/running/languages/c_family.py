@@ -34,8 +34,6 @@ _SANITIZER_ENVIRONMENT = {
     "UBSAN_OPTIONS": f"print_stacktrace=1:{_FRAMES}",
 }
 _COVERAGE = {
-    # Unoptimised, each half of `a && b` stays a branch of its own.
-    Instrument.TRACE: "-O0 -fsanitize-coverage=trace-pc,trace-cmp",
     Instrument.STEP_COUNT: "-fsanitize-coverage=trace-pc",
     Instrument.COVERAGE: "-fsanitize-coverage=trace-pc,trace-cmp",
 }
@@ -109,9 +107,7 @@ def _recipe(
         own += ["-idirafter", _FALLBACK]
         headers[f"{_FALLBACK}/bits/stdc++.h"] = _all_headers()
     compiles = [[*base, *each.split(), *own] for each in dialects]
-    extras = {f"{STEM}_hooks{suffix}": own_source("packs.c")}
-    if instrument is Instrument.TRACE:
-        extras = {f"{STEM}_hooks{suffix}": own_source("trace.c")}
+    extras = {f"{STEM}_hooks{suffix}": own_source("fork_server.c")}
     if instrument is Instrument.COVERAGE:
         compiles = [[*each, _KEEP_BRANCHES] for each in compiles] + compiles
         extras[f"{STEM}_coverage{suffix}"] = own_source("coverage.c")
@@ -123,7 +119,7 @@ def _recipe(
     links = [[*link, *more, *kind] for more in (hooks, []) for kind in kinds]
 
     def shortcut() -> dict[str, str]:
-        if suffix != ".cpp" or not headers or instrument is Instrument.TRACE:
+        if suffix != ".cpp" or not headers:
             return {}
         return precompiled.environment([*base, *(f for f in flags if not f.startswith("-I"))])
 
@@ -138,7 +134,7 @@ def _recipe(
             calls_freopen="freopen" in text and b"freopen" in (folder / f"{STEM}.o").read_bytes(),
             has_wide_long="-m32" not in link and _has_bare_long(text),
             start_cost=10 if sanitized else 1,
-            packed=None if instrument is Instrument.TRACE else [str(folder / STEM)],
+            fork_server_argv=[str(folder / STEM)],
         )
 
     def advice(complaint: str) -> str:

@@ -1,4 +1,4 @@
-/* Linked into a build for coverage, as C or C++. At exit it prints what running/packs.py reads:
+/* Linked into a build for coverage, as C or C++. At exit it prints what running/fork_server.py reads:
    for each edge between blocks, and each outcome of a comparison, roughly how often it occurred. */
 #include <stdint.h>
 #include <stdio.h>

@@ -29,7 +29,7 @@ _JVM = (
 _ENVIRONMENT = {"LC_ALL": "C.UTF-8"}
 # A class path cannot hold a colon, so the program reaches its classes through a link.
 _LINK = ".classes"
-_PACK = "FxxPack"
+_PACK = "FxxWarmJvm"
 _LISTING = "classes.txt"
 _TYPE = r"\b(?:class|interface|enum|record)\s+([\w$.]+)"
 # As javap prints them. The second kind is allowed since Java 25.
@@ -64,9 +64,16 @@ def recipe(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
         _succeed([*jvm, "-version"], Path("/"))
         argv, links = [*jvm, "-cp", _LINK, main], {_LINK: str(folder)}
         # A pack is over too soon to gain from the optimising compiler.
-        packed = [*jvm, "-XX:TieredStopAtLevel=1", "-cp", _LINK, _PACK, _LINK, main]
+        fork_server_argv = [*jvm, "-XX:TieredStopAtLevel=1", "-cp", _LINK, _PACK, _LINK, main]
         return Program(
-            str(path), argv, limits, None, links, _ENVIRONMENT, start_cost=90, packed=packed
+            str(path),
+            argv,
+            limits,
+            None,
+            links,
+            _ENVIRONMENT,
+            start_cost=90,
+            fork_server_argv=fork_server_argv,
         )
 
     build = [*javac, "-encoding", "UTF-8", "-cp", ".", "-d", ".", f"{stem}.java"]

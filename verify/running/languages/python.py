@@ -45,12 +45,17 @@ def recipe(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
 
     def program(folder: Path) -> Program:
         argv = [python, "-B", str(folder / name)]
-        packed = [python, "-B", str(folder / _PACK), argv[-1], *_shareable(sources)]
+        fork_server_argv = [python, "-B", str(folder / _PACK), argv[-1], *_shareable(sources)]
         # In a sandbox, HOME does not lead to the libraries of `pip install --user`.
         environment = {"PYTHONUSERBASE": _places(python)[0]} if options.sandbox else {}
         environment |= _PYPY_ENVIRONMENT if is_pypy(python) else {}
         return Program(
-            str(path), argv, limits, environment=environment, start_cost=30, packed=packed
+            str(path),
+            argv,
+            limits,
+            environment=environment,
+            start_cost=30,
+            fork_server_argv=fork_server_argv,
         )
 
     def advice(complaint: str) -> str:
@@ -58,7 +63,7 @@ def recipe(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
         return "It looks like Python 2, and fxx runs Python 3." if is_old else ""
 
     check = [python, "-I", "-m", "py_compile", name]
-    extras = {_PACK: own_source("packs.py")}
+    extras = {_PACK: own_source("fork_server.py")}
     tools = partial(files_of, python)
     return Recipe(name, sources, [[check]], program, tools, extras=extras, advice=advice)
 

@@ -19,10 +19,12 @@ def recipe(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
     stages = [[[*build, "-C", f"link-arg={hooks}", "-C", "link-arg=-lc"], build]]
 
     def program(folder: Path) -> Program:
-        return Program(str(path), [str(folder / STEM)], limits, packed=[str(folder / STEM)])
+        return Program(
+            str(path), [str(folder / STEM)], limits, fork_server_argv=[str(folder / STEM)]
+        )
 
     sources = options.sources(path, _modules)
-    extras = {hooks: own_source("packs.c")}
+    extras = {hooks: own_source("fork_server.c")}
 
     def tools() -> list[str]:
         return [*installation(build[0]), *installation(find_tool(None, "cc")[0])]

@@ -1,4 +1,4 @@
-// Compiled beside a Java solution, to run each input of a pack in one JVM: see running/packs.py.
+// Compiled beside a Java solution, to run each input of a pack in one JVM: see running/fork_server.py.
 // Each input gets a class loader of its own, and so fresh static fields.
 // Every type is imported by name, since the solution may declare one such as Thread or File.
 import java.io.BufferedInputStream;
@@ -18,11 +18,11 @@ import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.HashMap;
 
-final class FxxPack extends ClassLoader {
+final class FxxWarmJvm extends ClassLoader {
     private static final HashMap<String, byte[]> classes = new HashMap<>();
     private static String folder;
 
-    private FxxPack() {
+    private FxxWarmJvm() {
         super(ClassLoader.getSystemClassLoader().getParent());
     }
 
@@ -51,7 +51,7 @@ final class FxxPack extends ClassLoader {
             System.setIn(new BufferedInputStream(new ByteArrayInputStream(input)));
             System.setOut(new PrintStream(output, true));
             long started = System.nanoTime();
-            Method main = new FxxPack().loadClass(args[1]).getMethod("main", String[].class);
+            Method main = new FxxWarmJvm().loadClass(args[1]).getMethod("main", String[].class);
             main.setAccessible(true);
             main.invoke(null, new java.lang.Object[] {new String[0]});
             while (joinsAThread()) {}

@@ -1,5 +1,5 @@
-/* Linked last into every build, as C or C++. With FXX_PACK set, it forks the program for each input
-   of a pack: see running/packs.py. It avoids names that solutions define, such as read and write. */
+/* Linked last into every build, as C or C++. With FXX_FORK_SERVER set, it forks the program for each input
+   of a pack: see running/fork_server.py. It avoids names that solutions define, such as read and write. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -49,7 +49,7 @@ static void run_pack(void) {
    they may read the input or seed a random generator from the clock. */
 __attribute__((constructor(101))) static void before_constructors(void) {
     long size;
-    if (!getenv("FXX_PACK")) return;
+    if (!getenv("FXX_FORK_SERVER")) return;
     size = lseek(0, 0, SEEK_END);
     at = (char*)mmap(0, size, PROT_READ, MAP_PRIVATE, 0, 0), end = at + size;
     steps = (unsigned long long*)mmap(0, 8, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);

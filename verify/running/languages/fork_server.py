@@ -1,4 +1,4 @@
-"""Copied beside a Python solution, to fork it for each input of a pack: see running/packs.py.
+"""Copied beside a Python solution, to fork it for each input of a pack: see running/fork_server.py.
 
 Its arguments are the solution's file and the modules to import once for all the forks.
 """

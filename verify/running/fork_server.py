@@ -49,12 +49,14 @@ def run(
     found: list[Outcome | None] = [None] * len(inputs)
     memory = program.limits.memory_bytes + _SPARE_BYTES
     ceiling = Limits(seconds + program.start_seconds, memory, _OUTPUT_BYTES)
-    environment = program.environment | {"FXX_PACK": "1"}
-    packed = replace(program, argv=program.packed or [], environment=environment, limits=ceiling)
+    environment = program.environment | {"FXX_FORK_SERVER": "1"}
+    packed = replace(
+        program, argv=program.fork_server_argv or [], environment=environment, limits=ceiling
+    )
     # Dealt in turn, so that the packs take about as long even if the inputs grow.
     shares = [range(start, len(inputs), pool.size) for start in range(pool.size)]
     with suppress(CannotRun, Undecided):  # If the trouble is real, a plain run will meet it.
-        for _ in range(_STARTS if program.packed else 0):
+        for _ in range(_STARTS if program.fork_server_argv else 0):
             jobs = [
                 (s, Job(packed, _pack([inputs[i] for i in s]), ceiling, _TICK_SECONDS))
                 for s in shares

@@ -2,7 +2,7 @@
 
 import pytest
 
-from verify.running import build, packs, tools
+from verify.running import build, fork_server, tools
 from verify.running.model import MIB, FileNames, Instrument, Limits
 from verify.running.pool import Pool
 from verify.running.recipe import BuildOptions
@@ -50,7 +50,7 @@ TOOLS = {"c": ["gcc"], "cpp": ["g++"], "rs": ["rustc"], "py": [], "java": ["java
 
 def outputs(program, numbers, seconds=20):
     with Pool(1) as pool:
-        found = packs.run(pool, program, [b"%d\n" % n for n in numbers], seconds)
+        found = fork_server.run(pool, program, [b"%d\n" % n for n in numbers], seconds)
     return [each and each.stdout for each in found]
 
 
@@ -88,7 +88,9 @@ def test_steps_are_counted_exactly(save):
     source += "for (volatile int i = 0; i < n; i++); }"
     program = build.from_file(save("a.c", source), LIMITS).rebuild(Instrument.STEP_COUNT)
     with Pool(1) as pool:
-        a, b, c = (each.steps for each in packs.run(pool, program, [b"100", b"200", b"300"], 9))
+        a, b, c = (
+            each.steps for each in fork_server.run(pool, program, [b"100", b"200", b"300"], 9)
+        )
     assert c - b == b - a >= 100
 
 
