@@ -3,16 +3,16 @@ import os
 import shutil
 import signal
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from verify.budgets import Budgets
 from verify.cli.main import main
 from verify.hdu5945 import judge_data
-from verify.hdu5945.game import Game
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -55,12 +55,18 @@ def certify_once(monkeypatch):
 
 
 @pytest.fixture
-def fxx(capsys):
+def budgets():
+    """Changes to the default budgets, by name, for the commands that `fxx` runs."""
+    return {}
+
+
+@pytest.fixture
+def fxx(capsys, budgets):
     """Run the command in this process."""
 
     def run(*args):
         try:
-            code = main([str(arg) for arg in args])
+            code = main([str(arg) for arg in args], Budgets(**budgets))
         except SystemExit as stop:
             code = stop.code
         return Outcome(code, *capsys.readouterr())
@@ -94,10 +100,9 @@ def save(tmp_path):
 
 
 @pytest.fixture
-def short_core(monkeypatch):
-    """For tests of something else, which need not wait for a whole pass."""
-    search = Game.search
-    monkeypatch.setattr(Game, "search", lambda *args: replace(search(*args), core=30))
+def few_game_tests(budgets):
+    """For tests of something else, which need not wait for the usual minimum number of tests."""
+    budgets["game_tests"] = 30
 
 
 def pytest_runtest_setup(item):

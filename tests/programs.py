@@ -1,8 +1,11 @@
 """Solutions for the tests to run."""
 
 from verify import zoo
+from verify.engine.runner import SearchOptions
+from verify.engine.search import MINIMUM_ONLY, stress
 from verify.hdu5945.game import Game
 from verify.running import build
+from verify.running.pool import Pool
 
 ZOO = {solution.path.name: solution.path for solution in zoo.right() + zoo.wrong()}
 GAME = Game()
@@ -10,6 +13,12 @@ GAME = Game()
 
 def load(path):
     return build.from_file(path, GAME.limits.of(path))
+
+
+def searched(program, seconds=MINIMUM_ONLY, seed=0, problem=GAME):
+    """The result of a stress test that does not shrink what it finds."""
+    with Pool() as pool:
+        return stress(problem, pool, [program], SearchOptions(seconds, seed, shrink_share=0))
 
 
 def right_cpp(before="", each="", after="", top=""):

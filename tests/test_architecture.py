@@ -2,8 +2,10 @@ import ast
 import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
+import networkx as nx
 import pytest
 
 ROOT = Path(__file__).parent.parent
@@ -105,7 +107,28 @@ def test_one_module_starts_pools_of_threads():
 def test_the_shrinker_has_no_clock_and_no_process():
     names = list(imports("verify/engine", "shrink.py"))
     assert packages(names) == {"collections", "contextlib", "itertools", "typing", "verify"}
-    assert all(name.startswith("verify.engine.problem.") for name in names if home(name))
+    assert [name for name in names if home(name)] == ["verify.engine.oracle.Input"]
+
+
+def sources():
+    return [path for folder in OURS for path in (ROOT / folder).rglob("*.py")]
+
+
+def test_no_import_cycle_not_even_for_types():
+    modules = {".".join(p.relative_to(ROOT).with_suffix("").parts): p for p in sources()}
+    modules = {name.removesuffix(".__init__"): path for name, path in modules.items()}
+    graph = nx.DiGraph()
+    for module, path in modules.items():
+        for name in imports(path.parent, path.name):
+            graph.add_edge(module, name if name in modules else name.rpartition(".")[0])
+    assert next(nx.simple_cycles(graph), None) is None
+
+
+def test_a_public_class_name_has_one_meaning():
+    names = Counter(
+        n for p in sources() for n in re.findall(r"(?m)^class ([A-Z]\w*)", p.read_text())
+    )
+    assert [name for name, times in names.items() if times > 1] == []
 
 
 @pytest.mark.parametrize(

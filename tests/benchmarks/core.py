@@ -63,7 +63,7 @@ def solve(folder):
             program = build.from_command(f"exec '{FXX}' solve --method bfs", LIMITS.usual)
             with Pool(1) as pool:
                 peak = next(
-                    Judge(GAME, pool).attempt([Task(program, (case,) * MAX_CASES)])
+                    Judge(GAME.oracle, pool).attempt([Task(program, (case,) * MAX_CASES)])
                 ).run.peak_bytes
     start = "{}; from verify.cli.main import console_script; console_script()"
     for name, undo in UNDONE_TRICKS.items():

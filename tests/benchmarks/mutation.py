@@ -10,10 +10,9 @@ from pathlib import Path
 
 from reference.problem import MAX_VALUE, SAMPLE
 from tests.benchmarks.measure import note, target
-from tests.programs import GAME, load
+from tests.programs import GAME, load, searched
 from verify import zoo
-from verify.engine.problem import DEFAULT_TESTS
-from verify.engine.search import stress
+from verify.engine.selection import DEFAULT_TESTS
 from verify.engine.trials import Judge, Task
 from verify.errors import CannotRun
 from verify.hdu5945.families import Rng, draw_case
@@ -43,7 +42,7 @@ def mutants(source, folder):
 
 
 def first_failure(pool, program, files):
-    trials = Judge(GAME, pool).attempt(Task(program, file) for file in files)
+    trials = Judge(GAME.oracle, pool).attempt(Task(program, file) for file in files)
     return next((trial.verdict for trial in trials if trial.verdict is not Verdict.AC), None)
 
 
@@ -67,7 +66,7 @@ def mutation(folder):
             with Pool() as pool:
                 verdict = first_failure(pool, program, ours)
                 by_uniform = first_failure(pool, program, uniform)
-                found = stress(Judge(GAME, pool), [program], LONG_STRESS_SECONDS, 1, 0).finding
+                found = searched(program, LONG_STRESS_SECONDS, 1).finding
             if found:
                 count.update(refuted=1, ours=bool(verdict), uniform=bool(by_uniform))
             if found and not verdict:

@@ -8,9 +8,8 @@ from contextlib import contextmanager
 from reference.judge_format import format_input
 from reference.problem import Case, is_legal
 from tests.benchmarks.measure import fxx_json, note, target
-from tests.programs import GAME, ZOO, load, right_cpp
+from tests.programs import GAME, ZOO, load, right_cpp, searched
 from verify import zoo
-from verify.engine.search import stress
 from verify.engine.trials import Judge, Task
 from verify.hdu5945.families import Rng
 from verify.running.pool import Pool
@@ -27,8 +26,7 @@ def catching(_):
     for solution in zoo.wrong():
         program = load(solution.path)
         for seed in range(10):
-            with Pool() as pool:
-                result = stress(Judge(GAME, pool), [program], 1e-9, seed=seed, shrink_runs=0)
+            result = searched(program, seed=seed)
             times.append(result.search_seconds)
             if not result.finding or result.finding.trial.verdict is not solution.verdict:
                 missed.append((solution.path.name, seed))
@@ -47,7 +45,7 @@ def minimum(folder):
     for solution in zoo.wrong():
         with Pool() as pool:
             program = load(solution.path)
-            trials = Judge(GAME, pool).attempt(Task(program, file) for file in files)
+            trials = Judge(GAME.oracle, pool).attempt(Task(program, file) for file in files)
             if least := next((each.input for each in trials if each.failed), None):
                 known[solution.path] = least
     draw = Rng(0)

@@ -60,7 +60,7 @@ def run(args: Namespace) -> int:
             problem, found, limits, bool(args.time_limit), progress, sandbox, building
         )
         result = auditor.audit(args.against)
-        notes = problem.notes() + report.package_notes(defaults, problem, found, args)
+        notes = problem.reporter.notes() + report.package_notes(defaults, problem, found, args)
         if result.invalid and not result.legal and problem.rules.is_validator_built_in:
             notes.append(_ANOTHER_PROBLEM)
     survivors = [grade for grade in result.grades if grade.survives]

@@ -8,7 +8,8 @@ from typing import Generic
 
 from verify import cli
 from verify.cli import options, output, problems, report
-from verify.engine.problem import Description, Input
+from verify.engine.oracle import Input
+from verify.engine.problem import Description, Problem
 from verify.engine.trials import Finding, Judge
 from verify.formats.write import add_test
 from verify.running import sources
@@ -61,13 +62,14 @@ class Report(Generic[Input]):
     def __init__(
         self,
         args: Namespace,
+        problem: Problem[Input],
         judge: Judge[Input],
         findings: Sequence[Finding[Input]],
         may_run: bool = True,
     ) -> None:
         """It is made while programs can still run, for the pictures."""
-        self._args, self._findings, self._problem = args, findings, judge.problem
-        self._described = [judge.problem.describe(each.trial, in_full=True) for each in findings]
+        self._args, self._findings = args, findings
+        self._described = [problem.reporter.describe(each.trial, in_full=True) for each in findings]
         draw = self._described[0].pictures if findings and args.html and may_run else None
         self._pictures = draw(judge) if draw else ""
 
@@ -85,7 +87,7 @@ class Report(Generic[Input]):
 
         def save() -> None:
             for trial in (each.trial for each in self._findings if args.save):
-                saved.extend(add_test(args.save, self._problem.text(trial.input), trial.expected))
+                saved.extend(add_test(args.save, trial.oracle.text(trial.input), trial.expected))
 
         written = output.attempt(save, f"the input could not be saved in {args.save}")
         lines = [*passed, *notes]

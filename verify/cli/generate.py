@@ -7,14 +7,9 @@ from pathlib import Path
 
 from verify import cli
 from verify.cli import options, output, problems, programs, report
-from verify.engine.problem import (
-    DEFAULT_TESTS,
-    DEFAULT_TESTS_WITH_SUBTASKS,
-    MAX_TESTS,
-    Batching,
-    Input,
-    Rules,
-)
+from verify.engine.oracle import Input
+from verify.engine.problem import Rules
+from verify.engine.selection import DEFAULT_TESTS, DEFAULT_TESTS_WITH_SUBTASKS, MAX_TESTS
 from verify.formats import LAYOUTS
 from verify.formats.layout import Room
 from verify.formats.package import Package
@@ -79,26 +74,18 @@ def run(args: Namespace) -> int:
     request = Request(args.seed, args.files, args.against, args.tests, args.statement)
     with output.progress_bar() as progress, problems.chosen(args, searches=True) as problem:
         result, rules = generate(problem, target, request, progress), problem.rules
-    _report(args, problem.batching, rules, target, result)
+    _report(args, rules, target, result)
     return cli.HOLDS
 
 
-def _report(
-    args: Namespace,
-    batching: Batching[Input] | None,
-    rules: Rules[Input],
-    target: Target,
-    result: Generated[Input],
-) -> None:
+def _report(args: Namespace, rules: Rules[Input], target: Target, result: Generated[Input]) -> None:
     package = result.package
     names, files, rows, total = target.layout.inputs(package), [], [], 0
     tests = [(number, *test) for number, part in enumerate(result.parts, 1) for test in part]
     for name, (number, purpose, given), test in zip(names, tests, package.tests, strict=True):
-        cases, subtask = (
-            batching.cases(given) if batching else 1,
-            number if rules.subtasks else None,
-        )
-        size = f"T = {cases}" if batching else f"{len(test.input.encode()):,} bytes"
+        cases = rules.cases(given) if rules.cases else 1
+        subtask = number if rules.subtasks else None
+        size = f"T = {cases}" if rules.cases else f"{len(test.input.encode()):,} bytes"
         files.append({"file": name, "cases": cases, "purpose": purpose, "subtask": subtask})
         rows.append(
             (name, f"subtask {subtask}", size, purpose) if subtask else (name, size, purpose)

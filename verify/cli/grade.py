@@ -14,7 +14,9 @@ from pathlib import Path
 from verify import cli
 from verify.cli import options, output, problems, programs, report, sandboxing
 from verify.cli.sheet import Sheet
-from verify.engine.problem import Effort, Input, Problem
+from verify.engine.oracle import Input
+from verify.engine.problem import Problem
+from verify.engine.tally import Effort
 from verify.jobs.grade import UNDECIDED, Exam, mark_all
 from verify.jobs.submissions import collect
 from verify.running.recipe import BuildOptions
@@ -63,12 +65,12 @@ def _graded(
     """With the exit code. The page shows the sources, and a zip's last as long as the stack."""
     defaults = problem.limits
     found, problem = problem.find_tests(args.data, None)
-    notes = list(filter(None, (problem.read(test).note for test in found.tests)))
+    notes = list(filter(None, (problem.reader.read(test).note for test in found.tests)))
     notes += [f"No scores: {found.unscored}."] if found.unscored else []
     notes += report.illegal_notes(problem, found.tests) if found.programs else []
     notes += report.package_notes(defaults, problem, found, args)
     # A fault in the problem's own parts is better found now.
-    if not problem.search(0, Effort.SHORT).core and not args.plain:
+    if not problem.search(0, Effort.SHORT).minimum and not args.plain:
         notes.append("No stress test was run: that needs make_input, and a reference or `check`.")
     building = programs.building(args, problem)
     handed = stack.enter_context(collect(args.submissions, _task_names(args, building)))
@@ -92,7 +94,9 @@ def _graded(
     )
     marks = mark_all(handed.submissions, exam, progress)
     skipped = handed.skipped | {str(args.data / n): why for n, why in found.skipped.items()}
-    sheet = Sheet(marks, found, handed.root, notes + problem.notes(), skipped)
+    sheet = Sheet(
+        marks, problem.reporter, found, handed.root, notes + problem.reporter.notes(), skipped
+    )
     if any(each.problem_failed for each in marks):
         return sheet, cli.NOT_DONE
     is_undecided = found.unscored or any(each.verdict == UNDECIDED for each in marks)

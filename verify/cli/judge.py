@@ -12,9 +12,11 @@ from typing import Any
 
 from verify import cli
 from verify.cli import options, output, problems, programs, report
-from verify.engine.problem import Input, LoadedTest
+from verify.engine.oracle import Input
+from verify.engine.problem import Problem
 from verify.engine.pypy import pypy_notes
 from verify.engine.sanitizers import undefined_behaviour
+from verify.engine.stored import LoadedTest
 from verify.engine.trials import Judge, Trial, mark
 from verify.errors import Refused
 from verify.formats.read import is_one_file
@@ -49,7 +51,7 @@ def run(args: Namespace) -> int:
     notes: list[str] = []
 
     def read(test: StoredTest) -> LoadedTest[Any]:
-        usable = problem.read(test)
+        usable = problem.reader.read(test)
         notes.extend(filter(None, [usable.note]))
         return usable
 
@@ -62,7 +64,7 @@ def run(args: Namespace) -> int:
         tests = chain([next(tests)], tests)
         builds = programs.builds(args, problem, progress, found.paths())
         # Outputs can be large, so only the first failure is kept whole.
-        judge = Judge(problem, pool)
+        judge = Judge(problem.oracle, pool)
         for test, trial in zip(found.tests, mark(judge, builds, tests), strict=True):
             progress("judging", len(rows) / len(found.tests))
             name, cost = test.input.name, report.cost(trial.run.cpu_seconds, trial.run.peak_bytes)
@@ -81,10 +83,10 @@ def run(args: Namespace) -> int:
             name, trial, its_json = first
             which = "that test" if len(failures) == 1 else "those tests"
             causes = _causes(judge, trial) + pypy_notes(
-                judge, trial, map(problem.read, failures), which
+                judge, trial, map(problem.reader.read, failures), which
             )
             its_json["notes"], verdict = causes, trial.verdict
-            summary = _describe(name, trial, causes, f"{len(failures)} of {total}")
+            summary = _describe(problem, name, trial, causes, f"{len(failures)} of {total}")
         elif unjudged:
             verdict = Verdict.UNDECIDED
             summary = [f"UNDECIDED: {len(unjudged)} of {total} could not be judged.", unjudged[0]]
@@ -93,7 +95,7 @@ def run(args: Namespace) -> int:
                 Verdict.UNDECIDED,
                 [f"UNDECIDED: it passes {total}, but {found.missing}."],
             )
-        notes += problem.notes() + report.package_notes(defaults, problem, found, args)
+        notes += problem.reporter.notes() + report.package_notes(defaults, problem, found, args)
     passed, points = {row[0] for row in rows if row[1] == "AC"}, None
     is_open = unjudged and not (first and found.is_pass_fail)
     if unscored := found.unscored or (is_open and "some tests could not be judged"):
@@ -146,13 +148,15 @@ def _causes(judge: Judge[Input], trial: Trial[Input]) -> list[str]:
     return [*crash_note(crash.run, crash.program), "Undefined behaviour can cause a TLE."]
 
 
-def _describe(name: str, trial: Trial[Input], causes: list[str], share: str) -> list[str]:
+def _describe(
+    problem: Problem[Input], name: str, trial: Trial[Input], causes: list[str], share: str
+) -> list[str]:
     lines = [f"{report.verdict(trial)} on {name}; {share} failed.", *causes]
     if trial.program.sanitized:
         lines.append("It shows only under --sanitize.")
     if not (wrong := trial.wrong_part):
         return lines + columns(report.stderr_rows(trial))
-    description = trial.problem.describe(trial, in_full=False)
+    description = problem.reporter.describe(trial, in_full=False)
     if not wrong.case:
         return lines + columns(description.rows + report.stderr_rows(trial))
     outputs = ("expected", one_line(wrong.expected)), ("actual", one_line(wrong.actual))

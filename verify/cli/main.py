@@ -21,9 +21,9 @@ _FOR_ANY_PROBLEM = {
     "judge": "run a solution on a folder of tests",
     "grade": "mark a class, and group its mistakes",
     "generate": "write judge data in a judge's format",
+    "audit": "check judge data or a package, and try solutions on it",
 }
 _FOR_THE_GAME = {
-    "audit": "grade judge data by the wrong solutions that it kills",
     "solve": "print the answers to a judge file",
     "explain": "show why an answer is what it is",
     "certify": "prove one answer with independent methods",
@@ -65,21 +65,22 @@ def console_script() -> int:
     return code
 
 
-def main(argv: list[str]) -> int:
+def main(argv: list[str], budgets: object = None) -> int:
+    """Run one command. `budgets` is a `Budgets`, whose import here would slow `fxx solve` down."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace", newline="\n")
     watch = _Interrupts()
     try:
         with watch:
             try:
-                return _dispatch(argv)
+                return _dispatch(argv, budgets)
             finally:
                 sys.stdout.flush()
     except (Exception, KeyboardInterrupt) as error:
         return cli.INTERRUPTED if watch.interrupted else _report(error)
 
 
-def _dispatch(argv: list[str]) -> int:
+def _dispatch(argv: list[str], budgets: object) -> int:
     # Only the chosen command's parser is built: start-up is most of what `fxx solve` costs.
     if not argv or argv[0] not in _COMMANDS:
         about = _ABOUT
@@ -94,6 +95,7 @@ def _dispatch(argv: list[str]) -> int:
     command = import_module(f"verify.cli.{argv[0]}")
     parser = _parser(f"fxx {argv[0]}", command.__doc__, f"example:\n  {command.EXAMPLE}")
     command.add_arguments(parser)
+    parser.set_defaults(budgets=budgets)
     # The slower way is for options between an optional SOLUTION and the TESTS.
     parse = parser.parse_intermixed_args if argv[0] in ("judge", "shrink") else parser.parse_args
     code: int = command.run(parse(argv[1:]))

@@ -10,6 +10,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+from verify.budgets import Budgets
 from verify.cli import sandboxing
 from verify.engine.problem import Problem
 from verify.errors import Refused
@@ -159,19 +160,23 @@ def chosen(
     """`searches` if the command cannot do without new inputs."""
     # `generate` only takes the tests of --tests, and judges nothing by their package's rules.
     judges = "time_limit" in args
+    budgets = args.budgets or Budgets()
     reading = Reading(args.ignore_unsupported, looks_above=judges)
     if is_custom(args, tests, shrinks, audits):
         from verify.custom.parts import Options
         from verify.custom.problem import opened
 
         needs_answers = vars(args).get("plain", False) and not shrinks
-        others = vars(args).get("jobs"), vars(args).get("solution"), shrinks, audits
         options = Options(
             paths(args),
             _generator(args)[1:],
             _comparing(args),
             needs_answers,
-            *others,
+            vars(args).get("jobs"),
+            vars(args).get("solution"),
+            always_shrinks_text=shrinks,
+            needs_reference=shrinks or audits,
+            budgets=budgets,
             sandbox=sandboxing.for_others(args),
             reading=reading,
             derives_time_limit=judges and not args.time_limit,
@@ -179,7 +184,7 @@ def chosen(
         )
         with opened(options) as problem:
             if searches:
-                problem.require_inputs()
+                problem.parts.require_source()
             yield problem
     else:
         from verify.hdu5945.game import Game
@@ -188,7 +193,7 @@ def chosen(
         conditions = vars(args).get("bounds")
         bounds = None if conditions is None else parse_condition(",".join(conditions))
         subtasks = _subtasks(vars(args).get("subtask", []), bounds or STATEMENT)
-        game = Game(bounds, subtasks, reading=reading)
+        game = Game(bounds, subtasks, reading=reading, budgets=budgets)
         require_proved()  # Every verdict rests on the interval solver's answers.
         yield game
 

@@ -10,7 +10,8 @@ from pathlib import Path
 from verify import custom
 from verify.cli import options, sandboxing
 from verify.cli.output import warn
-from verify.engine.problem import Input, Problem
+from verify.engine.oracle import Input
+from verify.engine.problem import Problem
 from verify.errors import Refused
 from verify.hdu5945 import bounds
 from verify.running import build, system

@@ -3,7 +3,9 @@
 from argparse import Namespace
 from collections.abc import Iterable, Mapping, Sequence
 
-from verify.engine.problem import Flaw, Input, Problem
+from verify.engine.oracle import Input
+from verify.engine.problem import Problem
+from verify.engine.stored import Flaw
 from verify.engine.trials import Trial
 from verify.formats.scoring import Subtask, full_score
 from verify.formats.stored import StoredTest, TestSet
@@ -47,7 +49,7 @@ def as_text(output: bytes) -> str:
 def texts_json(trial: Trial[Input]) -> dict[str, object]:
     expected = trial.expected
     return {
-        "input": trial.problem.text(trial.input),
+        "input": trial.oracle.text(trial.input),
         "expected": None if expected is None else decoded(expected),
         "actual": as_text(trial.run.stdout)[:_MAX_OUTPUT],
     }
@@ -77,7 +79,7 @@ def package_notes(
 
 
 def illegal_notes(problem: Problem[Input], tests: Iterable[StoredTest]) -> list[str]:
-    flaws = (problem.validate(test).input for test in tests)
+    flaws = (problem.reader.validate(test).input for test in tests)
     return [f"{each.file} is illegal: {each.cause}" for each in flaws if isinstance(each, Flaw)]
 
 

@@ -10,8 +10,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from posixpath import splitext
+from typing import Any
 
 from verify.cli import report
+from verify.engine.problem import Reporter
 from verify.errors import Refused
 from verify.formats.scoring import full_score, score
 from verify.formats.stored import TestSet
@@ -44,6 +46,7 @@ class Sheet:
     def __init__(
         self,
         marks: Sequence[Mark],
+        reporter: Reporter[Any],
         found: TestSet,
         root: Path,
         notes: list[str],
@@ -53,7 +56,7 @@ class Sheet:
         self._full_score = None if found.unscored else full_score(found.weights())
         # Where the score is all or nothing, the sheet also says how many of the tests passed.
         self._tests = len(found.tests) if found.is_pass_fail else 0
-        self._root, self._notes, self._skipped = root, notes, skipped
+        self._reporter, self._root, self._notes, self._skipped = reporter, root, notes, skipped
         self._groups = groups(marks)
         self._numbers = {id(m): n for n, group in enumerate(self._groups, 1) for m in group}
         self._stems = Counter(map(_stem, marks))
@@ -135,13 +138,13 @@ class Sheet:
         fault, texts, notes = None, {}, [*self._own_notes(mark)]
         if finding := mark.finding:
             trial = finding.trial
-            fault, text = report.verdict(trial), trial.problem.text(trial.input)
+            fault, text = report.verdict(trial), trial.oracle.text(trial.input)
             texts["Input"] = _shown(text)
             if trial.expected is not None:
                 texts["Expected output"] = _shown(decoded(trial.expected))
             is_cut = len(trial.run.stdout) >= OUTPUT_START
             texts["Your output" + ", its start" * is_cut] = _shown(decoded(trial.run.stdout))
-            why = trial.problem.describe(trial, in_full=False).why
+            why = self._reporter.describe(trial, in_full=False).why
             notes += (f"A best path: {words}" for label, words in why if label == "path")
             if is_abridged(text):
                 notes.append(f"The whole input is in {_saved_input(mark, page)}.")
@@ -175,7 +178,7 @@ class Sheet:
             finding = group[0].finding
             assert finding
             trial, names = finding.trial, ", ".join(map(self._shown_name, group))
-            description = trial.problem.describe(trial, in_full=False)
+            description = self._reporter.describe(trial, in_full=False)
             body = [*textwrap.wrap(names, WIDTH - 2), *columns(description.rows + description.why)]
             if len(group) > 1 and finding.notes:
                 body.append(f"In {self._shown_name(group[0])}:")
@@ -250,7 +253,7 @@ def _saved_input(mark: Mark, sheet: Path) -> str:
     """Its path from the sheet's folder. It is named by its content, so it replaces nothing else."""
     assert mark.finding
     trial = mark.finding.trial
-    data = trial.problem.text(trial.input).encode(errors="surrogateescape")
+    data = trial.oracle.text(trial.input).encode(errors="surrogateescape")
     (folder := beside(sheet.with_suffix(""), ".inputs")).mkdir(exist_ok=True)
     (path := folder / f"{hashlib.sha256(data).hexdigest()[:10]}.in").write_bytes(data)
     if trial.expected is not None:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from verify import cli
 from verify.cli import faults, options, output, problems, programs, report
-from verify.engine.problem import Input
+from verify.engine.oracle import Input
 from verify.engine.trials import Judge
 from verify.errors import Refused
 from verify.formats.stored import TestSet
@@ -52,19 +52,19 @@ def run(args: Namespace) -> int:
         samples = chosen.find_tests(more, None)[0] if more else TestSet([], {})
         found, problem = chosen.find_tests(args.data, None)
         given = [args.data, *filter(None, [more]), *found.paths(), *samples.paths()]
-        builds, judge = programs.builds(args, problem, progress, given), Judge(problem, pool)
+        builds, judge = programs.builds(args, problem, progress, given), Judge(problem.oracle, pool)
         faults.require_room(args, builds[0], given)
         for test in samples.tests:
             if test.is_sample or not (samples.programs and samples.programs.submissions):
-                problem.admit(test)
+                problem.reader.admit(test)
         started = time.monotonic()
-        result = shrink(judge, builds, found.shortest_first(), args.seconds, progress)
+        result = shrink(problem, judge, builds, found.shortest_first(), args.seconds, progress)
         seconds = time.monotonic() - started
         findings = [result.finding] if result.finding else []
-        shown = faults.Report(args, judge, findings, may_run=not result.is_interrupted)
+        shown = faults.Report(args, problem, judge, findings, may_run=not result.is_interrupted)
         ruling = samples if samples.programs else found
         notes = result.notes + report.package_notes(defaults, problem, ruling, args)
-        notes += report.skipped_lines(found.skipped) + problem.notes()
+        notes += report.skipped_lines(found.skipped) + problem.reporter.notes()
     doubt = _doubt(result, found.missing)
     own = [problems.as_word(args.data), *problems.replay_words(args), *["--plain"] * args.plain]
     own += ["--seconds", f"{args.seconds:g}"] if args.seconds != _SECONDS else []

@@ -1,6 +1,6 @@
 """Search for the smallest legal input that breaks a solution, and say why it fails.
 
-A pass always includes a fixed core of files. A failure is confirmed and shrunk.
+A solution passes only after a minimum number of tests. A failure is confirmed and shrunk.
 A package's programs run in a sandbox. The solution does only with --sandbox.
 """
 
@@ -10,10 +10,11 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from verify import cli
+from verify.budgets import Budgets
 from verify.cli import faults, options, output, problems, programs, report
-from verify.engine.problem import Input
-from verify.engine.rounds import HARD_CAP_SECONDS
-from verify.engine.search import DEFAULT_SECONDS, stress
+from verify.engine.oracle import Input
+from verify.engine.runner import SearchOptions
+from verify.engine.search import stress
 from verify.engine.tally import Stress
 from verify.engine.trials import Finding, Judge
 from verify.errors import Undecided
@@ -49,39 +50,42 @@ def run(args: Namespace) -> int:
         if args.tests:
             stored, problem = problem.find_tests(args.tests, None)
         builds = programs.builds(args, problem, progress, stored.paths())
-        judge = Judge(problem, pool)
+        judge = Judge(problem.oracle, pool)
         faults.require_room(args, builds[0], [args.tests, *stored.paths()] if args.tests else [])
         for number, test in enumerate(stored.shortest_first()):
             progress("checking the tests", number / len(stored.tests))
-            problem.admit(test)
-        tests = map(problem.admit, stored.shortest_first())
-        result = stress(
-            judge, builds, args.seconds, args.seed, progress=progress, every=args.all, tests=tests
-        )
+            problem.reader.admit(test)
+        tests = map(problem.reader.admit, stored.shortest_first())
+        wanted = SearchOptions(args.seconds, args.seed, progress=progress, finds_all=args.all)
+        result = stress(problem, pool, builds, wanted, tests)
         result.findings = _certain(result.findings)
         progress("finding the reason", 0)
-        result.findings = problem.explain(judge, result.findings)
-        found = faults.Report(args, judge, result.findings)
-        notes, covered = result.search.summary(result)
-        notes += report.package_notes(defaults, problem, stored, args)
-        notes += report.skipped_lines(stored.skipped) + problem.notes()
-        slowest = "" if result.slowest is None else result.search.in_words(result.slowest)
+        result.findings = problem.reporter.explain(judge, result.findings)
+        found = faults.Report(args, problem, judge, result.findings)
+        summary = problem.reporter.summarize(result)
+        notes = summary.notes + report.package_notes(defaults, problem, stored, args)
+        notes += report.skipped_lines(stored.skipped) + problem.reporter.notes()
     if not result.findings:
-        notes = _pass_notes(result, args.seconds, builds[0], len(stored.tests), slowest) + notes
+        notes = (
+            _pass_notes(result, args.seconds, builds[0], len(stored.tests), summary.slowest) + notes
+        )
     data = {
         "verdict": _verdict(result),
         "seed": args.seed,
-        "files": result.files,
+        "files": result.tests,
         "compared_files": result.compared,
         "cases": result.cases,
         "search_seconds": round(result.search_seconds, 3),
         **report.cost_json(result.worst_cpu_seconds, result.worst_peak_bytes),
-        "core_files": result.core,
-        "slowest": slowest,
-        **covered,
+        "core_files": result.minimum,
+        "slowest": summary.slowest,
+        **summary.data,
     }
-    work = f"found after {counted(result.files, 'file')} in {result.search_seconds:.2f} s"
-    title, passed = f"fxx stress: {builds[0].name}", _describe_pass(result, args.seed)
+    work = f"found after {counted(result.tests, 'test')} in {result.search_seconds:.2f} s"
+    title, passed = (
+        f"fxx stress: {builds[0].name}",
+        _describe_pass(result, summary.largest, args.seed),
+    )
     code = found.emit(title, work, passed, notes, _replay(args, result), data)
     return cli.UNDECIDED if code == cli.HOLDS and result.doubt else code
 
@@ -98,8 +102,11 @@ def _certain(findings: list[Finding[Input]]) -> list[Finding[Input]]:
 
 def _replay(args: Namespace, result: Stress[Input]) -> str:
     words = [*problems.replay_words(args), "--seed", str(args.seed)]
-    if result.files >= result.core:
-        words += ["--seconds", str(max(DEFAULT_SECONDS, math.ceil(2 * result.search_seconds)))]
+    if result.tests >= result.minimum:
+        words += [
+            "--seconds",
+            str(max(Budgets.search_seconds, math.ceil(2 * result.search_seconds))),
+        ]
     return faults.replay(args, "stress", words, ["--all"] * args.all)
 
 
@@ -110,18 +117,17 @@ def _verdict(result: Stress[Input]) -> str:
     return "AC" if result.search.compares_outputs else "NO_CRASH"
 
 
-def _describe_pass(result: Stress[Input], seed: int) -> list[str]:
+def _describe_pass(result: Stress[Input], largest: str, seed: int) -> list[str]:
     if result.doubt:
         heading = f"UNDECIDED: no fault was found, but {result.doubt}."
     elif result.search.compares_outputs:
-        size = result.search.size_in_words(result.largest_compared)
-        heading = f"AC on {counted(result.compared, 'compared file')}, up to {size}."
+        heading = f"AC on {counted(result.compared, 'compared test')}, up to {largest}."
     else:
-        heading = f"No crash or excess on {counted(result.files, 'file')}. Outputs were not judged."
+        heading = f"No crash or excess on {counted(result.tests, 'test')}. Outputs were not judged."
     time, memory = report.cost(result.worst_cpu_seconds, result.worst_peak_bytes)
-    cases = f" and {result.cases:,} cases" if result.cases > result.files else ""
+    cases = f" and {result.cases:,} cases" if result.cases > result.tests else ""
     work = (
-        f"It ran {counted(result.files, 'file')}{cases} in {result.search_seconds:.1f} s "
+        f"It ran {counted(result.tests, 'test')}{cases} in {result.search_seconds:.1f} s "
         f"(seed {seed}). Worst time {time}, worst memory {memory}."
     )
     advice = "That is a test, not a proof: try more --seconds or another --seed."
@@ -131,26 +137,23 @@ def _describe_pass(result: Stress[Input], seed: int) -> list[str]:
 def _pass_notes(
     result: Stress[Input], seconds: float, program: Program, tests: int, slowest: str
 ) -> list[str]:
-    found, core = [], f"the core of {result.core:,} files that a pass includes"
+    found, minimum = [], f"the minimum of {result.minimum:,} tests"
     if runs := result.unconfirmed:
         found.append(f"{counted(runs, 'run')} went over a limit, but not when run again.")
-    if result.files < result.core or result.normal_runs_owed:
-        found.append(f"A search ends after {HARD_CAP_SECONDS} s, unless --seconds gives it longer.")
-    elif result.files == result.core and result.search_seconds > seconds:
-        found.append(f"It ran on past --seconds to finish {core}.")
-    if tests:
-        found.append(f"It passed the {counted(tests, 'file')} of --tests.")
-    if result.packs_differed:
+    if result.tests < result.minimum or result.normal_runs_owed:
         found.append(
-            "A run in a pack differed from a normal run, so only normal runs were counted."
+            f"A search ends after {Budgets.max_search_seconds} s, unless --seconds is more."
         )
-    elif packed := result.packed.files:
-        found.append(f"{counted(packed, 'small file')} ran only in packs, many to one start.")
+    elif result.tests == result.minimum and result.search_seconds > seconds:
+        found.append(f"It ran on past --seconds to reach {minimum}.")
+    if tests:
+        found.append(f"It passed the {counted(tests, 'test')} of --tests.")
+    if result.fork_server_differed:
+        found.append("The fork server differed from a normal run, so only normal runs count.")
+    elif forked := result.forked.tests:
+        found.append(f"{counted(forked, 'small test')} ran only in the fork server.")
     if slowest:
-        climbed = f", after {result.metered_runs:,} runs in search of one" * bool(
-            result.metered_runs
-        )
-        found.append(f"The slowest input{climbed}: {slowest}.")
-    if result.exhausted:
-        found.append(f"It passed {result.exhausted}, many to a file.")
+        found.append(f"The slowest input: {slowest}.")
+    if result.stage_note:
+        found.append(result.stage_note)
     return found + report.pass_notes(program)

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from decimal import Decimal
 
 from verify import tokens
+from verify.budgets import Budgets
 from verify.custom.checkers import EXIT_CODES, Checker, CheckFunction, NeedsAnswer
-from verify.custom.helpers import MAX_SECONDS, PROBE_SECONDS
 from verify.custom.inputs import TestInput
-from verify.engine.problem import Mismatch, WrongPart
+from verify.engine.oracle import Mismatch, WrongPart
 from verify.errors import AnswerRejected, CheckerUnfit, ProblemFailed, Undecided
 from verify.formats.scoring import Award
 from verify.text import MAX_QUOTED, abridged, decoded, one_line, spelled_out
@@ -72,14 +72,16 @@ class TestedChecker:
     def __init__(
         self,
         checker: Checker,
+        budgets: Budgets,
         from_package: bool = False,
         award: Callable[[TestInput, bytes, bytes], Award | None] = lambda *_: None,
     ) -> None:
         self._checker, self._from_package, self._award = checker, from_package, award
+        self._seconds, self._nonsense_seconds = budgets.checker_seconds, budgets.nonsense_seconds
         self._is_tested = False
 
     def __call__(self, given: TestInput, expected: bytes | None, actual: bytes) -> Mismatch | None:
-        if not (words := self._checker.objection(given, expected, actual, MAX_SECONDS)):
+        if not (words := self._checker.objection(given, expected, actual, self._seconds)):
             self._require_rejections(given, expected, actual)
             return None
         # A checker that needs no answer is often given an empty one, and a package's answer
@@ -89,7 +91,7 @@ class TestedChecker:
         return Mismatch([words], _whole(expected or b"", actual))
 
     def _require_acceptance(self, given: TestInput, expected: bytes) -> None:
-        if own := self._checker.objection(given, expected, expected, MAX_SECONDS):
+        if own := self._checker.objection(given, expected, expected, self._seconds):
             words = f"the expected output is itself not accepted. {own}"
             raise AnswerRejected(str(given.failure(words, expected=expected)), own)
 
@@ -104,7 +106,7 @@ class TestedChecker:
         for rubbish in _altered(accepted), _GARBAGE:
             try:
                 self._is_tested = bool(
-                    self._checker.objection(given, expected, rubbish, PROBE_SECONDS)
+                    self._checker.objection(given, expected, rubbish, self._nonsense_seconds)
                 )
                 passed += [] if self._is_tested else [rubbish]
             except CheckerUnfit:

@@ -2,8 +2,8 @@
 
 import textwrap
 
-from verify.custom.inputs import TestInput
-from verify.engine.answers import Lack, NoAnswer
+from verify.custom.inputs import FromEditing, TestInput
+from verify.engine.oracle import Lack, NoAnswer
 from verify.engine.problem import Description
 from verify.engine.trials import OVER_A_LIMIT, Trial
 from verify.text import (
@@ -32,20 +32,22 @@ def in_a_line(given: TestInput, shape: str) -> str:
     return f"{counted(given.tokens, 'token')}{f': {shape}' if shape else ''}"
 
 
-def describe(trial: Trial[TestInput], in_full: bool, validated: bool) -> Description[TestInput]:
+def describe(
+    trial: Trial[TestInput], editing: FromEditing | None, in_full: bool, validated: bool
+) -> Description[TestInput]:
     given, expected, actual = trial.input, trial.expected, trial.run.stdout
     is_references = in_full and not given.is_answer_stored
     lines, says = abridged(given.text), "the reference gives" if is_references else "expected"
     rows = labelled("input", lines)
-    if trial.verdict in OVER_A_LIMIT and given.words and is_abridged(given.text):
+    if trial.verdict in OVER_A_LIMIT and given.summary and is_abridged(given.text):
         # Neither its first numbers nor an answer would tell anything.
-        lines, rows = [given.words], labelled("input", textwrap.wrap(given.words, WIDTH))
+        lines, rows = [given.summary], labelled("input", textwrap.wrap(given.summary, WIDTH))
         expected = None
     elif expected is not None:
         rows += _output_rows(says, expected)
     elif isinstance(trial.answer, NoAnswer) and trial.answer.lack is not Lack.NO_REFERENCE:
         rows.append((says, f"(no answer: {trial.answer.lack.value})"))
-    if lines != [given.words] or trial.verdict not in OVER_A_LIMIT or actual:
+    if lines != [given.summary] or trial.verdict not in OVER_A_LIMIT or actual:
         rows += _output_rows("it prints" if in_full else "actual", actual)
     flat = " / ".join(lines)
     brief = f"on {flat[:WIDTH]}{'...' if flat[WIDTH:] else ''}, it prints {one_line(actual)}"
@@ -54,21 +56,19 @@ def describe(trial: Trial[TestInput], in_full: bool, validated: bool) -> Descrip
     length = f"the input has {length_in_words(given.tokens, len(given.data))}"
     whole = f"{length}: {'--save and --json have' if in_full else '--json has'} it whole"
     why = [("abridged", whole)] if is_abridged(given.text) else []
-    reduction = given.editing.reduction if given.editing else None
+    reduction = editing.reduction if editing else None
     is_disagreement = is_references and trial.expected is not None
     return Description(
         rows,
         brief,
-        why + (_editing_rows(given, validated) if in_full else []),
+        why + (_editing_rows(given, editing, validated) if editing and in_full else []),
         disagreement="it and the reference disagree" if is_disagreement else None,
         validated=validated,
         format=str(reduction.wording) if reduction and reduction.is_possible else None,
     )
 
 
-def _editing_rows(given: TestInput, validated: bool) -> list[Row]:
-    if not (editing := given.editing):
-        return []
+def _editing_rows(given: TestInput, editing: FromEditing, validated: bool) -> list[Row]:
     reduction, legal = editing.reduction, "the validator accepts it"
     if not validated:
         legal = "legality was not checked: hold it against the statement, or give a --validator"
@@ -76,7 +76,7 @@ def _editing_rows(given: TestInput, validated: bool) -> list[Row]:
             legal += f". Some values are over {names}, which they are not in the tests"
     others = f"this test and {counted(reduction.samples, 'other')}"
     basis = others if reduction.samples else "this test alone: samples in --tests make it surer"
-    rows = {"cut from": editing.origin} if given.is_edited else {}
+    rows = {"cut from": editing.start} if given.is_edited else {}
     if reduction.is_possible:
         rows |= {"format": str(reduction.wording), "inferred from": basis}
     rows["legal"] = legal

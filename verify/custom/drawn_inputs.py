@@ -2,31 +2,40 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
+from verify.budgets import Budgets
 from verify.custom import host
 from verify.custom.helpers import ProblemFile
-from verify.custom.inputs import Affordable, TestInput
+from verify.custom.inputs import TestInput
+from verify.custom.source import InputSource, Meter
 from verify.drawing import slowest
-from verify.drawing.inputs import CORE, QUICK_CORE, SHORT_CORE, Drawn, InputGenerator
+from verify.drawing.inputs import Drawn, InputGenerator
 from verify.drawing.shrinking import Shrinking
-from verify.engine.problem import Meter, Pass, Passes
+from verify.engine.shrink import Attempt
+from verify.engine.trials import Trial
 from verify.errors import GeneratorFailed, ProblemFailed
+from verify.running.verdicts import Verdict
 
 CAPPED = "make_input rejected the large ones, or a loop in it did not end"
 
 
-class DrawnInputs:
-    def __init__(self, file: ProblemFile, subtasks: Sequence[int | None]) -> None:
-        """`subtasks` are their indices, or just None."""
-        self._file, self._subtasks = file, subtasks
+class DrawnInputs(InputSource):
+    def __init__(
+        self,
+        file: ProblemFile,
+        subtasks: Sequence[int | None],
+        budgets: Budgets,
+        rounds: Callable[[], bool],
+    ) -> None:
+        """`subtasks` holds indices, or just None. `rounds` tells whether there is a tolerance."""
+        self._file, self._subtasks, self._budgets, self._rounds = file, subtasks, budgets, rounds
         self._generator = cache(self.new_generator)
         self._ran_out = False
 
     def within(self, subtask: int) -> "DrawnInputs":
-        return DrawnInputs(self._file, [subtask])
+        return DrawnInputs(self._file, [subtask], self._budgets, self._rounds)
 
     @property
     def name(self) -> str:
@@ -48,14 +57,17 @@ class DrawnInputs:
 
         return InputGenerator(call, call_many)
 
-    def core(self, is_short: bool) -> int:
-        wanted = SHORT_CORE if is_short else CORE
-        return len(self._subtasks) * max(self._generator(s).core(wanted) for s in self._subtasks)
+    def minimum(self, is_short: bool) -> int:
+        wanted = self._budgets.short_drawn_tests if is_short else self._budgets.drawn_tests
+        return len(self._subtasks) * max(
+            self._generator(s).affordable(wanted) for s in self._subtasks
+        )
 
-    def quick_core(self) -> int:
-        return sum(self._generator(each).core(QUICK_CORE) for each in self._subtasks)
+    def fork_server_minimum(self) -> int:
+        wanted = self._budgets.fork_server_tests
+        return sum(self._generator(subtask).affordable(wanted) for subtask in self._subtasks)
 
-    def slowest(self, seed: int, meter: Meter[TestInput]) -> Iterator[Iterable[TestInput]]:
+    def slowest(self, seed: int, meter: Meter) -> Iterator[Iterable[TestInput]]:
         def rounds(subtask: int | None) -> Iterator[Iterable[TestInput]]:
             given = partial(_given, subtask)
             climb = slowest.Climb(self._generator(subtask), lambda e: meter([*map(given, e)]), seed)
@@ -66,7 +78,7 @@ class DrawnInputs:
         while True:
             yield (given for climb in climbs for given in next(climb, ()))
 
-    def shape(self, given: TestInput) -> str:
+    def describe(self, given: TestInput) -> str:
         if not isinstance(given.origin, Drawn):
             return ""
         return slowest.in_words(given.origin, self._generator(given.subtask).dependencies)
@@ -97,8 +109,7 @@ class DrawnInputs:
             why = "gives the same input every time: remove its call of random.seed"
             raise GeneratorFailed(f"{self._file.path}: make_input {why}")
 
-    def shortfalls(self) -> Iterator[str]:
-        """How a pass fell short of what was wanted."""
+    def search_notes(self) -> Iterator[str]:
         for each in self._subtasks:
             if self._generator(each).is_capped:
                 where = "" if each is None else f" of subtask {each + 1}"
@@ -106,18 +117,20 @@ class DrawnInputs:
         if self._ran_out:
             yield "It ended early, since make_input gave no new input in a long while."
 
-    def simpler(self, given: TestInput, affordable: Affordable, rounds: bool) -> Passes[TestInput]:
-        assert isinstance(given.origin, Drawn)
-        shrinking = Shrinking(self._generator(given.subtask), given.origin, rounds)
-        attempts, best = shrinking.attempts(), None
-        with suppress(StopIteration):
-            while True:
-                candidates = map(partial(_given, given.subtask), attempts.send(best))
-                found = yield Pass(affordable(candidates), is_large=shrinking.is_large)
-                best = found.origin if found and isinstance(found.origin, Drawn) else None
+    def shrink(self, failure: Trial[TestInput], attempt: Attempt[TestInput]) -> None:
+        start, subtask = failure.input.origin, failure.input.subtask
+        assert isinstance(start, Drawn)
 
-    def notes(self, given: TestInput, capped: bool) -> list[str]:
-        """How far this failing input could be shrunk."""
+        def attempt_draws(candidates: Iterable[Drawn]) -> Drawn | None:
+            simpler = attempt(_given(subtask, drawn) for drawn in candidates)
+            return simpler.origin if simpler and isinstance(simpler.origin, Drawn) else None
+
+        shrinking = Shrinking(self._generator(subtask), start, self._rounds())
+        # A large TLE is not shrunk, because every candidate would take seconds.
+        if not (shrinking.is_large and failure.verdict is Verdict.TLE):
+            shrinking.run(attempt_draws)
+
+    def shrinking_notes(self, given: TestInput, capped: bool) -> list[str]:
         assert isinstance(given.origin, Drawn)
         advice = "make_input uses Python's `random`: only what comes from `draw` can be shrunk."
         return [advice] if given.origin.used_random else []

@@ -1,32 +1,40 @@
-"""Shrink an input that has no draws, by editing its text."""
+"""Shrink an input by editing its text. This is for inputs that did not come from `make_input`."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 
-from verify.custom.inputs import Affordable, TestInput
-from verify.engine.problem import Pass, Passes
-from verify.reducing.reduction import Reduction
+from verify.custom.inputs import FromEditing, TestInput
+from verify.engine.shrink import Attempt
 from verify.text import counted
 
+# Shrinking a text takes about 500 bytes of memory for each token.
+MAX_TOKENS = 5_000_000
 
-class Editing:
-    def __init__(
-        self, given: TestInput, name: str, others: Sequence[str], has_validator: bool
+
+class TextEditor:
+    def __init__(self) -> None:
+        self._started_from: dict[TestInput, FromEditing] = {}
+
+    def editing_of(self, test: TestInput) -> FromEditing | None:
+        """Return the editing that produced this input, or that started from it."""
+        return test.origin if isinstance(test.origin, FromEditing) else self._started_from.get(test)
+
+    def shrink(
+        self,
+        test: TestInput,
+        name: str,
+        examples: Sequence[str],
+        has_validator: bool,
+        attempt: Attempt[TestInput],
     ) -> None:
-        """`name` says what the input is, and `others` are more inputs of the problem."""
-        self._flags = given.flags
-        self.reduction = Reduction(given.text, others, has_validator)
-        self.origin = f"{name}, of {counted(given.tokens, 'token')}"
-        given.editing = self
+        """`name` tells the user what the input is. `examples` help to infer its format."""
+        from verify.reducing.reduction import Reduction  # Its libraries take a while to load.
 
-    def passes(self, affordable: Affordable) -> Passes[TestInput]:
-        if not self.reduction.is_possible:
-            return
-        attempts, best = self.reduction.attempts(), None
-        with suppress(StopIteration):
-            while True:
-                found = yield Pass(affordable(map(self._given, attempts.send(best))))
-                best = found.text if found else None
+        def attempt_texts(texts: Iterable[str]) -> str | None:
+            simpler = attempt(TestInput(text, origin, flags=test.flags) for text in texts)
+            return simpler.text if simpler else None
 
-    def _given(self, text: str) -> TestInput:
-        return TestInput(text, flags=self._flags, editing=self, is_edited=True)
+        reduction = Reduction(test.text, examples, has_validator)
+        origin = FromEditing(reduction, f"{name}, of {counted(test.tokens, 'token')}")
+        self._started_from[test] = origin
+        if reduction.is_possible:
+            reduction.run(attempt_texts)

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 
-from verify.custom.inputs import SMALL, TestInput
+from verify.custom.inputs import SMALL, FromSeed, TestInput
 from verify.engine.trials import OVER_A_LIMIT, Finding, Judge, Task, Trial
 from verify.running.model import Program
 from verify.running.verdicts import Verdict
@@ -34,7 +34,7 @@ def is_same(known: Finding[TestInput], new: Finding[TestInput]) -> bool:
     # A fault that shrinks to the edge of a need, or not at all, may not have that need.
     weight, magnitude = b.input.weight, b.input.magnitude
     is_at_edge = weight < 4 * _LONG if weight > _LONG else _WIDE < magnitude < 9 * _WIDE
-    return is_at_edge or isinstance(b.input.origin, int) or _need(a.input) == _need(b.input)
+    return is_at_edge or isinstance(b.input.origin, FromSeed) or _need(a.input) == _need(b.input)
 
 
 def signature(trial: Trial[TestInput]) -> Hashable:
@@ -45,13 +45,9 @@ def signature(trial: Trial[TestInput]) -> Hashable:
     return trial.verdict, hash(trial.input), *said
 
 
-def _was_asked(given: TestInput) -> bool:
-    return given.answer is not None or given.no_answer is not None
-
-
 def behaviour(judge: Judge[TestInput], program: Program, inputs: Sequence[TestInput]) -> Hashable:
     """Which of the small ones it fails, and with what output."""
-    small = [each for each in inputs if len(each.text) <= SMALL and _was_asked(each)]
+    small = [each for each in inputs if len(each.text) <= SMALL]
     probes = small[:: len(small) // (_PROBES + 1) + 1]
     ceiling, failures, hangs = program.cut_short(_PROBE_SECONDS), [], 0
     for index, trial in enumerate(judge.attempt(Task(program, each, ceiling) for each in probes)):

@@ -5,9 +5,8 @@ from contextlib import suppress
 from math import log
 
 from verify.custom.inputs import TestInput
-from verify.engine.trials import Judge, Trial
+from verify.engine.trials import Judge, Task, Trial
 from verify.errors import GeneratorFailed, Undecided
-from verify.running.model import Job
 
 # Beyond the program's start: long enough to measure, and long enough to stop at.
 _LEAST_SECONDS, _ENOUGH_SECONDS, _MOST_SECONDS = 0.02, 0.3, 3
@@ -20,8 +19,7 @@ def in_words(
     program, times = slow.program, list[tuple[int, float]]()
     with suppress(GeneratorFailed, Undecided):  # The fault stands without its reason.
         for size, given in smaller:
-            job = Job(program, given.data, program.cut_short(_MOST_SECONDS))
-            ((_, run),) = judge.pool.map([(None, job)])
+            ((_, run),) = judge.run([Task(program, given, program.cut_short(_MOST_SECONDS))])
             if run.exit_code:
                 break
             times.append((size, run.cpu_seconds))

@@ -22,10 +22,8 @@ from verify.running.verdicts import Verdict, symptoms
 from verify.text import abridged
 
 LIMITS = Limits(cpu_seconds=60, memory_bytes=1024 * MIB, output_bytes=32 * MIB)
-# For any run or call but the reference's.
+# The limit for one run or call, unless the caller gives another.
 MAX_SECONDS = 20
-# For a checker or a validator that is tried on rubbish, on which it may well hang.
-PROBE_SECONDS = 3
 _STDERR_LINES, _QUOTED_BYTES = 5, 300
 # The current folder is taken off the path, since it may hold a `random.py`.
 _START = (

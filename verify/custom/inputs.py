@@ -1,50 +1,79 @@
-"""One input of the user's problem, with all that is known of it."""
+"""One input of the user's problem, and where that input came from."""
 
 import codecs
 import re
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from verify import tokens
 from verify.drawing.inputs import Drawn
-from verify.engine.answers import Answer, NoAnswer
-from verify.errors import ProblemFailed
+from verify.engine.oracle import Answer
+from verify.errors import ProblemFailed, Refused
 from verify.formats.settings import Flags
+from verify.formats.stored import Stored, StoredTest
 from verify.running import cache
 from verify.text import abridged, decoded, is_abridged
 
-if TYPE_CHECKING:
-    from verify.custom.editing import Editing
+if TYPE_CHECKING:  # Its libraries take a while to load.
+    from verify.reducing.reduction import Reduction
 
-# A long string weighs as much as numbers of this many characters.
+# For an input's weight, this many characters of a long string count as one token.
 _TOKEN_LENGTH = 12
-# The characters of an input that may run in a pack.
+# An input of at most this many characters may run in the fork server.
 SMALL = 2**14
 
 
-@dataclass(unsafe_hash=True)
+class FromSeed(NamedTuple):
+    """The origin of an input that the user's generator printed."""
+
+    seed: int
+
+
+class FromFile(NamedTuple):
+    """The origin of a stored test. Without an answer file, `answer` may be the reference's."""
+
+    name: str
+    answer: Answer | None = None
+    has_answer_file: bool = False
+
+
+class FromEditing(NamedTuple):
+    """The origin of an input that was made by shrinking the text of another input."""
+
+    reduction: "Reduction"
+    # A description of the input that the shrinking started from.
+    start: str
+
+
+@dataclass(frozen=True)
 class TestInput:
+    """Two inputs are equal if their texts are."""
+
     text: str
-    # Its draws, or its generator's seed. A stored test has neither.
-    origin: Drawn | int | None = field(default=None, compare=False)
-    # The index of the subtask that it is held to.
+    origin: Drawn | FromSeed | FromFile | FromEditing | None = field(default=None, compare=False)
+    # The index of the subtask whose bounds the input must keep.
     subtask: int | None = field(default=None, compare=False)
-    # Kept once it is known, so that a second run is judged like the first.
-    answer: bytes | None = field(default=None, compare=False)
-    # Why it has none, once the reference has been asked in vain.
-    no_answer: NoAnswer | None = field(default=None, compare=False)
-    # For a stored test, its name and whether it has an answer file.
-    file: str = field(default="", compare=False)
-    is_answer_stored: bool = field(default=False, compare=False)
-    # For a package's test, and what is cut from it.
+    # The validators' arguments, for a package's test and for inputs that are cut from that test.
     flags: Flags | None = field(default=None, compare=False)
-    # Once its text has been shrunk, or was to be, what is known of that.
-    editing: "Editing | None" = field(default=None, compare=False)
-    is_edited: bool = field(default=False, compare=False)
-    # Its size and shape, once its origin has been dropped.
-    words: str = field(default="", compare=False)
+    # In a finding, the input's size and shape in one line.
+    summary: str = field(default="", compare=False)
+
+    @property
+    def file(self) -> str:
+        return self.origin.name if isinstance(self.origin, FromFile) else ""
+
+    @property
+    def is_answer_stored(self) -> bool:
+        return isinstance(self.origin, FromFile) and self.origin.has_answer_file
+
+    @property
+    def is_generated(self) -> bool:
+        return isinstance(self.origin, Drawn | FromSeed)
+
+    @property
+    def is_edited(self) -> bool:
+        return isinstance(self.origin, FromEditing)
 
     @property
     def data(self) -> bytes:
@@ -62,12 +91,6 @@ class TestInput:
     @property
     def magnitude(self) -> int:
         return self.origin.magnitude if isinstance(self.origin, Drawn) else 0
-
-    def keep(self, answer: Answer) -> None:
-        if isinstance(answer, NoAnswer):
-            self.no_answer = answer
-        else:
-            self.answer = answer
 
     def failure(self, message: str, **outputs: bytes) -> ProblemFailed:
         """For when the problem's own code fails on it. It shows the input and any outputs."""
@@ -93,5 +116,22 @@ def cleaned(data: bytes) -> bytes:
     return data if data.endswith(b"\n") or not data else data + b"\n"
 
 
-# Ends the shrinking, by an exception, once the reference has taken too long.
-Affordable = Callable[[Iterable[TestInput]], Iterable[TestInput]]
+def as_input(test: StoredTest, subtask: int | None = None) -> TestInput:
+    answer = cleaned(_data(test.answer)) if test.answer else None
+    origin = FromFile(test.input.name, answer, has_answer_file=bool(test.answer))
+    return TestInput(as_text(_data(test.input)), origin, subtask, test.flags)
+
+
+def stored_answer(test: TestInput) -> bytes:
+    assert isinstance(test.origin, FromFile) and isinstance(test.origin.answer, bytes)
+    return test.origin.answer
+
+
+def as_text(data: bytes) -> str:
+    return cleaned(data).decode(errors="surrogateescape")
+
+
+def _data(file: Stored) -> bytes:
+    if b"\0" in (data := file.data):
+        raise Refused(f"{file.name} is UTF-16 or not text: save it as UTF-8")
+    return data

@@ -2,20 +2,20 @@
 
 import re
 import uuid
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from verify.custom import checkers, validating
-from verify.custom.builds import GRAMMAR, Builds
-from verify.custom.drawn_inputs import CAPPED, DrawnInputs
-from verify.custom.helpers import MAX_SECONDS
+from verify.custom.builds import GRAMMAR
+from verify.custom.drawn_inputs import CAPPED
 from verify.custom.host import SubtaskBounds
 from verify.custom.inputs import TestInput
+from verify.custom.oracle import CustomOracle
 from verify.custom.parts import Parts
 from verify.custom.returning import Meaning
 from verify.custom.seeded_inputs import SeededInputs
-from verify.engine.answers import Answer, Lack, NoAnswer
-from verify.engine.problem import DEFAULT_TESTS, Selection, SubtaskTests
+from verify.engine.oracle import Lack
+from verify.engine.selection import DEFAULT_TESTS, Selection, SubtaskTests
 from verify.errors import ProblemFailed, Refused
 from verify.formats import validators
 from verify.formats.checkers import MAIN, NEEDS_CHECKER, ShippedChecker
@@ -36,29 +36,19 @@ _LEAST_A_SUBTASK = 8
 
 
 class JudgeData:
-    def __init__(
-        self,
-        parts: Parts,
-        inputs: DrawnInputs | SeededInputs,
-        paths: Mapping[str, Path],
-        builds: Builds,
-        limits: Limits,
-    ) -> None:
+    def __init__(self, parts: Parts, oracle: CustomOracle, limits: Limits) -> None:
+        inputs = parts.require_source()
         if not (reference := parts.reference):
             raise Refused("give a --reference solution, or define solve(input) in a --problem file")
         if parts.subtasks and isinstance(inputs, SeededInputs):
             raise Refused("SUBTASKS are for make_input, so they do not go with a --generator")
         reference.must_answer = True
         self._parts, self._inputs, self._reference = parts, inputs, reference
-        self._paths, self._builds, self._limits = paths, builds, limits
+        self._paths, self._builds = parts.options.paths, parts.builds
+        self._oracle, self._limits = oracle, limits
 
     def choose(
-        self,
-        seed: int,
-        count: int | None,
-        room: Room,
-        answer: Callable[[TestInput], Answer],
-        progress: Progress,
+        self, seed: int, count: int | None, room: Room, progress: Progress
     ) -> Selection[TestInput]:
         from verify.custom.selection import Chooser  # Its libraries take a while to load.
 
@@ -68,21 +58,24 @@ class JudgeData:
         if count < len(subtasks):
             raise Refused(f"--files {count} is too few for {len(subtasks)} subtasks")
 
+        validated = set[tuple[int, int | None]]()
+
         def legal_answer(given: TestInput) -> bytes:
-            if given.answer is None:
+            if (key := (hash(given), given.subtask)) not in validated:
                 self._parts.validators.require_legal(given, self._inputs.name)
-            return _required(given, answer(given))
+                validated.add(key)
+            return self._answer(given)
 
         tests, samples, warnings, missed = SubtaskTests[TestInput](), [], [], []
-        size, candidates = room.size, 0
+        size, candidates, budget = room.size, 0, self._parts.options.budgets.candidates
         for number, subtask in enumerate(indices):
             # Later subtasks, which tend to be the wider, get what is left over.
             share = Room((count + number) // len(indices), size // (len(indices) - number))
             chooser = Chooser(self._inputs, subtask, self._reference, legal_answer, progress)
-            sample, own = chooser.choose(seed + number, share, has_sample=not subtasks)
+            sample, own = chooser.choose(seed + number, share, budget, has_sample=not subtasks)
             tests.append(own)
             samples.append(sample)
-            size -= sum(len(given.text) + len(given.answer or b"") for _, given in own)
+            size -= sum(len(given.text) + len(self._answer(given)) for _, given in own)
             candidates += chooser.candidates
             where = f" in subtask {number + 1}" if subtasks else ""
             missed += [each + where for each in chooser.bounds_missed()]
@@ -110,12 +103,26 @@ class JudgeData:
             bounds_missed=missed,
         )
 
+    def _answer(self, test: TestInput) -> bytes:
+        if isinstance(answer := self._oracle.expected(test), bytes):
+            return answer
+        if answer.lack is Lack.FAILED:
+            raise ProblemFailed(answer.details)
+        advice = "Judge data needs every answer: give a faster reference, or narrow the bounds."
+        raise test.failure(f"{answer.details or answer.lack.value}. {advice}")
+
+    def _texts(self, test: TestInput) -> TestTexts:
+        try:
+            return TestTexts(test.data.decode(), self._answer(test).decode())
+        except UnicodeDecodeError:
+            raise test.failure("a test or its answer is not UTF-8.") from None
+
     def _certify(self, tests: SubtaskTests[TestInput], _: Package) -> tuple[str, int]:
         every = [given for part in tests for _, given in part]
         for done, given in enumerate(every):
             self._progress("checking answers", done / len(every))
             self._reference.solver.require_sound(given)
-            answer = _required(given, given.answer)
+            answer = self._answer(given)
             if self._parts.compare(given, answer, answer) and self._shipped:
                 raise given.failure("the checker rejects the reference's empty output.")
         among = f"They were chosen among {counted(self._candidates, 'candidate')}."
@@ -125,8 +132,8 @@ class JudgeData:
         origin = self._paths.get("problem") or self._paths["generator"]
         # Letters and digits alone mean the same in LaTeX, Markdown and YAML.
         name = " ".join(re.findall(r"[^\W_]+", origin.stem)) or "problem"
-        subtasks, checker, sample = self._parts.subtasks, self._checker(), _test(self._sample)
-        parts = [TestGroup([_test(given) for _, given in each]) for each in tests]
+        subtasks, checker, sample = self._parts.subtasks, self._checker(), self._texts(self._sample)
+        parts = [TestGroup([self._texts(given) for _, given in each]) for each in tests]
         if subtasks:
             pairs = zip(parts, subtasks, strict=True)
             parts = [TestGroup(part.tests, own.points, " ".join(own.flags)) for part, own in pairs]
@@ -145,8 +152,9 @@ class JudgeData:
 
     def _checker(self) -> ShippedChecker | None:
         own, paths, sample = self._parts.own_checker, self._paths, self._sample
-        answer = _required(sample, sample.answer)
-        if isinstance(own, checkers.CheckerProgram) and own.is_kattis(sample, answer, MAX_SECONDS):
+        answer = self._answer(sample)
+        seconds = self._parts.options.budgets.checker_seconds
+        if isinstance(own, checkers.CheckerProgram) and own.is_kattis(sample, answer, seconds):
             return _kattis_checker(paths["checker"])
         check = paths["problem"] if "check" in self._parts.defines else None
         if check and not paths.get("checker"):
@@ -202,24 +210,6 @@ def _validator_files(suffix: str, main: str, helpers: Mapping[str, str]) -> dict
     if any("/" in name or name == f"main{suffix}" for name in helpers):
         return {}
     return {f"validate/{name}": text for name, text in {f"main{suffix}": main, **helpers}.items()}
-
-
-def _required(given: TestInput, answer: Answer | None) -> bytes:
-    if isinstance(answer, bytes):
-        return answer
-    assert isinstance(answer, NoAnswer)
-    if answer.lack is Lack.FAILED:
-        raise ProblemFailed(answer.details)
-    advice = "Judge data needs every answer: give a faster reference, or narrow the bounds."
-    raise given.failure(f"{answer.details or answer.lack.value}. {advice}")
-
-
-def _test(given: TestInput) -> TestTexts:
-    answer = _required(given, given.no_answer or given.answer)
-    try:
-        return TestTexts(given.data.decode(), answer.decode())
-    except UnicodeDecodeError:
-        raise given.failure("a test or its answer is not UTF-8.") from None
 
 
 def _kattis_checker(program: Path) -> ShippedChecker:

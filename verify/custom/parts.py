@@ -7,20 +7,22 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+from verify.budgets import Budgets
 from verify.custom import checkers, checking, validating
 from verify.custom.builds import Builds
 from verify.custom.drawn_inputs import DrawnInputs
-from verify.custom.helpers import MAX_SECONDS, Helper, ProblemFile
+from verify.custom.editing import TextEditor
+from verify.custom.helpers import Helper, ProblemFile
 from verify.custom.host import SubtaskBounds
-from verify.custom.inputs import TestInput
+from verify.custom.inputs import TestInput, as_input, stored_answer
 from verify.custom.package import INPUT_VALIDATOR, REFERENCE, JuryPrograms
 from verify.custom.reference import Reference
 from verify.custom.seeded_inputs import SeededInputs
-from verify.custom.solvers import FileSolver, ProgramSolver
-from verify.custom.stored import StoredTests, as_given
+from verify.custom.solvers import FileSolver, ProgramSolver, Rebuild
+from verify.custom.source import InputSource
+from verify.custom.stored import StoredTests
 from verify.custom.validating import Validators
-from verify.engine.answers import Answer, Lack, NoAnswer
-from verify.engine.problem import Mismatch
+from verify.engine.oracle import Answer, Lack, Mismatch, NoAnswer
 from verify.errors import CheckerUnfit, ProblemFailed, Refused, Undecided
 from verify.formats.read import Reading
 from verify.formats.scoring import Award
@@ -47,10 +49,12 @@ class Options:
     answers_needed: bool = False
     jobs: int | None = None
     solution: Path | None = None
-    # Whether the job is to shrink a stored test, even without a validator.
-    shrinks: bool = False
-    # Whether it is to check stored tests, their answers included.
-    audits: bool = False
+    # Whether a failing input's text is shrunk without a validator, and with no limit on the
+    # reference's time. That suits a job whose whole purpose is to shrink.
+    always_shrinks_text: bool = False
+    # Whether the job is sure to need a package's reference and validators, which then build early.
+    needs_reference: bool = False
+    budgets: Budgets = field(default_factory=Budgets)
     # For a package's programs.
     sandbox: Sandbox | None = None
     reading: Reading = field(default_factory=Reading)
@@ -64,8 +68,8 @@ class Parts:
         self, options: Options, builds: Builds, stored: StoredTests, stack: ExitStack
     ) -> None:
         """Its processes end with the stack. A package's parts are built when first needed."""
-        self._options, self._builds, self._stored = options, builds, stored
-        paths = options.paths
+        self.options, self.builds, self.stored = options, builds, stored
+        self.editor, paths, budgets = TextEditor(), options.paths, options.budgets
         self._pool = pool = stack.enter_context(Pool(1))
         self._programs = {r: Helper(r, builds.of(paths[r]), pool) for r in PROGRAMS if r in paths}
         if self._programs:
@@ -84,18 +88,33 @@ class Parts:
         self.has_own_reference = "reference" in paths or "solve" in defines
         self.has_own_validator = "validator" in paths or "validate" in defines
 
-        self.inputs: SeededInputs | DrawnInputs | None = None
+        self.source: InputSource | None = None
         if generator := self._programs.get("generator"):
             pools = [stack.enter_context(Pool(options.jobs)) for _ in range(2)]
-            self.inputs = SeededInputs(generator, options.generator_args, pools)
+            self.source = SeededInputs(generator, options.generator_args, pools, budgets)
         elif file and "make_input" in defines:
-            self.inputs = DrawnInputs(file, range(len(self.subtasks)) or [None])
+            subtasks: Sequence[int | None] = range(len(self.subtasks)) or [None]
+            self.source = DrawnInputs(
+                file, subtasks, budgets, lambda: self.comparison.has_tolerance
+            )
 
         self.own_checker: checkers.Checker | None = None
         if checker := self._programs.get("checker"):
             self.own_checker = checkers.CheckerProgram(checker, builds.new_folder())
         elif file and "check" in defines:
             self.own_checker = checkers.CheckFunction(file)
+
+    @property
+    def states_time_limit(self) -> bool:
+        return bool(self.stored.settings.milliseconds or "TIME_LIMIT_MS" in self.defines)
+
+    def require_source(self) -> InputSource:
+        if self.source:
+            return self.source
+        if file := self.options.paths.get("problem"):
+            raise Refused(f"{file} defines no make_input(draw): add it, or --generator")
+        advice = "To run only the stored tests, use `fxx shrink` or `fxx judge`"
+        raise Refused(f"new inputs need a --problem or a --generator. {advice}")
 
     def wait_for_builds(self) -> None:
         """One that fails must do so now, when it cannot be taken for a solution's failure."""
@@ -104,28 +123,28 @@ class Parts:
 
     def start_package_builds(self) -> None:
         """Of those that are likely to be needed, beside the solution's."""
-        if not (package := self._stored.package):
+        if not (package := self.stored.package):
             return
         names = [] if self.own_checker else [*package.programs.checkers]
-        if self._options.shrinks or self._options.audits or self.inputs:
+        if self.options.needs_reference or self.source:
             if not self.has_own_reference:
-                names += [*package.accepted(self._options.solution)][:1]
+                names += [*package.accepted(self.options.solution)][:1]
             names += [] if self.has_own_validator else package.programs.input_validators
         for name in names:
             package.build(name)
 
     @property
     def comparison(self) -> Comparison:
-        return replace(self._stored.settings.comparison, **self._options.comparing)
+        return replace(self.stored.settings.comparison, **self.options.comparing)
 
     @property
     def building(self) -> BuildOptions:
-        stored = self._stored
+        stored = self.stored
         return stored.package.building if stored.package else BuildOptions(stored.settings.file_io)
 
     def compare(self, given: TestInput, expected: bytes | None, actual: bytes) -> Mismatch | None:
-        common = self._stored.settings.flags
-        if given.flags is None and not (self.own_checker or self._options.comparing):
+        common = self.stored.settings.flags
+        if given.flags is None and not (self.own_checker or self.options.comparing):
             if common is None:
                 return checking.without_its_checker(_NO_COMMON_FLAGS)(given, expected, actual)
             given = replace(given, flags=common) if common.output else given
@@ -135,12 +154,12 @@ class Parts:
     def _compare(self) -> checking.Compare:
         def comparison_for(given: TestInput) -> Comparison:
             own = given.flags and given.flags.comparison
-            return replace(own, **self._options.comparing) if own else usual
+            return replace(own, **self.options.comparing) if own else usual
 
-        stored, usual = self._stored, self.comparison
+        stored, usual, budgets = self.stored, self.comparison, self.options.budgets
         if self.own_checker:
-            return checking.TestedChecker(self.own_checker)
-        if self._options.comparing:
+            return checking.TestedChecker(self.own_checker, budgets)
+        if self.options.comparing:
             return checking.by_tokens(comparison_for)
         if foreign := stored.settings.foreign_checker:
             advice = "Pass one as --checker, or --ignore-unsupported to compare tokens"
@@ -148,60 +167,61 @@ class Parts:
         if isinstance(programs := self._package_checkers, str):
             return checking.without_its_checker(programs)
         if programs:
-            return checking.TestedChecker(checkers.AllCheckers(programs), True, self.award)
+            return checking.TestedChecker(checkers.AllCheckers(programs), budgets, True, self.award)
         return checking.by_tokens(comparison_for)
 
     @cached_property
     def _package_checkers(self) -> list[checkers.CheckerProgram] | str:
         """Or why one of them cannot be used."""
-        package, found = self._stored.package, []
+        package, found = self.stored.package, []
         for name in package.programs.checkers if package else ():
             assert package
             if not (helper := package.helper(package.checker_role, name, self._pool)):
                 return package.cause(name)
-            folder = self._builds.new_folder()
+            folder = self.builds.new_folder()
             found.append(checkers.CheckerProgram(helper, folder, package.programs.is_kattis))
         return found
 
     def award(self, given: TestInput, expected: bytes, actual: bytes) -> Award | None:
-        if not self._stored.settings.has_awards:
+        if not self.stored.settings.has_awards:
             return None
         if isinstance(programs := self._package_checkers, str) or not programs:
             raise Undecided(f"undecided: an output validator gives the points. {programs or ''}")
-        awards = (each.award(given, expected, actual, MAX_SECONDS) for each in programs)
+        seconds = self.options.budgets.checker_seconds
+        awards = (each.award(given, expected, actual, seconds) for each in programs)
         return next(filter(None, awards), None)
 
     @cached_property
     def validators(self) -> Validators:
-        package = self._stored.package
-        groups = [each.flags for each in self._stored.package_tests if each.flags]
+        package, budgets = self.stored.package, self.options.budgets
+        groups = [each.flags for each in self.stored.package_tests if each.flags]
         if validator := self._programs.get("validator"):
-            own = Validators(
-                [validating.ValidatorProgram(validator)], groups, subtasks=self.subtasks
-            )
+            program = validating.ValidatorProgram(validator)
+            own = Validators([program], budgets, groups, subtasks=self.subtasks)
             return _tested(own, f"the validator {validator.program.name}")
         if self._file and "validate" in self.defines:
             check = validating.by_function(self._file, self.subtasks)
-            own = Validators([check], subtasks=self.subtasks)
+            own = Validators([check], budgets, subtasks=self.subtasks)
             return _tested(own, f"validate in {self._file.path}")
         if not package:
-            return Validators([])
+            return Validators([], budgets)
         names = package.programs.input_validators
         checks = list(filter(None, (self._package_validator(package, name) for name in names)))
-        validators = Validators(checks, groups, len(checks) == len(names))
+        validators = Validators(checks, budgets, groups, len(checks) == len(names))
         if validators.is_whole and validators.accepts_anything():
             for name in names:
                 package.give_up(INPUT_VALIDATOR, name, "it accepts rubbish")
-            return Validators([])
+            return Validators([], budgets)
         return validators
 
     def _package_validator(self, package: JuryPrograms, name: str) -> validating.Check | None:
         if not (helper := package.helper(INPUT_VALIDATOR, name, self._pool)):
             return None
-        alone, cause = Validators([check := validating.ValidatorProgram(helper)]), None
-        for sample in self._stored.samples:
+        check = validating.ValidatorProgram(helper)
+        alone, cause = Validators([check], self.options.budgets), None
+        for sample in self.stored.samples:
             try:
-                if not (cause := alone.objection(as_given(sample))):
+                if not (cause := alone.objection(as_input(sample))):
                     return check
             except ProblemFailed as error:
                 cause = str(error)
@@ -211,10 +231,10 @@ class Parts:
     @cached_property
     def reference(self) -> Reference | None:
         if program := self._programs.get("reference"):
-            path = self._options.paths["reference"]
-            return Reference(ProgramSolver(program, partial(self._builds.of, path)))
+            path = self.options.paths["reference"]
+            return self._as_reference(program, partial(self.builds.of, path))
         if self._file and "solve" in self.defines:
-            return Reference(FileSolver(self._file))
+            return Reference(FileSolver(self._file), self.options.budgets)
         return next(self._package_references, None)
 
     def require_agreement(self, given: TestInput, answer_file: str) -> None:
@@ -225,7 +245,7 @@ class Parts:
             except CheckerUnfit:
                 raise
             except ProblemFailed as error:
-                package, name = self._stored.package, reference.solver.name
+                package, name = self.stored.package, reference.solver.name
                 if not (package and name in package.programs.accepted):
                     raise
                 package.give_up(REFERENCE, name, str(error))
@@ -236,7 +256,7 @@ class Parts:
         """None if the reference confirms the stored answer. Otherwise, what the reference gives."""
         own = reference.answer(given)
         if not isinstance(own, NoAnswer):
-            return own if self.compare(given, given.answer, own) else None
+            return own if self.compare(given, stored_answer(given), own) else None
         if own.lack is Lack.FAILED:
             raise ProblemFailed(own.details)
         return own
@@ -244,24 +264,27 @@ class Parts:
     def _require_agreement(self, reference: Reference, given: TestInput, answer_file: str) -> None:
         if isinstance(own := self.rival_answer(reference, given), bytes):
             words = f"the reference disagrees with {answer_file}, so one of them is wrong."
-            raise given.failure(words, stored=given.answer or b"", reference=own)
+            raise given.failure(words, stored=stored_answer(given), reference=own)
 
-    def as_reference(self, path: Path, sandbox: Sandbox | None) -> Reference:
-        build = partial(self._builds.of, path, options=replace(self.building, sandbox=sandbox))
-        return Reference(ProgramSolver(Helper(REFERENCE, build(), self._pool), build))
+    def reference_from(self, path: Path, sandbox: Sandbox | None) -> Reference:
+        build = partial(self.builds.of, path, options=replace(self.building, sandbox=sandbox))
+        return self._as_reference(Helper(REFERENCE, build(), self._pool), build)
+
+    def _as_reference(self, helper: Helper, rebuild: Rebuild) -> Reference:
+        return Reference(ProgramSolver(helper, rebuild), self.options.budgets)
 
     @cached_property
     def _package_references(self) -> Iterator[Reference]:
         """Its accepted solutions that build, and that pass its samples."""
-        package = self._stored.package
-        for name in package.accepted(self._options.solution) if package else ():
+        package = self.stored.package
+        for name in package.accepted(self.options.solution) if package else ():
             assert package
             if helper := package.helper(REFERENCE, name, self._pool):
-                reference = Reference(ProgramSolver(helper, partial(package.build, name)))
+                reference = self._as_reference(helper, partial(package.build, name))
                 try:
-                    for each in self._stored.samples:
+                    for each in self.stored.samples:
                         if each.answer:
-                            self._require_agreement(reference, as_given(each), each.answer.name)
+                            self._require_agreement(reference, as_input(each), each.answer.name)
                 except CheckerUnfit:
                     raise
                 except ProblemFailed as error:

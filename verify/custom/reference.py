@@ -3,30 +3,25 @@
 from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 
-from verify.custom.inputs import Affordable, TestInput
-from verify.custom.reach import MEASURABLE_TOKENS, SpeedRecord
+from verify.budgets import Budgets
+from verify.custom.inputs import TestInput
 from verify.custom.solvers import FileSolver, ProgramSolver
-from verify.engine.answers import Answer, Lack, NoAnswer
-from verify.engine.problem import OutOfBudget
+from verify.custom.speed import MEASURABLE_TOKENS, SpeedRecord
+from verify.engine.oracle import Answer, Lack, NoAnswer
+from verify.engine.shrink import Attempt, OutOfBudget
 from verify.errors import ProblemFailed
 from verify.running.pool import Pool
 
-# The patience for the first input, for a stored test with no answer file, and for judge data.
-_PATIENT_SECONDS = 10
-# For a stored test that has its own answer, and for any input until one has been answered.
-_TEST_SECONDS = 2
-# For other inputs. Each run also gets twice the start-up, and enough a token for linear Python.
-_SECONDS, _SECONDS_A_TOKEN = 0.5, 1e-5
-# The reference's share of the time for shrinking one failure.
-_SHRINK_SECONDS = 20
+# Each run of the reference also gets this many seconds for each token: enough for linear Python.
+_SECONDS_A_TOKEN = 1e-5
 
 
 class Reference:
-    def __init__(self, solver: ProgramSolver | FileSolver) -> None:
-        self.solver = solver
+    def __init__(self, solver: ProgramSolver | FileSolver, budgets: Budgets) -> None:
+        self.solver, self._budgets = solver, budgets
         # Judge data needs every answer, where a search can do without some.
         self.must_answer = False
-        self._reach = SpeedRecord()
+        self._speed = SpeedRecord()
         # The CPU time of its quickest run, and of its slowest run on a stored test.
         self._quickest: float | None = None
         self._slowest_test = 0.0
@@ -36,7 +31,7 @@ class Reference:
 
     def learn_from(self, other: "Reference") -> None:
         """Take over what the same reference in another thread has learnt of its speed."""
-        self._quickest, self._reach = other._quickest, deepcopy(other._reach)
+        self._quickest, self._speed = other._quickest, deepcopy(other._speed)
 
     def answer(self, given: TestInput) -> Answer:
         if self._is_hopeless(given):
@@ -55,7 +50,7 @@ class Reference:
         if given.file:
             self._slowest_test = max(self._slowest_test, spent)
         elif not given.is_edited:  # Only a search's inputs rise in size.
-            self._reach.note_answer(given, spent)
+            self._speed.note_answer(given, spent)
         return answer
 
     def guesses(
@@ -67,9 +62,9 @@ class Reference:
         found = {given: g[0] for given, g in guessed if g and g[1] <= self._allowance(given)}
         return [found.get(given) for given in inputs]
 
-    def affordable(self) -> Affordable:
-        """A filter for the candidates of one shrinking, which ends it once its time is spent."""
-        most = self.seconds + _SHRINK_SECONDS
+    def within_budget(self, attempt: Attempt[TestInput]) -> Attempt[TestInput]:
+        """Wrap `attempt`, so that shrinking ends once the reference has used up its time."""
+        most = self.seconds + self._budgets.reference_shrink_seconds
 
         def limited(candidates: Iterable[TestInput]) -> Iterator[TestInput]:
             for candidate in candidates:
@@ -77,21 +72,23 @@ class Reference:
                     raise OutOfBudget
                 yield candidate
 
-        return limited
+        return lambda candidates: attempt(limited(candidates))
 
     def _note_too_slow(self, given: TestInput, patience: float) -> None:
         # An edited input may be illegal, and then the reference may hang however short it is.
         if not given.is_edited or given.weight > MEASURABLE_TOKENS:
-            self._reach.note_too_slow(given, patience)
+            self._speed.note_too_slow(given, patience)
             known = self.shortest_too_slow or given
             self.shortest_too_slow = min(known, given, key=lambda slow: len(slow.text))
 
     def _patience(self, given: TestInput) -> float:
+        budgets = self._budgets
         if given.is_answer_stored:
-            return _TEST_SECONDS
+            return budgets.confirming_seconds
         if given.file or (self.must_answer and not given.is_edited) or not self.seconds:
-            return _PATIENT_SECONDS
-        return _TEST_SECONDS if self._quickest is None else _SECONDS
+            return budgets.needed_answer_seconds
+        has_answered = self._quickest is not None
+        return budgets.optional_answer_seconds if has_answered else budgets.confirming_seconds
 
     def _allowance(self, given: TestInput) -> float:
         # What is cut from a test may take as long as the test did.
@@ -99,7 +96,7 @@ class Reference:
         return self._patience(given) + 2 * usual + _SECONDS_A_TOKEN * given.weight
 
     def _is_hopeless(self, given: TestInput) -> bool:
-        if self._reach.rules_out(given, self._patience(given)):
+        if self._speed.rules_out(given, self._patience(given)):
             return True
         is_a_searchs = not (given.file or given.is_edited or self.must_answer)
-        return is_a_searchs and self._reach.is_too_quadratic(given, self._allowance(given))
+        return is_a_searchs and self._speed.is_too_quadratic(given, self._allowance(given))

@@ -2,64 +2,62 @@
 
 import time
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
+from verify.budgets import Budgets
 from verify.custom.helpers import Helper
-from verify.custom.inputs import SMALL, Affordable, TestInput, cleaned
+from verify.custom.inputs import SMALL, FromSeed, TestInput, cleaned
+from verify.custom.source import InputSource
 from verify.engine.diagnose import failure_note
-from verify.engine.problem import Meter, Pass
+from verify.engine.shrink import Attempt
+from verify.engine.trials import Trial
 from verify.errors import CannotRun, GeneratorFailed
 from verify.running.model import MIB, Job, Run
 from verify.running.pool import Pool
 
 # The seeds of two values of --seed are this far apart, and all fit in an int.
 _STRIDE, _SEEDS = 10**6, 2**31
-_CORE, _SHORT_CORE, _MAX_REPEATS = 200, 100, 200
-# After a failure: how many more seeds for a compiled generator and at least, and their limits.
-_MORE, _FEWEST_MORE = 2000, 150
-_MORE_BYTES, _MORE_SECONDS = 64 * MIB, 5
+_SHORT_MINIMUM, _MAX_REPEATS = 100, 200
+# The fewest seeds that are tried after a failure, and the limits on their output and their time.
+_FEWEST_MORE, _MORE_BYTES, _MORE_SECONDS = 150, 64 * MIB, 5
 # So many seeds in a row with one output suggest a generator that is seeded by the clock.
 _SUSPECT_RUN = 8
 _EXAMPLES = 10
 _IGNORES_SEED = "ignores the seed in its last argument"
 
 
-class SeededInputs:
+class SeededInputs(InputSource):
     """Only with a validator can a generator's text be edited safely. Other seeds always help."""
 
-    def __init__(self, generator: Helper, args: Sequence[str], pools: Sequence[Pool]) -> None:
+    def __init__(
+        self, generator: Helper, args: Sequence[str], pools: Sequence[Pool], budgets: Budgets
+    ) -> None:
         """It runs on every core, in one pool for the search and another for shrinking."""
         self._generator, self._args, self._pools, self._first = generator, args, pools, 1
-        self._ran_out = False
+        self._budgets, self._ran_out = budgets, False
         # The first input, and when it was made.
         self._witness: tuple[int, float] | None = None
         self._is_repeatable: bool | None = None
         # For a failing input, how many seeds were compared with it.
         self._among: dict[TestInput, int] = {}
         self._crash: str | None = None
-        # Its first inputs that are short.
         self.examples: list[str] = []
 
     @property
     def name(self) -> str:
         return f"the generator {self._generator.program.name}"
 
-    def core(self, is_short: bool) -> int:
-        return _SHORT_CORE if is_short else _CORE
+    def minimum(self, is_short: bool) -> int:
+        full = self._budgets.seeded_tests
+        return min(full, _SHORT_MINIMUM) if is_short else full
 
-    def quick_core(self) -> int:
-        return _MORE // self._generator.program.start_cost
+    def fork_server_minimum(self) -> int:
+        affordable = self._budgets.shrink_seeds // self._generator.program.start_cost
+        return min(self._budgets.fork_server_tests, affordable)
 
-    def slowest(self, seed: int, meter: Meter[TestInput]) -> Iterator[Iterable[TestInput]]:
-        """One seed says nothing of the next, so there is nothing to climb."""
-        return iter(())
-
-    def shape(self, given: TestInput) -> str:
-        return f"the generator's seed {_seed(given)}" if isinstance(given.origin, int) else ""
-
-    def smaller(self, given: TestInput) -> Iterator[tuple[int, TestInput]]:
-        return iter(())
+    def describe(self, given: TestInput) -> str:
+        return f"the generator's seed {_seed(given)}" if isinstance(given.origin, FromSeed) else ""
 
     def search(self, seed: int) -> Iterator[TestInput]:
         self._first, seen, repeats = seed * _STRIDE + 1, set[int](), 0
@@ -81,7 +79,7 @@ class SeededInputs:
             raise GeneratorFailed(f"{who} {_IGNORES_SEED}: it gives the same input for every seed")
         self._ran_out = True
 
-    def shortfalls(self) -> Iterator[str]:
+    def search_notes(self) -> Iterator[str]:
         if self._ran_out:
             yield "It ended early, since the generator's seeds gave no new input."
         if not self._follows_its_seed():
@@ -95,14 +93,14 @@ class SeededInputs:
             self._is_repeatable = hash(self._made(self._first)) == text
         return bool(self._is_repeatable)
 
-    def shorter(
-        self, given: TestInput, affordable: Affordable
-    ) -> Generator[Pass[TestInput], TestInput | None, TestInput]:
-        """It gives the shortest of the next seeds' inputs that fails, or else this one."""
-        assert isinstance(given.origin, int)
-        more = max(_FEWEST_MORE, _MORE // self._generator.program.start_cost)
-        seeds = range(given.origin + 1, given.origin + 1 + more)
-        shorter, size, seconds, last = dict[TestInput, tuple[int, int]](), 0, 0.0, given.origin
+    def shrink(self, failure: Trial[TestInput], attempt: Attempt[TestInput]) -> TestInput:
+        """Return the shortest failing input among the next seeds, or else the failure's input."""
+        given = failure.input
+        assert isinstance(given.origin, FromSeed)
+        more = max(_FEWEST_MORE, self._budgets.shrink_seeds // self._generator.program.start_cost)
+        last = given.origin.seed
+        seeds = range(last + 1, last + 1 + more)
+        shorter, size, seconds = dict[TestInput, tuple[int, int]](), 0, 0.0
         try:
             for other, done in self._made_in(self._pools[1], seeds):
                 if _length(other) < _length(given):
@@ -112,11 +110,11 @@ class SeededInputs:
                     break
         except GeneratorFailed as error:
             self._crash = failure_note(error)
-        found = yield Pass(affordable(sorted(shorter, key=shorter.__getitem__)))
+        found = attempt(sorted(shorter, key=shorter.__getitem__))
         self._among[found or given] = last - self._first + 1
         return found or given
 
-    def notes(self, given: TestInput, capped: bool) -> list[str]:
+    def shrinking_notes(self, given: TestInput, capped: bool) -> list[str]:
         which = f"it is what the generator gives for the seed {_seed(given)}"
         if not self._follows_its_seed():
             which = f"the generator {_IGNORES_SEED}, so a replay will differ"
@@ -148,15 +146,15 @@ class SeededInputs:
             raise GeneratorFailed(f"{self._generator.failure(job, done)}\n{seed}")
         if not done.stdout:
             raise GeneratorFailed(f"the generator {job.program.name} printed nothing. {seed}")
-        given = TestInput(cleaned(done.stdout).decode(errors="surrogateescape"), number)
+        given = TestInput(cleaned(done.stdout).decode(errors="surrogateescape"), FromSeed(number))
         if len(self.examples) < _EXAMPLES and len(given.text) <= SMALL:
             self.examples.append(given.text)
         return given
 
 
 def _seed(given: TestInput) -> int:
-    assert isinstance(given.origin, int)
-    return given.origin % _SEEDS
+    assert isinstance(given.origin, FromSeed)
+    return given.origin.seed % _SEEDS
 
 
 def _length(given: TestInput) -> tuple[int, int]:

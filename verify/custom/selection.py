@@ -11,16 +11,16 @@ import numpy as np
 from verify.custom.drawn_inputs import DrawnInputs
 from verify.custom.inputs import SMALL, TestInput
 from verify.custom.reference import Reference
-from verify.custom.seeded_inputs import SeededInputs
+from verify.custom.source import InputSource
 from verify.drawing import styles
 from verify.drawing.inputs import Drawn
 from verify.drawing.reach import BoundCoverage, Extremes
-from verify.engine.problem import THE_SAMPLE
+from verify.engine.selection import THE_SAMPLE
 from verify.formats.layout import Room
 from verify.running.pool import Pool
 from verify.running.threads import Progress
 
-_CANDIDATES, _WINDOW, _PACK_SECONDS = 4000, 250, 20
+_WINDOW, _PACK_SECONDS = 250, 20
 # Once the reference has spent so long on them, there are no more candidates.
 _MAX_SECONDS = 60
 # Of the tests, the share that is made at full size, and the share that may have one answer.
@@ -61,7 +61,7 @@ class Chooser:
 
     def __init__(
         self,
-        inputs: DrawnInputs | SeededInputs,
+        inputs: InputSource,
         subtask: int | None,
         reference: Reference,
         answer: Callable[[TestInput], bytes],
@@ -86,12 +86,12 @@ class Chooser:
         return self._reach.missed(each.extremes for each in self._chosen) if self._reach else []
 
     def choose(
-        self, seed: int, room: Room, has_sample: bool
+        self, seed: int, room: Room, budget: int, has_sample: bool
     ) -> tuple[TestInput, list[tuple[str, TestInput]]]:
         """A sample, and the tests with their purposes. With `has_sample`, it is the first."""
         random = Random(seed)
         self._solver.prepare_coverage()
-        pool = self._answered(self._cheap(seed, random), room.size)
+        pool = self._answered(self._cheap(seed, random, budget), room.size, budget)
         sample = max(pool, key=_as_a_sample)
         chosen = self._chosen = [sample] * has_sample
         wanted = min(max(1, round(_LARGE_SHARE * room.tests)), _MAX_LARGE, room.tests - len(chosen))
@@ -107,11 +107,11 @@ class Chooser:
         tests = [(self._purpose(each), each.given) for each in rest]
         return sample.given, [(THE_SAMPLE, sample.given)] * has_sample + tests
 
-    def _cheap(self, seed: int, random: Random) -> Iterator[_Candidate]:
+    def _cheap(self, seed: int, random: Random, budget: int) -> Iterator[_Candidate]:
         if self._generator:
-            return self._different(self._generator.candidates(random, _CANDIDATES))
-        made = islice(self._inputs.search(seed), max(_WINDOW, self._inputs.quick_core()))
-        return (_Candidate(each, self._inputs.shape(each)) for each in made)
+            return self._different(self._generator.candidates(random, budget))
+        made = islice(self._inputs.search(seed), max(_WINDOW, self._inputs.fork_server_minimum()))
+        return (_Candidate(each, self._inputs.describe(each)) for each in made)
 
     def _different(self, made: Iterable[Drawn]) -> Iterator[_Candidate]:
         assert self._generator and self._reach
@@ -128,11 +128,13 @@ class Chooser:
                     drawn.magnitude <= _SAMPLE_VALUE,
                 )
 
-    def _answered(self, made: Iterator[_Candidate], most_bytes: int) -> list[_Candidate]:
+    def _answered(
+        self, made: Iterator[_Candidate], most_bytes: int, budget: int
+    ) -> list[_Candidate]:
         found, seconds, made = list[_Candidate](), 0.0, _up_to(made, most_bytes)
         with Pool() as pool:
             while window := [*islice(made, _WINDOW)]:
-                self._progress("comparing candidates", len(found) / _CANDIDATES)
+                self._progress("comparing candidates", len(found) / budget)
                 inputs = [each.given for each in window]
                 # A reference that is too slow shows it here, sooner than in packs.
                 self._answer(max(inputs, key=lambda each: len(each.text)))

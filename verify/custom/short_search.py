@@ -1,27 +1,46 @@
-"""The inputs of a short search, made and answered once for a whole class."""
+"""The inputs of the short search in `grade`. They are made and answered once for a whole class."""
 
 import threading
 from collections.abc import Iterator
+from functools import cached_property
 
 from verify.custom.inputs import TestInput
+from verify.custom.oracle import CustomOracle
 from verify.errors import Error
 
 
 class ShortSearch:
-    """Threads share it. Each input is made when the first of them asks for it."""
+    """Threads share this. Each input is made when the first thread asks for it."""
 
-    def __init__(self, core: int, answered: Iterator[TestInput]) -> None:
-        self.core, self._answered = core, answered
-        self._lock, self._made = threading.Lock(), list[TestInput]()
+    def __init__(self, oracle: CustomOracle) -> None:
+        self.oracle, self._source = oracle, oracle.parts.source
+        self._lock, self._made, self._new = threading.Lock(), list[TestInput](), self._answered()
         self._failure: Error | None = None
 
+    @cached_property
+    def minimum(self) -> int:
+        """The number of inputs. This must first be read before any thread starts."""
+        return self._source.minimum(is_short=True) if self._source else 0
+
+    @property
+    def has_started(self) -> bool:
+        return bool(self._made)
+
     def __iter__(self) -> Iterator[TestInput]:
-        for index in range(self.core):
+        for index in range(self.minimum):
             if index >= len(self._made):
                 self._make(index)
             if index >= len(self._made):
                 return
             yield self._made[index]
+
+    def _answered(self) -> Iterator[TestInput]:
+        assert self._source
+        for test in self.oracle.parts.validators.screened(
+            self._source.search(0), self._source.name
+        ):
+            self.oracle.expected(test)
+            yield test
 
     def _make(self, index: int) -> None:
         with self._lock:
@@ -30,7 +49,7 @@ class ShortSearch:
             if self._failure:
                 raise self._failure
             try:
-                self._made += filter(None, [next(self._answered, None)])
+                self._made += filter(None, [next(self._new, None)])
             except Error as error:
                 self._failure = error
                 raise

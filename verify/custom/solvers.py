@@ -25,13 +25,14 @@ _ADVICE = (
 
 # An answer and its CPU time, if there is one.
 Timed = tuple[bytes, float] | None
+# This starts an instrumented build of the reference, or returns the build that has been started.
+Rebuild = Callable[[Instrument], Future[Program]]
 
 
 @dataclass(frozen=True)
 class ProgramSolver:
     plain: Helper
-    # It starts a build of the reference in the background, or gives the one that it started.
-    rebuild: Callable[[Instrument], Future[Program]]
+    rebuild: Rebuild
 
     @property
     def name(self) -> str:

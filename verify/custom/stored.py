@@ -6,17 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from verify.custom.builds import Builds
-from verify.custom.inputs import TestInput, cleaned
+from verify.custom.inputs import TestInput, as_text
 from verify.custom.making import made_tests
 from verify.custom.package import JuryPrograms
 from verify.custom.time_limit import TimeLimit
-from verify.engine.answers import Answer
-from verify.errors import Refused
+from verify.engine.oracle import Answer
 from verify.formats.listing import Entry
 from verify.formats.pairing import Role
 from verify.formats.read import Reading, read_tests
 from verify.formats.settings import Programs, Settings
-from verify.formats.stored import Stored, StoredTest, TestSet
+from verify.formats.stored import StoredTest, TestSet
 from verify.running.sandbox import Sandbox
 from verify.running.threads import Progress
 
@@ -73,25 +72,8 @@ class StoredTests:
         small = self.small()
         samples = [each for each in small if each.is_sample][:_EXAMPLES]
         spread = small[:: len(small) // _EXAMPLES + 1]
-        texts = (_text(each.input.data) for each in samples + spread)
+        texts = (as_text(each.input.data) for each in samples + spread)
         return [each for each in dict.fromkeys(texts) if each != given.text]
-
-
-def as_given(test: StoredTest) -> TestInput:
-    given = TestInput(_text(_data(test.input)), file=test.input.name, flags=test.flags)
-    if test.answer:
-        given.answer, given.is_answer_stored = cleaned(_data(test.answer)), True
-    return given
-
-
-def _text(data: bytes) -> str:
-    return cleaned(data).decode(errors="surrogateescape")
-
-
-def _data(file: Stored) -> bytes:
-    if b"\0" in (data := file.data):
-        raise Refused(f"{file.name} is UTF-16 or not text: save it as UTF-8")
-    return data
 
 
 def recognise(name: str, head: bytes) -> Role | None:

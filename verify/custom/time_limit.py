@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 
-from verify.custom.inputs import cleaned
+from verify.custom.inputs import TestInput, as_input
 from verify.custom.package import JuryPrograms
+from verify.engine.trials import Judge, Task
 from verify.errors import CannotRun
 from verify.formats.settings import Settings
 from verify.formats.stored import StoredTest
 from verify.running import cache
-from verify.running.model import MIB, DefaultLimits, Job, Limits, Program
-from verify.running.pool import Pool
+from verify.running.model import MIB, DefaultLimits, Limits, Program
 from verify.running.threads import Progress
 
 # An accepted solution that takes longer on one test is taken to be broken here.
@@ -42,7 +42,11 @@ class TimeLimit:
 
 
 def derive(
-    package: JuryPrograms, settings: Settings, tests: Sequence[StoredTest], progress: Progress
+    package: JuryPrograms,
+    settings: Settings,
+    tests: Sequence[StoredTest],
+    judge: Judge[TestInput],
+    progress: Progress,
 ) -> TimeLimit:
     assert settings.timing
     multiplier, resolution = settings.timing
@@ -56,7 +60,7 @@ def derive(
         progress(f"timing {name} for the time limit", done / len(builds))
         try:
             program = built.result()
-            seconds = _cached_seconds(program, distinct, settings.megabytes or 0)
+            seconds = _cached_seconds(program, distinct, settings.megabytes or 0, judge)
         except (CannotRun, OSError) as error:
             cause = package.in_own_terms(error)
             doubt = doubt or f"the time limit leaves out {name} ({cause}): {_ADVICE}"
@@ -86,9 +90,11 @@ def derive(
     return TimeLimit(seconds, note, "" if is_certain else doubt, for_python)
 
 
-def _cached_seconds(program: Program, tests: dict[str, StoredTest], megabytes: int) -> float:
+def _cached_seconds(
+    program: Program, tests: dict[str, StoredTest], megabytes: int, judge: Judge[TestInput]
+) -> float:
     def fill(folder: Path) -> list[Path]:
-        seconds = max(_timed(program, [*tests.values()], megabytes), default=0)
+        seconds = max(_timed(program, [*tests.values()], megabytes, judge), default=0)
         (folder / "seconds.json").write_text(json.dumps(seconds))
         return []
 
@@ -97,12 +103,12 @@ def _cached_seconds(program: Program, tests: dict[str, StoredTest], megabytes: i
     return float(json.loads((cache.entry(repr(key), fill) / "seconds.json").read_bytes()))
 
 
-def _timed(program: Program, tests: Sequence[StoredTest], megabytes: int) -> Iterator[float]:
+def _timed(
+    program: Program, tests: Sequence[StoredTest], megabytes: int, judge: Judge[TestInput]
+) -> Iterator[float]:
     memory = max(program.limits.memory_bytes, 2 * megabytes * MIB)
     ceiling = replace(program.limits, cpu_seconds=_MAX_SECONDS, memory_bytes=memory)
-    jobs = ((test.input.name, Job(program, cleaned(test.input.data), ceiling)) for test in tests)
-    with Pool() as pool:
-        for name, run in pool.map(jobs):
-            if run.stopped or run.exit_code:
-                raise CannotRun(f"it {'is stopped' if run.stopped else 'crashes'} on {name}")
-            yield run.cpu_seconds
+    for task, run in judge.run(Task(program, as_input(test), ceiling) for test in tests):
+        if run.stopped or run.exit_code:
+            raise CannotRun(f"it {'is stopped' if run.stopped else 'crashes'} on {task.input.file}")
+        yield run.cpu_seconds

@@ -5,9 +5,10 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
+from verify.budgets import Budgets
 from verify.custom import host
 from verify.custom.builds import GRAMMAR
-from verify.custom.helpers import MAX_SECONDS, PROBE_SECONDS, Helper, ProblemFile, quoted
+from verify.custom.helpers import Helper, ProblemFile, quoted
 from verify.custom.inputs import SMALL, TestInput
 from verify.errors import GeneratorFailed, ProblemFailed
 from verify.formats.settings import Flags
@@ -80,12 +81,13 @@ class Validators:
     def __init__(
         self,
         checks: Sequence[Check],
+        budgets: Budgets,
         groups: Iterable[Flags] = (),
         is_whole: bool = True,
         subtasks: Sequence[host.SubtaskBounds] = (),
     ) -> None:
         """`groups` are the arguments for each of a package's test groups."""
-        self.checks, self._subtasks = checks, subtasks
+        self.checks, self._budgets, self._subtasks = checks, budgets, subtasks
         own = [Flags(each.flags) for each in subtasks]
         others = (Flags(each.input, named=each.named) for each in groups)
         self._groups = [*dict.fromkeys(own or others)] or [Flags()]
@@ -98,13 +100,12 @@ class Validators:
 
     def objection(self, given: TestInput, seconds: float | None = None) -> str | None:
         """A test is held to its own group's rules, and any other input to those of any group."""
+        seconds = seconds or self._budgets.checker_seconds
         cause, groups = None, [given.flags] if given.flags else list(self._groups)
         if given.subtask is not None and self._subtasks:
             groups = [Flags(self._subtasks[given.subtask].flags)]
         for flags in groups:
-            causes = filter(
-                None, (check(given, flags, seconds or MAX_SECONDS) for check in self.checks)
-            )
+            causes = filter(None, (check(given, flags, seconds) for check in self.checks))
             if not (found := next(causes, None)):
                 self._groups.sort(key=lambda each: each != flags)
                 return None
@@ -113,10 +114,10 @@ class Validators:
 
     def accepts_anything(self) -> bool:
         """Whether it passes rubbish of every kind, so that its word is worth nothing."""
-        flags = self._groups[0]
+        flags, seconds = self._groups[0], self._budgets.nonsense_seconds
         try:
             rubbish = (TestInput(text, flags=flags) for text in _RUBBISH)
-            return bool(self) and not any(self.objection(text, PROBE_SECONDS) for text in rubbish)
+            return bool(self) and not any(self.objection(text, seconds) for text in rubbish)
         except ProblemFailed:  # To hang or crash on rubbish is not to accept it.
             return False
 

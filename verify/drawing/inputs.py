@@ -149,13 +149,8 @@ def _text(make_input: MakeInput, tape: Tape, seed: int) -> str:
 Call = Callable[..., Any]
 # The same for chunks of such arguments, made on every core. It gives None for a call that fails.
 CallMany = Callable[[Callable[..., Any], Iterable[list[tuple[Any, ...]]]], Iterator[Any]]
-# The opening of a search has fewer inputs than this.
-CORE = 500
-# So many reach the first few of full size.
-SHORT_CORE = 370
-# Where small inputs run in packs.
-QUICK_CORE = 5000
-_LEAST_CORE, _SMALL_DRAWS = 40, 4000
+# If the smallest input has over _SMALL_DRAWS draws, a search has fewer tests, down to this number.
+_FEWEST_TESTS, _SMALL_DRAWS = 40, 4000
 # The full-size inputs of the opening end at so many draws, but are at least so many.
 _FULL_DRAWS, _FULL_FILES = 3_000_000, 6
 # After it, the time that each bit length of the level gets, from 1 up. Longer ones get the last.
@@ -191,8 +186,8 @@ class InputGenerator:
         # The hashes of the search's texts.
         self._seen: set[int] = set()
 
-    def core(self, wanted: int) -> int:
-        return max(_LEAST_CORE, wanted // self._stride)
+    def affordable(self, wanted: int) -> int:
+        return max(_FEWEST_TESTS, wanted // self._stride)
 
     @property
     def is_capped(self) -> bool:

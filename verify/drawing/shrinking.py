@@ -1,10 +1,7 @@
-"""Shrink the draws of a failing input: edits to their record, and the order in which to try them.
-
-It only proposes, and is sent what failed.
-"""
+"""Shrink the draws of a failing input: the edits, and the order in which to try them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import combinations, compress, islice
 from math import isqrt, log10
@@ -14,7 +11,7 @@ from verify.drawing import styles
 from verify.drawing.dependencies import MAX_SIZE, Dependencies
 from verify.drawing.inputs import Drawn, InputGenerator
 from verify.drawing.tape import Record
-from verify.engine.problem import OutOfBudget
+from verify.engine.shrink import Attempt, OutOfBudget
 
 # Counted in draws, so that a busy machine changes nothing.
 _EFFORT = 3_000_000
@@ -28,11 +25,6 @@ _MAX_TO_PAIR = 12
 _MAX_CUTS = 30
 # One draw costs about as much as so many characters, and a call of `make_input` as so many draws.
 _CHARACTERS_A_DRAW, _DRAWS_A_CALL = 20, 20
-
-# It yields simpler inputs, and is sent the first of them that shows the fault, or None.
-Attempts = Generator[Iterable[Drawn], Drawn | None, None]
-# The same, and it returns whether it found a simpler input.
-_Steps = Generator[Iterable[Drawn], Drawn | None, bool]
 
 
 class Shrinking:
@@ -48,58 +40,59 @@ class Shrinking:
     def is_large(self) -> bool:
         return len(self.best.values) > _LARGE or len(self.best.text) > _CHARACTERS_A_DRAW * _LARGE
 
-    def attempts(self) -> Attempts:
+    def run(self, attempt: Attempt[Drawn]) -> None:
         """Length comes first, since a fine search of each value is wasted on items that go."""
+        self._attempt = attempt
         coarse, fine = (
             [self._cut, self._flatten],
             [self._lower_each, self._lower_pairs, self._scatter],
         )
         if self._rounds:
             fine = [self._round_each]
-        while self.is_large and (yield from self._empty()):
+        while self.is_large and self._empty():
             pass
-        yield from self._settle(coarse[::-1] if self.is_large else coarse)
+        self._settle(coarse[::-1] if self.is_large else coarse)
         while True:
-            while (yield from self._resample()):
-                yield from self._settle(coarse)
+            while self._resample():
+                self._settle(coarse)
             length = len(self.best.values)
-            yield from self._settle([*fine, *coarse])
+            self._settle([*fine, *coarse])
             if len(self.best.values) == length:
                 return
 
-    def _settle(self, ways: Sequence[Callable[[], Attempts]]) -> Attempts:
+    def _settle(self, ways: Sequence[Callable[[], None]]) -> None:
         """In turn, until each has left the best as it is."""
         turn = idle = 0
         while idle < len(ways):
             before = self.best
-            yield from ways[turn % len(ways)]()
+            ways[turn % len(ways)]()
             turn, idle = turn + 1, idle + 1 if self.best is before else 0
 
-    def _empty(self) -> _Steps:
+    def _empty(self) -> bool:
         """One size to its lowest. A large input has few tries, so the shortest comes first."""
         drawn, deps = self.best, self._deps
         places = sorted(drawn.sites.index(site) for site in deps.sizes & {*drawn.sites})
         wholes = [(Counted(drawn, deps, p), deps.simplest[drawn.sites[p]]) for p in places]
         records = [each for whole, low in wholes if whole.count > low for each in whole.first(low)]
         for record in sorted(records, key=lambda record: len(record[0])):
-            if (yield from self._try([record])):
+            if self._try([record]):
                 return True
         return False
 
-    def _cut(self) -> Attempts:
+    def _cut(self) -> None:
         place = 0
         while (counted := self._next_count(place)) is not None:
             place = counted + 1
             whole = Counted(self.best, self._deps, counted)
             if whole.count > _PIECES:
-                yield from self._lower(whole.first, whole.count)
-            yield from self._cut_pieces(counted)
+                self._lower(whole.first, whole.count)
+            self._cut_pieces(counted)
         if self._deps.redraws and not self.is_large:
             drawn = self.best
             stretches = (
                 range(p, p + n) for n in (3, 2, 1) for p in range(len(drawn.values) - n + 1)
             )
-            yield from self._try(edited(drawn, {}, each) for each in stretches)
+            self._try(edited(drawn, {}, each) for each in stretches)
 
     def _next_count(self, start: int) -> int | None:
         sites, deps = self.best.sites, self._deps
@@ -107,21 +100,21 @@ class Shrinking:
         counts = (p for p in places if sites[p] in deps.counts or sites[p] in deps.sizes)
         return next((p for p in counts if self.best.values[p] > deps.simplest[sites[p]]), None)
 
-    def _cut_pieces(self, place: int) -> Attempts:
+    def _cut_pieces(self, place: int) -> None:
         piece = max(1, self.best.values[place] // 2)
         while piece and not (self.is_large and piece * _PIECES < self.best.values[place]):
             start = 0
             while start + piece <= (whole := Counted(self.best, self._deps, place)).count:
-                if not (yield from self._try(whole.without(start, start + piece))):
+                if not self._try(whole.without(start, start + piece)):
                     start += piece
                 if place >= len(self.best.values):
                     return
             piece = piece // 2 if piece > 3 else piece - 1
         while not self.is_large and place < len(self.best.values):
-            if not (yield from self._try(Counted(self.best, self._deps, place).contractions())):
+            if not self._try(Counted(self.best, self._deps, place).contractions()):
                 return
 
-    def _resample(self) -> _Steps:
+    def _resample(self) -> bool:
         """New random inputs that are shorter, for when no edit of this one keeps the fault."""
         drawn, cuts, place = self.best, list[Record](), 0
         if len(drawn.values) > _MAX_TO_RESAMPLE or self.is_large or not self._deps.sizes:
@@ -152,35 +145,35 @@ class Shrinking:
                     return
 
         if cuts:
-            self.best = (yield islice(shorter(), _RESAMPLES)) or drawn
+            self.best = self._attempt(islice(shorter(), _RESAMPLES)) or drawn
         return self.best is not drawn
 
-    def _flatten(self) -> Attempts:
+    def _flatten(self) -> None:
         """Many values at once: all, then those of each site."""
         sites = [s for s in dict.fromkeys(self.best.sites) if s not in self._deps.sizes]
         singly = [{site} for site in sites]
         for group in [set(sites), *singly] if len(sites) > 1 else singly:
             if len(places := self._free(group)) < 2:
                 continue
-            if (yield from self._try(mapped(self.best, places, lambda _: 0))):
+            if self._try(mapped(self.best, places, lambda _: 0)):
                 continue
-            yield from self._try(ranked(self.best, places))
+            self._try(ranked(self.best, places))
             drawn, places = self.best, self._free(group)
             top = max((abs(drawn.values[p]) for p in places), default=0)
             if top > 4 and not self._rounds:
-                yield from self._lower(partial(scaled, drawn, places, top), top, rough=True)
-            yield from self._zero_pieces(group)
+                self._lower(partial(scaled, drawn, places, top), top, rough=True)
+            self._zero_pieces(group)
 
-    def _zero_pieces(self, group: set[int]) -> Attempts:
+    def _zero_pieces(self, group: set[int]) -> None:
         piece = len(self._free(group)) // 2
         while piece > 2 and not (self.is_large and piece * _PIECES < len(self._free(group))):
             places = self._free(group)
             for start in range(0, len(places), piece):
                 some = places[start : start + piece]
-                yield from self._try(mapped(self.best, some, lambda _: 0))
+                self._try(mapped(self.best, some, lambda _: 0))
             piece //= 2
 
-    def _lower_each(self) -> Attempts:
+    def _lower_each(self) -> None:
         """Equal values together, since a fault may need them equal, and then one by one."""
         if self.is_large and len(self._free()) > _PIECES:
             return
@@ -192,50 +185,48 @@ class Shrinking:
             drawn = self.best
             if places[-1] < len(drawn.values):
                 top = abs(drawn.values[places[0]])
-                yield from self._lower(partial(scaled, drawn, places, top), top)
-                yield from self._try(mapped(self.best, places, abs))
+                self._lower(partial(scaled, drawn, places, top), top)
+                self._try(mapped(self.best, places, abs))
 
-    def _round_each(self) -> Attempts:
+    def _round_each(self) -> None:
         for place in [] if self.is_large else self._free():
             if place < len((drawn := self.best).values):
-                yield from self._try(
-                    edited(drawn, {place: v}) for v in rounder(drawn.values[place])
-                )
+                self._try(edited(drawn, {place: v}) for v in rounder(drawn.values[place]))
 
-    def _lower_pairs(self) -> Attempts:
+    def _lower_pairs(self) -> None:
         """Two values by the same amount, to keep a difference or a sum."""
         places = [place for place in self._free() if abs(self.best.values[place]) > 9]
         for pair in combinations(places, 2) if len(places) <= _MAX_TO_PAIR else ():
             drawn = self.best
             if pair[-1] < len(drawn.values):
                 least = min(abs(drawn.values[place]) for place in pair)
-                yield from self._lower(partial(shifted, drawn, pair, least), least)
+                self._lower(partial(shifted, drawn, pair, least), least)
 
-    def _scatter(self) -> Attempts:
+    def _scatter(self) -> None:
         """Where the input is a few numbers, failures lie far apart, and bisection falls short."""
         while not self._deps.sizes and len(self.best.values) <= _MAX_TO_PAIR:
-            if not (yield from self._try(scattered(self.best, _RESAMPLES))):
+            if not self._try(scattered(self.best, _RESAMPLES)):
                 return
 
     def _lower(
         self, record: Callable[[int], Iterable[Record]], high: int, rough: bool = False
-    ) -> Attempts:
+    ) -> None:
         """The least number that still gives a failing record, by bisection."""
-        if (yield from self._try(each for n in range(min(high, 3)) for each in record(n))):
+        if self._try(each for n in range(min(high, 3)) for each in record(n)):
             return
         low = 2
         if high - low < 2:
             return
-        if (yield from self._try(record(high // 2))):
+        if self._try(record(high // 2)):
             high //= 2
         elif rough:
             return
-        elif (yield from self._try(record(high - 1))):
+        elif self._try(record(high - 1)):
             low, high = max(low, high // 2), high - 1
         else:
             return
         while high - low > (1 + high // 4 if rough else 1):
-            if (yield from self._try(record(middle := between(low, high)))):
+            if self._try(record(middle := between(low, high))):
                 high = middle
             else:
                 low = middle
@@ -252,7 +243,7 @@ class Shrinking:
             and (site in sites if sites else site not in sizes or not 0 <= value <= MAX_SIZE)
         ]
 
-    def _try(self, records: Iterable[Record]) -> _Steps:
+    def _try(self, records: Iterable[Record]) -> bool:
         before, tried = self.best, set[int]()
 
         def simpler() -> Iterator[Drawn]:
@@ -266,7 +257,7 @@ class Shrinking:
                     if drawn and self._rank(drawn) < self._rank(before):
                         yield drawn
 
-        self.best = (yield simpler()) or before
+        self.best = self._attempt(simpler()) or before
         if self.best is before:
             self._useless |= tried
         return self.best is not before

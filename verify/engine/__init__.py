@@ -1,1 +1,1 @@
-"""Judge, search, confirm and shrink, for any problem."""
+"""Run solutions, search for failing inputs, and confirm and shrink failures, for any problem."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from verify.engine.problem import Input, LoadedTest
+from verify.engine.oracle import Input
+from verify.engine.stored import LoadedTest
 from verify.engine.trials import Judge, Trial, mark
 from verify.errors import CannotRun, Undecided
 from verify.running.languages import python

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from verify.engine.problem import Input
+from verify.engine.oracle import Input
 from verify.engine.trials import Judge, Task, Trial
 from verify.errors import CannotRun, Undecided
 from verify.running.model import Instrument, Program

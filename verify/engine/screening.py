@@ -1,22 +1,21 @@
-"""Run small inputs in packs, so that most of those that pass need no normal run.
+"""Run small tests in the fork server, so that most of those that pass need no normal run.
 
-A sample of every window gets a normal run all the same. If that run's output or answer is not the
-pack's, then packs do not suit these programs, and they are not used again.
+Tests are made and run in groups called windows. A sample of every window also gets a normal run.
+If that run differs from the fork server's, the fork server is not used again in this search.
 """
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Generic
 
-from verify.engine.answers import NoAnswer
-from verify.engine.problem import Input, Screening
+from verify.engine.oracle import Input, NoAnswer
 from verify.engine.trials import OVER_A_LIMIT, Judge, Trial
 from verify.errors import Error
-from verify.running import fork_server
 from verify.running.fork_server import Outcome
 from verify.running.model import Program
+from verify.running.pool import Pool
 
 # The inputs of one window are made and packed together. It should take so long beyond start-up.
 _WINDOW_SECONDS = 0.3
@@ -27,6 +26,18 @@ _MAX_CHARACTERS = 2**18
 _MAX_STRIKES = 3
 # One in this many inputs of a window also gets a normal run, or fewer if the program starts slowly.
 _SAMPLE_STEP = 25
+
+
+@dataclass(frozen=True)
+class Screening(Generic[Input]):
+    """How a problem's tests use the fork server."""
+
+    is_small: Callable[[Input], bool]
+    # The minimum number of tests while the fork server is in use.
+    minimum: int = 0
+    # This runs the reference in the fork server, with a time limit, and returns its outputs.
+    # For an output that is None, the oracle is asked.
+    answers: Callable[[Pool, Sequence[Input], float], Sequence[bytes | None]] | None = None
 
 
 @dataclass
@@ -57,15 +68,15 @@ class Screen(Generic[Input]):
     def is_in_use(self) -> bool:
         return self._strikes < _MAX_STRIKES and not self._has_differed
 
-    def next_window(self, inputs: Iterator[Input], most: int, packs: bool) -> list[Screened[Input]]:
+    def next_window(
+        self, inputs: Iterator[Input], most: int, may_fork: bool
+    ) -> list[Screened[Input]]:
         found, small, characters = [], [], 0
         for given in islice(inputs, min(most, self.window)):
             found.append(Screened(given))
-            if packs and self._screening and self.is_in_use and self._screening.is_small(given):
+            if may_fork and self._screening and self.is_in_use and self._screening.is_small(given):
                 small.append(found[-1])
-            elif (
-                characters := characters + len(self._judge.problem.text(given))
-            ) > _MAX_CHARACTERS:
+            elif (characters := characters + len(self._judge.oracle.text(given))) > _MAX_CHARACTERS:
                 break
         if len(self._last) >= _LEAST_WINDOW:
             cleared = sum(bool(each.is_cleared) for each in self._last)
@@ -106,10 +117,10 @@ class Screen(Generic[Input]):
         return is_same
 
     def _is_not_wrong(self, each: Screened[Input], output: bytes) -> bool:
-        problem = self._judge.problem
+        oracle = self._judge.oracle
         try:
-            answer = problem.expected(each.input) if each.answer is None else each.answer
-            comparison = None if answer == output else problem.compare(each.input, answer, output)
+            answer = oracle.expected(each.input) if each.answer is None else each.answer
+            comparison = None if answer == output else oracle.compare(each.input, answer, output)
         except Error:  # If the trouble is real, the plain run will meet it in its turn.
             return False
         each.is_compared = comparison is None
@@ -117,13 +128,12 @@ class Screen(Generic[Input]):
 
     def _run(self, small: list[Screened[Input]]) -> None:
         assert self._screening
-        pool, seconds = self._judge.pool, 3 * self._target
-        texts = [self._judge.stdin(each.input) for each in small]
-        outcomes = [fork_server.run(pool, build, texts, seconds) for build in self._builds]
+        inputs, seconds = [test.input for test in small], 3 * self._target
+        outcomes = [self._judge.run_forked(build, inputs, seconds) for build in self._builds]
         for each, (plain, *others) in zip(small, zip(*outcomes, strict=True), strict=True):
             if plain and all(other and other.stdout == plain.stdout for other in others):
                 each.outcome = plain
         if self._screening.answers:
-            answers = self._screening.answers(pool, [each.input for each in small], seconds)
+            answers = self._screening.answers(self._judge.pool, inputs, seconds)
             for each, answer in zip(small, answers, strict=True):
                 each.answer = answer

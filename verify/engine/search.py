@@ -1,54 +1,53 @@
-"""Search for inputs that a solution fails, and turn them into findings."""
+"""Stress-test a solution: search for inputs that it fails, and turn them into findings."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from verify.engine.diagnose import SHRINK_RUNS, Diagnoser, DistinctFaults, failure_note
-from verify.engine.problem import Effort, Input
-from verify.engine.rounds import Rounds
+from verify.engine.diagnose import Diagnoser, failure_note
+from verify.engine.distinct import DistinctFaults
+from verify.engine.oracle import Input
+from verify.engine.problem import Problem
+from verify.engine.runner import SearchOptions, SearchRunner
 from verify.engine.tally import Stress
 from verify.engine.trials import Judge, Task, Trial, generous, is_borderline, share_of_limit
 from verify.errors import Undecided
 from verify.running.model import Program
-from verify.running.threads import Progress, silent
+from verify.running.pool import Pool
 from verify.running.verdicts import Verdict
 
-DEFAULT_SECONDS = 10
-# As a time to search, this leaves just the core.
-CORE_ONLY = 1e-9
-# Once a solution is known to be too slow, the search waits only so long for each run.
+# A search of this many seconds runs the minimum number of tests and no more.
+MINIMUM_ONLY = 1e-9
+# Once a TLE has been found, later runs are stopped after this many seconds.
 _KNOWN_SLOW_SECONDS = 0.2
-# Of wrong answers that look like rounding, the clearest of so many or of so long is taken.
+# If wrong answers look like rounding errors, up to this many are collected, for up to this many
+# seconds, and the one with the largest error is reported.
 _FAINT_FAILURES, _FAINT_SECONDS = 20, 2
 
 
 def stress(
-    judge: Judge[Input],
+    problem: Problem[Input],
+    pool: Pool,
     builds: Sequence[Program],
-    seconds: float = DEFAULT_SECONDS,
-    seed: int = 0,
-    shrink_runs: int = SHRINK_RUNS,
-    progress: Progress = silent,
-    every: bool = False,
-    effort: Effort = Effort.FULL,
-    tests: Iterable[Input] = (),
+    options: SearchOptions,
+    stored: Iterable[Input] = (),
 ) -> Stress[Input]:
-    """Try the builds of a solution, the plain one first, to the first fault or for every one."""
-    plain, search = builds[0], judge.problem.search(seed, effort)
-    rounds = Rounds(judge, search, builds, seconds, seed, progress, tests, effort)
-    diagnoser = Diagnoser(judge, plain, rounds.batch_runner, shrink_runs, progress)
-    result, full = rounds.result, generous(plain.limits)
+    """Test the builds of one solution, the plain one first. The `stored` inputs run first."""
+    plain, judge = builds[0], Judge(problem.oracle, pool)
+    search = problem.search(options.seed, options.effort)
+    runner = SearchRunner(judge, search, builds, options, problem.budgets)
+    diagnoser = Diagnoser(problem, judge, plain, options.progress, options.shrink_share)
+    result, full = runner.result, generous(plain.limits)
     distinct = DistinctFaults(diagnoser, search, result.findings)
 
     def clear_failures() -> Iterator[Trial[Input]]:
-        """And at the end, the worst of those that were only just over a limit."""
+        """Yield the clear failures, and at the end the worst of the borderline ones."""
         borderline: list[Trial[Input]] = []
         faint: list[Trial[Input]] = []
-        for trial in rounds.failures():
+        for trial in runner.failures(stored, problem.stages):
             if trial.verdict is Verdict.TLE and distinct.has(Verdict.TLE):
                 continue
-            if trial.verdict is Verdict.TLE and rounds.ceiling != full:
-                rounds.ceiling = full
+            if trial.verdict is Verdict.TLE and runner.ceiling != full:
+                runner.ceiling = full
                 if finding := diagnoser.far_too_slow(trial):
                     result.findings.append(finding)
                 else:
@@ -58,37 +57,37 @@ def stress(
                 borderline = [max([*borderline, trial], key=share_of_limit)]
             elif trial.failed:
                 faint.append(trial)
-                is_slow = sum(each.run.cpu_seconds for each in faint) > _FAINT_SECONDS
+                is_slow = sum(failure.run.cpu_seconds for failure in faint) > _FAINT_SECONDS
                 if trial.clarity >= 1 or len(faint) == _FAINT_FAILURES or is_slow:
-                    yield max(faint, key=lambda each: each.clarity)
+                    yield max(faint, key=lambda failure: failure.clarity)
                     faint.clear()
-        yield from sorted(faint, key=lambda each: each.clarity)[-1:] + borderline
+        yield from sorted(faint, key=lambda failure: failure.clarity)[-1:] + borderline
 
     for trial in clear_failures():
         if not result.findings:
             finding = diagnoser.diagnose(trial)
             result.findings += [finding] if finding else []
             result.unconfirmed += finding is None
-        if result.findings and not every:
+        if result.findings and not options.finds_all:
             break
         if result.findings:
             distinct.add_from(trial)
         if distinct.has(Verdict.TLE):
             short = plain.cut_short(_KNOWN_SLOW_SECONDS)
-            rounds.ceiling = replace(full, cpu_seconds=short.cpu_seconds)
-    judge.pool.cancel()
-    if rounds.generator_failure and not result.findings:
-        raise rounds.generator_failure
-    if rounds.generator_failure:
-        result.findings[0].notes.append(failure_note(rounds.generator_failure))
+            runner.ceiling = replace(full, cpu_seconds=short.cpu_seconds)
+    pool.cancel()
+    if runner.generator_failure and not result.findings:
+        raise runner.generator_failure
+    if runner.generator_failure:
+        result.findings[0].notes.append(failure_note(runner.generator_failure))
     return result
 
 
 def counterexample(
-    judge: Judge[Input], program: Program, seconds: float, seed: int, progress: Progress
+    problem: Problem[Input], pool: Pool, program: Program, options: SearchOptions
 ) -> Trial[Input] | None:
-    """For judge data, where it need not be the smallest, and so gets a tenth of the shrinking."""
-    result = stress(judge, [program], seconds, seed, SHRINK_RUNS // 10, progress)
+    """Find a failing test for judge data. It need not be the smallest, so it is shrunk less."""
+    result = stress(problem, pool, [program], replace(options, shrink_share=0.1))
     if result.doubt:
         raise Undecided(f"the stress test of {program.name} is undecided: {result.doubt}")
     return result.finding.as_on_a_judge if result.finding else None

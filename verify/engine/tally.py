@@ -1,59 +1,89 @@
-"""What a stress test did, and whether that is enough for a pass."""
+"""What a search is to run, what it has run, and whether that is enough to accept a solution."""
 
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Generic
 
-from verify.engine.problem import Input, Search, Size
+from verify.engine.oracle import Input
+from verify.engine.screening import Screening
 from verify.engine.trials import Finding
 
-# A pass needs this many outputs to have been compared, unless the problem has fewer inputs.
+# A solution is accepted only after this many compared outputs, or all that the problem has.
 MIN_COMPARED = 100
+# Two measures of an input, such as its tokens and its bytes. The more important one comes first.
+Size = tuple[int, int]
+
+
+class Effort(Enum):
+    """How thorough a search is. `grade` uses SHORT, or SHORTEST if a program starts slowly."""
+
+    FULL = auto()
+    SHORT = auto()
+    SHORTEST = auto()
+
+
+@dataclass(frozen=True)
+class Search(Generic[Input]):
+    # The number of inputs that must run before the solution is accepted, however long they take.
+    minimum: int
+    # These are legal, and depend on the seed alone.
+    inputs: Iterator[Input]
+    # Given a failing input and its output (None after a crash), this returns the pieces of the
+    # input that may fail alone. Each piece comes with a label for its kind of fault.
+    pieces: Callable[[Input, bytes | None], Iterable[tuple[Hashable, Input]]]
+    screening: Screening[Input] | None = None
+    size: Callable[[Input], Size] = lambda _: (0, 0)
+    cases: Callable[[Input], int] = lambda _: 1
+    # False if nothing can judge outputs, so that the search looks only for crashes and limits.
+    compares_outputs: bool = True
 
 
 @dataclass
 class Tally:
-    files: int = 0
+    tests: int = 0
     cases: int = 0
-    # The files whose output was judged, and the size of the largest of them.
+    # The number of tests whose output was judged, and the size of the largest of those.
     compared: int = 0
     largest: Size = (0, 0)
 
     def add(self, cases: int, compared_size: Size | None) -> None:
-        self.files += 1
+        self.tests += 1
         self.cases += cases
         if compared_size is not None:
             self.compared += 1
             self.largest = max(self.largest, compared_size)
 
     def remove(self, cases: int, was_compared: bool) -> None:
-        self.files -= 1
+        self.tests -= 1
         self.cases -= cases
         self.compared -= was_compared
 
 
 @dataclass
 class Stress(Generic[Input]):
+    """The result of a search."""
+
     search: Search[Input]
-    # How many files a pass needs.
-    core: int
-    # The files that had a normal run, and those that passed in a pack and had no normal run.
+    # The minimum number of tests. It can grow beyond `search.minimum` during the search.
+    minimum: int
+    # The tests that had a normal run, and the tests that ran only in the fork server.
     normal: Tally = field(default_factory=Tally)
-    packed: Tally = field(default_factory=Tally)
-    # Whether a pack and a normal run disagreed, so that nothing that ran in a pack counts.
-    packs_differed: bool = False
-    # The files of the core that passed in a pack, and still need their normal run.
+    forked: Tally = field(default_factory=Tally)
+    # Whether the fork server and a normal run disagreed. Then only normal runs count.
+    fork_server_differed: bool = False
+    # The number of tests that passed in the fork server and still need a normal run.
     normal_runs_owed: int = 0
-    # Whether the problem has no inputs other than those that were run.
+    # Whether every input that the problem has was run.
     ran_out: bool = False
-    batch_cases: int = 0
-    # The runs of the search for the slowest input.
-    metered_runs: int = 0
-    exhausted: str | None = None
+    # The cases that the problem's own stages ran, and a sentence on what those stages covered.
+    extra_cases: int = 0
+    stage_note: str = ""
     search_seconds: float = 0
     worst_cpu_seconds: float = 0
     worst_peak_bytes: int = 0
     slowest: Input | None = None
-    # Runs over a limit that were within it when run again.
+    # The number of runs that were over a limit, but were within the limit when run again.
     unconfirmed: int = 0
     findings: list[Finding[Input]] = field(default_factory=list)
 
@@ -62,38 +92,38 @@ class Stress(Generic[Input]):
         return self.findings[0] if self.findings else None
 
     @property
-    def files(self) -> int:
-        return self.normal.files + self.packed.files
+    def tests(self) -> int:
+        return self.normal.tests + self.forked.tests
 
     @property
     def cases(self) -> int:
-        return self.normal.cases + self.packed.cases + self.batch_cases
+        return self.normal.cases + self.forked.cases + self.extra_cases
 
     @property
     def compared(self) -> int:
-        return self.normal.compared + self.packed.compared
+        return self.normal.compared + self.forked.compared
 
     @property
     def largest_compared(self) -> Size:
-        return max(self.normal.largest, self.packed.largest)
+        return max(self.normal.largest, self.forked.largest)
 
     @property
     def comparisons_lacking(self) -> int:
-        """How many more outputs have to be compared before the solution can pass."""
-        is_complete = self.ran_out and 0 < self.compared == self.files
+        """How many more outputs have to be compared before the solution can be accepted."""
+        is_complete = self.ran_out and 0 < self.compared == self.tests
         if is_complete or not self.search.compares_outputs:
             return 0
         return max(0, MIN_COMPARED - self.compared)
 
     @property
     def doubt(self) -> str | None:
-        """Why a search that found no fault is not a pass, if it is not."""
+        """Why the solution cannot be accepted although no fault was found, or else None."""
         if self.findings:
             return None
-        if self.files < self.core or self.normal_runs_owed:
-            return f"time ran out before the {self.core:,} files that a pass needs had been run"
+        if self.tests < self.minimum or self.normal_runs_owed:
+            return f"time ran out before the minimum of {self.minimum:,} tests had been run"
         if self.comparisons_lacking:
-            wanted = "all" if self.ran_out and self.files < MIN_COMPARED else MIN_COMPARED
-            compared = f"only {self.compared:,} of {self.files:,} outputs could be compared"
+            wanted = "all" if self.ran_out and self.tests < MIN_COMPARED else MIN_COMPARED
+            compared = f"only {self.compared:,} of {self.tests:,} outputs could be compared"
             return f"{compared}, and a pass needs {wanted}"
         return None

@@ -7,9 +7,10 @@ from functools import cache, partial
 from itertools import islice, takewhile
 from typing import Generic, NamedTuple
 
-from verify.engine.answers import Answer, NoAnswer
-from verify.engine.problem import Input, LoadedTest, Mismatch, Problem, WrongPart
+from verify.engine.oracle import Answer, Input, Mismatch, NoAnswer, Oracle, WrongPart
+from verify.engine.stored import LoadedTest
 from verify.formats.scoring import Award
+from verify.running import fork_server
 from verify.running.model import MIB, Job, Limits, Program, Run
 from verify.running.pool import Pool
 from verify.running.verdicts import Verdict, symptoms, verdict_of
@@ -21,7 +22,6 @@ _TIME_MARGIN, _MEMORY_MARGIN = 2.0, 1.25
 _BORDERLINE_RERUNS, _SLOW_RERUNS, _QUICK_RERUNS = 3, 1, 8
 _SLOW_SECONDS = 0.1
 _SANITIZER_MEMORY = 1024 * MIB
-_Later = Callable[[], Answer]
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Task(Generic[Input]):
 
 @dataclass(frozen=True)
 class Trial(Generic[Input]):
-    problem: Problem[Input]
+    oracle: Oracle[Input]
     program: Program
     input: Input
     answer: Answer
@@ -70,7 +70,7 @@ class Trial(Generic[Input]):
     def award(self) -> Award | None:
         if self.verdict is not Verdict.AC or self.expected is None:
             return None
-        return self.problem.award(self.input, self.expected, self.run.stdout)
+        return self.oracle.award(self.input, self.expected, self.run.stdout)
 
     def causes(self) -> list[str]:
         """What went wrong, and the likely reason where it is plain."""
@@ -118,40 +118,52 @@ class Finding(Generic[Input]):
 
 @dataclass(frozen=True)
 class Judge(Generic[Input]):
-    problem: Problem[Input]
+    """Every run of a solution goes through `run` or `run_forked`."""
+
+    oracle: Oracle[Input]
     pool: Pool
 
+    def run(self, tasks: Iterable[Task[Input]]) -> Iterator[tuple[Task[Input], Run]]:
+        """Run the tasks lazily and in order, without judging. A later call cancels this one."""
+        return self.pool.map((task, self._job(task)) for task in tasks)
+
+    def run_forked(
+        self, program: Program, inputs: Iterable[Input], seconds: float
+    ) -> list[fork_server.Outcome | None]:
+        """Run the inputs in the fork server. An outcome is None if its run did not succeed."""
+        return fork_server.run(self.pool, program, [*map(self._stdin, inputs)], seconds)
+
     def attempt(self, tasks: Iterable[Task[Input]]) -> Iterator[Trial[Input]]:
-        """The tasks' trials, lazily and in order. A later call cancels this one."""
+        """Run the tasks as `run` does, and judge each run."""
+        answers = deque[Callable[[], Answer]]()
 
-        def jobs() -> Iterator[tuple[tuple[Task[Input], Limits, _Later], Job]]:
+        def started() -> Iterator[Task[Input]]:
             for task in tasks:
-                (limits, job), expected = self._prepare(task), cache(partial(self._expected, task))
-                yield (task, limits, expected), job
-                expected()  # The job has started by now, so a slow reference runs beside it.
+                answers.append(answer := cache(partial(self._expected, task)))
+                yield task
+                answer()  # The task has started by now, so a slow reference runs beside it.
 
-        for (task, limits, expected), run in self.pool.map(jobs()):
-            yield self._judged(task, expected(), limits, run)
+        for task, run in self.run(started()):
+            yield self._judged(task, answers.popleft()(), run)
 
     def of(self, task: Task[Input], run: Run) -> Trial[Input]:
-        """For a run that has been made already."""
-        return self._judged(task, self._expected(task), self._prepare(task)[0], run)
-
-    def job(self, task: Task[Input]) -> Job:
-        """For a run whose output is not to be judged."""
-        return self._prepare(task)[1]
-
-    def stdin(self, given: Input) -> bytes:
-        return self.problem.text(given).encode(errors="surrogateescape")
+        """Judge a run that has been made already."""
+        return self._judged(task, self._expected(task), run)
 
     def passes(self, program: Program, inputs: Iterable[Input]) -> bool:
         trials = self.attempt(Task(program, given) for given in inputs)
         return all(trial.verdict is Verdict.AC for trial in trials)
 
-    def _judged(self, task: Task[Input], answer: Answer, limits: Limits, run: Run) -> Trial[Input]:
+    def _judged(self, task: Task[Input], answer: Answer, run: Run) -> Trial[Input]:
+        limits = task.program.limits
+        if len(run.stdout) > limits.output_bytes:
+            limits = replace(limits, output_bytes=self._job(task).ceiling.output_bytes)
+        if task.program.sanitized:
+            memory = limits.memory_bytes + _SANITIZER_MEMORY
+            limits = replace(limits, cpu_seconds=limits.own_seconds, memory_bytes=memory)
         # A user's checker is not ready for what a crashed or stopped run leaves.
         is_whole = not run.exit_code and len(run.stdout) <= limits.output_bytes
-        comparison = self.problem.compare(task.input, answer, run.stdout) if is_whole else None
+        comparison = self.oracle.compare(task.input, answer, run.stdout) if is_whole else None
         mismatch = comparison if isinstance(comparison, Mismatch) else None
         verdict = verdict_of(run, limits, not mismatch)
         if task.program.sanitized and verdict in OVER_A_LIMIT:
@@ -159,24 +171,24 @@ class Judge(Generic[Input]):
             verdict = Verdict.WA if mismatch else Verdict.AC
         if verdict is Verdict.AC and (isinstance(comparison, NoAnswer) or not is_whole):
             verdict = Verdict.UNDECIDED
-        return Trial(self.problem, task.program, task.input, answer, run, mismatch, verdict)
+        return Trial(self.oracle, task.program, task.input, answer, run, mismatch, verdict)
 
     def _expected(self, task: Task[Input]) -> Answer:
-        return self.problem.expected(task.input) if task.expected is None else task.expected
+        return self.oracle.expected(task.input) if task.expected is None else task.expected
 
-    def _prepare(self, task: Task[Input]) -> tuple[Limits, Job]:
-        program = task.program
-        stdin = self.stdin(task.input)
-        limits, ceiling = program.limits, task.ceiling or program.limits
-        # Until the answer is known, the input stands in for its length.
-        if (room := 2 * len(task.expected or stdin)) > limits.output_bytes:
-            limits = replace(limits, output_bytes=room)
-            ceiling = replace(ceiling, output_bytes=limits.output_bytes)
+    def _stdin(self, test: Input) -> bytes:
+        return self.oracle.text(test).encode(errors="surrogateescape")
+
+    def _job(self, task: Task[Input]) -> Job:
+        program, stdin = task.program, self._stdin(task.input)
+        ceiling = task.ceiling or program.limits
+        # Allow twice the answer's length. Until the answer is known, the input stands in for it.
+        if (room := 2 * len(task.expected or stdin)) > program.limits.output_bytes:
+            ceiling = replace(ceiling, output_bytes=room)
         if program.sanitized:
-            memory = limits.memory_bytes + _SANITIZER_MEMORY
-            limits = replace(limits, cpu_seconds=limits.own_seconds, memory_bytes=memory)
+            memory = program.limits.memory_bytes + _SANITIZER_MEMORY
             ceiling = replace(ceiling, cpu_seconds=2 * ceiling.cpu_seconds, memory_bytes=memory)
-        return limits, Job(program, stdin, ceiling)
+        return Job(program, stdin, ceiling)
 
 
 def generous(limits: Limits) -> Limits:

@@ -24,7 +24,7 @@ _UNITS = np.array([form % n for form in (b"%d ", b"%03d ") for n in range(1000)]
 
 
 class CaseBatch:
-    """Legal cases, which are the engine's `Batch`."""
+    """Legal cases for one run. There may be more of them than a legal test can hold."""
 
     def __init__(self, rows: Ints, bounds: Bounds = STATEMENT) -> None:
         if len(rows) < bounds.cases[0]:

@@ -17,9 +17,10 @@ from fast import intervals, monotonic_queue
 from reference import table
 from reference.problem import MAX_VALUE, Case, File, GaveUp, path_length
 from reference.table import Ints
-from verify.engine.shrink import Shrinker, restarting
+from verify.engine.shrink import Shrinker
 from verify.hdu5945 import shrinking
 from verify.hdu5945.batches import by_intervals
+from verify.hdu5945.bounds import STATEMENT
 from verify.hdu5945.families import FAMILIES, SIZES, Rng, draw_case
 from verify.hdu5945.methods import METHODS
 from verify.running.threads import Progress, silent
@@ -180,9 +181,10 @@ def _shrunk(found: SolverDisagreement) -> SolverDisagreement:
         in_time = takewhile(lambda _: time.monotonic() < deadline, files)
         return (not _agree(_ask(case, pair)) for (case,) in in_time)
 
-    start: File = (found.case,)
-    steps = Shrinker(fails, _SHRINK_RUNS, packs=False).steps(restarting(shrinking.passes, start))
-    *_, (best,) = start, *steps
+    steps: list[File] = [(found.case,)]
+    shrinker = Shrinker(fails, _SHRINK_RUNS, steps.append)
+    shrinker.run(lambda _: shrinking.CaseShrinker(shrinker, STATEMENT, None).shrink(steps[0]))
+    (best,) = steps[-1]
     names = {*found.answers, *pair} | _affordable(best)
     return SolverDisagreement(best, _ask(best, names), found.found_by)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from reference.judge_format import format_input
 from reference.problem import MAX_CASES, MAX_VALUE, SAMPLE, Case, File
 from verify import zoo
-from verify.engine.problem import (
+from verify.engine.selection import (
     DEFAULT_TESTS,
     DEFAULT_TESTS_WITH_SUBTASKS,
     MAX_TESTS,

@@ -1,21 +1,17 @@
 """Cases for the search beyond its legal files: random batches."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import count
 from math import isqrt
 from typing import Any
 
 import numpy as np
 
-from reference.problem import MAX_VALUE, File
+from reference.problem import MAX_VALUE
 from reference.table import Ints
-from verify.hdu5945.batches import BATCH_SIZE, CaseBatch, batches, exhaustive, legal_rows, within
-from verify.hdu5945.bounds import STATEMENT, Bounds
+from verify.hdu5945.batches import BATCH_SIZE, CaseBatch, batches, legal_rows
 
 _MAX_DIVISIONS = MAX_VALUE.bit_length()
-# Enumeration ends at a step past this X that has no case within the bounds.
-_MAX_EMPTY_X = 100
 
 
 class ArrayRng:
@@ -158,24 +154,3 @@ def thinned(rows: Ints, work: int) -> Ints:
         cut = cut * 3 // 4
     kept: Ints = rows[ArrayRng(len(rows), len(rows)).below(x) < cut]
     return kept
-
-
-@dataclass(frozen=True)
-class CaseBatching:
-    bounds: Bounds
-
-    def cases(self, given: File) -> int:
-        return len(given)
-
-    def exhaustive(self) -> Iterator[tuple[str, Sequence[CaseBatch]]]:
-        proviso = "" if self.bounds == STATEMENT else " that the bounds allow"
-        for words, step in exhaustive():
-            if legal := within(step, self.bounds):
-                yield words + proviso, legal
-            elif step[0].rows[0, 0] > min(self.bounds.x[-1], _MAX_EMPTY_X):
-                return
-
-    def random(
-        self, seed: int, constants: Sequence[int], slowest: float
-    ) -> Iterator[Sequence[CaseBatch]]:
-        return (within(each, self.bounds) for each in rounds(seed, constants, slowest))

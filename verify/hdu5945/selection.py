@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from reference.judge_format import LENIENT_MAX_VALUE, read_input
 from reference.problem import MAX_CASES, SAMPLE, Case, File
 from reference.table import Ints
-from verify.engine.problem import THE_SAMPLE
+from verify.engine.selection import THE_SAMPLE
 from verify.hdu5945 import files, hacks
 from verify.hdu5945.batches import Bend, by_intervals
 from verify.hdu5945.bounds import STATEMENT, Bounds

@@ -4,11 +4,12 @@ Many faults are needles, such as X = k = 46341 with t = 0. Lowering one number a
 needle, so most proposals move X, k and t together and keep some relation between them.
 """
 
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
 
 from reference.problem import MAX_CASES, MAX_VALUE, Case, File
-from verify.engine.problem import Packing, Pass
+from verify.engine.shrink import Shrinker
 from verify.hdu5945 import batches, hacks
 from verify.hdu5945.batches import CaseBatch, within
 from verify.hdu5945.bounds import STATEMENT, Bounds
@@ -88,39 +89,93 @@ def _rebased(x: int, base: int, new_base: int) -> int:
 _LAST = Case(MAX_VALUE, MAX_VALUE, MAX_VALUE)
 
 
-def passes(file: File, bounds: Bounds = STATEMENT) -> Iterator[Pass[File]]:
-    """For one case: all small cases in order, then similar ones, then jumps to any smaller."""
-    case = file[0]
+@dataclass(frozen=True)
+class CaseShrinker:
+    """The shrinking passes. Each returns a simpler test that shows the fault, or None."""
 
-    def simpler(files: Iterable[File]) -> Iterator[File]:
-        legal = (bounds.sized(each) for each in files if all(map(bounds.holds, each)))
-        return (each for each in legal if (len(each), each) < (len(file), file))
+    shrinker: Shrinker[File]
+    bounds: Bounds
+    # This yields the legal parts of batches that fail in any way. It is None for a TLE or an MLE:
+    # the costs of cases add up, so every candidate then needs a run of its own.
+    failing_parts: Callable[[Sequence[CaseBatch]], Iterator[CaseBatch]] | None
 
-    if len(file) > 1:
-        yield Pass(simpler(_with_fewer_cases(file)))
-        yield Pass(simpler(_alone(hacks.alone())))
-        yield Pass(simpler(_changed_together(file, bounds)))
-        yield Pass(simpler(_changed_singly(file, bounds)))
-        # One case may fail alone too. Leftover state can fail every batch, so these are long shots.
-        small = within(batches.simpler_than(_LAST if len(file) > bounds.cases[0] else case), bounds)
-        yield Pass(_each(small), share=1 / 80)
-        yield Pass((), share=1 / 200, batches=small)
-        return
-    others = [bounds.fit(each) for each in (Case(1, 1, 1), Case(3, 2, 1))]
-    size = min(MAX_CASES, bounds.cases[-1])
-    company = (*others, case, others[0]) if size > 3 else (others[1], case)[-size:]
-    packing: Packing[File] = Packing(size, lambda files: tuple(chain(*files)), company)
-    small = within(batches.simpler_than(case), bounds)
-    yield Pass((), packing, batches=within(batches.likeliest(case), bounds))
-    yield Pass((), packing, batches=small)
-    yield Pass(_alone(neighbours(case, bounds)), packing)
-    # A smaller case may fail only when it is alone.
-    yield Pass(_each(small), share=1 / 400)
-    yield Pass(_alone(strangers(case, bounds)), packing)
-    # The first pass again, for a fault that hides in batches: then each case takes a run.
-    yield Pass(_each(small), packing, 1 if case.x <= batches.MINIMAL_X else 1 / 10, small)
-    beyond = within(batches.past_the_box(case), bounds)
-    yield Pass(_each(beyond), packing, 1 / 80, beyond)
+    def shrink(self, test: File) -> None:
+        while simpler := self._several_cases(test) if len(test) > 1 else self._one_case(test[0]):
+            test = simpler
+
+    def _several_cases(self, test: File) -> File | None:
+        bounds, shrinker = self.bounds, self.shrinker
+
+        def attempt(candidates: Iterable[File]) -> File | None:
+            legal = (bounds.sized(cases) for cases in candidates if all(map(bounds.holds, cases)))
+            return shrinker.attempt(c for c in legal if (len(c), c) < (len(test), test))
+
+        if simpler := (
+            attempt(_with_fewer_cases(test))
+            or attempt(_alone(hacks.alone()))
+            or attempt(_changed_together(test, bounds))
+            or attempt(_changed_singly(test, bounds))
+        ):
+            return simpler
+        # One case may fail alone too. Leftover state can fail every batch, so this gets few runs.
+        limit = _LAST if len(test) > bounds.cases[0] else test[0]
+        small = within(batches.simpler_than(limit), bounds)
+        return self._singly(small, shrinker.share(1 / 80)) or self._in_batches(
+            small, shrinker.share(1 / 200)
+        )
+
+    def _one_case(self, case: Case) -> File | None:
+        """Try all small cases in order, then similar cases, then any smaller ones."""
+        bounds, shrinker = self.bounds, self.shrinker
+        combines = self._fails_among_others(case)
+        similar = self._combined if combines else shrinker.attempt
+        thorough = self._in_batches if combines else self._singly
+        small = within(batches.simpler_than(case), bounds)
+        is_small = case.x <= batches.MINIMAL_X
+        return (
+            (combines and self._in_batches(within(batches.likeliest(case), bounds)))
+            or (combines and self._in_batches(small))
+            or similar(_alone(neighbours(case, bounds)))
+            # A smaller case may fail only when it is alone.
+            or self._singly(small, shrinker.share(1 / 400))
+            or similar(_alone(strangers(case, bounds)))
+            # If the fault hides in batches, this is the first full try of the small cases.
+            or thorough(small, None if is_small else shrinker.share(1 / 10))
+            or thorough(within(batches.past_the_box(case), bounds), shrinker.share(1 / 80))
+        )
+
+    @property
+    def _cases_per_test(self) -> int:
+        return min(MAX_CASES, self.bounds.cases[-1])
+
+    def _fails_among_others(self, case: Case) -> bool:
+        """Tell whether the case still fails among harmless ones, so candidates can share a run."""
+        one, other = self.bounds.fit(Case(1, 1, 1)), self.bounds.fit(Case(3, 2, 1))
+        size = self._cases_per_test
+        control = (one, other, case, one) if size > 3 else (other, case)[-size:]
+        return bool(self.failing_parts and self.shrinker.first_failing([control]))
+
+    def _singly(self, small: Sequence[CaseBatch], most: int | None) -> File | None:
+        return self.shrinker.attempt(islice(_each(small), most))
+
+    def _combined(self, candidates: Iterable[File]) -> File | None:
+        """Run many candidates in one test, and run them alone only if that test fails."""
+        rest = iter(candidates)
+        groups = iter(lambda: list(islice(rest, self._cases_per_test)), [])
+        combined = {tuple(chain(*group)): group for group in groups}
+        while suspect := self.shrinker.first_failing(combined):
+            if simpler := self.shrinker.attempt(combined.pop(suspect)):
+                return simpler
+        return None
+
+    def _in_batches(self, small: Sequence[CaseBatch], most: int | None = None) -> File | None:
+        tried = 0
+        for suspect in self.failing_parts(small) if self.failing_parts else ():
+            simpler = self.shrinker.attempt(suspect.alone())
+            tried += len(suspect)
+            if simpler or (most is not None and tried >= most):
+                return simpler
+        return None
 
 
 def _each(batches: Iterable[CaseBatch]) -> Iterator[File]:

@@ -2,8 +2,9 @@
 
 import codecs
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 
 from fast import intervals
 from reference.judge_format import (
@@ -15,7 +16,7 @@ from reference.judge_format import (
 )
 from reference.problem import BadInput, Case, File
 from verify import tokens
-from verify.engine.problem import Flaw, LoadedTest, Validation
+from verify.engine.stored import Flaw, LoadedTest, Validation
 from verify.errors import Refused
 from verify.formats.pairing import Role
 from verify.formats.stored import Stored, StoredTest
@@ -62,6 +63,26 @@ def _has_the_shape(test: StoredTest) -> bool:
     head = test.input.entry.read(_HEAD_BYTES).replace(b"\0", b"")
     first, *others = [len(words) for line in head.splitlines() if (words := line.split())] or [0]
     return first == 1 and 0 < len(others) <= 2 * others.count(3)
+
+
+@dataclass(frozen=True)
+class GameReader:
+    # This is a function because `judge` needs no bounds, and must work if they cannot be read.
+    bounds: Callable[[], Bounds]
+    answers_needed: bool
+
+    def read(self, test: StoredTest, verifies: bool = True) -> LoadedTest[File]:
+        return read_sound(test, self.answers_needed)
+
+    def admit(self, test: StoredTest) -> File:
+        cases, bounds = read_sound(test, answer_needed=False).input, self.bounds()
+        if len(cases) not in bounds.cases or not all(map(bounds.holds, cases)):
+            advice = "see `fxx audit`, or widen --bounds"
+            raise Refused(f"{test.input.name} is outside the bounds: {advice}")
+        return cases
+
+    def validate(self, test: StoredTest, thoroughly: bool = False) -> Validation[File]:
+        return validate(test, self.bounds())
 
 
 def read_sound(test: StoredTest, answer_needed: bool) -> LoadedTest[File]:

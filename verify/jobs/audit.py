@@ -6,8 +6,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Generic
 
-from verify.engine.problem import Flaw, Input, Problem
-from verify.engine.search import CORE_ONLY, DEFAULT_SECONDS, counterexample
+from verify.engine.oracle import Input
+from verify.engine.problem import Problem
+from verify.engine.runner import SearchOptions
+from verify.engine.search import MINIMUM_ONLY, counterexample
+from verify.engine.stored import Flaw
 from verify.engine.trials import Judge, kills
 from verify.errors import CannotRun, CheckerUnfit, MissingTool, ProblemFailed, Undecided
 from verify.formats.icpc import SUBMISSION_FOLDERS
@@ -142,7 +145,7 @@ class Auditor(Generic[Input]):
             self._progress("checking the tests", done / len(self._tests))
             if test.answer is None:
                 result.wrong_answers.append(Flaw(name, None, f"it {test.lack}"))
-            checked = self._owners.get(name, self._problem).validate(test)
+            checked = self._owners.get(name, self._problem).reader.validate(test, thoroughly=True)
             if isinstance(checked.input, Flaw):
                 result.invalid.append(checked.input)
             else:
@@ -217,7 +220,8 @@ class Auditor(Generic[Input]):
         """Read again each time, so that memory follows the largest test."""
         for done, name in enumerate(names):
             self._progress("judging", done / len(names))
-            given = self._owners.get(name, self._problem).validate(self._tests[name]).input
+            reader = self._owners.get(name, self._problem).reader
+            given = reader.validate(self._tests[name], thoroughly=True).input
             assert not isinstance(given, Flaw)
             yield given
 
@@ -227,7 +231,7 @@ class Auditor(Generic[Input]):
         with Pool() as pool:
             for group in self._groups if programs else ():
                 names = [name for name in group.tests if name in legal]
-                judge = Judge(group.problem or self._problem, pool)
+                judge = Judge((group.problem or self._problem).oracle, pool)
                 rows = kills(judge, programs, self._inputs(names))
                 for grade, row in zip(result.grades, rows, strict=True):
                     results = dict(zip(names, row, strict=False))
@@ -307,17 +311,18 @@ class Auditor(Generic[Input]):
                     rules = scope.problem.rules if scope.problem else self._rules
                     known = next((s for s in rules.solutions if s.name == grade.solution), None)
                     if scope.problem and trusted:
-                        self._stress(grade, Judge(scope.problem, pool), is_known=bool(known))
+                        self._stress(grade, scope.problem, pool, is_known=bool(known))
                     grade.survives |= bool(known and known.must_fail)
                     grade.subtask = scope.subtask
 
-    def _stress(self, grade: Grade, judge: Judge[Input], is_known: bool) -> None:
+    def _stress(self, grade: Grade, problem: Problem[Input], pool: Pool, is_known: bool) -> None:
         # The core of a search is enough for every known fault.
-        seconds = CORE_ONLY if is_known else DEFAULT_SECONDS
+        seconds = MINIMUM_ONLY if is_known else problem.budgets.search_seconds
+        options = SearchOptions(seconds, progress=self._progress)
         try:
-            trial = counterexample(judge, grade.program, seconds, 0, self._progress)
+            trial = counterexample(problem, pool, grade.program, options)
             if trial and trial.verdict is Verdict.WA:
-                judge.problem.require_sound(trial.input)
+                problem.oracle.require_sound(trial.input)
         except CheckerUnfit:
             raise
         except (ProblemFailed, Undecided) as error:  # The rest of the report stands.
@@ -328,14 +333,14 @@ class Auditor(Generic[Input]):
             return
         if self._rules.has_reference or grade.declared in _FAILING:
             basis = "" if self._rules.has_reference else "an accepted solution"
-            text, verdict = judge.problem.text(trial.input), trial.verdict
+            text, verdict = problem.oracle.text(trial.input), trial.verdict
             self._refute(
                 grade, Counterexample(text, trial.expected, verdict, basis, trial.causes())
             )
             return
         # Nothing says that this solution is wrong, and the accepted ones may share a mistake.
         accepted = [each.program for each in self._result.grades if each.declared == ACCEPTED]
-        outcome = blame(Judge(self._problem, judge.pool), trial, accepted)
+        outcome = blame(self._problem, pool, trial, accepted)
         if isinstance(outcome, Disagreement):
             self._result.disagreements.append(outcome)
             return

@@ -8,9 +8,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Generic
 
-from verify.engine.answers import Answer, Lack, NoAnswer
-from verify.engine.problem import Input, Mismatch, Problem
-from verify.engine.search import DEFAULT_SECONDS, stress
+from verify.engine.oracle import Answer, Input, Lack, Mismatch, NoAnswer
+from verify.engine.problem import Problem
+from verify.engine.runner import SearchOptions
+from verify.engine.search import stress
 from verify.engine.trials import Judge, Task, Trial
 from verify.errors import AnswerRejected, CheckerUnfit, Error, ProblemFailed, Undecided
 from verify.running.model import Program
@@ -71,10 +72,10 @@ def cross_check(
             if not (others or has_reference):
                 result.unfinished[program.name] = "no other solution is left to compare it with"
                 continue
-            judge = Judge(opposed_by([] if is_first and has_reference else others), pool)
+            opposed = opposed_by([] if is_first and has_reference else others)
             try:
-                trial = _fault(judge, program, progress)
-                outcome = blame(Judge(problem, pool), trial, standing) if trial else {}
+                trial = _fault(opposed, pool, program, progress)
+                outcome = blame(problem, pool, trial, standing) if trial else {}
             except CheckerUnfit:
                 raise
             except Error as error:
@@ -97,34 +98,42 @@ def cross_check(
     return result
 
 
-def _fault(judge: Judge[Input], program: Program, progress: Progress) -> Trial[Input] | None:
+def _fault(
+    problem: Problem[Input], pool: Pool, program: Program, progress: Progress
+) -> Trial[Input] | None:
     def told(activity: str, share: float) -> None:
         progress(f"{program.name}: {activity}", share)
 
-    result = stress(judge, [program], DEFAULT_SECONDS, progress=told)
+    result = stress(
+        problem, pool, [program], SearchOptions(problem.budgets.search_seconds, progress=told)
+    )
     if result.doubt:
         raise Undecided(result.doubt)
     return result.finding.as_on_a_judge if result.finding else None
 
 
 def blame(
-    judge: Judge[Input], failure: Trial[Input], programs: Sequence[Program]
+    problem: Problem[Input], pool: Pool, failure: Trial[Input], programs: Sequence[Program]
 ) -> dict[str, Counterexample] | Disagreement:
     """The programs that are shown to be wrong on an input where one differed from another.
 
-    `judge` has the problem's own answers, if there are any, and not those of a solution.
+    `problem` must have its own answers, if there are any, and not those of a solution.
     """
-    problem, given = judge.problem, failure.input
-    text, culprit = problem.text(given), failure.program.name
-    answer = problem.expected(given) if problem.rules.has_reference else NoAnswer(Lack.NO_REFERENCE)
+    given = failure.input
+    text, culprit = problem.oracle.text(given), failure.program.name
+    answer = (
+        problem.oracle.expected(given)
+        if problem.rules.has_reference
+        else NoAnswer(Lack.NO_REFERENCE)
+    )
     expected, basis = (answer, "the reference") if isinstance(answer, bytes) else (None, "")
     if expected is not None:
-        problem.require_sound(given)
+        problem.oracle.require_sound(given)
     if failure.verdict is not Verdict.WA:
         return {culprit: Counterexample(text, expected, failure.verdict, basis, failure.causes())}
     # They are only run here: an answer that may be wrong must not reach the checker.
-    runs = judge.pool.map((program.name, judge.job(Task(program, given))) for program in programs)
-    outputs = {name: run.stdout for name, run in runs if not run.exit_code}
+    runs = Judge(problem.oracle, pool).run(Task(program, given) for program in programs)
+    outputs = {task.program.name: run.stdout for task, run in runs if not run.exit_code}
     outputs[culprit] = failure.run.stdout  # It may be flaky.
     wrong = _rejected(problem, given, outputs, lambda _: answer)
     if not wrong and expected is not None:
@@ -149,7 +158,7 @@ def _rejected(
     for name, output in outputs.items():
         answer = answer_for(output)
         try:
-            if isinstance(comparison := problem.compare(given, answer, output), Mismatch):
+            if isinstance(comparison := problem.oracle.compare(given, answer, output), Mismatch):
                 found[name] = comparison.notes
         except ProblemFailed as error:
             if answer is not output:

@@ -6,16 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Generic
 
-from verify.engine.answers import NoAnswer
-from verify.engine.problem import (
-    THE_SAMPLE,
-    Input,
-    Problem,
-    Rules,
-    Selection,
-    Subproblem,
-    SubtaskTests,
-)
+from verify.engine.oracle import Input, NoAnswer
+from verify.engine.problem import Problem, Rules, Subproblem
+from verify.engine.selection import THE_SAMPLE, Selection, SubtaskTests
 from verify.errors import Error, ProblemFailed, Refused
 from verify.formats import LAYOUTS, statement
 from verify.formats.layout import Layout
@@ -169,13 +162,15 @@ class _OwnTests(Generic[Input]):
             return bool(_SAMPLE_NAME.search(f"{source.resolve().name}/{test.input.name}"))
 
         for test in sorted(found.tests, key=lambda each: not is_sample(each)):
-            given = problem.admit(test)
-            if isinstance(answer := problem.expected(given), NoAnswer):
+            given = problem.reader.admit(test)
+            if isinstance(answer := problem.oracle.expected(given), NoAnswer):
                 raise Refused(f"the reference is too slow for {test.input.name}: add its answer")
-            if not problem.text(given).strip():
+            if not problem.oracle.text(given).strip():
                 self.notes.append(f"{test.input.name} is empty: is that meant?")
             if is_sample(test):
-                self.samples.append(TestTexts(problem.text(given), decoded(answer)).as_sample)
+                self.samples.append(
+                    TestTexts(problem.oracle.text(given), decoded(answer)).as_sample
+                )
             purpose = f"your {'sample' if is_sample(test) else 'test'} {test.input.name}"
             homes = [p for p, s in zip(self._parts, subproblems, strict=True) if _takes(s, test)]
             if not (homes or is_sample(test)):
@@ -206,7 +201,7 @@ class _OwnTests(Generic[Input]):
 
 def _takes(subproblem: Subproblem[Input], test: StoredTest) -> bool:
     try:
-        return subproblem.takes_tests and subproblem.problem.admit(test) is not None
+        return subproblem.takes_tests and subproblem.problem.reader.admit(test) is not None
     except ProblemFailed:
         raise
     except Refused:

@@ -9,10 +9,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic
 
-from verify.engine.batches import BatchRunner
-from verify.engine.diagnose import SHRINK_RUNS, Diagnoser
-from verify.engine.problem import Effort, Input, LoadedTest, Problem
-from verify.engine.search import CORE_ONLY, stress
+from verify.engine.diagnose import Diagnoser
+from verify.engine.oracle import Input
+from verify.engine.problem import Problem
+from verify.engine.runner import SearchOptions
+from verify.engine.search import MINIMUM_ONLY, stress
+from verify.engine.stored import LoadedTest
+from verify.engine.tally import Effort
 from verify.engine.trials import Finding, Judge, Trial, mark
 from verify.errors import CheckerUnfit, DoesNotCompile, Error, ProblemFailed, Undecided
 from verify.formats.scoring import Award, Subtask, score
@@ -108,9 +111,10 @@ def _mark(submission: Submission, exam: Exam[Input], jobs: int) -> Mark:
     with Pool(jobs) as pool, ExitStack() as stack:
         try:
             program = _built(submission, source, exam)
-            judge = Judge(stack.enter_context(exam.problem.for_thread()), pool)
+            exam = replace(exam, problem=stack.enter_context(exam.problem.for_thread()))
+            judge = Judge(exam.problem.oracle, pool)
             marked, failure = _on_the_data(submission, judge, program, exam)
-            finding = _finding(judge, program, failure)
+            finding = _finding(exam.problem, judge, program, failure)
             if failure and not finding:
                 marked.notes.append("Its failure did not come back.")
             return replace(marked, finding=finding)
@@ -160,7 +164,7 @@ def _on_the_data(
             # As on a judge, the rest of a lost subtask is not waited for.
             if exam.runs_every_test or can_count(name):
                 started.append(name)
-                yield judge.problem.read(stored)
+                yield exam.problem.reader.read(stored)
 
     for trial in mark(judge, [program], tests()):
         name, has_read = started.popleft(), has_read or trial.run.read_input
@@ -185,19 +189,20 @@ def _on_the_data(
 
 
 def _finding(
-    judge: Judge[Input], program: Program, failure: Trial[Input] | None
+    problem: Problem[Input], judge: Judge[Input], program: Program, failure: Trial[Input] | None
 ) -> Finding[Input] | None:
     effort = Effort.SHORT if program.start_cost < _SLOW_START else Effort.SHORTEST
-    found = stress(judge, [program], CORE_ONLY, effort=effort).finding
+    found = stress(
+        problem, judge.pool, [program], SearchOptions(MINIMUM_ONLY, effort=effort)
+    ).finding
     if found and found.trial.is_perhaps_too_slow:
         found = None
     if not found and failure:
-        diagnoser = Diagnoser(judge, program, BatchRunner(judge.pool, program), SHRINK_RUNS, silent)
-        found = diagnoser.diagnose(failure)
+        found = Diagnoser(problem, judge, program, silent).diagnose(failure)
     if not found:
         return None
-    (found,) = judge.problem.explain(judge, [found])
-    mistake = found.mistake, judge.problem.behaviour(judge, found.trial)
+    (found,) = problem.reporter.explain(judge, [found])
+    mistake = found.mistake, problem.reporter.behaviour(judge, found.trial)
     # A class is held in memory, and a flood of output should not be.
     run = found.trial.run
     notes, kept = (

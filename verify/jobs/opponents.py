@@ -5,8 +5,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from verify.engine.problem import Input, Problem, SubtaskTests
-from verify.engine.search import DEFAULT_SECONDS, counterexample
+from verify.engine.oracle import Input
+from verify.engine.problem import Problem
+from verify.engine.runner import SearchOptions
+from verify.engine.search import counterexample
+from verify.engine.selection import SubtaskTests
 from verify.engine.trials import Judge, Result, kills
 from verify.errors import CannotRun, ProblemFailed, Refused
 from verify.formats import listing
@@ -95,13 +98,14 @@ def challenge(
     start, ending = 0, _FAILURES if is_scored else ()
     with Pool() as pool:
         for problem, tests in zip(problems, parts, strict=True):
-            judge = Judge(problem, pool)
+            judge = Judge(problem.oracle, pool)
+            options = SearchOptions(problem.budgets.search_seconds, seed, progress=progress)
             rows: list[list[Result]] = [[] for _ in opponents]
             for done, (each, row) in enumerate(zip(opponents, rows, strict=True)):
                 progress(f"running {each.program.name}", done / len(opponents))
                 _catch_up(judge, each.program, tests, row, ending)
                 if each.is_suspect and _FAILURES.isdisjoint(r.verdict for r in row):
-                    trial = counterexample(judge, each.program, DEFAULT_SECONDS, seed, progress)
+                    trial = counterexample(problem, pool, each.program, options)
                     if trial:
                         each.added.append(start + len(tests))
                         row.append(Result(trial.verdict, trial.run.cpu_seconds))
@@ -149,7 +153,7 @@ def best_constant(
     def scored(output: bytes) -> tuple[bytes, float]:
         def passes(number: str) -> bool:
             try:
-                return not problem.compare(
+                return not problem.oracle.compare(
                     inputs[int(number) - 1], answers[int(number) - 1], output
                 )
             except ProblemFailed:  # A checker may crash on an output that does not fit.

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Generic
 
-from verify.engine.batches import BatchRunner
-from verify.engine.diagnose import SHRINK_RUNS, Diagnoser
-from verify.engine.problem import Input, LoadedTest
+from verify.engine.diagnose import Diagnoser
+from verify.engine.oracle import Input
+from verify.engine.problem import Problem
+from verify.engine.stored import LoadedTest
 from verify.engine.trials import OVER_A_LIMIT, Finding, Judge, Trial, mark
 from verify.errors import Refused
 from verify.formats.stored import StoredTest
@@ -33,6 +34,7 @@ class Shrunk(Generic[Input]):
 
 
 def shrink(
+    problem: Problem[Input],
     judge: Judge[Input],
     builds: Sequence[Program],
     tests: Sequence[StoredTest],
@@ -41,17 +43,16 @@ def shrink(
 ) -> Shrunk[Input]:
     """The first of the tests that fails. After Ctrl-C, the judge must not be used again."""
     result: Shrunk[Input] = Shrunk()
-    problem, refusals = judge.problem, list[Refused]()
+    refusals: list[Refused] = []
 
     def keep(trial: Trial[Input]) -> None:
         result.finding = Finding(trial, ["It was interrupted: this is the best so far."])
 
-    batch_runner: BatchRunner[Input] = BatchRunner(judge.pool, builds[0])
-    diagnoser = Diagnoser(judge, builds[0], batch_runner, SHRINK_RUNS, progress, seconds, keep)
-    for test, trial in _failures(judge, builds, tests, result, progress):
+    diagnoser = Diagnoser(problem, judge, builds[0], progress, seconds=seconds, on_step=keep)
+    for test, trial in _failures(problem, judge, builds, tests, result, progress):
         try:
             progress(f"checking {test.input.name}", 0)
-            problem.admit(test)
+            problem.reader.admit(test)
         except Refused as refusal:
             refusals.append(refusal)
             continue
@@ -59,7 +60,7 @@ def shrink(
             if finding := diagnoser.diagnose(trial):
                 result.finding = finding
                 progress("finding the reason", 0)
-                (result.finding,) = problem.explain(judge, [finding])
+                (result.finding,) = problem.reporter.explain(judge, [finding])
         except KeyboardInterrupt:
             if not result.finding:
                 raise
@@ -75,6 +76,7 @@ def shrink(
 
 
 def _failures(
+    problem: Problem[Input],
     judge: Judge[Input],
     builds: Sequence[Program],
     tests: Sequence[StoredTest],
@@ -85,7 +87,7 @@ def _failures(
     excesses: list[tuple[StoredTest, Trial[Input]]] = []
 
     def rest() -> Iterator[LoadedTest[Input]]:
-        return map(judge.problem.read, tests[result.files :])
+        return (problem.reader.read(test, verifies=False) for test in tests[result.files :])
 
     while result.files < len(tests):
         # The caller's runs cancel these, so they start again after each failure.

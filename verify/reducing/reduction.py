@@ -1,7 +1,7 @@
 """The order in which one text is made smaller. It offers candidates, and reads no clock."""
 
 import re
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, islice
 from random import Random
@@ -9,6 +9,7 @@ from random import Random
 import numpy as np
 
 from verify import tokens
+from verify.engine.shrink import Attempt
 from verify.reducing import values
 from verify.reducing.constraints import Constraints
 from verify.reducing.cutting import Bounded, CutMethod, Cutter
@@ -16,9 +17,6 @@ from verify.reducing.format import ANY_LINES, Format, Lines
 from verify.reducing.inference import infer
 from verify.reducing.parsed import Axis, Dimension, Integers, Parsed, query_parts
 from verify.reducing.wording import Wording
-
-# It yields candidates, is sent the first that keeps the fault or None, and says whether any did.
-Attempts = Generator[Iterable[str], str | None, bool]
 
 # In characters. Runs are made ahead of need, which is too wasteful above the first.
 _LARGE, _MEDIUM, _SMALL = 200_000, 5000, 1500
@@ -64,19 +62,19 @@ class Reduction:
         found = self._constraints.exceeded(parsed) if (parsed := self._parse(text)) else []
         return sorted({self.wording.names[each.bound.variable] for each in found})
 
-    def attempts(self) -> Attempts:
-        yield from self._try([re.sub(r"\n\s*\n", "\n", self._parsed_best.text())])
-        yield from self._cut_cases()
-        yield from self._keep_few()
+    def run(self, attempt: Attempt[str]) -> None:
+        self._attempt = attempt
+        self._try([re.sub(r"\n\s*\n", "\n", self._parsed_best.text())])
+        self._cut_cases()
+        self._keep_few()
         while (
-            (yield from self._cut(_PIECES[:2]))
-            or (yield from self._lower_together())
-            or (yield from self._cut(_PIECES[2:]))
-            or (yield from self._lower())
-            or (yield from self._shake())
+            self._cut(_PIECES[:2])
+            or self._lower_together()
+            or self._cut(_PIECES[2:])
+            or self._lower()
+            or self._shake()
         ):
             pass
-        return True
 
     @property
     def _parsed_best(self) -> Parsed:
@@ -93,11 +91,11 @@ class Reduction:
             return False
         return self._constraints.allow(parsed)
 
-    def _try(self, texts: Iterable[str | None]) -> Attempts:
+    def _try(self, texts: Iterable[str | None]) -> bool:
         """Move on to the first of them that is simpler and keeps the fault."""
         simpler = (each for each in texts if each and _key(each) < self._key)
         for candidates in ([e] for e in simpler) if len(self._text) > _LARGE else [simpler]:
-            if (found := (yield candidates)) is not None:
+            if (found := self._attempt(candidates)) is not None:
                 parsed = self._parse(found)
                 assert parsed
                 self._text, self._key = found, _key(found)
@@ -105,18 +103,18 @@ class Reduction:
                 return True
         return False
 
-    def _cut_cases(self) -> Attempts:
+    def _cut_cases(self) -> bool:
         """Whole cases are legal as they are. Those that are left then join the known inputs."""
         if not self._parsed_best.cases:
             return False
         self._has_whole_cases = True
-        found = yield from self._sweeps([self._parsed_best.cases], CutMethod(Bounded.INDICES), 256)
+        found = self._sweeps([self._parsed_best.cases], CutMethod(Bounded.INDICES), 256)
         self._has_whole_cases = False
         self._constraints = Constraints([self._parsed_best, *self._known])
         self._cutter = Cutter(self._parsed_best, self._constraints)
         return found
 
-    def _keep_few(self) -> Attempts:
+    def _keep_few(self) -> bool:
         """Many faults show in any small part of an input, and those are cheap to try."""
 
         def candidates() -> Iterator[str | None]:
@@ -130,14 +128,14 @@ class Reduction:
                     yield from (cutter.cut(kept, method) for kept in (first, some))
                 most *= 4
 
-        return (yield from self._try(candidates()))
+        return self._try(candidates())
 
     def _some(self, size: int, count: int) -> Integers:
         return np.array(sorted(self._random.sample(range(size), count)), np.int64)
 
-    def _cut(self, limits: Sequence[int]) -> Attempts:
-        if (cases := self._parsed_best.cases) and (
-            yield from self._sweeps([cases], CutMethod(Bounded.INDICES), limits[-1])
+    def _cut(self, limits: Sequence[int]) -> bool:
+        if (cases := self._parsed_best.cases) and self._sweeps(
+            [cases], CutMethod(Bounded.INDICES), limits[-1]
         ):
             return True
         for pieces in limits:
@@ -146,14 +144,14 @@ class Reduction:
                 # To give up a bound is a risk, taken only if the input would stay large.
                 is_wanted = not self._ignores_bounds or self._has_validator
                 is_wanted = is_wanted or len(self._text) > _MEDIUM
-                found = is_wanted and (yield from self._sweeps(self._dimensions(), method, pieces))
+                found = is_wanted and self._sweeps(self._dimensions(), method, pieces)
                 self._ignores_bounds = False
                 if found:
                     self._method = method
                     return True
         return False
 
-    def _sweeps(self, dimensions: Sequence[Dimension], method: CutMethod, pieces: int) -> Attempts:
+    def _sweeps(self, dimensions: Sequence[Dimension], method: CutMethod, pieces: int) -> bool:
         """Try to lose each half of each dimension, then each quarter, and so on."""
         lengths, found = {each.name: each.size for each in dimensions}, False
         while lengths:
@@ -162,12 +160,12 @@ class Reduction:
                 lengths[name] = length = (min(length, size) + 1) // 2
                 most = min(pieces, max(_PIECES[1], _MAX_WORK // len(self._text)))
                 if size and size <= most * length:
-                    found |= yield from self._sweep(name, length, method)
+                    found |= self._sweep(name, length, method)
                 if length <= 1 or size > most * length:
                     del lengths[name]
         return found
 
-    def _sweep(self, name: tuple[object, ...], length: int, method: CutMethod) -> Attempts:
+    def _sweep(self, name: tuple[object, ...], length: int, method: CutMethod) -> bool:
         found, end, starts = False, 2**63, dict[int, int]()
 
         def candidates(dimension: Dimension, end: int) -> Iterator[str | None]:
@@ -178,7 +176,7 @@ class Reduction:
                 starts.setdefault(hash(text), start)
                 yield text
 
-        while (each := self._named(name)) and (yield from self._try(candidates(each, end))):
+        while (each := self._named(name)) and self._try(candidates(each, end)):
             found, end = True, starts[hash(self._text)]
             starts.clear()
         return found
@@ -209,23 +207,21 @@ class Reduction:
                 found.append(Dimension(name, size, None, [Axis(np.array(group), None)]))
         return found
 
-    def _lower_together(self) -> Attempts:
+    def _lower_together(self) -> bool:
         if len(self._text) > _LARGE:
             return False
         renumbered = self._cutter.cut({}, CutMethod(Bounded.INDICES, drops_unused=True))
         lowered = values.lowered_together(self._parsed_best, self._constraints)
-        return (yield from self._try(chain([renumbered], lowered)))
+        return self._try(chain([renumbered], lowered))
 
-    def _lower(self) -> Attempts:
+    def _lower(self) -> bool:
         found = False
         for position in range(self._key[0] if len(self._text) <= _SMALL else 0):
-            while (
-                yield from self._try(values.lowered(self._parsed_best, self._constraints, position))
-            ):
+            while self._try(values.lowered(self._parsed_best, self._constraints, position)):
                 found = True
         return found
 
-    def _shake(self) -> Attempts:
+    def _shake(self) -> bool:
         """Cut at random and change some values: a smaller input may fail with other values only."""
         cutter, random = self._cutter, self._random
         sized = [each for each in self._dimensions() if each.axes and each.size > 1]
@@ -250,7 +246,7 @@ class Reduction:
 
         if not sized or len(self._text) > _MEDIUM:
             return False
-        return (yield from self._try(islice(candidates(), tries)))
+        return self._try(islice(candidates(), tries))
 
 
 def _key(text: str) -> tuple[int, int, str]:

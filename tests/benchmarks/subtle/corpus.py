@@ -36,8 +36,8 @@ def faults(folder):
 def fails(binary, file):
     """Whether the plain build fails this legal file. It is bounded in time, memory and output."""
     bounded = ["sh", "-c", 'ulimit -t 2; ulimit -v 500000; exec "$0"', binary]
-    done = subprocess.run(bounded, input=GAME.text(file).encode(), capture_output=True)
-    return bool(done.returncode) or done.stdout != GAME.expected(file)
+    done = subprocess.run(bounded, input=GAME.oracle.text(file).encode(), capture_output=True)
+    return bool(done.returncode) or done.stdout != GAME.oracle.expected(file)
 
 
 def _fault(number, folder):

@@ -2,17 +2,9 @@
 
 from tests.benchmarks.measure import note, target
 from tests.benchmarks.subtle.corpus import fails, faults
-from tests.programs import GAME, load
-from verify.engine.problem import DEFAULT_TESTS
-from verify.engine.search import stress
-from verify.engine.trials import Judge
+from tests.programs import load, searched
+from verify.engine.selection import DEFAULT_TESTS
 from verify.hdu5945.selection import plan
-from verify.running.pool import Pool
-
-
-def refutes(program):
-    with Pool() as pool:
-        return bool(stress(Judge(GAME, pool), [program], shrink_runs=0).finding)
 
 
 def subtle(folder):
@@ -24,5 +16,5 @@ def subtle(folder):
     killed = sum(any(fails(binary, file) for file in files) for binary in general)
     target(killed >= 0.95 * len(general), f"the data kills {killed} of {len(general)}")
     programs = [load(each.source) for each in held_out]
-    refuted = sum(map(refutes, programs))
+    refuted = sum(bool(searched(program, 10).finding) for program in programs)
     target(refuted >= 0.99 * len(programs), f"stress refutes {refuted} of {len(programs)}")

@@ -35,6 +35,6 @@ def test_a_page_that_would_do_harm_or_cannot_be_written_is_refused_at_once(fxx, 
     assert source.read_text() == "print(4)"
 
 
-def test_a_pass_gets_a_page_too(fxx, tmp_path, short_core):
+def test_a_pass_gets_a_page_too(fxx, tmp_path, few_game_tests):
     fxx("stress", ZOO["by_intervals.py"], "--seconds", 0.01, "--html", tmp_path / "page.html")
-    assert "AC on 100 compared files" in (tmp_path / "page.html").read_text()
+    assert "AC on 100 compared tests" in (tmp_path / "page.html").read_text()

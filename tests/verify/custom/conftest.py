@@ -1,8 +1,5 @@
 import pytest
 
-from verify.custom.drawn_inputs import DrawnInputs
-from verify.custom.seeded_inputs import SeededInputs
-
 MAKE = """def make_input(draw):
     n = draw.integer(1, {most})
     return f"{{n}}\\n" + " ".join(map(str, draw.integers(n, -10**9, 10**9))) + "\\n"
@@ -47,21 +44,17 @@ int main() {{
 
 
 @pytest.fixture
-def short_search(monkeypatch):
-    """For tests of something else, which need not wait for a whole pass."""
-    for source in DrawnInputs, SeededInputs:
-        monkeypatch.setattr(source, "core", lambda *_, **__: 40)
-        monkeypatch.setattr(source, "quick_core", lambda _: 0)
+def short_search(budgets):
+    """For tests of something else, which need not wait for the usual minimum number of tests."""
+    budgets.update(drawn_tests=40, short_drawn_tests=40, seeded_tests=40, fork_server_tests=0)
 
 
 @pytest.fixture
-def few_candidates(monkeypatch):
-    monkeypatch.setattr("verify.custom.selection._CANDIDATES", 100)
+def few_candidates(budgets):
+    budgets["candidates"] = 100
 
 
 @pytest.fixture
-def brief_search(monkeypatch):
+def brief_search(budgets):
     """For the searches of `generate` and `audit`, which take no --seconds."""
-    for module in "opponents", "audit", "cross_check":
-        monkeypatch.setattr(f"verify.jobs.{module}.DEFAULT_SECONDS", 0.01)
-    monkeypatch.setattr(DrawnInputs, "slowest", lambda *_: iter(()))
+    budgets.update(search_seconds=0.01, slowest_input_seconds=0)

@@ -62,15 +62,12 @@ COMMANDS = ["stress", "shrink", "judge", "grade", "audit", "generate"]
 
 
 @pytest.fixture
-def outcome(fxx, tmp_path_factory, monkeypatch):
+def outcome(fxx, tmp_path_factory, budgets):
     """ "pass", "fault" or "neither": what a command says of the solution."""
-    for name in "_PATIENT_SECONDS", "_TEST_SECONDS", "_SECONDS":
-        monkeypatch.setattr(f"verify.custom.reference.{name}", 0.2)
-    for module in "checking", "validating", "judge_data":
-        monkeypatch.setattr(f"verify.custom.{module}.MAX_SECONDS", 0.3)
-        monkeypatch.setattr(f"verify.custom.{module}.PROBE_SECONDS", 0.3, raising=False)
-    monkeypatch.setattr("verify.custom.drawn_inputs.CORE", 200)
-    monkeypatch.setattr("verify.custom.drawn_inputs.QUICK_CORE", 300)
+    budgets.update(needed_answer_seconds=0.2, confirming_seconds=0.2, optional_answer_seconds=0.2)
+    budgets.update(
+        checker_seconds=0.3, nonsense_seconds=0.3, drawn_tests=200, fork_server_tests=300
+    )
 
     def run(breakage, command, is_wrong):
         folder = tmp_path_factory.mktemp("parts")

@@ -65,10 +65,8 @@ def test_a_generator_makes_data_too(fxx, c, save, tmp_path):
     ],
 )
 @pytest.mark.slow
-def test_no_data_is_written_without_sound_answers(
-    fxx, problem, c, tmp_path, monkeypatch, fault, words
-):
-    monkeypatch.setattr("verify.custom.reference._PATIENT_SECONDS", 0.3)
+def test_no_data_is_written_without_sound_answers(fxx, problem, c, tmp_path, budgets, fault, words):
+    budgets["needed_answer_seconds"] = 0.3
     done = fxx("generate", tmp_path / "d", "--problem", problem(), "--reference", c(fault=fault))
     assert done.code == 2 and words in done.err and not (tmp_path / "d").exists()
 

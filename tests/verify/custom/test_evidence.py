@@ -10,9 +10,8 @@ SPINS = "for (volatile int i = 0;; i = 1);"
 
 
 @pytest.fixture
-def impatient(monkeypatch):
-    for name in "_PATIENT_SECONDS", "_TEST_SECONDS", "_SECONDS":
-        monkeypatch.setattr(f"verify.custom.reference.{name}", 0.1)
+def impatient(budgets):
+    budgets.update(needed_answer_seconds=0.1, confirming_seconds=0.1, optional_answer_seconds=0.1)
 
 
 def test_a_pass_says_first_how_much_was_compared(fxx, problem, c, short_search):
@@ -20,7 +19,7 @@ def test_a_pass_says_first_how_much_was_compared(fxx, problem, c, short_search):
     data, heading = fxx(*command, "--json").json, fxx(*command).out.splitlines()[0]
     assert data["compared_files"] == data["files"] == 100
     assert heading.startswith(
-        f"AC on 100 compared files, up to {data['compared']['tokens']} tokens"
+        f"AC on 100 compared tests, up to {data['compared']['tokens']} tokens"
     )
 
 
@@ -74,7 +73,7 @@ def test_a_wrong_answer_that_does_not_repeat_is_flaky(fxx, save, tmp_path):
 
 
 def test_a_test_too_large_to_shrink_is_still_reported(fxx, c, save, monkeypatch):
-    monkeypatch.setattr("verify.custom.problem.MAX_EDITED_TOKENS", 3)
+    monkeypatch.setattr("verify.custom.editing.MAX_TOKENS", 3)
     done = fxx("shrink", c(fault="sum++;"), save("1.in", "3\n1 2 3\n"), "--reference", c("r.c"))
     assert (done.code, "It was not shrunk" in done.out) == (1, True)
 
@@ -133,4 +132,4 @@ def test_a_report_overwrites_no_test(fxx, problem, c, save):
 def test_packs_that_differ_from_normal_runs_count_for_nothing(fxx, problem, c, short_search):
     solution = c(fault='if (getenv("FXX_FORK_SERVER")) putchar(32);')
     done = fxx("stress", solution, "--problem", problem(SOLVE), *QUICK)
-    assert done.code == 0 and "only normal runs were counted" in done.out
+    assert done.code == 0 and "only normal runs count" in done.out

@@ -158,10 +158,8 @@ def solve(input):
 """
 
 
-def test_tests_vary_in_their_answers_and_take_the_references_rare_branch(
-    made, tmp_path, monkeypatch
-):
-    monkeypatch.setattr("verify.custom.selection._CANDIDATES", 2000)
+def test_tests_vary_in_their_answers_and_take_the_references_rare_branch(made, tmp_path, budgets):
+    budgets["candidates"] = 2000
     result = made(source=RARE, files=20)
     answers = Counter(each.read_text() for each in tmp_path.glob("d/*.out"))
     assert result.json["constant"]["score"] == 5 * max(answers.values()) <= 10

@@ -3,9 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from verify.custom.inputs import TestInput
+from verify.budgets import Budgets
+from verify.custom.inputs import FromFile, TestInput
 from verify.custom.reference import Reference
-from verify.engine.answers import Lack
+from verify.engine.oracle import Lack
 
 pytestmark = pytest.mark.needs("gcc")
 QUICK = ["--seconds", 0.01]
@@ -81,7 +82,7 @@ class Costing:
     ("cost", "asked"), [(lambda n: n * n / 2e9, 30_000), (lambda n: 0.02 + n / 2e5, 200_000)]
 )
 def test_a_quadratic_reference_is_not_waited_for_and_a_linear_one_is(cost, asked):
-    reference = Reference(solver := Costing(cost))
+    reference = Reference(solver := Costing(cost), Budgets())
     for n in 1, 100, 1000, 3000, 10_000, 30_000, 200_000:
         reference.answer(TestInput("1 " * n))
     assert solver.asked[-1] == asked
@@ -97,8 +98,8 @@ def test_a_quadratic_reference_is_not_waited_for_and_a_linear_one_is(cost, asked
     ],
 )
 def test_a_slow_input_rules_out_only_those_as_large_in_both_size_and_values(text, lack):
-    reference = Reference(Costing(lambda _: 99))
+    reference = Reference(Costing(lambda _: 99), Budgets())
     # The first rules out nothing.
     assert [reference.answer(TestInput(e)).lack for e in ("1", "7 500 8")] == [Lack.TOO_SLOW] * 2
     assert reference.answer(TestInput(text)).lack is lack
-    assert reference.answer(TestInput(text, file="1.in")).lack is Lack.TOO_SLOW
+    assert reference.answer(TestInput(text, FromFile("1.in"))).lack is Lack.TOO_SLOW

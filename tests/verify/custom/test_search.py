@@ -24,7 +24,7 @@ def test_a_program_that_packs_do_not_suit_is_not_blamed(
 ):
     options = ["--problem", problem(""), "--reference", c("theirs.c", theirs), *QUICK]
     done = fxx("stress", c(fault=mine), *options)
-    assert (done.code, "AC on 100 compared files" in done.out, "in packs" in done.out) == (
+    assert (done.code, "AC on 100 compared tests" in done.out, "only in the fork" in done.out) == (
         0,
         True,
         False,
@@ -32,8 +32,8 @@ def test_a_program_that_packs_do_not_suit_is_not_blamed(
 
 
 @pytest.mark.slow
-def test_packs_raise_the_core_only_while_they_suit(fxx, problem, c, monkeypatch):
-    monkeypatch.setattr("verify.engine.rounds._PACK_SECONDS", 200)
+def test_the_fork_server_raises_the_minimum_only_while_it_works(fxx, problem, c, budgets):
+    budgets["fork_server_seconds"] = 200
     options = ["--problem", problem(most=9), *QUICK, "--json"]
     assert fxx("stress", c(), *options).json["files"] == 5000
     assert fxx("stress", c(fault=f"sum += !!{IN_A_PACK};"), *options).json["files"] < 2500
@@ -66,8 +66,8 @@ def test_stored_tests_run_first(fxx, problem, c, save, tmp_path, short_search):
     save("t/1.in", "1\n424242\n"), save("t/1.out", "424242\n")
     options = ["--problem", problem(), "--tests", tmp_path / "t", *QUICK]
     done = fxx("stress", c("wrong.c", "sum += sum == 424242;"), *options)
-    assert done.out.startswith("WA (wrong answer), found after 1 file ") and "--tests" in done.out
-    assert "It passed the 1 file of --tests." in fxx("stress", c(), *options).out
+    assert done.out.startswith("WA (wrong answer), found after 1 test ") and "--tests" in done.out
+    assert "It passed the 1 test of --tests." in fxx("stress", c(), *options).out
 
 
 def test_the_reference_must_agree_with_them(fxx, problem, c, save, tmp_path):

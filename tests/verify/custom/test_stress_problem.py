@@ -108,7 +108,7 @@ def test_all_tells_faults_apart_by_what_they_need(fxx, problem, c):
 def test_a_problem_with_few_inputs_passes_when_they_run_out(fxx, save):
     file = save("p.py", "make_input = lambda draw: str(draw.integer(1, 3))\nsolve = str")
     done = fxx("stress", "--cmd", "cat", "--problem", file, "--seconds", 600)
-    assert done.code == 0 and "AC on 3 compared files" in done.out and "ended early" in done.out
+    assert done.code == 0 and "AC on 3 compared tests" in done.out and "ended early" in done.out
 
 
 def test_the_file_may_print_and_import_its_neighbours(script, problem, c, save, tmp_path):

@@ -7,7 +7,7 @@ import pytest
 
 from tests.verify.custom.conftest import SOLVE
 from tests.verify.custom.programs import CREDITING, GENERATOR
-from verify.custom import parts, seeded_inputs
+from verify.custom import parts
 
 pytestmark = pytest.mark.needs("gcc", "g++")
 QUICK = ["--seconds", 0.01]
@@ -51,7 +51,7 @@ def test_each_call_starts_from_fresh_state(fxx, problem, c, save, short_search, 
 def test_so_does_make_input(fxx, save):
     source = "rows = []\ndef make_input(draw):\n    rows.append(draw.integer(1, 3))\n"
     file = save("p.py", source + "    return str(rows)\nsolve = str")
-    assert "AC on 3 compared files" in fxx("stress", "--cmd", "cat", "--problem", file).out
+    assert "AC on 3 compared tests" in fxx("stress", "--cmd", "cat", "--problem", file).out
 
 
 @pytest.mark.parametrize("is_program", [False, True])
@@ -91,7 +91,7 @@ def test_a_generator_that_is_seeded_by_the_clock_is_named(fxx, c, save):
 def test_one_with_few_inputs_still_passes(fxx, c, save):
     generator = save("gen.c", SEEDED.format("seed = seed / 10 % 3;"))
     done = fxx("stress", c(), "--generator", generator, "--reference", c())
-    assert done.code == 0 and "AC on 3 compared files" in done.out and "ignores" not in done.out
+    assert done.code == 0 and "AC on 3 compared tests" in done.out and "ignores" not in done.out
 
 
 def test_a_make_input_that_fixes_its_own_seed_is_no_pass(fxx, save):
@@ -119,10 +119,10 @@ def test_nor_does_a_make_input_that_raises_on_simpler_draws(fxx, save):
 
 
 @pytest.mark.slow
-def test_a_generator_takes_arguments_and_jobs_holds(fxx, c, save, monkeypatch):
+def test_a_generator_takes_arguments_and_jobs_holds(fxx, c, save, budgets, monkeypatch):
     sizes, pool = [], parts.Pool
     monkeypatch.setattr(parts, "Pool", lambda jobs: sizes.append(jobs) or pool(jobs))
-    monkeypatch.setattr(seeded_inputs, "_MORE", 0)
+    budgets["shrink_seeds"] = 0
     generator = save(
         "a b/gen.c", SEEDED.format('if (!strcmp(args[1], "-n")) seed *= atoi(args[2]);')
     )

@@ -3,9 +3,10 @@
 from contextlib import suppress
 from itertools import islice
 
-from verify.drawing.inputs import CORE, InputGenerator
+from verify.budgets import Budgets
+from verify.drawing.inputs import InputGenerator
 from verify.drawing.shrinking import Shrinking
-from verify.engine.problem import OutOfBudget
+from verify.engine.shrink import OutOfBudget
 
 
 def generator_of(make_input):
@@ -24,20 +25,19 @@ def rows(text):
 
 
 def shrunk(generator, start, fails):
-    shrinking, runs = Shrinking(generator, start), 0
-    attempts, found = shrinking.attempts(), None
-    with suppress(OutOfBudget, StopIteration):
-        while True:
-            attempt, found = attempts.send(found), None
-            for each in attempt:
-                runs += 1
-                if fails(each.text):
-                    found = each
-                    break
-    return shrinking.best.text, runs
+    shrinking, runs = Shrinking(generator, start), []
+
+    def attempt(candidates):
+        return next((drawn for drawn in candidates if runs.append(1) or fails(drawn.text)), None)
+
+    with suppress(OutOfBudget):
+        shrinking.run(attempt)
+    return shrinking.best.text, len(runs)
 
 
 def smallest(make_input, fails, seed=0):
     generator = generator_of(make_input)
-    found = next(drawn for drawn in islice(generator.search(seed), CORE) if fails(drawn.text))
+    found = next(
+        drawn for drawn in islice(generator.search(seed), Budgets.drawn_tests) if fails(drawn.text)
+    )
     return shrunk(generator, found, fails)[0]

@@ -7,10 +7,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.verify.drawing.direct import generator_of, numbers, smallest
-from verify.drawing.inputs import CORE
+from verify.budgets import Budgets
 
 
-def inputs(make_input, count=CORE):
+def inputs(make_input, count=Budgets.drawn_tests):
     return [numbers(drawn.text) for drawn in islice(generator_of(make_input).search(0), count)]
 
 
@@ -120,7 +120,7 @@ def a_tree_that_is_no_path(draw):
 @pytest.mark.slow
 def test_a_loop_that_plain_random_values_would_end_ends(make_input, largest):
     found = inputs(make_input)
-    assert len(found) == CORE and max(each[0] for each in found) >= largest
+    assert len(found) == Budgets.drawn_tests and max(each[0] for each in found) >= largest
 
 
 def test_a_loop_that_ends_only_in_small_inputs_caps_their_size(monkeypatch):
@@ -134,7 +134,10 @@ def test_a_loop_that_ends_only_in_small_inputs_caps_their_size(monkeypatch):
         return " ".join(map(str, [n, *days]))
 
     generator = generator_of(birthdays)
-    assert len(list(islice(generator.search(0), CORE))) == CORE and generator.is_capped
+    assert (
+        len(list(islice(generator.search(0), Budgets.drawn_tests))) == Budgets.drawn_tests
+        and generator.is_capped
+    )
 
 
 def test_inputs_run_out_only_when_plain_random_values_find_no_more():

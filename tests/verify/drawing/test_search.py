@@ -4,11 +4,12 @@ import pytest
 
 from tests.verify.drawing import problems
 from tests.verify.drawing.direct import generator_of, numbers, rows
-from verify.drawing import inputs, styles
+from verify.budgets import Budgets
+from verify.drawing import styles
 from verify.drawing.tape import Overrun
 
 
-def opening(make_input, seed=0, count=inputs.CORE):
+def opening(make_input, seed=0, count=Budgets.drawn_tests):
     return [drawn.text for drawn in islice(generator_of(make_input).search(seed), count)]
 
 
@@ -39,7 +40,7 @@ def test_the_core_goes_from_the_simplest_to_full_size_with_extreme_values():
     texts = opening(problems.two_arrays)
     lists = [rows(text)[1] for text in texts]
     assert texts[0] == "1\n0\n0\n"
-    assert len(set(texts)) == len(texts) == inputs.CORE
+    assert len(set(texts)) == len(texts) == Budgets.drawn_tests
     assert max(map(len, lists[:100])) <= 6
     assert [10**6] in lists and [10**6] * 1000 in lists and [0] * 1000 in lists
     full = [each for each in lists if len(set(each)) == 1000]
@@ -50,7 +51,10 @@ def test_the_core_goes_from_the_simplest_to_full_size_with_extreme_values():
 @pytest.mark.slow
 def test_a_short_search_reaches_full_size_too():
     assert (
-        sum(text.startswith("200000\n") for text in opening(problems.array, 0, inputs.SHORT_CORE))
+        sum(
+            text.startswith("200000\n")
+            for text in opening(problems.array, 0, Budgets.short_drawn_tests)
+        )
         > 1
     )
 
@@ -113,5 +117,7 @@ def test_one_that_cannot_end_meets_the_limit(monkeypatch):
 @pytest.mark.slow
 def test_the_core_is_shorter_where_no_input_is_small_and_still_reaches_full_size():
     made = generator_of(lambda draw: draw.string(draw.integer(30_000, 60_000)))
-    texts = [drawn.text for drawn in islice(made.search(0), made.core(inputs.SHORT_CORE))]
+    texts = [
+        drawn.text for drawn in islice(made.search(0), made.affordable(Budgets.short_drawn_tests))
+    ]
     assert len(texts) < 70 and max(map(len, texts)) == 60_001

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from verify.engine.problem import Mismatch
+from verify.engine.oracle import Mismatch
 from verify.engine.trials import Judge
 from verify.running.model import MIB, Limits, Program, Run
 

@@ -6,22 +6,14 @@ from dataclasses import replace
 
 import pytest
 
-from verify.engine import problem
-from verify.engine.problem import (
-    Flaw,
-    KnownSolution,
-    Mismatch,
-    Pass,
-    Problem,
-    Rules,
-    Search,
-    Selection,
-    Subproblem,
-    Validation,
-)
+from verify.budgets import Budgets
+from verify.engine.oracle import Mismatch, Oracle
+from verify.engine.problem import KnownSolution, Reporter, Rules, Subproblem
+from verify.engine.runner import SearchOptions
 from verify.engine.search import stress
-from verify.engine.shrink import restarting
-from verify.engine.trials import Judge
+from verify.engine.selection import Selection
+from verify.engine.stored import Flaw, LoadedTest, Validation
+from verify.engine.tally import Search
 from verify.formats import LAYOUTS, package
 from verify.formats.read import read_tests
 from verify.formats.statement import Statement
@@ -33,19 +25,22 @@ from verify.jobs.submissions import Submission
 from verify.running.build import from_file
 from verify.running.model import MIB, DefaultLimits, Limits
 from verify.running.pool import Pool
+from verify.running.recipe import BuildOptions
 from verify.running.threads import silent
 from verify.running.verdicts import Verdict
 
 SKIPS_THE_LAST = "word.index(max(word[:-1] or word))"
 
 
-class HighestLetter(Problem):
-    """Its subtasks bound the length."""
+class HighestLetter(Oracle, Reporter):
+    """It serves as each of its own parts. Its subtasks bound the length."""
 
+    budgets, building = Budgets(), BuildOptions()
     limits = DefaultLimits(*[Limits(5, 64 * MIB)] * 2)
 
     def __init__(self, length=4, subtasks=(), solutions=()):
         self.length, self.subtasks, self.solutions = length, subtasks, solutions
+        self.oracle = self.reader = self.reporter = self
 
     @property
     def rules(self):
@@ -63,9 +58,9 @@ class HighestLetter(Problem):
         return None if letter == max(word) else Mismatch([f"{letter} is not the highest letter."])
 
     def read(self, test):
-        return problem.LoadedTest(test.input.data.decode().strip(), None)
+        return LoadedTest(test.input.data.decode().strip(), None)
 
-    def validate(self, test):
+    def validate(self, test, thoroughly):
         if len(word := test.input.data.decode().strip()) > self.length:
             return Validation(Flaw(test.input.name, 1, "too long"))
         return Validation(word, extremes=[f"n = {len(word)}"])
@@ -75,13 +70,16 @@ class HighestLetter(Problem):
         words = ("".join(draw.choices("abcdefgh", k=self.length)) for _ in range(12))
         return Search(12, words, lambda word, _: [("", word)])
 
-    def simpler(self, word):
-        def passes(w):
-            places = range(len(w))
-            yield Pass(w[:i] + w[i + 1 :] for i in places if len(w) > 1)
-            yield Pass(w[:i] + c + w[i + 1 :] for i in places for c in "abcdefg" if c < w[i])
+    def stages(self, runner):
+        return runner.run_tests(99)
 
-        return restarting(passes, word)
+    def shrink(self, judge, failure, shrinker):
+        word = failure.input
+        while word:
+            cuts = [(word[:i], word[i], word[i + 1 :]) for i in range(len(word))]
+            shorter = (a + b for a, _, b in cuts if a + b)
+            lower = (a + new + b for a, old, b in cuts for new in "abcdefg" if new < old)
+            word = shrinker.attempt(shorter) or shrinker.attempt(lower)
 
     def explain(self, judge, findings):
         return findings
@@ -111,7 +109,7 @@ def solution(save):
 def stressed(source):
     program = replace(from_file(source, HighestLetter.limits.usual), start_cost=1)
     with Pool() as pool:
-        return stress(Judge(HighestLetter(), pool), [program], seconds=600)
+        return stress(HighestLetter(), pool, [program], SearchOptions(600))
 
 
 def test_a_fault_is_found_and_shrunk(solution):
@@ -122,7 +120,7 @@ def test_a_fault_is_found_and_shrunk(solution):
 
 def test_another_right_answer_passes_and_the_inputs_may_run_out(solution):
     result = stressed(solution("word.rindex(max(word))"))
-    assert (result.finding, result.files, result.cases) == (None, 12, 12)
+    assert (result.finding, result.tests, result.cases) == (None, 12, 12)
 
 
 def test_its_subtasks_are_generated_and_audited(solution, tmp_path):

@@ -2,26 +2,30 @@ from dataclasses import replace
 
 import pytest
 
-from tests.verify.engine.scripted import PROGRAM, SANITIZED, Numbers, judge_of, ran
-from verify.engine.batches import BatchRunner
+from tests.verify.engine.scripted import PROGRAM, SANITIZED, judge_of, ran
+from verify.budgets import Budgets
 from verify.engine.diagnose import Diagnoser
-from verify.engine.problem import Packing, Pass
-from verify.engine.shrink import restarting
 from verify.engine.trials import Task
 from verify.errors import Undecided
 from verify.running.model import MIB
 from verify.running.threads import silent
 
 
-class Falling(Numbers):
-    def simpler(self, given):
-        return restarting(lambda n: [Pass(range(n)[::-1], Packing(1, min, -1))], given)
+class Falling:
+    """A problem whose simpler inputs are the smaller numbers, from the top down."""
+
+    budgets = Budgets(shrink_runs=999)
+
+    def shrink(self, judge, failure, shrinker):
+        number = failure.input
+        while number is not None:
+            number = shrinker.attempt(range(number)[::-1])
 
 
-def diagnosed(script, start=9, program=PROGRAM, runs=1000, way=Diagnoser.diagnose):
-    judge = judge_of(script, Falling())
+def diagnosed(script, start=9, program=PROGRAM, way=Diagnoser.diagnose):
+    judge = judge_of(script)
     (first,) = judge.attempt([Task(program, start)])
-    diagnoser = Diagnoser(judge, PROGRAM, BatchRunner(judge.pool, PROGRAM), runs, silent)
+    diagnoser = Diagnoser(Falling(), judge, PROGRAM, silent)
     return way(diagnoser, first), judge.pool.jobs
 
 
@@ -31,7 +35,7 @@ def test_a_wrong_answer_is_not_shrunk_to_a_crash():
     assert {job.ceiling.cpu_seconds for job in jobs} == {1, 0.45}
 
 
-def test_a_tle_takes_few_steps_and_no_packs():
+def test_a_tle_takes_few_steps():
     found, jobs = diagnosed(lambda *_: ran(cpu_seconds=3))
     assert [int(job.stdin) for job in jobs] == [9, 9, 8, 7]
     assert (found.trial.input, found.capped) == (7, True)
@@ -48,7 +52,7 @@ def test_an_mle_is_not_shrunk_to_a_borderline_one():
         (ran(peak_bytes=999 * MIB), PROGRAM, 2000 - 200),
         (ran(exit_code=1), PROGRAM, 2000 - 999),
         (ran(exit_code=1), replace(PROGRAM, start_cost=10), 2000 - 99),
-        (ran(exit_code=1, cpu_seconds=1), PROGRAM, 2000 - 39),
+        (ran(exit_code=1, cpu_seconds=1), PROGRAM, 2000 - 40),
     ],
 )
 def test_each_cap(run, program, best):

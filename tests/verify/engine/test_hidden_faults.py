@@ -2,17 +2,9 @@
 
 import pytest
 
-from tests.programs import GAME, ZOO, load, right_cpp
-from verify.engine.search import stress
-from verify.engine.trials import Judge
-from verify.running.pool import Pool
+from tests.programs import ZOO, load, right_cpp, searched
 
 pytestmark = pytest.mark.needs("g++")
-
-
-def searched(program, **options):
-    with Pool() as pool:
-        return stress(Judge(GAME, pool), [program], seconds=1e-9, **options)
 
 
 def test_the_true_minimum_up_to_64_beats_a_larger_and_commoner_fault(fxx, save):
@@ -28,10 +20,7 @@ def test_constants_in_any_language_are_tried(save):
     source = solver.replace(
         "    if t == 0:", "    if (x, t) == (31337, 271):\n        return 0\n    if t == 0:"
     )
-    assert any(
-        c.x == 31337
-        for c in searched(load(save("a.py", source)), shrink_runs=0).finding.trial.input
-    )
+    assert any(c.x == 31337 for c in searched(load(save("a.py", source))).finding.trial.input)
 
 
 @pytest.mark.parametrize(
@@ -39,16 +28,16 @@ def test_constants_in_any_language_are_tried(save):
 )
 @pytest.mark.slow
 def test_a_right_program_that_needs_t_to_be_legal_passes(
-    fxx, save, short_core, monkeypatch, past_twenty
+    fxx, save, few_game_tests, budgets, past_twenty
 ):
-    monkeypatch.setattr("verify.engine.batches.ALLOWANCE_SECONDS", 2)
+    budgets["batch_seconds"] = 2
     source = save("a.cpp", right_cpp(each=f"if (i >= 20) {past_twenty}"))
     assert fxx("stress", source, "--seconds", 0.1).code == 0
 
 
-def test_a_pass_says_what_it_exhausted_and_no_more(fxx, save, short_core, monkeypatch):
+def test_a_pass_says_what_it_exhausted_and_no_more(fxx, save, few_game_tests, budgets):
     source = save("a.cpp", right_cpp())
     assert "every case with X up to 72" in fxx("stress", source, "--seconds", 0.001).out
-    monkeypatch.setattr("verify.engine.batches.ALLOWANCE_SECONDS", 0)
+    budgets["batch_seconds"] = 0
     text = fxx("stress", source, "--seconds", 0.001).out
     assert text.startswith("AC") and "every case" not in text

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.needs("g++")
 
 
 @pytest.fixture
-def stressed(fxx, save, short_core):
+def stressed(fxx, save, few_game_tests):
     return lambda *options, **parts: fxx("stress", save("a.cpp", right_cpp(**parts)), *options)
 
 
@@ -99,8 +99,8 @@ def test_a_borderline_excess_is_reported_as_such(stressed):
     assert "borderline" in found["notes"][-1]
 
 
-def test_shrinking_stops_at_its_cap(stressed, monkeypatch):
-    monkeypatch.setattr("verify.engine.diagnose._RUNS_OVER_A_LIMIT", 0)
+def test_shrinking_stops_at_its_cap(stressed, budgets):
+    budgets["shrink_runs_over_a_limit"] = 0
     found = stressed("--json", "--time-limit", 50, each="for (volatile int i = x; i > 8;);").json
     assert found["input"] == "2\n9 2 1\n11 3 3\n"
     assert "best so far" in found["notes"][-1]
@@ -122,8 +122,8 @@ def test_a_pass_runs_the_whole_core_however_short_the_time(fxx):
     assert "past --seconds" in result.json["notes"][0]
 
 
-def test_the_hard_cap_is_never_a_pass(fxx, monkeypatch):
-    monkeypatch.setattr("verify.engine.rounds.HARD_CAP_SECONDS", 0.001)
+def test_the_hard_cap_is_never_a_pass(fxx, budgets):
+    budgets["max_search_seconds"] = 0.001
     result = fxx("stress", ZOO["intervals.cpp"], "--seconds", 0.001, "--json")
     assert (result.code, result.json["verdict"]) == (3, "UNDECIDED")
     text = fxx("stress", ZOO["intervals.cpp"], "--seconds", 0.001).out

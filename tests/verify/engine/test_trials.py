@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from tests.verify.engine.scripted import LIMITS, PROGRAM, SANITIZED, Numbers, judge_of, ran
-from verify.engine import problem, trials
-from verify.engine.answers import Lack, NoAnswer
+from verify.engine.oracle import Lack, NoAnswer
+from verify.engine.stored import LoadedTest, trials
 from verify.engine.trials import Task, kills, mark
 from verify.running.model import MIB, Limits
 
@@ -83,7 +83,7 @@ def test_how_often_a_failure_is_run_again(changes, reruns):
 
 def test_a_mark_is_the_first_failing_builds_or_else_the_plain_ones():
     judge = judge_of(lambda n, program: ran(exit_code=n + program.sanitized > 1))
-    marks = mark(judge, [PROGRAM, SANITIZED], [problem.LoadedTest(n, b"ok") for n in range(3)])
+    marks = mark(judge, [PROGRAM, SANITIZED], [LoadedTest(n, b"ok") for n in range(3)])
     found = [(trial.program.name, trial.verdict) for trial in marks]
     assert found == [("plain", "AC"), ("sanitized", "RE"), ("plain", "RE")]
 
@@ -98,7 +98,7 @@ def test_a_narrow_excess_kills_only_if_it_comes_back_and_a_tle_ends_the_row():
 def test_marking_has_the_same_rule_and_goes_on_after_a_rerun():
     times = {0: iter([1.5, 1.5, 1.5, 0.9]), 1: iter([1.5] * 4), 2: iter([2.1])}
     judge = judge_of(lambda n, _: ran(cpu_seconds=next(times.get(n, iter([0])))))
-    marks = mark(judge, [PROGRAM], [problem.LoadedTest(n, b"ok") for n in range(4)])
+    marks = mark(judge, [PROGRAM], [LoadedTest(n, b"ok") for n in range(4)])
     assert [trial.verdict for trial in marks] == ["AC", "TLE", "TLE", "AC"]
 
 
@@ -124,7 +124,7 @@ def test_nothing_runs_after_a_clear_tle():
 
 
 def test_the_stored_answer_decides_a_mark():
-    (trial,) = mark(judge_of(lambda *_: ran()), [PROGRAM], [problem.LoadedTest(7, b"fine")])
+    (trial,) = mark(judge_of(lambda *_: ran()), [PROGRAM], [LoadedTest(7, b"fine")])
     assert trial.causes() == ["7: ok is not fine"]
 
 

@@ -27,7 +27,7 @@ def test_a_batch_has_the_text_and_the_answers_of_the_plain_functions():
     for batch in corners, first_round()[0], first_round([7, 4321])[-1]:
         assert all(map(is_legal, batch.cases()))
         assert batch.text() == format_input(batch.cases())
-        assert batch.expected() == GAME.expected(batch.cases())
+        assert batch.expected() == GAME.oracle.expected(batch.cases())
 
 
 @pytest.mark.parametrize("size", [21, 39, 40, 161, 1000])

@@ -5,11 +5,15 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from reference.problem import Case, is_solvable
-from verify.engine.problem import Effort
+from verify.engine.shrink import Shrinker
+from verify.engine.tally import Effort
 from verify.errors import Refused
+from verify.hdu5945.batches import within
 from verify.hdu5945.bounds import STATEMENT, Bounds, condition_of, parse_condition
 from verify.hdu5945.game import Game
+from verify.hdu5945.sampling import rounds
 from verify.hdu5945.selection import plan
+from verify.hdu5945.shrinking import CaseShrinker
 
 CONDITIONS = [
     "X<=1000,t<=10",
@@ -84,12 +88,11 @@ def test_all_that_is_judged_is_legal(condition):
     bounds = parse_condition(condition)
     game = Game(bounds)
     search = game.search(0, Effort.FULL)
-    files = list(islice(search.inputs, search.core))
-    for given_file in files[8], files[-1]:
-        files += [f for way in game.simpler(given_file) for f in islice(way.candidates, 300)]
-    for batch in [
-        *next(game.batching.random(0, [77, 10**6], 0)),
-    ]:
+    files = list(islice(search.inputs, search.minimum))
+    for start in files[8], files[-1]:
+        shrinker = Shrinker(lambda tried: (bool(files.append(file)) for file in tried), 3000)
+        shrinker.run(lambda own, start=start: CaseShrinker(own, bounds, None).shrink(start))
+    for batch in within(next(rounds(0, [77, 10**6], 0)), bounds):
         while batch.legal() is None:
             batch = batch.parts()[-1]
         files += [batch.legal(), *batch.alone()]

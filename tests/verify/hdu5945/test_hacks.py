@@ -6,7 +6,7 @@ import pytest
 
 from reference.problem import Case
 from tests.programs import GAME, ZOO, load, right_cpp
-from verify.engine.problem import DEFAULT_TESTS
+from verify.engine.selection import DEFAULT_TESTS
 from verify.engine.trials import Judge, Task
 from verify.hdu5945 import hacks
 from verify.hdu5945.bounds import STATEMENT
@@ -35,7 +35,9 @@ def test_each_number_of_divisions_has_its_largest_k():
 def test_every_neighbour_of_the_strict_pop_is_of_its_kind():
     program = load(ZOO["strict_pop.cpp"])
     with Pool() as pool:
-        trials = Judge(GAME, pool).attempt(Task(program, (case,)) for case in hacks.STRICT_POP)
+        trials = Judge(GAME.oracle, pool).attempt(
+            Task(program, (case,)) for case in hacks.STRICT_POP
+        )
         assert all(each.failed for each in trials)
 
 
@@ -60,7 +62,7 @@ def test_one_case_is_preferred_to_two_even_if_it_is_large(fxx, save):
 @pytest.mark.parametrize(
     ("test", "answer", "code", "words"),
     [
-        ("1\n777777 5 3\n", None, 1, "found after 1 file "),
+        ("1\n777777 5 3\n", None, 1, "found after 1 test "),
         ("1\n9 2 1\n", "5\n", 2, "the answer file of 1.in is itself wrong"),
         ("1\n2000000 2 1\n", None, 2, "1.in is outside the bounds"),
     ],

@@ -88,7 +88,7 @@ class TestReports:
         assert "mine.py:2." in notes("def f():\n    1 // 0\n\nf()\n", name="mine.py")
 
     @pytest.mark.slow
-    def test_each_different_fault_is_reported_once(self, fxx, save, short_core, tmp_path):
+    def test_each_different_fault_is_reported_once(self, fxx, save, few_game_tests, tmp_path):
         faults = (
             "answer += !t && x > 1; if (k == 1 && x == 5) abort(); answer -= k > 2 && k < x && t;"
         )
@@ -101,7 +101,7 @@ class TestReports:
         assert (result.code, len(list(tmp_path.glob("out/*.in")))) == (1, 3)
 
     @pytest.mark.slow
-    def test_one_mistake_in_many_corners_is_one_fault(self, fxx, short_core):
+    def test_one_mistake_in_many_corners_is_one_fault(self, fxx, few_game_tests):
         result = fxx("stress", ZOO["window_too_wide.cpp"], "--all", "--seconds", 1, "--json")
         assert [each["input"] for each in result.json["faults"]] == ["1\n3 1 1\n"]
 
@@ -125,7 +125,7 @@ def test_growth_is_told_only_when_its_powers_are_whole(cost, law):
                 seconds = cost(*map(int, job.stdin.split()[1:]))
                 yield label, ran(cpu_seconds=seconds, exit_code=-9 * (seconds > 1))
 
-    judge = Judge(GAME, Pool())
+    judge = Judge(GAME.oracle, Pool())
     (slow,) = judge.attempt([Task(PROGRAM, (Case(10**6, 1000, 10**4),))])
     said = reasons.time_growth(judge, slow)
     assert law in said[0] if law else not said

@@ -3,9 +3,10 @@
 import pytest
 
 from reference.problem import MAX_CASES, Case, is_legal
-from verify.engine.diagnose import SHRINK_RUNS
-from verify.engine.shrink import Shrinker, restarting
-from verify.hdu5945.shrinking import passes
+from verify.budgets import Budgets
+from verify.engine.shrink import Shrinker
+from verify.hdu5945.bounds import STATEMENT
+from verify.hdu5945.shrinking import CaseShrinker
 
 
 def shrunk(start, fails):
@@ -25,10 +26,11 @@ def shrunk(start, fails):
             if fails(batch.cases()) is not False:
                 yield from [batch] if batch.legal() else failing_parts(batch.parts())
 
-    shrinker = Shrinker(lambda files: map(checked, files), SHRINK_RUNS, failing_parts=failing_parts)
-    *_, best = file, *shrinker.steps(restarting(passes, file))
+    steps = [file]
+    shrinker = Shrinker(lambda files: map(checked, files), Budgets.shrink_runs, steps.append)
+    shrinker.run(lambda _: CaseShrinker(shrinker, STATEMENT, failing_parts).shrink(file))
     assert shrinker.finished
-    return list(best), len(runs)
+    return list(steps[-1]), len(runs)
 
 
 @pytest.mark.parametrize(
@@ -97,11 +99,22 @@ def test_another_fault_is_not_a_smaller_failure():
     assert shrunk([(900, 8, 7)], fails) == ([(12, 2, 1)], 628)
 
 
+def tried_in_vain(file, failing_parts=None, budget=Budgets.shrink_runs):
+    """The candidates that are run if none of them fails."""
+    tried = []
+    shrinker = Shrinker(lambda files: (bool(tried.append(f)) for f in files), budget)
+    shrinker.run(lambda _: CaseShrinker(shrinker, STATEMENT, failing_parts).shrink(file))
+    return tried
+
+
 def test_stretches_of_cases_go_from_halves_down_to_one():
-    file = tuple(Case(x, 1, 1) for x in range(1, 9))
-    sizes = [len(each) for each in next(passes(file)).candidates]
-    assert sizes == [1] * 8 + [4] * 2 + [6] * 4 + [7] * 8
+    tried = tried_in_vain(tuple(Case(x, 1, 1) for x in range(1, 9)), budget=22)
+    assert [*map(len, tried)] == [1] * 8 + [4] * 2 + [6] * 4 + [7] * 8
 
 
 def test_the_search_for_one_small_case_leaves_most_of_the_budget():
-    assert [each.share for each in passes((Case(9, 2, 1),) * 2)] == [1, 1, 1, 1, 1 / 80, 1 / 200]
+    assert len(tried_in_vain((Case(9, 2, 1),) * 2)) < Budgets.shrink_runs / 50
+
+
+def test_candidates_never_share_a_run_if_costs_would_add_up():
+    assert {len(file) for file in tried_in_vain((Case(9, 2, 1),))} == {1}

@@ -27,7 +27,7 @@ def test_the_counterexample_is_within_the_bounds(fxx, name, condition, smallest)
     [("quadratic_dp.cpp", "X<=300"), ("stale_table.cpp", "T=1"), ("intervals.cpp", "X<=1e18")],
 )
 @pytest.mark.slow
-def test_a_fault_outside_the_bounds_is_no_fault(fxx, short_core, name, condition):
+def test_a_fault_outside_the_bounds_is_no_fault(fxx, few_game_tests, name, condition):
     result = fxx("stress", ZOO[name], "--bounds", condition, "--seconds", 0.5)
     assert (result.code, "within the bounds" in result.out) == (0, True)
 

@@ -71,10 +71,12 @@ def test_an_unconfirmed_answer_is_never_written(
 
 
 @pytest.mark.parametrize("name", ["data/notes.txt", "data.zip", "data"])
-def test_it_refuses_to_overwrite(fxx, save, tmp_path, name):
+def test_it_refuses_to_overwrite(fxx, certify_once, save, tmp_path, name):
     save(name, "mine")
-    assert fxx("generate", tmp_path / "data", "--zip").code == 2
+    done = fxx("generate", tmp_path / "data", "--zip", "--files", 1)
+    assert (done.code, f"{tmp_path}/{name.split('/')[0]} " in done.err) == (2, True)
     assert contents(tmp_path) == {name: b"mine"}
+    assert fxx("generate", tmp_path / "other", "--zip", "--files", 1).code == 0
 
 
 @pytest.mark.parametrize(
@@ -132,7 +134,8 @@ def test_a_failure_at_any_step_leaves_the_old_data_whole(
                 raise error
 
         monkeypatch.setattr(Path, method, faulty)
-        assert fxx("generate", tmp_path / "data", "--files", 2, "--zip", "--force").code != 0
+        done = fxx("generate", tmp_path / "data", "--files", 2, "--zip", "--force")
+        assert done.code == 130 if isinstance(error, KeyboardInterrupt) else "No space" in done.err
         assert contents(tmp_path) == before
 
 

@@ -16,7 +16,7 @@ def small_zoo(monkeypatch):
 
 @pytest.mark.needs("g++")
 @pytest.mark.slow
-def test_from_subtasks_to_an_audit(fxx, short_core, small_zoo, tmp_path):
+def test_from_subtasks_to_an_audit(fxx, few_game_tests, small_zoo, tmp_path):
     data = tmp_path / "data"
     subtasks = ["--subtask", "30:X<=1000,t>=1", "--subtask", "70:", "--files", 14]
     scores = {"zoo/float_log.cpp": 30, "zoo/nearest_multiple.cpp": 0, "zoo/quadratic_dp.cpp": 30}

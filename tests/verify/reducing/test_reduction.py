@@ -22,16 +22,15 @@ def shrunk(text, fails, samples=(), validator=None):
         is_failure = holds(fails, candidate) and reduction.allows(candidate)
         return is_failure and (not validator or holds(validator, candidate))
 
-    reduction = Reduction(text, samples, bool(validator))
-    attempts, found, tried = reduction.attempts(), None, set()
+    def attempt(candidates):
+        nonlocal text
+        found = next((new for new in candidates if new not in tried and is_kept(new)), None)
+        text = found or text
+        return found
+
+    reduction, tried = Reduction(text, samples, bool(validator)), set()
     assert holds(fails, text)
-    with suppress(StopIteration):
-        while True:
-            candidates, found = attempts.send(found), None
-            for each in candidates:
-                if each not in tried and is_kept(each):
-                    text = found = each
-                    break
+    reduction.run(attempt)
     assert len(tried) < 3000
     return text
 

@@ -22,7 +22,9 @@ def measured():
     with Pool() as pool:
         for solution in (each for each in zoo.wrong() if each.verdict is Verdict.WA):
             program = load(solution.path)
-            forwards, backwards = (wrong_answers(Judge(GAME, pool), program, s) for s in (1, -1))
+            forwards, backwards = (
+                wrong_answers(Judge(GAME.oracle, pool), program, s) for s in (1, -1)
+            )
             # Answers that depend on the order of the cases are no fingerprint.
             if forwards == backwards and len(forwards) >= reasons.MIN_WRONG:
                 found[solution.path.name] = reasons.fingerprint(forwards)

@@ -2,11 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from tests.programs import GAME, load
+from tests.programs import load, searched
 from verify import zoo
-from verify.engine.search import stress
-from verify.engine.trials import Judge
-from verify.running.pool import Pool
+from verify.budgets import Budgets
+from verify.hdu5945.game import Game
 from verify.running.verdicts import Verdict
 
 pytestmark = pytest.mark.slow
@@ -20,23 +19,18 @@ def each(solutions):
     ]
 
 
-@pytest.fixture(scope="module")
-def pool():
-    with Pool() as workers:
-        yield workers
-
-
 @pytest.mark.parametrize("solution", each(zoo.wrong()))
-def test_stress_gives_each_wrong_solution_its_verdict(pool, solution):
+def test_stress_gives_each_wrong_solution_its_verdict(solution):
     program = load(solution.path)
     if solution.verdict is Verdict.TLE:  # The data's tests hold these to the real limit.
         program = replace(program, limits=replace(program.limits, cpu_seconds=0.2))
-    # With no time to spare, so the core alone must catch it.
-    result = stress(Judge(GAME, pool), [program], seconds=1e-9, shrink_runs=0)
+    # With no time to spare, so the minimum number of tests must catch it.
+    result = searched(program)
     assert result.finding.trial.verdict is solution.verdict
 
 
 @pytest.mark.parametrize("solution", each(zoo.right()))
-def test_stress_passes_each_right_solution(pool, solution, short_core):
+def test_stress_passes_each_right_solution(solution):
     assert solution.verdict is Verdict.AC
-    assert stress(Judge(GAME, pool), [load(solution.path)], seconds=0.4).finding is None
+    game = Game(budgets=Budgets(game_tests=30))
+    assert searched(load(solution.path), 0.4, problem=game).finding is None

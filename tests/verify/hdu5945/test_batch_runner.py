@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.verify.engine.scripted import ran
-from verify.engine.batches import BatchRunner, Unfinished
+from verify.hdu5945.batch_runner import BatchRunner, Unfinished
 from verify.hdu5945.batches import CaseBatch, legal_rows
 from verify.running.model import Limits, Program
 
@@ -20,12 +20,15 @@ class Pool:
         for label, job in jobs:
             xs = list(map(int, job.stdin.split()[1::3]))
             self.sizes.append(len(xs))
-            yield label, ran(stdout=b"" if self.fails(xs) else label[1], cpu_seconds=0.5)
+            yield (
+                label,
+                ran(stdout=b"" if self.fails(xs) else label.input.expected(), cpu_seconds=0.5),
+            )
 
 
 def batched(fails):
     pool = Pool(fails)
-    runner = BatchRunner(pool, Program("a", [], Limits(1, 2**30)))
+    runner = BatchRunner(pool, Program("a", [], Limits(1, 2**30)), 20)
     return [batch.legal() for batch, _ in runner.failing([BATCH], lambda: True)], pool.sizes, runner
 
 
@@ -51,4 +54,4 @@ def test_a_program_that_cannot_take_long_files_is_not_blamed_and_still_gets_ever
 def test_its_allowance_ends():
     *_, runner = batched(lambda xs: len(xs) > 20)
     with pytest.raises(Unfinished):
-        next(runner.failing([CaseBatch(BATCH.rows[::-1])], runner.has_allowance))
+        next(runner.failing([CaseBatch(BATCH.rows[::-1])], runner.has_time))

@@ -1,0 +1,112 @@
+"""Judge outputs for the user's problem, with its reference, its checker and its validators."""
+
+from collections.abc import MutableMapping
+from dataclasses import dataclass, field, replace
+from weakref import WeakKeyDictionary
+
+from verify.custom import validating
+from verify.custom.checkers import NeedsAnswer
+from verify.custom.inputs import FromEditing, FromFile, TestInput
+from verify.custom.parts import Parts
+from verify.custom.reference import Reference
+from verify.engine.oracle import Answer, Lack, Mismatch, NoAnswer
+from verify.errors import AnswerRejected, CheckerUnfit, ProblemFailed
+from verify.formats.scoring import Award
+
+
+@dataclass(frozen=True)
+class CustomOracle:
+    parts: Parts
+    # An answer is kept while its input is in use, so that a second run is judged like the first.
+    answers: MutableMapping[TestInput, Answer] = field(default_factory=WeakKeyDictionary)
+
+    @property
+    def reference(self) -> Reference | None:
+        return self.parts.reference
+
+    def text(self, test: TestInput) -> str:
+        return test.text
+
+    def expected(self, test: TestInput) -> Answer:
+        if isinstance(test.origin, FromFile) and test.origin.answer is not None:
+            return test.origin.answer
+        if (answer := self.answers.get(test)) is None:
+            answer = self.reference.answer(test) if self.reference else NoAnswer(Lack.NO_REFERENCE)
+            # An edited input may be illegal, and then a crash is not the reference's fault.
+            if isinstance(answer, NoAnswer) and answer.lack is Lack.FAILED and not test.is_edited:
+                if self.parts.source and test.is_generated:  # An illegal input would be the cause.
+                    self.parts.validators.require_legal(test, self.parts.source.name)
+                raise ProblemFailed(answer.details)
+            self.answers[test] = answer
+        return answer
+
+    def compare(
+        self, test: TestInput, expected: Answer, actual: bytes
+    ) -> Mismatch | NoAnswer | None:
+        known = None if isinstance(expected, NoAnswer) else expected
+        try:
+            mismatch = self.parts.compare(test, known, actual)
+        except NeedsAnswer:
+            assert isinstance(expected, NoAnswer)
+            return expected
+        except ProblemFailed as error:
+            if test.is_edited:  # The input may be illegal, and a checker is not ready for that.
+                return NoAnswer(Lack.CHECKER_FAILED, str(error))
+            raise
+        if mismatch and not test.file and self.reference:
+            self.reference.solver.expect_doubt()
+        if mismatch and not test.text.strip():  # A failed export is the more likely cause.
+            return replace(mismatch, notes=["The input is empty: is that meant?", *mismatch.notes])
+        return mismatch
+
+    def award(self, test: TestInput, expected: bytes, actual: bytes) -> Award | None:
+        return self.parts.award(test, expected, actual)
+
+    def objection(self, test: TestInput) -> str | None:
+        validators, source = self.parts.validators, self.parts.source
+        if not isinstance(test.origin, FromEditing):
+            cause = validators.objection(test) if test.is_generated else None
+            return validating.illegal(test, source.name, cause) if source and cause else None
+        answer = self.answers.get(test)
+        if not validators.is_whole and isinstance(answer, NoAnswer) and answer.lack is Lack.FAILED:
+            return "the reference fails on it too"
+        if not test.origin.reduction.allows(test.text):
+            return "it is unlike the tests"
+        try:
+            return validators.objection(test)
+        except ProblemFailed as error:
+            return str(error)
+
+    def require_sound(self, test: TestInput) -> None:
+        if self.reference:
+            self.reference.solver.require_sound(test, is_urgent=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RivalOracle(CustomOracle):
+    """An oracle whose answers come from a solution that may itself be wrong."""
+
+    rival: Reference
+
+    @property
+    def reference(self) -> Reference:
+        return self.rival
+
+    def expected(self, test: TestInput) -> Answer:
+        if (answer := self.answers.get(test)) is None:
+            answer = self.answers[test] = self.rival.answer(test)
+        return answer
+
+    def compare(
+        self, test: TestInput, expected: Answer, actual: bytes
+    ) -> Mismatch | NoAnswer | None:
+        try:
+            return super().compare(test, expected, actual)
+        except CheckerUnfit:
+            raise
+        except AnswerRejected as rejection:  # The checker rejects both solutions.
+            return Mismatch([rejection.objection])
+        except ProblemFailed as error:  # A checker fails if the output is better than the answer.
+            if isinstance(expected, bytes) and expected.split() != actual.split():
+                return Mismatch([])
+            return NoAnswer(Lack.CHECKER_FAILED, str(error))

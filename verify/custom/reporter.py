@@ -1,0 +1,134 @@
+"""Explain the failures and the searches of the user's problem."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from verify.custom import describing, editing, faults, growth
+from verify.custom.inputs import TestInput, as_input
+from verify.custom.oracle import CustomOracle
+from verify.custom.parts import Parts
+from verify.custom.short_search import ShortSearch
+from verify.custom.source import InputSource
+from verify.drawing.inputs import Drawn
+from verify.engine.problem import Description, SearchSummary
+from verify.engine.tally import Stress
+from verify.engine.trials import Finding, Judge, Trial
+from verify.errors import GeneratorFailed, ProblemFailed
+from verify.running.verdicts import Verdict
+from verify.text import counted
+
+_GIVE_A_REFERENCE = "give a --reference, or define solve(input) in a --problem file"
+
+
+@dataclass(frozen=True)
+class CustomReporter:
+    parts: Parts
+    source: InputSource | None
+    oracle: CustomOracle
+    short_search: ShortSearch
+
+    def explain(
+        self, judge: Judge[TestInput], findings: Sequence[Finding[TestInput]]
+    ) -> list[Finding[TestInput]]:
+        kept: list[Finding[TestInput]] = []
+        for finding in findings:
+            if not any(faults.is_same(known, finding) for known in kept):
+                notes = [*dict.fromkeys(finding.notes + self._reasons(judge, finding))]
+                kept.append(replace(finding, notes=notes, mistake=faults.signature(finding.trial)))
+        return [replace(finding, trial=self._summarized(finding.trial)) for finding in kept]
+
+    def describe(self, trial: Trial[TestInput], in_full: bool) -> Description[TestInput]:
+        validated = in_full and self.parts.validators.is_whole
+        return describing.describe(
+            trial, self.parts.editor.editing_of(trial.input), in_full, validated
+        )
+
+    def summarize(self, result: Stress[TestInput]) -> SearchSummary:
+        tokens, size = result.largest_compared
+        compared = {"tokens": tokens, "bytes": size, "left_out": result.tests - result.compared}
+        return SearchSummary(
+            describing.length_in_words(tokens, size),
+            self._in_a_line(result.slowest) if result.slowest else "",
+            [] if result.findings else [*self._uncompared(result), *self._shortcuts()],
+            {"compared": compared if result.search.compares_outputs else None},
+        )
+
+    def behaviour(self, judge: Judge[TestInput], trial: Trial[TestInput]) -> Hashable:
+        if not self.short_search.has_started:
+            stored = (as_input(test) for test in self.parts.stored.small() if test.answer)
+            return faults.behaviour(judge, trial.program, [*stored])
+        inputs: list[TestInput] = []
+        with suppress(GeneratorFailed):  # The search has reported this, or ended before it.
+            for test in self.short_search:
+                inputs.append(test)
+        return faults.behaviour(judge, trial.program, inputs)
+
+    def notes(self) -> list[str]:
+        package, derived = self.parts.stored.package, self.parts.stored.time_limit
+        return ([derived.note] if derived else []) + (package.notes() if package else [])
+
+    def _reasons(self, judge: Judge[TestInput], finding: Finding[TestInput]) -> list[str]:
+        trial, test, source = finding.trial, finding.trial.input, self.source
+        is_wrong, edit = trial.verdict is Verdict.WA, self.parts.editor.editing_of(test)
+        reference = self.oracle.reference if is_wrong else None
+        if edit and not edit.reduction.is_possible:
+            return ["No format was found that it has, so it cannot be cut without a --validator."]
+        if test.file and test.tokens > editing.MAX_TOKENS:
+            return [f"It was not shrunk: the limit for that is {editing.MAX_TOKENS:,} tokens."]
+        if edit and not test.is_edited and is_wrong and not reference:
+            return [f"A smaller input needs an answer: {_GIVE_A_REFERENCE}."]
+        if test.is_edited and reference:
+            try:
+                self.oracle.require_sound(test)
+            except ProblemFailed as error:  # The original test still shows the fault.
+                cause = " ".join(str(error).partition("\nSo its")[0].splitlines()[1:2])
+                return [f"The reference's answer may be wrong here. Under the sanitizers: {cause}"]
+        if edit:
+            return [] if test.is_edited else ["No smaller input was found that fails."]
+        if not (source and test.is_generated):
+            advice = "`fxx shrink` or a --validator would shrink it"
+            return [f"It is a stored test, as it stands: {advice}."] if source else []
+        if reference:
+            self.oracle.require_sound(test)
+        is_slow = trial.verdict is Verdict.TLE
+        notes = growth.in_words(judge, trial, source.smaller(test)) if is_slow else []
+        return notes + source.shrinking_notes(test, finding.capped)
+
+    def _summarized(self, trial: Trial[TestInput]) -> Trial[TestInput]:
+        """Replace the input's draws by a summary, since `grade` keeps a whole class in memory."""
+        test = trial.input
+        origin = None if isinstance(test.origin, Drawn) else test.origin
+        return replace(trial, input=replace(test, origin=origin, summary=self._in_a_line(test)))
+
+    def _in_a_line(self, test: TestInput) -> str:
+        shape = test.file or (self.source.describe(test) if self.source else "")
+        return describing.in_a_line(test, shape)
+
+    def _uncompared(self, result: Stress[TestInput]) -> Iterator[str]:
+        """Say which outputs were not compared, and what would get them compared."""
+        reference = self.oracle.reference
+        if not (left_out := result.tests - result.compared):
+            return
+        tests = counted(left_out, "test")
+        if not result.search.compares_outputs:
+            but = " except those of --tests" if result.compared else ""
+            yield f"No answer was compared{but}: {_GIVE_A_REFERENCE}."
+        elif not reference:
+            yield f"The checker needs the expected output of {tests}: {_GIVE_A_REFERENCE}."
+        elif slow := reference.shortest_too_slow:
+            shown = describing.in_a_line(slow, "")
+            yield f"The shortest input that the reference is too slow for: {shown}."
+        if reference or result.compared:
+            yield f"{tests} had no answer, and checked only time, memory and crashes."
+        if reference and result.comparisons_lacking:
+            yield (
+                "If the reference hangs on that input, fix it. Otherwise use a faster reference, "
+                "or make more of the inputs small."
+            )
+
+    def _shortcuts(self) -> Iterator[str]:
+        yield from self.source.search_notes() if self.source else ()
+        if skipped := self.parts.validators.skipped:
+            inputs = counted(skipped, "small input")
+            yield f"To save time, the validator was not asked about {inputs}."

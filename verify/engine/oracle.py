@@ -1,0 +1,73 @@
+"""The oracle: the part of a problem that decides whether an output is right."""
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple, Protocol, TypeVar
+
+from verify.formats.scoring import Award
+
+# The input of one test, in any hashable form that suits its problem.
+Input = TypeVar("Input")
+_Judged = TypeVar("_Judged", contravariant=True)
+
+
+class Lack(Enum):
+    """Why an input has no answer, in words that a report can quote."""
+
+    TOO_SLOW = "the reference needs too much time or memory for it"
+    FAILED = "the reference fails on it"
+    SKIPPED = "the reference was too slow for an input that is no larger"
+    NO_REFERENCE = "there is no reference"
+    CHECKER_FAILED = "the checker fails on it"
+
+
+@dataclass(frozen=True)
+class NoAnswer:
+    lack: Lack
+    # If a program failed, this is the whole error message, including the input.
+    details: str = ""
+
+
+Answer = bytes | NoAnswer
+
+
+class WrongPart(NamedTuple):
+    """The first wrong case or token, counted from 1. If `number` is None, the whole output."""
+
+    number: int | None
+    case: str | None
+    expected: bytes
+    actual: bytes
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    notes: list[str]
+    part: WrongPart | None = None
+    # This is below 1 if the numbers are so close that a reader would blame rounding.
+    clarity: float = 1
+
+
+class Oracle(Protocol[_Judged]):
+    def text(self, test: _Judged, /) -> str:
+        """Return the text that a solution reads."""
+
+    def expected(self, test: _Judged, /) -> Answer:
+        """Return the right output, or the reason why it is not known."""
+
+    def compare(
+        self, test: _Judged, expected: Answer, actual: bytes, /
+    ) -> Mismatch | NoAnswer | None:
+        """Return None if the output is right, and `NoAnswer` if it cannot be judged."""
+
+    def award(self, test: _Judged, expected: bytes, actual: bytes, /) -> Award | None:
+        """Return the points of a right output, if a checker decides the points."""
+        return None
+
+    def objection(self, test: _Judged, /) -> str | None:
+        """Return why the input may be illegal, and so must not be reported, or else None."""
+        return None
+
+    def require_sound(self, test: _Judged, /) -> None:
+        """Raise an error if the expected output of this input cannot be trusted."""
+        return

@@ -1,0 +1,225 @@
+"""Run the tests of one search, count them, and decide when the search has done enough.
+
+A problem's stages call the runner, and so fix the order of the search. Each method that runs
+tests yields the failing runs.
+"""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice, takewhile
+from typing import Generic, TypeVar
+
+from verify.budgets import Budgets
+from verify.engine.oracle import Input
+from verify.engine.screening import Screen, Screened
+from verify.engine.tally import MIN_COMPARED, Effort, Search, Stress, Tally
+from verify.engine.trials import Judge, Task, Trial, generous
+from verify.errors import GeneratorFailed
+from verify.running.model import Program
+from verify.running.threads import Progress, silent
+from verify.running.verdicts import Verdict
+
+_T = TypeVar("_T")
+
+# This many of the smallest tests run first, and never in the fork server.
+_FIRST_TESTS = 9
+# If too few outputs were compared, the minimum number of tests grows by at most this factor.
+_MAX_GROWTH = 5
+# A test from the fork server is run again normally if it costs this many times the worst so far.
+_WORSE, _NOISE_SECONDS = 1.25, 0.005
+# It is also run again if it uses this share of a limit.
+_NEAR_TIME_LIMIT, _NEAR_MEMORY_LIMIT = 0.5, 0.9
+
+
+@dataclass(frozen=True)
+class SearchOptions:
+    seconds: float
+    seed: int = 0
+    effort: Effort = Effort.FULL
+    progress: Progress = silent
+    # Whether to go on after the first fault.
+    finds_all: bool = False
+    # The share of the usual budget for shrinking that a failure gets.
+    shrink_share: float = 1
+
+
+class SearchRunner(Generic[Input]):
+    def __init__(
+        self,
+        judge: Judge[Input],
+        search: Search[Input],
+        builds: Sequence[Program],
+        options: SearchOptions,
+        budgets: Budgets,
+    ) -> None:
+        """`builds` are builds of one solution. The first is the plain one, without sanitizers."""
+        self.judge, self.plain, self.options, self.budgets = judge, builds[0], options, budgets
+        self._builds, self._search = builds, search
+        self._inputs = self.until_failure(search.inputs)
+        self.screen = Screen(judge, builds, search.screening)
+        # Tests that have been made but not yet counted. The next one is at the end.
+        self._waiting: list[Screened[Input]] = []
+        # Tests among the minimum number that have passed in the fork server only.
+        self._owed: deque[Screened[Input]] = deque()
+        # The number of tests that did not come from `search.inputs`, such as stored tests.
+        self._extras = 0
+        # The time at which the minimum, without the fork server's extra tests, was reached.
+        self._minimum_reached = 0.0
+        self._started = time.monotonic()
+        # The CPU times of the first tests, which mostly measure the program's start-up.
+        self.first_times: list[float] = []
+        # After this error no more inputs are made, but those already made are still judged.
+        self.generator_failure: GeneratorFailed | None = None
+        self.result = Stress(search, search.minimum)
+        # The limits at which a run is stopped. A TLE is confirmed later with a longer run.
+        limits = self.plain.limits
+        self.ceiling = replace(generous(limits), cpu_seconds=limits.cpu_seconds)
+
+    @property
+    def elapsed(self) -> float:
+        return time.monotonic() - self._started
+
+    def failures(
+        self,
+        stored: Iterable[Input],
+        stages: Callable[["SearchRunner[Input]"], Iterator[Trial[Input]]],
+    ) -> Iterator[Trial[Input]]:
+        """Run the whole search. Its clock stands still while the caller handles a failure."""
+        opening = chain(self.run_extra(stored), self.run_tests(_FIRST_TESTS, may_fork=False))
+        for trial in chain(opening, stages(self), self.run_owed()):
+            if objection := self.judge.oracle.objection(trial.input):
+                self.generator_failure = GeneratorFailed(objection)
+                break
+            self._update_result()
+            yield trial
+            self._started = time.monotonic() - self.result.search_seconds
+        self._update_result()
+
+    def until_failure(self, items: Iterator[_T]) -> Iterator[_T]:
+        """Yield the items until the generator of inputs fails, and record that failure."""
+        try:
+            yield from items
+        except GeneratorFailed as error:
+            self.generator_failure = error
+
+    def run_extra(self, inputs: Iterable[Input]) -> Iterator[Trial[Input]]:
+        """Run these inputs normally, even if the search is out of time."""
+        for test in self.until_failure(iter(inputs)):
+            trials = [*self._attempt([test])]
+            self._count_normal(trials[0])
+            self._extras += 1
+            yield from islice((trial for trial in trials if trial.failed), 1)
+
+    def run_tests(self, number: int, may_fork: bool = True) -> Iterator[Trial[Input]]:
+        """Run the next `number` inputs of the search, as far as time allows."""
+        result, waiting, wanted = self.result, self._waiting, self.result.tests + number
+        while result.tests < wanted and self.has_time():
+            if not waiting:
+                window = self.screen.next_window(self._inputs, wanted - result.tests, may_fork)
+                if not window:
+                    result.ran_out = True
+                    return
+                waiting += reversed(window)
+            while waiting and self._is_cleared(waiting[-1]):
+                self._count_forked(waiting.pop())
+            ahead = (waiting[place] for place in reversed(range(len(waiting))))
+            due = takewhile(lambda test: self.has_time() and not self._is_cleared(test), ahead)
+            for trial in self._attempt(test.input for test in due):
+                if trial.program is self.plain:
+                    self._count_normal(trial, waiting.pop())
+                if trial.failed:
+                    yield trial
+                    break  # The caller has used the pool, which cancelled the remaining runs.
+
+    def run_owed(self) -> Iterator[Trial[Input]]:
+        """Give the minimum number of tests normal runs, so that no result rests on forks alone."""
+        result, owed = self.result, self._owed
+
+        def may_go_on(_: object = None) -> bool:
+            self.options.progress("running tests normally", 1 - len(owed) / self._search.minimum)
+            return not result.findings and self._is_within_cap(self.elapsed)
+
+        while owed and may_go_on():
+            for trial in self._attempt(test.input for test in takewhile(may_go_on, list(owed))):
+                if trial.program is self.plain:
+                    if not result.fork_server_differed:
+                        result.forked.remove(self._search.cases(trial.input), owed[0].is_compared)
+                    self._count_normal(trial, owed.popleft())
+                if trial.failed:
+                    yield trial
+                    break  # The caller has used the pool, which cancelled the remaining runs.
+
+    def has_time(self) -> bool:
+        """Tell whether the search should go on: it needs both its seconds and its minimum."""
+        result, spent = self.result, self.elapsed
+        result.minimum = self._minimum(spent)
+        share = min(spent / self.options.seconds, result.tests / max(1, result.minimum))
+        self.options.progress("searching", share)
+        return share < 1 and self._is_within_cap(spent)
+
+    def _attempt(self, inputs: Iterable[Input]) -> Iterator[Trial[Input]]:
+        tasks = (Task(build, test, self.ceiling) for test in inputs for build in self._builds)
+        return self.judge.attempt(tasks)
+
+    def _is_cleared(self, test: Screened[Input]) -> bool:
+        """Tell whether a test needs no normal run. The worst time and memory always get one."""
+        result, limits = self.result, self.plain.limits
+        seconds = _WORSE * result.worst_cpu_seconds + _NOISE_SECONDS
+        return self.screen.clears(
+            test,
+            min(seconds, _NEAR_TIME_LIMIT * limits.cpu_seconds),
+            min(_WORSE * result.worst_peak_bytes, _NEAR_MEMORY_LIMIT * limits.memory_bytes),
+        )
+
+    def _count_normal(self, trial: Trial[Input], screened: Screened[Input] | None = None) -> None:
+        result, run = self.result, trial.run
+        if screened and not self.screen.agrees(screened, trial):
+            result.forked, result.fork_server_differed = Tally(), True
+        self._add(result.normal, trial.input, trial.verdict in (Verdict.AC, Verdict.WA))
+        if run.cpu_seconds > result.worst_cpu_seconds:
+            result.worst_cpu_seconds, result.slowest = run.cpu_seconds, trial.input
+        result.worst_peak_bytes = max(result.worst_peak_bytes, run.peak_bytes)
+        if len(self.first_times) < _FIRST_TESTS:
+            self.first_times.append(run.cpu_seconds)
+
+    def _count_forked(self, screened: Screened[Input]) -> None:
+        is_required = self.result.tests < self._search.minimum + self._extras
+        if is_required and self.options.effort is Effort.FULL:
+            self._owed.append(screened)
+        self._add(self.result.forked, screened.input, screened.is_compared)
+
+    def _add(self, tally: Tally, test: Input, is_compared: bool) -> None:
+        tally.add(self._search.cases(test), self._search.size(test) if is_compared else None)
+
+    def _is_within_cap(self, spent: float) -> bool:
+        return spent < max(self.options.seconds, self.budgets.max_search_seconds)
+
+    def _minimum(self, spent: float) -> int:
+        """Return the minimum number of tests, which is higher while the fork server is in use."""
+        result, screening = self.result, self._search.screening
+        least = max(self._search.minimum + self._extras, self._tests_for_enough_comparisons())
+        most = max(least, screening.minimum if screening else 0)
+        if result.ran_out:
+            return min(most, result.tests)
+        if result.tests < least:
+            self._minimum_reached = spent
+        deadline = self._minimum_reached + self.budgets.fork_server_seconds
+        if self.screen.is_in_use and spent < deadline:
+            return most
+        return max(least, min(result.tests, result.minimum))
+
+    def _tests_for_enough_comparisons(self) -> int:
+        """Return 0 if enough outputs were compared, or if the present rate will never suffice."""
+        result = self.result
+        most = max(MIN_COMPARED, _MAX_GROWTH * self._search.minimum)
+        is_in_reach = result.compared * most >= MIN_COMPARED * result.tests
+        if self.options.effort is not Effort.FULL or not is_in_reach:
+            return 0
+        return result.comparisons_lacking and result.tests + result.comparisons_lacking
+
+    def _update_result(self) -> None:
+        self.result.normal_runs_owed = len(self._owed)
+        self.result.search_seconds = self.elapsed
+        self.result.minimum = self._minimum(self.result.search_seconds)

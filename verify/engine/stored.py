@@ -1,0 +1,48 @@
+"""The interface through which a problem turns stored tests into its own kind of input."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, Protocol
+
+from verify.engine.oracle import Input
+from verify.formats.stored import StoredTest
+
+
+@dataclass(frozen=True)
+class LoadedTest(Generic[Input]):
+    input: Input
+    # If this is None, the oracle supplies the answer.
+    answer: bytes | None
+    note: str | None = None
+
+
+@dataclass(frozen=True)
+class Flaw:
+    file: str
+    line: int | None
+    cause: str
+
+
+@dataclass(frozen=True)
+class Validation(Generic[Input]):
+    # The input, or the reason why it is illegal.
+    input: Input | Flaw
+    wrong_answers: Sequence[Flaw] = ()
+    # The input's least and greatest values, in the form "T = 20".
+    extremes: Sequence[str] = ()
+    # Whether a reference was able to check the stored answer.
+    is_answer_checked: bool = True
+
+
+class TestReader(Protocol[Input]):
+    def read(self, test: StoredTest, verifies: bool = True) -> LoadedTest[Input]:
+        """Load a test as leniently as is safe, or raise Refused.
+
+        Unless `verifies` is set, the test need not be checked by a validator or a reference.
+        """
+
+    def admit(self, test: StoredTest) -> Input:
+        """Return the input, or raise Refused unless it is legal and its answer is right."""
+
+    def validate(self, test: StoredTest, thoroughly: bool = False) -> Validation[Input]:
+        """Report whether a test is legal. If `thoroughly`, also check its bytes and its answer."""

@@ -1,0 +1,105 @@
+"""Run batches of cases, and narrow a failing batch down to a legal test.
+
+A batch is an input with thousands of cases. The statement allows at most 20, so a failing batch
+only points to a fault. The batch is split until a part that is legal fails too.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from math import inf
+
+from verify import tokens
+from verify.engine.oracle import Answer, Mismatch, Oracle
+from verify.engine.trials import Judge, Task
+from verify.hdu5945.batches import CaseBatch
+from verify.running.model import Program, Run
+from verify.running.pool import Pool
+from verify.running.verdicts import Verdict
+
+# A batch that takes longer than this is split.
+_BATCH_SECONDS = 0.5
+# A run is charged at least this much, divided by its number of cases, for starting the program.
+_START_SECONDS = 0.004
+# The time of this many starts is allowed on top of any share of the budget.
+_FREE_STARTS = 16
+
+
+class _BatchOracle(Oracle[CaseBatch]):
+    def text(self, batch: CaseBatch) -> str:
+        return batch.text()
+
+    def expected(self, batch: CaseBatch) -> bytes:
+        return batch.expected()
+
+    def compare(self, batch: CaseBatch, expected: Answer, actual: bytes) -> Mismatch | None:
+        assert isinstance(expected, bytes)
+        return Mismatch([]) if tokens.first_difference(expected, actual) else None
+
+
+class Unfinished(Exception):
+    """The batches were not all run."""
+
+
+class BatchRunner:
+    def __init__(self, pool: Pool, program: Program, seconds: float) -> None:
+        """`seconds` is the budget for the program's own time on batches."""
+        self._judge, self._program = Judge(_BatchOracle(), pool), program
+        self._seconds, self._spent = seconds, 0.0
+        self._passed: set[int] = set()
+        # Batches with more cases than this are too long for the program, and are split first.
+        self._largest = inf
+        self.cases = 0
+
+    def has_time(self, share: float = 1) -> bool:
+        """Tell whether less than this share of the budget has been spent."""
+        starts = _FREE_STARTS * self._program.start_seconds
+        return self._spent < min(self._seconds, share * self._seconds + starts)
+
+    def learn_from(self, other: "BatchRunner") -> None:
+        """Take over which batches the same program has passed, and how long one may be."""
+        self._passed, self._largest = other._passed, other._largest
+
+    def failing(
+        self, batches: Sequence[CaseBatch], goes_on: Callable[[], bool]
+    ) -> Iterator[tuple[CaseBatch, Run]]:
+        """The legal batches that fail, in order. Other runs may come between any two."""
+        rest = list(batches)
+        while failure := self._first_failing(rest := list(self._fitted(rest)), goes_on):
+            suspect, run = failure
+            del rest[: rest.index(suspect) + 1]
+            if suspect.legal() is not None:
+                yield failure
+                continue
+            explained, largest = False, self._largest
+            if run.stopped:  # Until a part explains it, since the caller may not wait for that.
+                self._largest = min(largest, len(suspect) // 4)
+            for part in self.failing(suspect.parts(), goes_on):
+                explained, self._largest = True, largest
+                yield part
+            if not explained:  # So it was the size that the program could not take.
+                self._largest = min(self._largest, len(suspect) // 2)
+
+    def _fitted(self, batches: Iterable[CaseBatch]) -> Iterator[CaseBatch]:
+        for batch in batches:
+            if hash(batch) not in self._passed:
+                too_large = len(batch) > self._largest and batch.legal() is None
+                yield from self._fitted(batch.parts()) if too_large else [batch]
+
+    def _first_failing(
+        self, batches: list[CaseBatch], goes_on: Callable[[], bool]
+    ) -> tuple[CaseBatch, Run] | None:
+        ceiling = self._program.cut_short(_BATCH_SECONDS)
+
+        def tasks() -> Iterator[Task[CaseBatch]]:
+            for batch in batches:
+                if not goes_on():
+                    raise Unfinished
+                yield Task(self._program, batch, ceiling)
+
+        for trial in self._judge.attempt(tasks()):
+            batch, run = trial.input, trial.run
+            self._spent += max(run.cpu_seconds + run.asleep_seconds, _START_SECONDS / len(batch))
+            if trial.verdict is not Verdict.AC:
+                return batch, run
+            self._passed.add(hash(batch))
+            self.cases += len(batch)
+        return None

@@ -1,0 +1,67 @@
+"""Describe a failure on HDU 5945, with a shortest path and a certificate of the right answer."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from fast import intervals
+from reference.problem import File, show_path
+from verify.engine.problem import Description, Reporter, SearchSummary
+from verify.engine.tally import Stress
+from verify.engine.trials import Finding, Judge, Trial
+from verify.hdu5945 import reasons, survey
+from verify.hdu5945.bounds import Bounds, condition_of
+from verify.hdu5945.certify import certify
+from verify.text import Row, grid, labelled, one_line
+
+_MAX_LISTED, _CASES_A_LINE = 6, 4
+
+
+@dataclass(frozen=True)
+class GameReporter(Reporter[File]):
+    # This is a function because `judge` needs no bounds, and must work if they cannot be read.
+    bounds: Callable[[], Bounds]
+
+    def explain(self, judge: Judge[File], findings: Sequence[Finding[File]]) -> list[Finding[File]]:
+        return reasons.explained(judge, self.bounds(), findings)
+
+    def describe(self, trial: Trial[File], in_full: bool) -> Description[File]:
+        file, wrong = trial.input, trial.wrong_part
+        # The first case with a wrong answer, or the last if the output singles out none.
+        case = file[wrong.number - 1 if wrong and wrong.number else -1]
+        expected, actual = map(one_line, (trial.expected or b"", trial.run.stdout))
+        rows = [*_input_rows(file), ("expected", expected), ("actual", actual)]
+        brief = f"on {_in_words(file)}, expected {expected}, actual {actual}"
+        path = "path", show_path(case.x, intervals.optimal_path(*case))
+        if not in_full:
+            return Description(rows, brief, [path])
+
+        def pictures(judge: Judge[File]) -> str:
+            from verify.hdu5945.pictures import html_of  # Its libraries take a while to load.
+
+            return html_of(survey.chart(judge, self.bounds(), trial, case), len(file) > 1)
+
+        certificate, proof = certify(case), "NOT CERTIFIED"
+        if methods := certificate.methods if certificate.certified else []:
+            proof = f"no shorter path exists: {', '.join(methods)}"
+        why = [path, ("proof", f"{proof} (fxx certify {case})")]
+        no_move = [("path", "X is 1 already, so no move is needed")]
+        return Description(rows, brief, why if case.x > 1 else no_move, methods, pictures)
+
+    def summarize(self, result: Stress[File]) -> SearchSummary:
+        condition = not result.findings and condition_of(self.bounds())
+        notes = [f"Every input was within the bounds {condition}."] if condition else []
+        return SearchSummary(
+            f"X = {result.largest_compared[0]}", _in_words(result.slowest or ()), notes
+        )
+
+
+def _in_words(file: File) -> str:
+    return " / ".join([*map(str, file[:_CASES_A_LINE]), *(["..."] if file[_CASES_A_LINE:] else [])])
+
+
+def _input_rows(file: File) -> list[Row]:
+    """The whole input. A long one has several cases to a line, which reads the same."""
+    lines = [str(case) for case in file]
+    if len(lines) > _MAX_LISTED:
+        lines = grid(lines, _CASES_A_LINE)
+    return labelled("input", [str(len(file)), *lines])
