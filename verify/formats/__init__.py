@@ -1,4 +1,4 @@
-"""Test folders, zips and packages, read and written. Knows nothing of the game."""
+"""Read and write test data, for any problem: folders, zips and judges' problem packages."""
 
 from verify.formats import dmoj, flat, fps, hydro, icpc, luogu
 

@@ -1,4 +1,10 @@
-"""How a package's outputs are judged where several are right, and each judge's adapter for it."""
+"""Adapt a checker to the way that each judge calls it, and interpret testlib's partial credit.
+
+A checker is a program that judges an output when a test has several right outputs. A testlib
+checker takes the paths of the input, the output and the answer, and accepts with exit code 0. A
+Kattis (ICPC) output validator reads the output from stdin, and exits with 42 to accept or 43 to
+reject. A problem file is the Python file in which a user defines a problem for fxx.
+"""
 
 import re
 from collections.abc import Mapping
@@ -9,11 +15,11 @@ from typing import NamedTuple
 
 from verify.tokens import Comparison
 
-# The note of such a package, so that it is not judged by its tokens when it is read back.
+# fxx writes this note into a package that needs a checker, to avoid judging it by tokens later.
 NEEDS_CHECKER = "other outputs than the answer files can be right"
 MAIN = "checker.cpp"
 
-# The problem file may import `Draw` for its annotations, and a judge does not have fxx.
+# This code loads a problem file on a judge. It stubs `Draw`, because the judge does not have fxx.
 LOAD = """import sys
 import types
 
@@ -40,7 +46,7 @@ def accepts(*files):
         return False
 
 """
-# Hydro, which imports ICPC packages too, calls their checkers in testlib's way.
+# Hydro can import an ICPC package but calls its checker as testlib's, so this handles both calls.
 _ICPC_MAIN = """
 import os
 
@@ -56,23 +62,23 @@ _DMOJ_CHECK = """
 def check(process_output, judge_output, judge_input, **others):
     return accepts(judge_input, judge_output, process_output)
 """
-# What testlib prints for `_pc`, whose exit code can be any, and for `quitp`, whose code is 7.
+# testlib prints these for `_pc`, which has no fixed exit code, and `quitp`, which exits with 7.
 _PERCENT = re.compile(rb"(?m)^partially correct \((\d+)\)")
 _POINTS, _POINTS_CODE = re.compile(rb"(?m)^points (\d+(?:\.\d+)?)"), 7
 
 
 class Credit(NamedTuple):
-    """What a testlib checker awards by `quitp`, or by `_pc`, which counts per cent."""
+    """The partial credit from a testlib checker: points from `quitp`, or per cent from `_pc`."""
 
     value: Decimal
     is_percent: bool
 
 
-def credit_in(said: bytes, exit_code: int) -> Credit | None:
-    """None if the checker only accepted or rejected."""
-    if percent := _PERCENT.search(said):
+def credit_in(stderr: bytes, exit_code: int) -> Credit | None:
+    """Return the credit that a checker printed, or None if it only accepted or rejected."""
+    if percent := _PERCENT.search(stderr):
         return Credit(Decimal(percent[1].decode()), True)
-    if exit_code == _POINTS_CODE and (points := _POINTS.search(said)):
+    if exit_code == _POINTS_CODE and (points := _POINTS.search(stderr)):
         return Credit(Decimal(points[1].decode()), False)
     return None
 
@@ -82,10 +88,11 @@ def gives_partial_credit(source: str) -> bool:
 
 
 def is_full_credit(credit: Credit, best: Credit | None, has_answer: bool) -> bool | None:
-    """Whether it is as much as `best`, the answer's credit. None if that cannot be told.
+    """Return whether an output earned full credit, or None if that cannot be determined.
 
-    Where the answer gets a plain `ok`, credit is read as per cent, but 1 point could also be 1 of
-    1. Without an answer, any points could be full. adapter.cpp has the same rule for judges.
+    `best` is the credit that the checker gives the jury's answer. If there is none, points are read
+    as per cent, except where they are ambiguous: 1 could mean 1 of 1, and without an answer any
+    number could be the maximum. adapter.cpp applies the same rule on judges.
     """
     if best:
         return credit.value >= best.value > 0
@@ -96,13 +103,13 @@ def is_full_credit(credit: Credit, best: Credit | None, has_answer: bool) -> boo
 
 @dataclass(frozen=True)
 class ShippedChecker:
-    """With none of these, it is of a kind that no package can hold."""
+    """A checker to put in a package. If no field is set, no format can hold the checker."""
 
-    # A tolerance, or any letter case.
+    # A rule that needs no program: a tolerance for numbers, or ignoring letter case.
     comparison: Comparison | None = None
-    # A testlib checker as `MAIN`, and its headers.
+    # The files of a testlib checker, by name: its source as `MAIN`, and its headers.
     cpp: Mapping[str, str] = field(default_factory=dict)
-    # A problem file with `check`, and whether that accepts by returning nothing.
+    # The source of a problem file that defines `check`, and whether a result of None accepts.
     python: str = ""
     none_accepts: bool = False
     # The files of a Kattis output validator.
@@ -121,7 +128,7 @@ class ShippedChecker:
         return gives_partial_credit(self.cpp.get(MAIN, ""))
 
     def cpp_for_icpc(self) -> str:
-        """In one source, since DOMjudge builds no more."""
+        """Return the adapter and the checker as one source, because DOMjudge builds only one."""
         adapter = Path(__file__).with_name("adapter.cpp").read_text(encoding="utf-8")
         return adapter + self.cpp[MAIN]
 

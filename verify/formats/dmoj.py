@@ -1,37 +1,38 @@
-"""Write a problem folder for DMOJ's judge."""
+"""Write a problem folder for the DMOJ judge: init.yml, the statement, tests and a checker."""
 
 from collections.abc import Mapping
 
 from verify.formats import configs
 from verify.formats.checkers import ShippedChecker
-from verify.formats.layout import Layout, numbered, numbered_in, paired
+from verify.formats.layout import Layout, files_of_tests, numbered_files, numbered_inputs
 from verify.formats.package import Package
 from verify.running.model import MIB
 
 CONFIG, STATEMENT = "init.yml", "problem.md"
-_OUTPUT_BYTES = 24 * MIB
+_DEFAULT_OUTPUT_LIMIT = 24 * MIB
 
 
 def _files(package: Package) -> dict[str, str | bytes]:
     cases: list[object] = []
-    for part, numbers in package.numbers():
+    for group, numbers in package.numbers():
         pairs = [{"in": f"{n}.in", "out": f"{n}.out"} for n in numbers]
-        batch = [{"points": part.points, "batched": pairs}]
+        batch = [{"points": group.points, "batched": pairs}]
         cases += batch if package.is_scored else [{**pair, "points": 1} for pair in pairs]
-    checking, files = _checking(package.checker or ShippedChecker())
-    if 2 * package.longest_answer > _OUTPUT_BYTES:
-        checking["output_limit_length"] = 2 * package.longest_answer
+    config, checker_files = _checker_setup(package.checker or ShippedChecker())
+    if 2 * package.longest_answer > _DEFAULT_OUTPUT_LIMIT:
+        config["output_limit_length"] = 2 * package.longest_answer
     return {
-        CONFIG: configs.written({**checking, "test_cases": cases}, package.note),
+        CONFIG: configs.as_yaml({**config, "test_cases": cases}, package.note),
         # DMOJ writes inline maths between tildes.
         STATEMENT: package.statement.as_markdown(maths="~"),
         **package.statement.pictures,
-        **files,
-        **paired(package, numbered(package)),
+        **checker_files,
+        **files_of_tests(package, numbered_inputs(package)),
     }
 
 
-def _checking(checker: ShippedChecker) -> tuple[dict[str, object], Mapping[str, str]]:
+def _checker_setup(checker: ShippedChecker) -> tuple[dict[str, object], Mapping[str, str]]:
+    """Return the keys of init.yml and the files for a checker, both empty if it is unsupported."""
     if checker.python:
         return {"checker": "checker.py"}, {"checker.py": checker.python_for_dmoj()}
     if checker.is_whole_cpp:
@@ -44,7 +45,7 @@ def _checking(checker: ShippedChecker) -> tuple[dict[str, object], Mapping[str, 
     return {}, {}
 
 
-def _lacks(package: Package) -> list[str]:
+def _setup_notes(package: Package) -> list[str]:
     limits = f"{package.limits.cpu_seconds} s and {package.limits.memory_bytes // 1024} KB"
     site = f"DMOJ keeps the limits and statement on its site: set {limits}, and paste {STATEMENT}."
     upload = f"Upload the pictures beside {STATEMENT} in the site's editor, and link to them."
@@ -52,9 +53,9 @@ def _lacks(package: Package) -> list[str]:
 
 
 LAYOUT = Layout(
-    numbered,
-    _files,
-    lambda folder, _: numbered_in(folder),
-    _lacks,
-    carries=lambda checker: bool(_checking(checker)[0]),
+    inputs=numbered_inputs,
+    files=_files,
+    leftovers=lambda folder, _: numbered_files(folder),
+    lacks=_setup_notes,
+    carries=lambda checker: bool(_checker_setup(checker)[0]),
 )

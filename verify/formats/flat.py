@@ -1,7 +1,7 @@
-"""The flat format: 1.in, 1.out, 2.in and so on. Points and bounds, if any, go in fxx.yml."""
+"""Write the flat format: 1.in, 1.out, 2.in and so on. Any points and bounds go in fxx.yml."""
 
 from verify.formats import configs
-from verify.formats.layout import Layout, numbered, numbered_in, paired
+from verify.formats.layout import Layout, files_of_tests, numbered_files, numbered_inputs
 from verify.formats.package import Package
 
 CONFIG = "fxx.yml"
@@ -13,23 +13,24 @@ def _has_config(package: Package) -> bool:
 
 def _files(package: Package) -> dict[str, str]:
     subtasks = [
-        {"points": part.points, "tests": [f"{n}.in" for n in numbers]}
-        for part, numbers in package.numbers()
+        {"points": group.points, "tests": [f"{n}.in" for n in numbers]}
+        for group, numbers in package.numbers()
         if package.is_scored
     ]
-    config = {CONFIG: configs.written({"subtasks": subtasks}, package.note)}
-    return paired(package, numbered(package)) | (config if _has_config(package) else {})
+    config = {CONFIG: configs.as_yaml({"subtasks": subtasks}, package.note)}
+    tests = files_of_tests(package, numbered_inputs(package))
+    return tests | config if _has_config(package) else tests
 
 
-def _lacks(package: Package) -> list[str]:
-    only_fxx = f"No judge reads {CONFIG}, which holds fxx's own notes: leave it out of an upload."
-    return [only_fxx] if _has_config(package) else []
+def _setup_notes(package: Package) -> list[str]:
+    note = f"No judge reads {CONFIG}, which holds fxx's own notes: leave it out of an upload."
+    return [note] if _has_config(package) else []
 
 
 LAYOUT = Layout(
-    numbered,
-    _files,
-    lambda folder, _: [*numbered_in(folder), folder / CONFIG],
-    _lacks,
+    inputs=numbered_inputs,
+    files=_files,
+    leftovers=lambda folder, _: [*numbered_files(folder), folder / CONFIG],
+    lacks=_setup_notes,
     markups=(),
 )

@@ -1,4 +1,4 @@
-"""Write FPS, one XML file for HUSTOJ and QDUOJ."""
+"""Write a problem in FPS (Free Problem Set), the one-file XML format of HUSTOJ and QDUOJ."""
 
 import re
 from xml.etree import ElementTree
@@ -11,28 +11,27 @@ from verify.formats.package import Package
 from verify.formats.statement import Markup, Statement
 
 _FILE = "problem.xml"
-# QDUOJ refuses a part of the statement that is empty.
-_ELSEWHERE = ["See the rest of the statement."]
+# QDUOJ refuses a statement whose description, input or output part is empty.
+_PLACEHOLDER = ["See the rest of the statement."]
 _NOT_XML = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def _names(package: Package) -> list[str]:
+def _test_names(package: Package) -> list[str]:
+    """Return the tests' names. HUSTOJ reads `g1.002[30]` as subtask 1, test 2, 30 points."""
     return [
-        f"g{index}.{n:03}[{part.points if n == numbers[-1] else 0}]" if part.points else str(n)
-        for index, (part, numbers) in enumerate(package.numbers(), 1)
+        f"g{index}.{n:03}[{group.points if n == numbers[-1] else 0}]" if group.points else str(n)
+        for index, (group, numbers) in enumerate(package.numbers(), 1)
         for n in numbers
     ]
 
 
 def _files(package: Package) -> dict[str, bytes]:
-    # QDUOJ refuses a later version, and a time that is not a whole number.
+    # QDUOJ refuses later versions of FPS, and a time limit that is not a whole number.
     root = ElementTree.Element("fps", version="1.2")
     if package.note:
         root.append(ElementTree.Comment(f" {configs.NOTE}{package.note} "))
-    item, statement = (
-        ElementTree.SubElement(root, "item"),
-        package.statement.with_links(pictures.as_data),
-    )
+    item = ElementTree.SubElement(root, "item")
+    statement = package.statement.with_links(pictures.as_data)
 
     def add(tag: str, text: object, **attributes: str) -> None:
         # QDUOJ's importer crashes on a test that has no text.
@@ -44,13 +43,13 @@ def _files(package: Package) -> dict[str, bytes]:
     add("memory_limit", package.limits.megabytes, unit="mb")
     description, of_input, of_output, hint = _in_four_parts(statement)
     for tag, texts in ("description", description), ("input", of_input), ("output", of_output):
-        add(tag, statement.in_html(texts or _ELSEWHERE))
-    for given, answer in statement.samples:
-        add("sample_input", given)
-        add("sample_output", answer)
-    for name, test in zip(_names(package), package.tests, strict=True):
+        add(tag, statement.in_html(texts or _PLACEHOLDER))
+    for sample_input, sample_output in statement.samples:
+        add("sample_input", sample_input)
+        add("sample_output", sample_output)
+    for name, test in zip(_test_names(package), package.tests, strict=True):
         if stray := _NOT_XML.search(test.input + test.answers):
-            raise Refused(f"test {name} holds {stray[0]!a}, which FPS cannot: use another format")
+            raise Refused(f"test {name} has {stray[0]!a}, which XML forbids: use another format")
         add("test_input", test.input, name=name)
         add("test_output", test.answers, name=name)
     add("hint", statement.in_html(hint))
@@ -60,35 +59,35 @@ def _files(package: Package) -> dict[str, bytes]:
 
 
 def _in_four_parts(statement: Statement) -> list[list[str]]:
-    """The description, the input, the output and the hint. Together they keep the text's order."""
-    parts, at = [[*statement.story], [], [], []], 0
+    """Split a statement into description, input, output and hint, without reordering its text."""
+    parts, part = [[*statement.story], [], [], []], 0
     headings = [heading.lower() for heading, _ in statement.sections]
     for number, (heading, texts) in enumerate(statement.sections):
-        if at < 1 and heading.lower().startswith("input"):
-            at = 1
-        elif at < 2 and heading.lower().startswith("output"):
-            at = 2
+        if part < 1 and heading.lower().startswith("input"):
+            part = 1
+        elif part < 2 and heading.lower().startswith("output"):
+            part = 2
         else:
-            is_more_due = any(each.startswith(("input", "output")) for each in headings[number:])
-            at = at if at < 2 and is_more_due else 3
-            parts[at] += [f"## {heading}"] if statement.markup is Markup.MARKDOWN else []
-        parts[at] += texts
+            io_follows = any(h.startswith(("input", "output")) for h in headings[number:])
+            part = part if part < 2 and io_follows else 3
+            parts[part] += [f"## {heading}"] if statement.markup is Markup.MARKDOWN else []
+        parts[part] += texts
     return parts
 
 
-def _lacks(package: Package) -> list[str]:
+def _setup_notes(package: Package) -> list[str]:
     points = [
         "FPS has no points. HUSTOJ takes them from the tests' names, and QDUOJ does not.",
-        "HUSTOJ adds the sample as a test worth 10 more: delete sample.in and sample.out there.",
+        "HUSTOJ adds the sample as a test worth 10 points: delete sample.in and sample.out there.",
     ]
     time = "HUSTOJ applies the time limit to the sum of all tests, unless OJ_TIME_LIMIT_TO_TOTAL=0."
     return [*points, time] if package.is_scored else [time]
 
 
 LAYOUT = Layout(
-    lambda package: [f"{_FILE}/{name}.in" for name in _names(package)],
-    _files,
-    lambda *_: (),
-    _lacks,
+    inputs=lambda package: [f"{_FILE}/{name}.in" for name in _test_names(package)],
+    files=_files,
+    leftovers=lambda *_: (),
+    lacks=_setup_notes,
     room=lambda _: Room(100, MAX_BYTES * 3 // 4),
 )

@@ -1,4 +1,4 @@
-"""What a judge's format is to a writer: a way to lay a package out as files."""
+"""Define `Layout`, which says how to write a problem package as files in one judge's format."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -13,7 +13,7 @@ from verify.running.model import MIB, Limits
 
 
 class Room(NamedTuple):
-    """How much data suits a judge as it is set up by default."""
+    """The number of tests, and their total bytes, that a judge handles by default."""
 
     tests: int = 200
     size: int = 128 * MIB
@@ -21,33 +21,34 @@ class Room(NamedTuple):
 
 @dataclass(frozen=True)
 class Layout:
-    # The path of each test's input.
+    # Returns the path of each test's input.
     inputs: Callable[[Package], list[str]]
     files: Callable[[Package], Mapping[str, str | bytes]]
-    # From a folder and the names of all known solutions, what an earlier run could have left.
+    # Lists the files that an earlier run may have left, given the folder and the solutions' names.
     leftovers: Callable[[Path, Collection[str]], Iterable[Path]]
-    # What the format cannot carry.
+    # Returns notes for the user on what the format cannot hold, and what to set up on the judge.
     lacks: Callable[[Package], list[str]]
-    # Warnings about a package in a folder. It raises if they cannot work.
+    # Returns warnings about writing a package to a folder, or raises `Refused` if it cannot work.
     review: Callable[[Path, Package], list[str]] = lambda *_: []
-    # Whether its files make the judge use this checker.
+    # Returns whether the format can make the judge use this checker.
     carries: Callable[[ShippedChecker], bool] = lambda _: False
     room: Callable[[Limits], Room] = lambda _: Room()
-    # In which a setter's statement may be written. None, if the format holds no statement.
+    # The markup languages that a statement may be written in. Empty if the format has no statement.
     markups: Collection[Markup] = (Markup.MARKDOWN,)
-    # Whether its judge gives all or nothing, unless there are subtasks.
+    # Whether the judge scores a problem without subtasks as all or nothing.
     is_pass_fail: bool = False
 
 
-def numbered(package: Package, folder: str = "") -> list[str]:
+def numbered_inputs(package: Package, folder: str = "") -> list[str]:
     return [f"{folder}{number}.in" for number in range(1, len(package.tests) + 1)]
 
 
-def numbered_in(folder: Path, pattern: str = r"[1-9][0-9]*\.(in|out)") -> list[Path]:
+def numbered_files(folder: Path, pattern: str = r"[1-9][0-9]*\.(in|out)") -> list[Path]:
     return [path for path in folder.glob("*") if re.fullmatch(pattern, path.name)]
 
 
-def paired(package: Package, inputs: Sequence[str], suffix: str = ".out") -> dict[str, str]:
+def files_of_tests(package: Package, inputs: Sequence[str], suffix: str = ".out") -> dict[str, str]:
+    """Return the text of every input and answer file, by path. `inputs` names the inputs."""
     files: dict[str, str] = {}
     for name, test in zip(inputs, package.tests, strict=True):
         files |= {name: test.input, name.removesuffix(".in") + suffix: test.answers}

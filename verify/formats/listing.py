@@ -1,4 +1,4 @@
-"""List the files in a folder or a zip. Each is read only when it is needed."""
+"""List the files in a folder or a zip without reading them, and unpack a file on request."""
 
 import errno
 import io
@@ -20,9 +20,9 @@ from typing import IO
 
 from verify.errors import Refused
 
-_MAX_LINK = 4096
+_MAX_LINK_BYTES = 4096
 _UTF8_FLAG, _WINDOWS = 0x800, 0
-# Of all that is held in memory or unpacked at once, such as an FPS file or a class's zip.
+# The most that fxx holds in memory or unpacks at once, such as an FPS file or a zip of solutions.
 MAX_BYTES = 64 * 2**20
 _MAX_FILES = 50_000
 _ZIP_ERRORS = zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError
@@ -36,44 +36,43 @@ class Entry:
     path: Path | None = None
     is_link_in_a_zip: bool = False
 
-    def read(self, most: int | None = None) -> bytes:
+    def read(self, max_bytes: int | None = None) -> bytes:
         try:
             with self.open() as file:
-                # Bounded, in case a zip's header lies.
-                return file.read(most or self.size + 1)
+                # Always limit the read, because a zip's header may understate the size.
+                return file.read(max_bytes or self.size + 1)
         except _ZIP_ERRORS as error:
             raise Refused(f"this is not a readable zip: {error}") from None
 
 
-# Each name with its file, or with the reason why it cannot be read.
+# Yields each file's name with its entry, or with the reason why the file cannot be read.
 Listing = Iterator[tuple[str, Entry | str]]
 
 
-def of_source(source: Path, most: int, depth: int = -1) -> dict[str, Entry | str]:
-    """All that a folder holds, or a zip of so many bytes, open as long as its entries live."""
-
+def of_source(source: Path, max_bytes: int, depth: int = -1) -> dict[str, Entry | str]:
+    """List a folder, or a zip of at most `max_bytes`, which stays open while its entries live."""
     if source.is_dir():
-        return _bounded(of_folder(source, depth), source)
-    return of_archive(file_entry(source), source, most)
+        return _collect(of_folder(source, depth), source)
+    return of_archive(file_entry(source), source, max_bytes)
 
 
-def of_archive(entry: Entry, name: Path | str, most: int) -> dict[str, Entry | str]:
-    # A zip within a zip is held in memory, since to seek in one is to unpack it from its start.
-    if entry.size > (limit := most if entry.path else MAX_BYTES):
+def of_archive(entry: Entry, name: Path | str, max_bytes: int) -> dict[str, Entry | str]:
+    # A nested zip is read into memory, because seeking in it would unpack it again from the start.
+    if entry.size > (limit := max_bytes if entry.path else MAX_BYTES):
         raise Refused(f"{name} is over the limit of {limit >> 20:,} MiB")
     try:
         archive = zipfile.ZipFile(entry.path or io.BytesIO(entry.read()))
     except _ZIP_ERRORS as error:
         raise Refused(f"{name} is neither a folder nor a readable zip: {error}") from None
-    if sum(info.file_size for info in archive.infolist()) > most:
-        raise Refused(f"{name} unpacks to over the limit of {most >> 20:,} MiB")
-    return _bounded(of_zip(archive), name)
+    if sum(info.file_size for info in archive.infolist()) > max_bytes:
+        raise Refused(f"{name} unpacks to over the limit of {max_bytes >> 20:,} MiB")
+    return _collect(_of_zip(archive), name)
 
 
-def _bounded(files: Listing, name: Path | str) -> dict[str, Entry | str]:
-    if len(found := dict(islice(files, _MAX_FILES + 1))) > _MAX_FILES:
+def _collect(files: Listing, name: Path | str) -> dict[str, Entry | str]:
+    if len(listed := dict(islice(files, _MAX_FILES + 1))) > _MAX_FILES:
         raise Refused(f"{name} is over the limit of {_MAX_FILES:,} files")
-    return found
+    return listed
 
 
 def bytes_entry(data: bytes) -> Entry:
@@ -84,9 +83,9 @@ def file_entry(path: Path) -> Entry:
     return Entry(path.stat().st_size, lambda: path.open("rb"), path)
 
 
-def of_folder(folder: Path, depth: int = -1, above: tuple[str, ...] = ()) -> Listing:
-    """Follows links. It goes only `depth` folders down, if that is not negative."""
-    above += (os.path.realpath(folder),)
+def of_folder(folder: Path, depth: int = -1, parents: tuple[str, ...] = ()) -> Listing:
+    """List a folder, following links, down to `depth` levels of subfolders (-1 for all)."""
+    parents += (os.path.realpath(folder),)
     for path in sorted(folder.iterdir()):
         if is_hidden(path.name):
             continue
@@ -94,14 +93,14 @@ def of_folder(folder: Path, depth: int = -1, above: tuple[str, ...] = ()) -> Lis
             yield path.name, file_entry(path)
         elif not os.path.isdir(path):
             yield path.name, "a broken link, or not a plain file"
-        elif any(Path(each).is_relative_to(os.path.realpath(path)) for each in above):
-            yield path.name, "a link to a folder above it"
+        elif any(Path(parent).is_relative_to(os.path.realpath(path)) for parent in parents):
+            yield path.name, "a link to a folder that contains it"
         elif depth:
-            yield from ((f"{path.name}/{n}", e) for n, e in of_folder(path, depth - 1, above))
+            yield from ((f"{path.name}/{n}", e) for n, e in of_folder(path, depth - 1, parents))
 
 
-def of_zip(archive: zipfile.ZipFile) -> Listing:
-    names = _names(archive)
+def _of_zip(archive: zipfile.ZipFile) -> Listing:
+    names = _decoded_names(archive)
     members = {posixpath.normpath(name): info for info, name in names.items()}
     for info, name in names.items():
         if name.endswith("/") or any(map(is_hidden, name.split("/"))):
@@ -111,46 +110,45 @@ def of_zip(archive: zipfile.ZipFile) -> Listing:
             continue
         target: zipfile.ZipInfo | None = info
         if _is_link(info):
-            to = os.fsdecode(Entry(0, partial(archive.open, info)).read(_MAX_LINK))
-            target = members.get(posixpath.normpath(posixpath.join(posixpath.dirname(name), to)))
+            link = os.fsdecode(Entry(0, partial(archive.open, info)).read(_MAX_LINK_BYTES))
+            target = members.get(posixpath.normpath(posixpath.join(posixpath.dirname(name), link)))
         if target is None or target.is_dir() or _is_link(target):
-            yield name, "a link to no file in the zip"
+            yield name, "a link that points to no file in the zip"
         else:
-            yield (
-                name,
-                Entry(target.file_size, partial(archive.open, target), None, target is not info),
-            )
+            opener = partial(archive.open, target)
+            yield name, Entry(target.file_size, opener, is_link_in_a_zip=target is not info)
 
 
 def folders_in_zip(source: Path) -> list[tuple[str, None]]:
-    """Those with an entry of their own, as an empty one has."""
+    """List the folders that have their own record in a zip, as an empty folder does."""
     with zipfile.ZipFile(source) as archive:
-        names = [name for name in _names(archive).values() if name.endswith("/")]
+        names = [name for name in _decoded_names(archive).values() if name.endswith("/")]
     return [(name, None) for name in names if not any(map(is_hidden, name.split("/")))]
 
 
-def _names(archive: zipfile.ZipFile) -> dict[zipfile.ZipInfo, str]:
+def _decoded_names(archive: zipfile.ZipFile) -> dict[zipfile.ZipInfo, str]:
     names = {info: info.orig_filename for info in archive.infolist()}
     raw = {info: n.encode("cp437") for info, n in names.items() if not info.flag_bits & _UTF8_FLAG}
-    encoding = _encoding(b"/".join(raw.values()), any(i.create_system == _WINDOWS for i in raw))
+    is_from_windows = any(info.create_system == _WINDOWS for info in raw)
+    encoding = _guess_encoding(b"/".join(raw.values()), is_from_windows)
     names |= {info: name.decode(encoding) for info, name in raw.items()}
     # Some Windows tools write backslashes.
     return {info: name.replace("\\", "/").replace("\0", "") for info, name in names.items()}
 
 
-def _encoding(names: bytes, is_from_windows: bool) -> str:
-    """A zip does not say how it encodes names: macOS uses UTF-8, and Chinese Windows GBK."""
-    readings = {}
+def _guess_encoding(names: bytes, is_from_windows: bool) -> str:
+    """Guess the encoding of a zip's file names: macOS uses UTF-8, and Chinese Windows GBK."""
+    decoded = {}
     for encoding in "utf-8", "gbk", "cp437":
         with suppress(UnicodeError):
-            readings[encoding] = names.decode(encoding)
-    # GBK that happens to be valid UTF-8 reads as letters of two bytes, in a jumble of scripts.
-    letters = {c for c in readings.get("utf-8", "") if not c.isascii()}
-    if "gbk" in readings and letters and max(letters) < "\u0800":
+            decoded[encoding] = names.decode(encoding)
+    # GBK text that is also valid UTF-8 decodes to two-byte letters from a mix of scripts.
+    letters = {c for c in decoded.get("utf-8", "") if not c.isascii()}
+    if "gbk" in decoded and letters and max(letters) < "\u0800":
         scripts = {unicodedata.name(c, "").partition(" ")[0] for c in letters} - {"COMBINING"}
         if is_from_windows or len(scripts) > 1:
             return "gbk"
-    return next(iter(readings))
+    return next(iter(decoded))
 
 
 def _is_link(info: zipfile.ZipInfo) -> bool:
@@ -162,7 +160,7 @@ def leads_out(name: str) -> bool:
 
 
 def unpack(entry: Entry | None, root: Path, name: str) -> str | None:
-    """Why it could not be, if so. None stands for a folder."""
+    """Write a file, or a folder if `entry` is None, under `root`. On failure, return why."""
     if leads_out(name):
         return "its path leads out of the zip"
     try:
@@ -173,13 +171,13 @@ def unpack(entry: Entry | None, root: Path, name: str) -> str | None:
             (root / name).mkdir(exist_ok=True)
     except (OSError, UnicodeError) as error:
         if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            raise  # A cut file must not be marked.
+            raise  # Out of space: stop, so that a truncated solution is never graded.
         return f"it could not be unpacked: {getattr(error, 'strerror', None) or error}"
     return None
 
 
 def is_hidden(name: str) -> bool:
-    # Many ICPC packages keep their time limit in the last.
+    # .timelimit is not hidden, because many ICPC packages keep their time limit in it.
     return name == "__MACOSX" or (name.startswith(".") and name not in (".", "..", ".timelimit"))
 
 

@@ -1,4 +1,4 @@
-"""Write Luogu's zip of tests: flat, with one run of digits in each name."""
+"""Write test data for the Luogu judge, which wants no subfolders and one number in each name."""
 
 import tempfile
 from functools import cache
@@ -6,12 +6,12 @@ from pathlib import Path
 
 from verify.formats import configs
 from verify.formats.checkers import MAIN
-from verify.formats.layout import Layout, Room, numbered, numbered_in, paired
+from verify.formats.layout import Layout, Room, files_of_tests, numbered_files, numbered_inputs
 from verify.formats.package import Package
 from verify.running.languages import c_family
 
 CONFIG = "config.yml"
-# Its site takes a zip of up to 50 MB.
+# Luogu accepts a zip of up to 50 MB, so the tests stay a little below that.
 _MAX_BYTES = 45 * 10**6
 
 
@@ -19,11 +19,12 @@ def _files(package: Package) -> dict[str, str]:
     limits = package.limits
     common = {"timeLimit": limits.milliseconds, "memoryLimit": limits.memory_bytes // 1024}
     config = {
-        f"{n}.in": common | ({"score": part.points, "subtaskId": index} if part.points else {})
-        for index, (part, numbers) in enumerate(package.numbers(), 1)
+        f"{n}.in": common | ({"score": group.points, "subtaskId": index} if group.points else {})
+        for index, (group, numbers) in enumerate(package.numbers(), 1)
         for n in numbers
     }
-    files = {CONFIG: configs.written(config, package.note), **paired(package, numbered(package))}
+    tests = files_of_tests(package, numbered_inputs(package))
+    files = {CONFIG: configs.as_yaml(config, package.note), **tests}
     checker = package.checker
     return files | ({MAIN: checker.cpp[MAIN]} if checker and checker.needs_only_testlib else {})
 
@@ -31,7 +32,7 @@ def _files(package: Package) -> dict[str, str]:
 def _review(folder: Path, package: Package) -> list[str]:
     checker = package.checker
     if checker and checker.needs_only_testlib and _needs_newer_cpp(tuple(checker.cpp.items())):
-        return [f"Luogu builds {MAIN} as C++14, and as such it does not compile here"]
+        return [f"Luogu builds {MAIN} as C++14, but here it does not compile as C++14"]
     return []
 
 
@@ -43,22 +44,21 @@ def _needs_newer_cpp(sources: tuple[tuple[str, str], ...]) -> bool:
         return not c_family.compiles_as("c++14", Path(scratch, MAIN))
 
 
-def _lacks(package: Package) -> list[str]:
+def _setup_notes(package: Package) -> list[str]:
     notes = ["Luogu's zip cannot hold the statement: --format hydro writes it in Markdown."]
     if package.is_scored:
-        rule = "Nor can it say how a subtask is scored: on the site, set each to the minimum."
-        notes.append(rule)
+        notes.append("On the site, set each subtask's scoring to minimum: the zip cannot set it.")
     if package.checker and package.checker.needs_only_testlib:
         notes.append(f"On the site, tag the problem Special Judge, or {MAIN} is not used.")
     return notes
 
 
 LAYOUT = Layout(
-    numbered,
-    _files,
-    lambda folder, _: numbered_in(folder),
-    _lacks,
-    _review,
+    inputs=numbered_inputs,
+    files=_files,
+    leftovers=lambda folder, _: numbered_files(folder),
+    lacks=_setup_notes,
+    review=_review,
     carries=lambda checker: checker.needs_only_testlib,
     room=lambda _: Room(100, _MAX_BYTES),
     markups=(),

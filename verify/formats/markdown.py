@@ -1,4 +1,4 @@
-"""Turn Markdown, with LaTeX between dollar signs, into HTML and into problemtools' LaTeX."""
+"""Convert Markdown with `$...$` maths to HTML, or to LaTeX for ICPC's problemtools."""
 
 import html
 import re
@@ -11,12 +11,12 @@ from mistletoe.latex_renderer import LaTeXRenderer
 
 from verify.formats import pictures, prose
 
-_IN_TEX = str.maketrans(
-    {each: f"\\{each}" for each in "$#{}&_%"}
+_TEX_ESCAPES = str.maketrans(
+    {char: f"\\{char}" for char in "$#{}&_%"}
     | {"^": r"\^{}", "~": r"\~{}", "\\": r"\textbackslash{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
 )
-# The LaTeX commands for HTML tags. Other tags are left out, and their text stays.
+# The LaTeX command for each HTML tag. Other tags are dropped, but the text inside them is kept.
 _COMMANDS = {
     **dict.fromkeys(("b", "strong"), "textbf"),
     **dict.fromkeys(("i", "em", "var"), "textit"),
@@ -26,12 +26,12 @@ _COMMANDS = {
     "sup": "textsuperscript",
 }
 _PICTURE = r"\includegraphics[width=0.8\linewidth,height=0.3\textheight,keepaspectratio]"
-# Characters for private use, which Markdown takes for letters.
-_KEPT = re.compile("\ue000([0-9]+)\ue001")
+# A placeholder is an index between private-use characters, which Markdown treats as letters.
+_PLACEHOLDER = re.compile("\ue000([0-9]+)\ue001")
 
 
-class _Kept:
-    """Texts that stand aside while Markdown is parsed, since it would split or change them."""
+class _Stash:
+    """Swaps text such as maths for a placeholder, so that the Markdown parser cannot alter it."""
 
     def __init__(self) -> None:
         self._texts: list[str] = []
@@ -41,26 +41,26 @@ class _Kept:
         return f"\ue000{len(self._texts) - 1}\ue001"
 
     def restored(self, text: str, escape: Callable[[str], str] = str) -> str:
-        return _KEPT.sub(lambda found: escape(self._texts[int(found[1])]), text)
+        return _PLACEHOLDER.sub(lambda match: escape(self._texts[int(match[1])]), text)
 
 
 class _Html(HtmlRenderer):
     def render_raw_text(self, token: Any) -> str:
-        """In an element of its own, a dollar sign starts no maths for MathJax or KaTeX."""
+        """Wrap each dollar sign in a span, so that MathJax and KaTeX do not read it as maths."""
         return str(super().render_raw_text(token)).replace("$", "<span>$</span>")
 
 
 class _Tex(LaTeXRenderer):
-    """A part of a document, in no package that problemtools does not load."""
+    """Renders the body of a document, using only LaTeX packages that problemtools loads."""
 
     def render_document(self, token: Any) -> str:
         return self._inner(token)
 
     def render_raw_text(self, token: Any, escape: bool = True) -> str:
-        return str(token.content).translate(_IN_TEX if escape else {})
+        return str(token.content).translate(_TEX_ESCAPES if escape else {})
 
     def render_math(self, token: Any) -> str:
-        """All real maths stands aside, so this is text between dollar signs."""
+        """Render the token as plain text, because all real maths was stashed before parsing."""
         return self.render_raw_text(token)
 
     def render_image(self, token: Any) -> str:
@@ -100,11 +100,11 @@ def as_html(text: str) -> str:
     >>> as_html("*Two* of $a_1 < a_2 * b * c$")
     '<p><em>Two</em> of $a_1 &lt; a_2 * b * c$</p>'
     """
-    kept = _Kept()
-    text = prose.with_maths(lambda found: kept(found[0]), _cleaned(text))
+    stash = _Stash()
+    text = prose.with_maths(lambda match: stash(match[0]), _cleaned(text))
     with _Html() as renderer:
-        page = renderer.render(Document(prose.with_plain_brackets(kept("<"), text)))
-    return kept.restored(page, lambda each: html.escape(each, quote=False)).strip()
+        page = renderer.render(Document(prose.with_plain_brackets(stash("<"), text)))
+    return stash.restored(page, lambda piece: html.escape(piece, quote=False)).strip()
 
 
 def as_tex(text: str) -> str:
@@ -112,18 +112,18 @@ def as_tex(text: str) -> str:
     >>> print(as_tex("*5%* of `a_1` is $a_1$"))
     \textit{5\%} of \texttt{a\_1} is $a_1$
     """
-    kept = _Kept()
-    text = prose.with_plain_brackets(kept(r"\textless{}"), _cleaned(text))
-    text = prose.substituted(prose.TAG, lambda found: kept(_tag_in_tex(found)), text)
-    # Left in place, an escaped dollar sign would start maths for the library.
-    text = prose.substituted(r"\\\$", lambda found: kept(found[0]), text)
-    text = prose.with_maths(lambda found: kept(found[0]), text)
+    stash = _Stash()
+    text = prose.with_plain_brackets(stash(r"\textless{}"), _cleaned(text))
+    text = prose.substituted(prose.TAG, lambda match: stash(_tag_in_tex(match)), text)
+    # Stash escaped dollar signs too, or mistletoe would take them for the start of maths.
+    text = prose.substituted(r"\\\$", lambda match: stash(match[0]), text)
+    text = prose.with_maths(lambda match: stash(match[0]), text)
     with _Tex() as renderer:
-        return kept.restored(renderer.render(Document(text))).strip()
+        return stash.restored(renderer.render(Document(text))).strip()
 
 
 def line_as_tex(text: str) -> str:
-    """For a title, in which a start such as `1.` makes no list."""
+    """Convert a title to LaTeX. The temporary prefix stops `1. Title` from becoming a list."""
     return as_tex(f"x {text}").removeprefix("x ")
 
 
@@ -131,16 +131,16 @@ def _cleaned(text: str) -> str:
     return prose.without_comments(text.replace("\ue000", ""))
 
 
-def _tag_in_tex(found: re.Match[str]) -> str:
-    if command := _COMMANDS.get(found["tag"]):
-        return "}" if found["closing"] else f"\\{command}{{"
-    if found["tag"] == "img" and (path := re.search(r"""src=["']([^"']+)""", found[0])):
+def _tag_in_tex(match: re.Match[str]) -> str:
+    if command := _COMMANDS.get(match["tag"]):
+        return "}" if match["closing"] else f"\\{command}{{"
+    if match["tag"] == "img" and (path := re.search(r"""src=["']([^"']+)""", match[0])):
         return _picture(path[1])
-    return r"\leavevmode\newline " if found["tag"] == "br" else " "
+    return r"\leavevmode\newline " if match["tag"] == "br" else " "
 
 
 def _picture(path: str) -> str:
-    """One that LaTeX cannot show is only named, so that the rest can still be typeset."""
-    if re.fullmatch(r"[\w.-]+", path) and path.lower().endswith(pictures.IN_LATEX):
+    """Return LaTeX that shows a picture, or only its path if LaTeX cannot load the file."""
+    if re.fullmatch(r"[\w.-]+", path) and path.lower().endswith(pictures.TEX_SUFFIXES):
         return f"{_PICTURE}{{{path}}}"
-    return f"\\texttt{{{path[:200].translate(_IN_TEX)}}}"
+    return f"\\texttt{{{path[:200].translate(_TEX_ESCAPES)}}}"

@@ -1,4 +1,4 @@
-"""All that a format may have to carry: a problem, its statement, its tests and its points."""
+"""Define `Package`, a problem to write in a judge's format: its statement, tests and points."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -23,11 +23,11 @@ class TestTexts:
 
 @dataclass(frozen=True)
 class TestGroup:
-    """A subtask. Without any, one part holds all tests, the samples first, and has no points."""
+    """One subtask. A problem without subtasks has one group, with no points and samples first."""
 
     tests: Sequence[TestTexts]
     points: int | None = None
-    # Arguments that hold the validator to this part's bounds.
+    # The arguments that make the input validator check this subtask's bounds.
     validator_flags: str = ""
 
 
@@ -38,16 +38,16 @@ class Package:
     source: str
     limits: Limits
     statement: Statement
-    # Its files, by their paths under `input_validators`. None of them, if there is none.
+    # The input validator's sources, by their paths under `input_validators`. May be empty.
     validator: Mapping[str, str]
-    # For each solution to ship, its verdict, or None if it earns only some of the points.
+    # The verdict of each solution to include, or None if it earns only some of the points.
     solutions: Mapping[Path, Verdict | None]
     parts: Sequence[TestGroup]
-    # One line for fxx itself to read back. It goes in a comment.
+    # One line, such as the bounds, that is written in a comment for fxx to read back later.
     note: str = ""
     # None if outputs are compared token by token.
     checker: ShippedChecker | None = None
-    # Whether its judge gives all or nothing, unless there are subtasks.
+    # Whether the judge scores a problem without subtasks as all or nothing.
     is_pass_fail: bool = False
 
     @property
@@ -63,15 +63,15 @@ class Package:
         return max(len(test.answers.encode()) for test in self.tests)
 
     def weights(self) -> list[Subtask]:
-        """Its tests are named by their numbers."""
+        """Return the subtasks that make up the score, with the tests named "1", "2" and so on."""
         if not self.is_scored:
             names = [str(n) for n in range(1, len(self.tests) + 1)]
             return all_or_nothing(names) if self.is_pass_fail else equal_shares(names)
-        return [Subtask(part.points or 0, tuple(map(str, own))) for part, own in self.numbers()]
+        return [Subtask(part.points or 0, tuple(map(str, ids))) for part, ids in self.numbers()]
 
     def numbers(self) -> list[tuple[TestGroup, range]]:
-        """Each part with the numbers of its tests, which count on from 1."""
-        found, done = [], 1
+        """Return each group with its tests' numbers, which run from 1 across all groups."""
+        groups, start = [], 1
         for part in self.parts:
-            found.append((part, range(done, done := done + len(part.tests))))
-        return found
+            groups.append((part, range(start, start := start + len(part.tests))))
+        return groups

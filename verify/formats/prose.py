@@ -1,4 +1,4 @@
-"""Change the prose of a Markdown text, and leave its code and its maths as they are."""
+"""Search and replace in the prose of a Markdown text, leaving its code and maths unchanged."""
 
 import re
 from collections.abc import Callable
@@ -8,7 +8,7 @@ _CODE = rf"{FENCE}|(?P<ticks>`+)(?:(?!\n\n)[\s\S])+?(?P=ticks)|\\."
 _MATHS = r"\$\$[\s\S]+?\$\$|\$(?P<inline>(?:(?!\n\n)[^$\\]|\\[\s\S])+)\$"
 _COMMENT = r"<!--[\s\S]*?(?:-->|(?P<unclosed>\Z))"
 _INDENTED_CODE = r"(?<=\n\n)(?:(?: {4}|\t).*\n?)+"
-# Anything else between angle brackets is text, such as the end of `vector<int>`.
+# Only these count as HTML tags. Anything else in angle brackets, as in `vector<int>`, is text.
 _TAGS = (
     "a b blockquote br center code del details div em font h1 h2 h3 h4 hr i img kbd li ol p pre s "
     "small span strong sub summary sup table tbody td th thead tr tt u ul var"
@@ -22,26 +22,26 @@ Change = Callable[[re.Match[str]], str]
 
 
 def substituted(pattern: str, change: Change, text: str) -> str:
-    """As `re.sub`, but not within code or maths."""
-    every = re.compile(f"(?P<wanted>{pattern})|{_CODE}|{_MATHS}")
-    return every.sub(lambda found: change(found) if found["wanted"] else found[0], text)
+    """Replace matches of `pattern` as `re.sub` does, except inside code or maths."""
+    regex = re.compile(f"(?P<wanted>{pattern})|{_CODE}|{_MATHS}")
+    return regex.sub(lambda match: change(match) if match["wanted"] else match[0], text)
 
 
 def with_maths(change: Change, text: str) -> str:
-    """The group `inline` of a match is its text, unless the maths is a display."""
-    every = re.compile(f"{_CODE}|(?P<wanted>{_MATHS})")
-    return every.sub(lambda found: change(found) if found["wanted"] else found[0], text)
+    """Replace each formula with `change(match)`. For `$x$`, the match's group `inline` is `x`."""
+    regex = re.compile(f"{_CODE}|(?P<wanted>{_MATHS})")
+    return regex.sub(lambda match: change(match) if match["wanted"] else match[0], text)
 
 
 def without_comments(text: str) -> str:
-    """Raises ValueError if a comment has no end.
+    """Remove HTML comments from the prose. Raise ValueError if a comment is not closed.
 
     >>> without_comments("a <!-- $5 --> `<!-- b -->` $c$")
     'a  `<!-- b -->` $c$'
     """
 
-    def removed(found: re.Match[str]) -> str:
-        if found["unclosed"] is not None:
+    def removed(match: re.Match[str]) -> str:
+        if match["unclosed"] is not None:
             raise ValueError("a comment starts with <!-- and has no -->")
         return ""
 
@@ -49,15 +49,15 @@ def without_comments(text: str) -> str:
 
 
 def with_plain_brackets(bracket: str, text: str) -> str:
-    """With `bracket` for each `<` that a reader of HTML would wrongly take for a tag's start.
+    """Replace with `bracket` each `<` that a browser would mistake for the start of a tag.
 
     >>> with_plain_brackets("&lt;", "<b>a vector<int></b>, a set<i>, 1 < 2")
     '<b>a vector&lt;int></b>, a set&lt;i>, 1 < 2'
     """
 
-    def changed(found: re.Match[str]) -> str:
-        tag = found["tag"]
+    def changed(match: re.Match[str]) -> str:
+        tag = match["tag"]
         is_unpaired = tag and tag not in _VOID_TAGS and f"</{tag}>" not in text
-        return bracket + found[0][1:] if is_unpaired or found[0] == "<" else found[0]
+        return bracket + match[0][1:] if is_unpaired or match[0] == "<" else match[0]
 
     return substituted(f"{_INDENTED_CODE}|{TAG}|{_LINK}|<(?=[A-Za-z/?!])", changed, text)

@@ -1,4 +1,4 @@
-"""Subtasks, and the score that a solution earns on them."""
+"""Define subtasks, and compute the score that a solution earns on them."""
 
 from collections.abc import Callable, Collection, Container, Mapping, Sequence
 from dataclasses import dataclass
@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 
 class Award(NamedTuple):
-    """What an output validator gives an accepted output: its points, or a share of the test's."""
+    """The score that a checker gives an accepted output: points, or a fraction of full marks."""
 
     value: float
     is_share: bool = False
 
 
-# From the tests that passed and the awards for those, the points earned.
+# Returns the points earned, given the names of the passed tests and their awards.
 Grader = Callable[[Container[str], Mapping[str, Award]], float]
 
 
@@ -46,12 +46,12 @@ def score(
     >>> score([Subtask(30, ("a",)), Subtask(70, ("b", "c"))], "ab")
     30
     """
-    return _tidy(sum(each.earned(passed, awards) for each in subtasks))
+    return _rounded(sum(subtask.earned(passed, awards) for subtask in subtasks))
 
 
 def full_score(subtasks: Sequence[Subtask]) -> float:
-    return _tidy(sum(each.points for each in subtasks))
+    return _rounded(sum(subtask.points for subtask in subtasks))
 
 
-def _tidy(points: float) -> float:
-    return int(whole) if (whole := round(points, 2)) % 1 == 0 else whole
+def _rounded(points: float) -> float:
+    return int(rounded) if (rounded := round(points, 2)) % 1 == 0 else rounded

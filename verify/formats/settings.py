@@ -1,4 +1,4 @@
-"""What a package says about judging: its limits, its way of comparing, and its programs."""
+"""Hold what a judge's problem package says about judging: limits, comparison and programs."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,52 +12,52 @@ from verify.running.model import DefaultLimits, FileNames, Limits
 from verify.tokens import Comparison
 
 ACCEPTED = "accepted"
-# The folder of a package's files that are added to every solution.
+# The files in this folder of a package are added to every solution.
 INCLUDE = "include"
-# Judges charge Java for its heap alone, and fxx measures the whole JVM.
+# Java gets this much extra memory, because judges count only its heap and fxx the whole JVM.
 _JVM_MEGABYTES = 64
 
 
 class Flags(NamedTuple):
-    """The arguments that a test gives to the validators."""
+    """The arguments that the input validators and the output validator get for one test."""
 
     input: tuple[str, ...] = ()
     output: tuple[str, ...] = ()
-    # Arguments for one input validator alone, with that validator's name.
+    # Pairs of an input validator's name and its own arguments, which replace `input`.
     named: tuple[tuple[str, tuple[str, ...]], ...] = ()
-    # What `output` means to the format's default validator.
+    # The comparison that ICPC's default output validator makes when given `output`.
     comparison: Comparison | None = None
 
     def for_input_validator(self, path: str) -> tuple[str, ...]:
-        own = dict(self.named)
-        return own.get(Path(path).name, own.get(Path(path).stem, self.input))
+        by_name = dict(self.named)
+        return by_name.get(Path(path).name, by_name.get(Path(path).stem, self.input))
 
 
 class Timing(NamedTuple):
     """How a time limit is derived from the slowest run of an accepted solution."""
 
     multiplier: float
-    # The limit is rounded up to a multiple of so many seconds.
+    # The limit is rounded up to a multiple of this many seconds.
     resolution: float = 1
 
 
 @dataclass(frozen=True)
 class Settings:
-    """How a package has its tests judged. A limit that it does not give is None."""
+    """How a package's tests are judged. A limit is None if the package does not state it."""
 
     milliseconds: int | None = None
     megabytes: int | None = None
     comparison: Comparison = field(default_factory=Comparison)
-    # In words, a checker that the package's judge uses and that fxx cannot run.
+    # A description of the package's checker if fxx cannot run it, for use in messages.
     foreign_checker: str = ""
     output_bytes: int | None = None
     file_io: FileNames | None = None
-    # The interpreter that its judge runs Python with.
+    # The Python interpreter that the package's judge uses.
     python: str | None = None
     timing: Timing | None = None
-    # For an input that is not among the tests. None if the tests' own output flags differ.
+    # The flags for a new input, such as a shrunk one. None if the tests' output flags differ.
     flags: Flags | None = field(default_factory=Flags)
-    # Whether its output validator may give points to an accepted output.
+    # Whether the output validator may give a score to an accepted output.
     has_awards: bool = False
 
     def limits(self, defaults: DefaultLimits) -> DefaultLimits:
@@ -74,13 +74,13 @@ class Settings:
 class JurySolution(NamedTuple):
     # The ICPC folder that declares its verdict, such as "wrong_answer".
     declared: str
-    # Its own interpreter, if the package names one.
+    # The interpreter for this solution, if the package names one.
     python: str | None = None
     sets_time_limit: bool = True
 
 
 class Unmade(NamedTuple):
-    """A test whose answer, and perhaps whose input, the package's programs have to make."""
+    """A test whose answer, and perhaps also its input, the package's programs must generate."""
 
     input: str
     answer: str
@@ -90,30 +90,30 @@ class Unmade(NamedTuple):
 
 @dataclass(frozen=True)
 class Programs:
-    """Those that a package brings. Each is a file or a folder, named from the package's top."""
+    """The programs in a package. Each is a file or a folder, named by its path in the package."""
 
     files: Mapping[str, Entry]
     checkers: Sequence[str] = ()
-    # Whether the checkers are called in Kattis' way or in testlib's. None if that is not stated.
+    # Whether the checkers follow the Kattis (ICPC) convention or testlib's. None if unknown.
     is_kattis: bool | None = False
     input_validators: Sequence[str] = ()
     submissions: Mapping[str, JurySolution] = field(default_factory=dict)
-    # For each program that fxx must not run as it would any other, why.
+    # For each program that fxx cannot run, the reason.
     obstacles: Mapping[str, str] = field(default_factory=dict)
-    # The submission that writes the answers of the unmade tests.
+    # The submission that generates the answers of the tests in `unmade`.
     main: str | None = None
     unmade: Sequence[Unmade] = ()
 
     @property
     def accepted(self) -> list[str]:
-        return [name for name, each in self.submissions.items() if each.declared == ACCEPTED]
+        return [name for name, jury in self.submissions.items() if jury.declared == ACCEPTED]
 
     @property
     def has_includes(self) -> bool:
         return any(name.startswith(f"{INCLUDE}/") for name in self.files)
 
     def unpack(self, folder: Path) -> None:
-        """A copy, since the package may be a zip."""
+        """Copy the programs' files, except oversized ones, into `folder` so they can be built."""
         for name, entry in self.files.items():
             is_included = name.startswith(f"{INCLUDE}/")  # Such a file may be a large table.
             if entry.size <= (listing.MAX_BYTES if is_included else sources.MAX_BYTES):

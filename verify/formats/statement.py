@@ -1,4 +1,4 @@
-"""A problem's statement, as fxx or a setter wrote it, in the markup that each judge wants."""
+"""Read a problem's statement, and convert it to the LaTeX, Markdown or HTML that a judge wants."""
 
 import html
 import re
@@ -18,7 +18,7 @@ _TEX_NAME = re.compile(r"\\problemname\{(.*)\}")
 
 
 class Markup(Enum):
-    # fxx's own: plain text with LaTeX between dollar signs, using only `\le` and `^{}`.
+    # For statements that fxx writes: plain text with `$...$` maths that uses only `\le` and `^{}`.
     PLAIN = "plain"
     MARKDOWN = "Markdown"
     TEX = "LaTeX"
@@ -30,31 +30,31 @@ _SUFFIXES = {".md": Markup.MARKDOWN, ".txt": Markup.MARKDOWN, ".tex": Markup.TEX
 @dataclass(frozen=True)
 class Statement:
     story: Sequence[str]
-    # Each with its heading, in order. A heading may come twice.
+    # The heading and paragraphs of each section that follows the story. Headings may repeat.
     sections: Sequence[tuple[str, Sequence[str]]]
     samples: Sequence[tuple[str, str]] = ()
     markup: Markup = Markup.PLAIN
     title: str | None = None
-    # Whether it is only a form to fill in.
+    # Whether the statement is only a template for the setter to fill in.
     is_blank: bool = False
-    # By the names that the text uses, and as the text writes them, those that were not found.
+    # Each picture's data by its name in the text, and the links that led to no picture file.
     pictures: Mapping[str, bytes] = field(default_factory=dict)
     missing_pictures: Sequence[str] = ()
 
     def with_links(self, link: Callable[[str, bytes], str]) -> "Statement":
-        """With `link` of each picture's name and data in place of that name."""
+        """Return a copy in which each picture's name is replaced by `link(name, data)`."""
 
         def linked(name: str) -> str:
             return link(name, self.pictures[name]) if name in self.pictures else name
 
         def changed(texts: Sequence[str]) -> list[str]:
-            return [pictures.relinked(each, self.markup is Markup.TEX, linked) for each in texts]
+            return [pictures.relinked(text, self.markup is Markup.TEX, linked) for text in texts]
 
         sections = [(heading, changed(texts)) for heading, texts in self.sections]
         return replace(self, story=changed(self.story), sections=sections)
 
     def as_tex(self, name: str) -> str:
-        """Without the samples, which problemtools adds."""
+        """Return the statement in LaTeX, without the samples, which problemtools adds itself."""
         if self.markup is Markup.TEX and self.title:
             return self.story[0]
         blocks = [f"\\problemname{{{self._tex(name, True)}}}", *map(self._tex, self.story)]
@@ -65,21 +65,21 @@ class Statement:
     def _tex(self, text: str, is_title: bool = False) -> str:
         if self.markup is not Markup.MARKDOWN:
             return text
-        from verify.formats import markdown  # Its library takes a while to load.
+        from verify.formats import markdown  # Imported here because mistletoe is slow to load.
 
         return markdown.line_as_tex(text) if is_title else markdown.as_tex(text)
 
     def as_markdown(self, are_labelled: bool = False, maths: str = "$") -> str:
-        """Hydro shows blocks that are labelled `input1` and `output1` side by side."""
+        """Return Markdown. Hydro shows samples side by side if they are labelled, as `input1`."""
 
-        def delimited(found: re.Match[str]) -> str:
-            return f"{maths}{found['inline']}{maths}" if found["inline"] else found[0]
+        def delimited(match: re.Match[str]) -> str:
+            return f"{maths}{match['inline']}{maths}" if match["inline"] else match[0]
 
         blocks = [*self.story]
         for heading, paragraphs in self.sections:
             blocks += [f"## {heading}", *paragraphs]
-        blocks = [prose.with_plain_brackets("&lt;", each) for each in blocks]
-        blocks = [*(prose.with_maths(delimited, each) for each in blocks), "## Sample"]
+        blocks = [prose.with_plain_brackets("&lt;", block) for block in blocks]
+        blocks = [*(prose.with_maths(delimited, block) for block in blocks), "## Sample"]
         for number, sample in enumerate(self.samples, 1):
             fence = max(["``", *re.findall("`+", "".join(sample))]) + "`"
             for role, text in zip(("input", "output"), sample, strict=True):
@@ -92,7 +92,7 @@ class Statement:
         for heading, paragraphs in self.sections:
             blocks.append(f"<h2>{html.escape(heading)}</h2>\n{self.in_html(paragraphs)}")
         blocks.append("<h2>Sample</h2>")
-        blocks += [f"<pre>{html.escape(text)}</pre>" for each in self.samples for text in each]
+        blocks += [f"<pre>{html.escape(text)}</pre>" for pair in self.samples for text in pair]
         return "\n".join(blocks) + "\n"
 
     def in_html(self, paragraphs: Sequence[str]) -> str:
@@ -104,17 +104,17 @@ class Statement:
             from verify.formats import markdown
 
             return markdown.as_html("\n\n".join(paragraphs))
-        text = "\n".join(f"<p>{html.escape(each, quote=False)}</p>" for each in paragraphs)
+        text = "\n".join(f"<p>{html.escape(block, quote=False)}</p>" for block in paragraphs)
         text = re.sub(r"\^\{(\d+)\}", r"<sup>\1</sup>", text)
         return text.replace("\\le", "&le;").replace("$", "")
 
 
 def read(path: Path) -> Statement:
-    """In Markdown, a first `# heading` is the title, and any other `#` or `##` starts a section."""
+    """Read a statement from a Markdown or LaTeX file, along with the pictures that it shows."""
     if not (markup := _SUFFIXES.get(path.suffix.lower())):
         raise Refused(f"the statement {path} must be Markdown (.md) or LaTeX (.tex)")
     if "\ufffd" in (text := sources.read(path)):
-        raise Refused(f"the statement {path} is not UTF-8: save it as that")
+        raise Refused(f"the statement {path} is not UTF-8: save it in that encoding")
     if not text.strip():
         raise Refused(f"the statement {path} is empty")
     collector = pictures.Collector(path.parent)
@@ -122,28 +122,28 @@ def read(path: Path) -> Statement:
         if "\\begin{document}" in text:
             raise Refused(f"the statement {path} must hold only what is within \\begin{{document}}")
         name = _TEX_NAME.search(text)
-        found = Statement(
-            [pictures.relinked(text, True, collector)], [], (), markup, name and name[1]
-        )
+        story = [pictures.relinked(text, True, collector)]
+        parsed = Statement(story, [], markup=markup, title=name and name[1])
     else:
         try:
             text = prose.without_comments(text)
         except ValueError as error:
             raise Refused(f"in the statement {path}, {error}") from None
-        found = _in_sections(pictures.relinked(text, False, collector))
-    return replace(found, pictures=collector.files, missing_pictures=collector.missing)
+        parsed = _in_sections(pictures.relinked(text, False, collector))
+    return replace(parsed, pictures=collector.files, missing_pictures=collector.missing)
 
 
 def _in_sections(text: str) -> Statement:
+    """Parse Markdown. A leading `#` heading is the title, and other `#` or `##` start sections."""
     title, story, sections, start = None, list[str](), list[tuple[str, list[str]]](), 0
     current = story
-    for found in (each for each in _HEADING.finditer(text) if each["heading"]):
-        current += _unless_blank(text[start : found.start()])
-        start = found.end()
-        if found["level"] == "#" and not (title or story or sections):
-            title = found["heading"]
+    for match in (m for m in _HEADING.finditer(text) if m["heading"]):
+        current += _unless_blank(text[start : match.start()])
+        start = match.end()
+        if match["level"] == "#" and not (title or story or sections):
+            title = match["heading"]
         else:
-            sections.append((found["heading"], current := []))
+            sections.append((match["heading"], current := []))
     current += _unless_blank(text[start:])
     return Statement(story, sections, (), Markup.MARKDOWN, title)
 

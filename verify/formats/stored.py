@@ -1,4 +1,4 @@
-"""Stored tests as they were read, with all that their package says of them."""
+"""Hold the tests that were read from a folder, zip or judge's package, with their settings."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -17,17 +17,17 @@ class Stored:
 
     @property
     def data(self) -> bytes:
-        """It is read each time, so that memory follows the largest test."""
+        """Read the file. It is not cached, so that only one test at a time is in memory."""
         return self.entry.read()
 
 
 @dataclass(frozen=True)
 class StoredTest:
     input: Stored
-    # None if there is no answer file, or if there are several that differ: the rivals.
+    # None if there is no answer file, or several that differ. `rivals` then names those files.
     answer: Stored | None
     rivals: tuple[str, ...] = ()
-    # Only a package gives flags, or marks a sample.
+    # These two are set only for a test from a package.
     flags: Flags | None = None
     is_sample: bool = False
 
@@ -39,42 +39,42 @@ class StoredTest:
     def lack(self) -> str:
         if self.rivals:
             return f"has answer files that differ, {' and '.join(self.rivals)}: remove one"
-        return "has no .out or .ans file beside it, and no other answer file is its match"
+        return "has no .out or .ans file beside it, and no other answer file matches it"
 
 
 @dataclass(frozen=True)
 class TestSet:
     tests: list[StoredTest]
-    # For each file that is no part of a test, why.
+    # For each file that is not part of a test, the reason.
     skipped: dict[str, str]
-    # None of them, if the score is not told by subtask.
+    # Empty if the score is not reported by subtask.
     subtasks: Sequence[Subtask] = ()
-    # What fxx noted when it wrote the tests.
+    # The note that fxx left in the settings file if it generated these tests, such as the bounds.
     note: str = ""
-    # Why the judge's score cannot be told, if it cannot.
+    # The reason why fxx cannot compute the judge's score, or None if it can.
     unscored: str | None = None
     settings: Settings = field(default_factory=Settings)
-    # Without subtasks, the parts of the score, unless the files weigh equally.
+    # The parts of the score when there are no subtasks. If empty, all tests weigh the same.
     shares: Sequence[Subtask] = ()
     is_pass_fail: bool = False
     programs: Programs | None = None
     settings_files: Sequence[Entry] = field(default=(), compare=False)
-    # Which tests the package lacks. To pass the others is then no pass.
+    # A message about tests that the package lacks. If set, passing all the others is undecided.
     missing: str | None = None
-    # The unsupported settings that the user chose to go on without.
+    # The unsupported settings that the user chose to ignore.
     ignored: Sequence[str] = ()
-    # If these are only some of a package's tests, all of that package's.
+    # The package's full test set, if the user selected only some of its tests.
     whole: "TestSet | None" = None
 
     def paths(self) -> list[Path]:
-        """The files on disk that hold its tests, settings and programs."""
+        """Return the files on disk that hold the tests, the settings and the programs."""
         tests = (file.entry for test in self.tests for file in (test.input, test.answer) if file)
         programs = self.programs.files.values() if self.programs else ()
-        own = [entry.path for entry in (*tests, *self.settings_files, *programs) if entry.path]
-        return own + (self.whole.paths() if self.whole else [])
+        paths = [entry.path for entry in (*tests, *self.settings_files, *programs) if entry.path]
+        return paths + (self.whole.paths() if self.whole else [])
 
     def shortest_first(self) -> list[StoredTest]:
-        return sorted(self.tests, key=lambda each: each.input.entry.size)
+        return sorted(self.tests, key=lambda test: test.input.entry.size)
 
     def weights(self) -> Sequence[Subtask]:
         names = [test.input.name for test in self.tests]

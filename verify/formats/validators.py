@@ -1,12 +1,13 @@
-"""Input validators as an ICPC package wants them: with exit code 42 for a legal input."""
+"""Build input validators for an ICPC package, where exit code 42 means that an input is legal."""
 
 from collections.abc import Sequence
 
 from verify.formats.checkers import LOAD
 
-# The start of those that fxx wrote without any rule of the input. The second is release 0122510's.
-KNOW_NO_RULE = b"// No validator was given to fxx", b"// Accepts only the inputs that fxx drew"
-PLACEHOLDER = f"""{KNOW_NO_RULE[0].decode()}, so this accepts anything. Replace it.
+# Validators that start with these lines are stubs from fxx, which check none of the input's
+# rules. Only an older version of fxx wrote the second.
+STUB_PREFIXES = b"// No validator was given to fxx", b"// Accepts only the inputs that fxx drew"
+PLACEHOLDER = f"""{STUB_PREFIXES[0].decode()}, so this accepts anything. Replace it.
 int main() {{ return 42; }}
 """
 _CALLS_VALIDATE = """
@@ -33,8 +34,8 @@ except SystemExit as stop:
         raise
 sys.exit(42)
 """
-# It includes no header, and renames what it takes from the C library, so that no name can clash.
-# It goes before the source, so that no macro of that source can change it.
+# This C code includes no header and renames the libc functions that it calls, so no name clashes.
+# It goes before the validator's source, so that the validator's macros cannot affect it.
 _FORKS = """/* Added by fxx: exit code 0 becomes 42, and any other 43. */
 int fxx_fork(void) __asm__("fork");
 int fxx_wait(int, int *, int) __asm__("waitpid");
@@ -47,11 +48,15 @@ __attribute__((constructor(101))) static void fxx_adapt(void) {
 
 
 def of_problem_file(source: str, flags: Sequence[Sequence[str]], none_accepts: bool) -> str:
-    """`flags` has those of each subtask. With any others, an input may be of any subtask."""
+    """Return a validator that calls the `validate` function in a user's Python problem file.
+
+    `flags` holds the validator's arguments for each subtask. If the validator gets any other
+    arguments, it accepts an input that is legal in at least one subtask.
+    """
     calls = _CALLS_VALIDATE.format(flags=[*map(list, flags)], none_accepts=none_accepts)
     return LOAD.format(source=source) + calls
 
 
 def adapted(source: str, is_python: bool) -> str:
-    """One in C, C++ or Python that accepts by exit code 0, as testlib's do."""
+    """Wrap a C, C++ or Python validator that accepts with exit code 0, so that it exits with 42."""
     return _RUNS_PYTHON.format(source=source) if is_python else _FORKS + source

@@ -1,52 +1,57 @@
-"""One reader for each judge's format. A reader fails closed: see `source`."""
+"""Detect which judge's format a problem package is in, and call the reader for that format.
+
+Each reader's `read` returns None if the files are not in its format.
+"""
 
 import os
 from pathlib import Path
 from typing import NamedTuple
 
 from verify.errors import Refused
+from verify.formats.dmoj import CONFIG as DMOJ_CONFIG
+from verify.formats.flat import CONFIG as FLAT_CONFIG
 from verify.formats.readers import beside, dmoj, flat, fps, hydro, icpc, luogu, polygon
-from verify.formats.readers.source import Scheme, Source
+from verify.formats.readers.base import ParsedPackage, RawPackage
 
-__all__ = ["Source", "package_around", "scheme_of"]
-
-
-def scheme_of(source: Source) -> Scheme:
-    # These two hold whole source trees, in which a file may be named like another's settings.
-    if scheme := polygon.read(source) or icpc.read(source):
-        return scheme
-    schemes = [s for each in (dmoj, hydro, luogu, fps, flat) if (s := each.read(source))]
-    if len(schemes) > 1:
-        both = " and ".join(each.own_files[0] for each in schemes)
-        raise Refused(f"{both} are of different formats: remove one")
-    return schemes[0] if schemes else beside.with_neighbours(source, Scheme(source.paired()))
+__all__ = ["RawPackage", "package_around", "parse_package"]
 
 
-class Around(NamedTuple):
+def parse_package(raw: RawPackage) -> ParsedPackage:
+    # Try these first: their source folders may contain a file named like another format's config.
+    if parsed := polygon.read(raw) or icpc.read(raw):
+        return parsed
+    matches = [match for reader in (dmoj, hydro, luogu, fps, flat) if (match := reader.read(raw))]
+    if len(matches) > 1:
+        both = " and ".join(match.own_files[0] for match in matches)
+        raise Refused(f"{both} belong to different formats: remove one")
+    return matches[0] if matches else beside.with_neighbours(raw, ParsedPackage(raw.paired()))
+
+
+class EnclosingPackage(NamedTuple):
     top: Path
-    # How many folders down the package goes, unless that is negative.
+    # How many levels of subfolders belong to the package, or -1 for all.
     depth: int = -1
-    # Whether the path stands for all of the package's tests.
+    # Whether the path that the user gave selects all of the package's tests.
     is_whole: bool = False
 
 
-def package_around(path: Path, is_one_file: bool) -> Around | None:
-    """The package among whose tests a file or a folder lies."""
-    whole = Path(os.path.abspath(path))
+def package_around(path: Path, is_one_file: bool) -> EnclosingPackage | None:
+    """Return the package that contains `path` among its tests, or None if there is none."""
+    absolute = Path(os.path.abspath(path))
 
-    def shown(folder: Path) -> Path:
+    def as_typed(folder: Path) -> Path:
         return folder if path.is_absolute() else Path(os.path.relpath(folder))
 
-    if polygon.is_its_settings(whole) or dmoj.is_its_archive(whole):
-        return Around(shown(whole.parent), is_whole=True)
-    for each in whole, *whole.parents:
-        if icpc.is_its_tests(each) or polygon.is_its_tests(each):
-            return Around(shown(each.parent), is_whole=each == whole)
+    if polygon.is_its_settings(absolute) or dmoj.is_its_archive(absolute):
+        return EnclosingPackage(as_typed(absolute.parent), is_whole=True)
+    for folder in absolute, *absolute.parents:
+        if icpc.is_its_tests(folder) or polygon.is_its_tests(folder):
+            return EnclosingPackage(as_typed(folder.parent), is_whole=folder == absolute)
     if not is_one_file:
         return None
-    if top := next((each for each in whole.parents[:2] if (each / dmoj.CONFIG).is_file()), None):
-        return Around(shown(top))
-    own = *hydro.CONFIGS, flat.CONFIG
-    names = (each.name.lower() for each in whole.parent.iterdir())
-    has_rules = any(name in own or beside.is_special(name) for name in names)
-    return Around(shown(whole.parent), depth=0) if has_rules else None
+    if top := next((p for p in absolute.parents[:2] if (p / DMOJ_CONFIG).is_file()), None):
+        return EnclosingPackage(as_typed(top))
+    configs = *hydro.CONFIGS, FLAT_CONFIG
+    names = (file.name.lower() for file in absolute.parent.iterdir())
+    has_rules = any(name in configs or beside.is_special(name) for name in names)
+    return EnclosingPackage(as_typed(absolute.parent), depth=0) if has_rules else None

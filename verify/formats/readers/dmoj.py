@@ -1,4 +1,8 @@
-"""Read DMOJ's init.yml. A case takes each setting from its batch, and that from the file."""
+"""Read a problem folder of the DMOJ judge, which is described by init.yml.
+
+DMOJ calls a test a "case" and a subtask a "batch". Each setting has three scopes: a case inherits
+from its batch, and a batch from the top level of init.yml.
+"""
 
 import zipfile
 from collections.abc import Sequence
@@ -13,23 +17,14 @@ from verify.errors import Refused
 from verify.formats import listing
 from verify.formats.dmoj import CONFIG, STATEMENT
 from verify.formats.pairing import Pairing
+from verify.formats.readers.base import ParsedPackage, RawPackage, cannot_run, folder_of
 from verify.formats.readers.beside import checker_programs
-from verify.formats.readers.source import (
-    Points,
-    Schema,
-    Scheme,
-    Source,
-    Table,
-    folder_of,
-    not_batch,
-)
+from verify.formats.readers.schema import Points, Schema, Table
 from verify.formats.scoring import Subtask
 from verify.formats.settings import Settings
 from verify.tokens import Comparison, Spacing
 
-__all__ = ["CONFIG", "is_its_archive", "read"]
-
-_NOT_BATCH = {"interactive": "interactive", "custom_judge": "run by a custom_judge"}
+_REFUSED_KINDS = {"interactive": "interactive", "custom_judge": "run by a custom_judge"}
 _SPACINGS = {"standard": Spacing.LINES, "rstripped": Spacing.TRIMMED, "identical": Spacing.EXACT}
 _FLOATS = {"floats": None, "floatsabs": "absolute", "floatsrel": "relative"}
 
@@ -50,7 +45,7 @@ class _Config(_Scope, frozen=True):
 
 
 class _Case(_Scope, frozen=True):
-    given: str | None = field(default=None, name="in")
+    input: str | None = field(default=None, name="in")
     out: str | None = None
 
 
@@ -77,10 +72,10 @@ class _Bridged(Schema, frozen=True):
 
 @dataclass(frozen=True)
 class _Group:
-    """A batch, or a case that stands alone."""
+    """A batch, or a single case that is in no batch."""
 
     tests: tuple[str, ...]
-    # For each test, the scopes that hold for it, the nearest first.
+    # For each test, the scopes that its settings come from, innermost first.
     scopes: Sequence[Sequence[_Scope]]
     batch: _Batch | None
     is_pretest: bool
@@ -90,100 +85,97 @@ def is_its_archive(path: Path) -> bool:
     config = path.with_name(CONFIG) if path.name else path
     if not (config.is_file() and zipfile.is_zipfile(path)):
         return False
-    alone = Source({CONFIG: listing.file_entry(config)}, lambda _: Pairing(), 0)
+    alone = RawPackage({CONFIG: listing.file_entry(config)}, lambda _: Pairing(), 0)
     return bool(alone.yaml(CONFIG).get("archive") == path.name)
 
 
-def read(source: Source) -> Scheme | None:
-    if not (name := source.find(CONFIG)):
+def read(raw: RawPackage) -> ParsedPackage | None:
+    if not (name := raw.find(CONFIG)):
         return None
-    data, folder = source.yaml(name), folder_of(name)
-    for key in _NOT_BATCH.keys() & data.keys():
-        raise not_batch(_NOT_BATCH[key], name)
-    config, pairing = source.parse(_Config, data, name), Pairing()
+    data, folder = raw.yaml(name), folder_of(name)
+    for key in _REFUSED_KINDS.keys() & data.keys():
+        raise cannot_run(_REFUSED_KINDS[key], name)
+    config, pairing = raw.parse(_Config, data, name), Pairing()
     own_files = [name, folder + STATEMENT]
     if config.archive:
         own_files.append(folder + config.archive)
-        _open_archive(source, own_files[-1], folder)
-    entries = [(each, True) for each in config.pretest_test_cases]
-    entries += [(each, False) for each in config.test_cases]
-    groups = [_group(source, name, config, *each, pairing) for each in entries]
+        _open_archive(raw, own_files[-1], folder)
+    entries = [(case, True) for case in config.pretest_test_cases]
+    entries += [(case, False) for case in config.test_cases]
+    groups = [_group(raw, name, config, *entry, pairing) for entry in entries]
     if groups:
-        source.skip_unlisted(pairing, f"not a test that {name} names")
+        raw.skip_unlisted(pairing, f"not a test that {name} names")
     else:
-        source.doubt(f"{name} lists no test_cases")
-        pairing = source.paired()
-    scopes = [each for group in groups for each in group.scopes] or [[config]]
-    caps = {next(filter(None, (each.output_limit_length for each in s)), None) for s in scopes}
-    source.require_same_limits(caps, name)
+        raw.unsupported(f"{name} lists no test_cases")
+        pairing = raw.paired()
+    scopes = [chain for group in groups for chain in group.scopes] or [[config]]
+    caps = {next(filter(None, (s.output_limit_length for s in chain)), None) for chain in scopes}
+    raw.require_same_limits(caps, name)
     settings = Settings(output_bytes=max(filter(None, caps), default=None))
-    subtasks = _subtasks(source, name, groups)
-    scheme = Scheme(pairing, own_files, source.note(name), settings, subtasks=subtasks)
+    subtasks = _subtasks(raw, name, groups)
+    parsed = ParsedPackage(pairing, own_files, raw.note(name), settings, subtasks=subtasks)
     first, *others = (next((e.checker for e in s if e.checker), "standard") for s in scopes)
-    if any(each != first for each in others):
-        source.doubt(f"{name} gives the tests different checkers")
-    return _with_checker(source, name, {"name": first} if isinstance(first, str) else first, scheme)
+    if any(other != first for other in others):
+        raw.unsupported(f"{name} gives the tests different checkers")
+    return _with_checker(raw, name, {"name": first} if isinstance(first, str) else first, parsed)
 
 
-def _open_archive(source: Source, archive: str, folder: str) -> None:
-    """A file beside init.yml wins over one of the same name in the archive."""
-    if archive not in source.files:
+def _open_archive(raw: RawPackage, archive: str, folder: str) -> None:
+    """Add the files in the archive to `raw`, unless a file of that name lies beside init.yml."""
+    if archive not in raw.files:
         raise Refused(f"{folder}{CONFIG} names the archive {archive}, which is not there")
-    for name, entry in listing.of_archive(source.files[archive], archive, source.max_bytes).items():
+    for name, entry in listing.of_archive(raw.files[archive], archive, raw.max_bytes).items():
         if isinstance(entry, listing.Entry):
-            source.files.setdefault(folder + name, entry)
+            raw.files.setdefault(folder + name, entry)
 
 
 def _group(
-    source: Source, name: str, config: _Config, data: Table, is_pretest: bool, pairing: Pairing
+    raw: RawPackage, name: str, config: _Config, data: Table, is_pretest: bool, pairing: Pairing
 ) -> _Group:
-    batch = source.parse(_Batch, data, name) if "batched" in data else None
-    cases = [source.parse(_Case, each, name) for each in (batch.batched if batch else [data])]
-    tests = tuple(source.listed(folder_of(name), each.given, each.out, pairing) for each in cases)
-    above = [batch, config] if batch else [config]
-    return _Group(tests, [[each, *above] for each in cases], batch, is_pretest)
+    batch = raw.parse(_Batch, data, name) if "batched" in data else None
+    cases = [raw.parse(_Case, case, name) for case in (batch.batched if batch else [data])]
+    tests = tuple(raw.add_test(folder_of(name), case.input, case.out, pairing) for case in cases)
+    outer = [batch, config] if batch else [config]
+    return _Group(tests, [[case, *outer] for case in cases], batch, is_pretest)
 
 
-def _with_checker(source: Source, name: str, data: Table, scheme: Scheme) -> Scheme:
-    checker, settings = source.parse(_Checker, data, name), scheme.settings
+def _with_checker(raw: RawPackage, name: str, data: Table, parsed: ParsedPackage) -> ParsedPackage:
+    checker = raw.parse(_Checker, data, name)
     if checker.name in _SPACINGS:
-        source.parse(Schema, checker.args, name)
-        comparison = Comparison(spacing=_SPACINGS[checker.name])
-        return replace(scheme, settings=replace(settings, comparison=comparison))
+        raw.parse(Schema, checker.args, name)
+        return parsed.with_settings(comparison=Comparison(spacing=_SPACINGS[checker.name]))
     if checker.name in _FLOATS:
-        args = source.parse(_Floats, checker.args, name)
+        args = raw.parse(_Floats, checker.args, name)
         mode, error = _FLOATS[checker.name] or args.error_mode, Decimal(10) ** -args.precision
         errors = None if mode == "relative" else error, None if mode == "absolute" else error
-        comparison = Comparison(*errors, spacing=Spacing.LINES)
-        return replace(scheme, settings=replace(settings, comparison=comparison))
+        return parsed.with_settings(comparison=Comparison(*errors, spacing=Spacing.LINES))
     if checker.name == "bridged":
-        bridged = source.parse(_Bridged, checker.args, name)
+        bridged = raw.parse(_Bridged, checker.args, name)
         names = [bridged.files] if isinstance(bridged.files, str) else bridged.files
-        paths = [folder_of(name) + each for each in names]
-        if paths and bridged.type in ("default", "testlib") and source.files.keys() >= {*paths}:
-            programs = checker_programs(source, sorted(paths, key=lambda p: ".h" in Path(p).suffix))
-            return replace(scheme, programs=programs, own_files=[*scheme.own_files, *paths])
-    words = f"the checker {checker.name} of {name}"
-    return replace(scheme, settings=replace(settings, foreign_checker=words))
+        paths = [folder_of(name) + file for file in names]
+        if paths and bridged.type in ("default", "testlib") and raw.files.keys() >= {*paths}:
+            programs = checker_programs(raw, sorted(paths, key=lambda p: ".h" in Path(p).suffix))
+            return replace(parsed, programs=programs, own_files=[*parsed.own_files, *paths])
+    return parsed.with_settings(foreign_checker=f"the checker {checker.name} of {name}")
 
 
-def _subtasks(source: Source, name: str, groups: Sequence[_Group]) -> list[Subtask]:
-    found = []
+def _subtasks(raw: RawPackage, name: str, groups: Sequence[_Group]) -> list[Subtask]:
+    subtasks = []
     batches: dict[int, tuple[str, ...]] = {}
-    # When a case of 0 points fails, no later case is run. A pretest is such a case.
-    gates: tuple[str, ...] = ()
+    # DMOJ stops when a case worth 0 points, such as a pretest, fails. All later groups need these.
+    blockers: tuple[str, ...] = ()
     for group in groups:
         stated = (next((e.points for e in s if e.points is not None), 1) for s in group.scopes)
         points = {0.0} if group.is_pretest else {*stated}
         others = group.batch.dependencies if group.batch else ()
         needed = [test for other in others for test in batches.get(other, ())]
         if len(points) != 1 or (points == {0} and needed) or not batches.keys() >= {*others}:
-            words = "has a batch whose points or dependencies fxx cannot follow"
-            source.doubt(f"{name} {words}", only_score=True)
+            why = "has a batch whose points or dependencies fxx cannot follow"
+            raw.unsupported(f"{name} {why}", only_score=True)
         tests = tuple(dict.fromkeys([*group.tests, *needed]))
         if group.batch:
             batches[len(batches) + 1] = tests
-        found.append(Subtask(min(points, default=0), tuple(dict.fromkeys(tests + gates))))
-        gates += tests if points == {0} else ()
-    are_equal = all(each.points == 1 and len(each.tests) == 1 for each in found)
-    return [] if are_equal and not batches else found
+        subtasks.append(Subtask(min(points, default=0), tuple(dict.fromkeys(tests + blockers))))
+        blockers += tests if points == {0} else ()
+    are_equal = all(subtask.points == 1 and len(subtask.tests) == 1 for subtask in subtasks)
+    return [] if are_equal and not batches else subtasks

@@ -1,11 +1,10 @@
-"""Read fxx.yml, which holds the points and the note of fxx's own flat data."""
+"""Read fxx.yml, which holds the subtasks and the note of flat test data that fxx generated."""
 
 from verify.formats.flat import CONFIG
+from verify.formats.readers.base import ParsedPackage, RawPackage, folder_of
 from verify.formats.readers.beside import with_neighbours
-from verify.formats.readers.source import Points, Schema, Scheme, Source, Table, folder_of
+from verify.formats.readers.schema import Points, Schema, Table
 from verify.formats.scoring import Subtask
-
-__all__ = ["CONFIG", "read"]
 
 
 class _Config(Schema, frozen=True):
@@ -19,16 +18,16 @@ class _Subtask(Schema, frozen=True):
     tests: tuple[str, ...] = ()
 
 
-def read(source: Source) -> Scheme | None:
-    if not (name := source.find(CONFIG)):
+def read(raw: RawPackage) -> ParsedPackage | None:
+    if not (name := raw.find(CONFIG)):
         return None
-    config = source.parse(_Config, source.yaml(name), name)
-    given = [source.parse(_Subtask, each, name) for each in config.subtasks]
-    if not all(each.tests and each.points is not None for each in given):
-        source.doubt(f"{name} has a subtask with no tests or no points", only_score=True)
+    config = raw.parse(_Config, raw.yaml(name), name)
+    stated = [raw.parse(_Subtask, subtask, name) for subtask in config.subtasks]
+    if not all(subtask.tests and subtask.points is not None for subtask in stated):
+        raw.unsupported(f"{name} has a subtask with no tests or no points", only_score=True)
     subtasks = [
-        Subtask(each.points or 0, tuple(folder_of(name) + test for test in each.tests))
-        for each in given
+        Subtask(subtask.points or 0, tuple(folder_of(name) + test for test in subtask.tests))
+        for subtask in stated
     ]
-    scheme = Scheme(source.paired(), [name], source.note(name), subtasks=subtasks)
-    return with_neighbours(source, scheme)
+    parsed = ParsedPackage(raw.paired(), [name], raw.note(name), subtasks=subtasks)
+    return with_neighbours(raw, parsed)

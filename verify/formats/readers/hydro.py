@@ -1,4 +1,4 @@
-"""Read Hydro's config.yaml, and the subtasks that Hydro makes from the names of the files."""
+"""Read a problem of the Hydro judge: its limits, checker, tests ("cases") and subtasks."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -11,19 +11,9 @@ from msgspec import Meta, field
 from verify.formats import listing
 from verify.formats.pairing import Pairing
 from verify.formats.readers import luogu
+from verify.formats.readers.base import ParsedPackage, RawPackage, cannot_run, folder_of
 from verify.formats.readers.beside import checker_programs
-from verify.formats.readers.source import (
-    Empty,
-    Megabytes,
-    Milliseconds,
-    Points,
-    Schema,
-    Scheme,
-    Source,
-    Table,
-    folder_of,
-    not_batch,
-)
+from verify.formats.readers.schema import Empty, Megabytes, Milliseconds, Points, Schema, Table
 from verify.formats.scoring import Subtask
 from verify.formats.settings import Settings
 from verify.running.model import FILE_NAME, FileNames
@@ -34,8 +24,8 @@ _TESTS, _ABOUT = "testdata/", "problem.yaml"
 _TIME_UNITS = {"": 1, "ms": 1, "m": 1, "s": 1000, "us": 0.001, "u": 0.001}
 _MEMORY_UNITS = {"": 1, "k": 1 / 1024, "kb": 1 / 1024, "m": 1, "mb": 1, "g": 1024, "gb": 1024}
 _SPACINGS = {"default": Spacing.TRIMMED, "strict": Spacing.EXACT_LINES}
-_NOT_BATCH = "interactive", "communication", "submit_answer", "objective", "remote_judge"
-# A name such as `a1-2.in` gives the number of a subtask, and that of a case within it.
+_REFUSED_KINDS = "interactive", "communication", "submit_answer", "objective", "remote_judge"
+# A name such as `a1-2.in` means case 2 of subtask 1.
 _IN_A_SUBTASK = re.compile(r"(?i).*?(\d{1,9})[-_]\d+\.(in|txt|in\.txt)")
 
 
@@ -44,7 +34,7 @@ class _About(Schema, frozen=True):
 
 
 class _Scope(Schema, frozen=True):
-    """A case takes its limits from its subtask, and that from the file."""
+    """The limits at one level. A case inherits from its subtask, and a subtask from the file."""
 
     time: str | float | None = None
     memory: str | float | None = None
@@ -88,68 +78,70 @@ class _Limits(Schema, frozen=True):
 @dataclass(frozen=True)
 class _Group:
     subtask: _Subtask
-    # Each with the name of its test.
+    # The name of each test's input, with the test's settings.
     cases: Sequence[tuple[str, _Case]]
 
 
-def read(source: Source) -> Scheme | None:
-    name, about = source.find(*CONFIGS), source.find(_ABOUT)
-    if name and luogu.is_its_config(data := source.yaml(name)):
+def read(raw: RawPackage) -> ParsedPackage | None:
+    name, about = raw.find(*CONFIGS), raw.find(_ABOUT)
+    if name and luogu.is_its_config(data := raw.yaml(name)):
         return None
     if not name:  # An export has no config.yaml if every setting is the default.
         tests = folder_of(about or "") + _TESTS
-        if not (about and any(each.startswith(tests) for each in source.files)):
+        if not (about and any(file.startswith(tests) for file in raw.files)):
             return None
         name, data = tests + CONFIGS[0], {}
-    if (kind := data.get("type")) in _NOT_BATCH or data.get("multi_pass"):
-        raise not_batch(kind if kind in _NOT_BATCH else "multi-pass", name)
+    if (kind := data.get("type")) in _REFUSED_KINDS or data.get("multi_pass"):
+        raise cannot_run(kind if kind in _REFUSED_KINDS else "multi-pass", name)
     if about:
-        source.parse(_About, source.yaml(about), about)
-    config, pairing = source.parse(_Config, data, name), Pairing()
-    groups = _groups(source, name, config, pairing)
-    limits = {_limits(source, name, c, g.subtask, config) for g in groups for _, c in g.cases}
-    source.require_same_limits(limits, name)
+        raw.parse(_About, raw.yaml(about), about)
+    config, pairing = raw.parse(_Config, data, name), Pairing()
+    groups = _groups(raw, name, config, pairing)
+    limits = {_limits(raw, name, c, g.subtask, config) for g in groups for _, c in g.cases}
+    raw.require_same_limits(limits, name)
     settings = Settings(
-        max((each.time for each in limits), default=None),
-        max((each.memory for each in limits), default=None),
+        max((limit.time for limit in limits), default=None),
+        max((limit.memory for limit in limits), default=None),
         Comparison(spacing=_SPACINGS.get(config.checker_type, Spacing.ANY)),
         file_io=FileNames.of(config.filename) if config.filename else None,
     )
     root = folder_of(name).removesuffix(_TESTS)
     own_files = [name, root + _ABOUT, f"{root}problem.md"]
-    scheme = Scheme(pairing, own_files, source.note(name) if name in source.files else "", settings)
-    subtasks = _subtasks(source, name, groups)
-    if [(each.subtask.type, each.subtask.score or 100) for each in groups] == [("sum", 100)]:
-        return _with_checker(source, name, config, replace(scheme, shares=subtasks))
-    return _with_checker(source, name, config, replace(scheme, subtasks=subtasks))
+    note = raw.note(name) if name in raw.files else ""
+    parsed = ParsedPackage(pairing, own_files, note, settings)
+    subtasks = _subtasks(raw, name, groups)
+    if [(group.subtask.type, group.subtask.score or 100) for group in groups] == [("sum", 100)]:
+        return _with_checker(raw, name, config, replace(parsed, shares=subtasks))
+    return _with_checker(raw, name, config, replace(parsed, subtasks=subtasks))
 
 
-def _groups(source: Source, name: str, config: _Config, pairing: Pairing) -> list[_Group]:
-    given = [source.parse(_Subtask, each, name) for each in config.subtasks]
-    given = [_Subtask(type="sum", cases=config.cases)] if config.cases else given
-    if not any(each.cases for each in given):
-        return _from_names(source, name, given, pairing)
-    if all(each.id is not None for each in given):
-        given.sort(key=lambda each: each.id or 0)
+def _groups(raw: RawPackage, name: str, config: _Config, pairing: Pairing) -> list[_Group]:
+    subtasks = [raw.parse(_Subtask, table, name) for table in config.subtasks]
+    subtasks = [_Subtask(type="sum", cases=config.cases)] if config.cases else subtasks
+    if not any(subtask.cases for subtask in subtasks):
+        return _from_names(raw, name, subtasks, pairing)
+    if all(subtask.id is not None for subtask in subtasks):
+        subtasks.sort(key=lambda subtask: subtask.id or 0)
     groups = []
-    for subtask in given:
-        cases = [source.parse(_Case, each, name) for each in subtask.cases]
+    for subtask in subtasks:
+        cases = [raw.parse(_Case, table, name) for table in subtask.cases]
         files = ((None if f == "/dev/null" else f for f in (c.input, c.output)) for c in cases)
-        tests = [source.listed(folder_of(name), a, b, pairing) for a, b in files]
+        tests = [raw.add_test(folder_of(name), a, b, pairing) for a, b in files]
         groups.append(_Group(subtask, [*zip(tests, cases, strict=True)]))
-    source.skip_unlisted(pairing, f"not a test that {name} names")
+    raw.skip_unlisted(pairing, f"not a test that {name} names")
     return groups
 
 
 def _from_names(
-    source: Source, name: str, given: Sequence[_Subtask], pairing: Pairing
+    raw: RawPackage, name: str, stated: Sequence[_Subtask], pairing: Pairing
 ) -> list[_Group]:
-    found = source.paired(lambda each: each.startswith(folder_of(name)))
-    pairing.answers.update(found.answers)
-    pairing.skipped.update(found.skipped)
-    subtasks = {each.id: each for each in given if each.id}
+    """Find the tests and their subtasks by file name, for a config that lists no cases."""
+    paired = raw.paired(lambda file: file.startswith(folder_of(name)))
+    pairing.answers.update(paired.answers)
+    pairing.skipped.update(paired.skipped)
+    subtasks = {subtask.id: subtask for subtask in stated if subtask.id}
     cases: dict[int, list[tuple[str, _Case]]] = {number: [] for number in subtasks}
-    for test in sorted(found.answers, key=listing.natural_order):
+    for test in sorted(paired.answers, key=listing.natural_order):
         named = _IN_A_SUBTASK.fullmatch(basename(test))
         number = int(named[1]) if named else 1
         subtasks.setdefault(number, _Subtask(id=number, type="min" if named else "sum"))
@@ -157,56 +149,58 @@ def _from_names(
     return [_Group(subtasks[number], cases[number]) for number in sorted(cases)]
 
 
-def _limits(source: Source, name: str, *scopes: _Scope) -> _Limits:
-    time = next((each.time for each in scopes if each.time), None)
-    memory = next((each.memory for each in scopes if each.memory), None)
+def _limits(raw: RawPackage, name: str, *scopes: _Scope) -> _Limits:
+    time = next((scope.time for scope in scopes if scope.time), None)
+    memory = next((scope.memory for scope in scopes if scope.memory), None)
     amounts = {"time": _amount(time, _TIME_UNITS), "memory": _amount(memory, _MEMORY_UNITS)}
-    return source.parse(_Limits, amounts, name)
+    return raw.parse(_Limits, amounts, name)
 
 
 def _amount(value: object, units: Mapping[str, float]) -> object:
-    """The value itself if it is no number with a unit, so that the schema refuses it."""
-    found = re.fullmatch(r"(\d{1,12}(?:\.\d*)?)([a-z]*)", str(value).lower())
-    return round(float(found[1]) * units[found[2]]) if found and found[2] in units else value
+    """Convert a value such as "1.5s" by `units`. Leave any other value for the schema to reject."""
+    match = re.fullmatch(r"(\d{1,12}(?:\.\d*)?)([a-z]*)", str(value).lower())
+    return round(float(match[1]) * units[match[2]]) if match and match[2] in units else value
 
 
-def _with_checker(source: Source, name: str, config: _Config, scheme: Scheme) -> Scheme:
+def _with_checker(
+    raw: RawPackage, name: str, config: _Config, parsed: ParsedPackage
+) -> ParsedPackage:
     if config.checker_type in _SPACINGS:
-        return scheme
+        return parsed
     file = config.checker if isinstance(config.checker, str) else config.checker.get("file", "")
-    if config.checker_type == "testlib" and (path := folder_of(name) + file) in source.files:
-        programs = checker_programs(source, [path])
-        return replace(scheme, programs=programs, own_files=[*scheme.own_files, *programs.files])
-    words = f"the {config.checker_type} checker {file}".strip() + f" of {name}"
-    return replace(scheme, settings=replace(scheme.settings, foreign_checker=words))
+    if config.checker_type == "testlib" and (path := folder_of(name) + file) in raw.files:
+        programs = checker_programs(raw, [path])
+        return replace(parsed, programs=programs, own_files=[*parsed.own_files, *programs.files])
+    description = f"the {config.checker_type} checker {file}".strip() + f" of {name}"
+    return parsed.with_settings(foreign_checker=description)
 
 
-def _subtasks(source: Source, name: str, groups: Sequence[_Group]) -> list[Subtask]:
-    found: list[Subtask] = []
-    # By id, the tests of each subtask and of all that it needs, directly or not.
+def _subtasks(raw: RawPackage, name: str, groups: Sequence[_Group]) -> list[Subtask]:
+    subtasks: list[Subtask] = []
+    # For each subtask's id, its own tests and those of all subtasks that it depends on.
     needs: dict[int, tuple[str, ...]] = {}
-    worths = _shared([each.subtask.score for each in groups], 100)
-    for number, (group, points) in enumerate(zip(groups, worths, strict=True), 1):
-        subtask, own = group.subtask, tuple(test for test, _ in group.cases)
-        if not own:
-            source.doubt(f"{name} has a subtask with no tests", only_score=True)
+    all_points = _fill_scores([group.subtask.score for group in groups], 100)
+    for number, (group, points) in enumerate(zip(groups, all_points, strict=True), 1):
+        subtask, tests = group.subtask, tuple(test for test, _ in group.cases)
+        if not tests:
+            raw.unsupported(f"{name} has a subtask with no tests", only_score=True)
         if not needs.keys() >= set(subtask.needs):
-            words = "has an `if` that names a subtask which does not come before it"
-            source.doubt(f"{name} {words}", only_score=True)
+            why = "has an `if` that names a subtask which does not come before it"
+            raw.unsupported(f"{name} {why}", only_score=True)
         needed = tuple(dict.fromkeys(t for other in subtask.needs for t in needs.get(other, ())))
-        needs[number if subtask.id is None else subtask.id] = own + needed
+        needs[number if subtask.id is None else subtask.id] = tests + needed
         scores = [case.score for _, case in group.cases]
         if subtask.type == "sum":
-            shares = zip(_shared(scores, points), own, strict=True)
-            found += [Subtask(share, (test, *needed)) for share, test in shares]
+            shares = zip(_fill_scores(scores, points), tests, strict=True)
+            subtasks += [Subtask(share, (test, *needed)) for share, test in shares]
         else:
-            found.append(Subtask(min([points, *filter(None, scores)]), own + needed))
-    return found
+            subtasks.append(Subtask(min([points, *filter(None, scores)]), tests + needed))
+    return subtasks
 
 
-def _shared(given: Sequence[float], total: float) -> list[float]:
-    """Those with no score share what is left in whole points, and the last get any odd ones."""
-    count = given.count(0)
-    base, odd = divmod(int(max(total - sum(given), 0)), count or 1)
-    shares = iter([base] * (count - odd) + [base + 1] * odd)
-    return [each or next(shares) for each in given]
+def _fill_scores(scores: Sequence[float], total: float) -> list[float]:
+    """Split the rest of `total` among the zeros in whole points: 0, 0, 0 becomes 33, 33, 34."""
+    count = scores.count(0)
+    base, extra = divmod(int(max(total - sum(scores), 0)), count or 1)
+    shares = iter([base] * (count - extra) + [base + 1] * extra)
+    return [score or next(shares) for score in scores]

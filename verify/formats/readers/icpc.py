@@ -1,4 +1,4 @@
-"""Read an ICPC problem package: legacy, the drafts and 2025-09, and DOMjudge's additions."""
+"""Read an ICPC problem package: legacy, the drafts or 2025-09, with DOMjudge's extra files."""
 
 import configparser
 import re
@@ -11,68 +11,67 @@ from verify.errors import Refused
 from verify.formats.icpc import CONFIG, DOMJUDGE
 from verify.formats.pairing import Pairing
 from verify.formats.readers import icpc_schemas as schemas
+from verify.formats.readers.base import ParsedPackage, RawPackage, cannot_run
 from verify.formats.readers.icpc_groups import Groups, default_comparison
 from verify.formats.readers.icpc_programs import EXPECTATIONS, OUTPUT_VALIDATORS, programs_of
 from verify.formats.readers.icpc_scoring import scoring
-from verify.formats.readers.source import Scheme, Source, Table, not_batch
+from verify.formats.readers.schema import Table
 from verify.formats.settings import Flags, Programs, Settings, Timing
 from verify.running import sources
 from verify.running.languages import python
 from verify.running.model import MIB
 
 _TIME_LIMIT = ".timelimit"
-# With tests in data/sample or data/secret, any of these makes a package.
-_MARKS = CONFIG, DOMJUDGE, _TIME_LIMIT, *OUTPUT_VALIDATORS
+# A folder is a package if it has tests in data/sample or data/secret, and one of these.
+_MARKERS = CONFIG, DOMJUDGE, _TIME_LIMIT, *OUTPUT_VALIDATORS
 _TEST = re.compile(r"(?i)((?:.*?/)??)(data)/(sample|secret)/")
-# With problem.yaml, any of these makes a package too, although it has no tests.
+# A folder without tests is also a package if it has problem.yaml and one of these subfolders.
 _OTHER_FOLDER = re.compile(r"((?:.*?/)??)(problem_statement|statement|submissions|generators)/")
-_NOT_BATCH = re.compile("interactive|multi-pass|submit-answer")
-# Files that describe or illustrate a test.
+_REFUSED_KINDS = re.compile("interactive|multi-pass|submit-answer")
+# These files only describe or illustrate a test, and do not affect judging.
 _HARMLESS = re.compile(r"(?i).*\.(yaml|desc|hint|png|jpe?g|svg|interaction|statement|download)")
-_LEGACY_MULTIPLIER, _MULTIPLIER = 5, 2
+# By default, the time limit is this many times the slowest run of an accepted solution.
+_LEGACY_FACTOR, _NEW_FACTOR = 5, 2
 
 
 def is_its_tests(folder: Path) -> bool:
-    if folder.name != "data" or not any((folder / each).is_dir() for each in ("sample", "secret")):
+    if folder.name != "data" or not any((folder / name).is_dir() for name in ("sample", "secret")):
         return False
-    return any((folder.parent / each).exists() for each in _MARKS)
+    return any((folder.parent / name).exists() for name in _MARKERS)
 
 
-def read(source: Source) -> Scheme | None:
-    if (top := _top(source)) is None:
+def read(raw: RawPackage) -> ParsedPackage | None:
+    if (top := _package_root(raw)) is None:
         return None
-    name = next((n for n in source.files if n.lower() == (top + CONFIG).lower()), None)
-    data = source.yaml(name) if name else {}
-    if kind := _NOT_BATCH.search(f"{data.get('type')} {data.get('validation')}"):
-        raise not_batch(kind[0], top + CONFIG)
-    problem = source.parse(schemas.Problem, data, top + CONFIG)
-    source.parse(schemas.Grading, problem.grading | problem.scoring, top + CONFIG)
-    tests = {n: m for n in (*source.files, *source.unreadable) if (m := _TEST.match(n, len(top)))}
-    tests = {n: found for n, found in tests.items() if n.startswith(top) and not found[1]}
-    groups = Groups(source, top + next((found[2] for found in tests.values()), "data"))
-    pairing, absent = _paired(source, [*tests])
-    programs = programs_of(source, top, problem.validation != "default")
-    _check_features(source, top, problem, [*groups.files.values()], programs)
+    name = next((n for n in raw.files if n.lower() == (top + CONFIG).lower()), None)
+    data = raw.yaml(name) if name else {}
+    if kind := _REFUSED_KINDS.search(f"{data.get('type')} {data.get('validation')}"):
+        raise cannot_run(kind[0], top + CONFIG)
+    problem = raw.parse(schemas.ProblemYaml, data, top + CONFIG)
+    raw.parse(schemas.GradingYaml, problem.grading | problem.scoring, top + CONFIG)
+    tests = {n: m for n in (*raw.files, *raw.unreadable) if (m := _TEST.match(n, len(top)))}
+    tests = {n: match for n, match in tests.items() if n.startswith(top) and not match[1]}
+    groups = Groups(raw, top + next((match[2] for match in tests.values()), "data"))
+    pairing, absent = _pair_tests(raw, [*tests])
+    programs = programs_of(raw, top, problem.validation != "default")
+    _report_unsupported(raw, top, problem, [*groups.files.values()], programs)
     flags = {test: groups.flags(test, problem.validator_flags) for test in pairing.answers}
-    settings = _limits(source, top, problem)
-    if not programs.checkers and _has_a_checker(source, top, problem):
-        settings = replace(
-            settings,
-            foreign_checker="its output validator, which is missing or in no known language",
-        )
+    settings = _limits(raw, top, problem)
+    if not programs.checkers and _has_a_checker(raw, top, problem):
+        description = "its output validator, which is missing or in no known language"
+        settings = replace(settings, foreign_checker=description)
     elif not programs.checkers:
-        rules = {
-            each: default_comparison(source, each) for each in {f.output for f in flags.values()}
-        }
-        flags = {test: each._replace(comparison=rules[each.output]) for test, each in flags.items()}
+        outputs = {f.output for f in flags.values()}
+        rules = {arguments: default_comparison(raw, arguments) for arguments in outputs}
+        flags = {test: f._replace(comparison=rules[f.output]) for test, f in flags.items()}
     samples = {test for test in pairing.answers if tests[test][3].lower() == "sample"}
-    secret = {test: each for test, each in flags.items() if test not in samples}
-    scheme = Scheme(
+    secret = {test: flags[test] for test in flags if test not in samples}
+    parsed = ParsedPackage(
         pairing,
-        [top + each for each in (CONFIG, DOMJUDGE, _TIME_LIMIT, EXPECTATIONS)]
+        [top + file for file in (CONFIG, DOMJUDGE, _TIME_LIMIT, EXPECTATIONS)]
         + [*groups.files.values()],
-        source.note(name) if name else "",
-        _for_new_inputs(settings, secret or flags),
+        raw.note(name) if name else "",
+        _with_common_flags(settings, secret or flags),
         programs,
         flags=flags,
         samples=samples,
@@ -80,74 +79,73 @@ def read(source: Source) -> Scheme | None:
         absent=absent,
     )
     if "scoring" not in problem.type:
-        source.score_doubts.clear()
-        return replace(scheme, is_pass_fail=True)
+        raw.unsupported_for_score.clear()
+        return replace(parsed, is_pass_fail=True)
     is_legacy = problem.problem_format_version in schemas.LEGACY
     has_awards = problem.validation == "custom score" or bool(programs.checkers and not is_legacy)
-    subtasks, shares = scoring(source, groups, pairing.answers, is_legacy, has_awards)
-    settings = replace(scheme.settings, has_awards=has_awards)
-    return replace(scheme, settings=settings, subtasks=subtasks, shares=shares)
+    subtasks, shares = scoring(raw, groups, pairing.answers, is_legacy, has_awards)
+    return replace(parsed.with_settings(has_awards=has_awards), subtasks=subtasks, shares=shares)
 
 
-def _top(source: Source) -> str | None:
-    """The package's folder. Another package may lie within it, as a generator's example."""
-    names = [name.lower() for name in source.files]
-    with_tests = {found[1] for name in source.files if (found := _TEST.match(name))}
-    others = {found[1] for name in source.files if (found := _OTHER_FOLDER.match(name))}
+def _package_root(raw: RawPackage) -> str | None:
+    """Return the package's folder, or None. If packages are nested, return the outermost."""
+    names = [name.lower() for name in raw.files]
+    with_tests = {match[1] for name in raw.files if (match := _TEST.match(name))}
+    others = {match[1] for name in raw.files if (match := _OTHER_FOLDER.match(name))}
     tops = {top for top in others if (top + CONFIG).lower() in names}
     for top in with_tests:
-        marks = tuple(top.lower() + each for each in _MARKS)
-        tops |= {top} if any(name.startswith(marks) for name in names) else set()
+        markers = tuple(top.lower() + marker for marker in _MARKERS)
+        tops |= {top} if any(name.startswith(markers) for name in names) else set()
     first = min(tops, key=lambda top: (len(top), top), default=None)
     if other := next((top for top in sorted(tops) if not top.startswith(first or "")), None):
-        raise Refused(f"{first} and {other} are of different problems")
+        raise Refused(f"{first} and {other} belong to different problems")
     return first
 
 
-def _paired(source: Source, names: list[str]) -> tuple[Pairing, list[str]]:
-    """With the names of the inputs that are missing."""
+def _pair_tests(raw: RawPackage, names: list[str]) -> tuple[Pairing, list[str]]:
+    """Pair inputs with answers. Also return the names of the inputs that are missing."""
     for name in names:
         if ".files/" in name:
-            source.doubt(f"{name.partition('.files/')[0]}.files gives a test files of its own")
-    # Beside an answer file, a .out is only what the statement shows.
+            raw.unsupported(f"{name.partition('.files/')[0]}.files gives a test files of its own")
+    # If a test has a .ans file, its .out file is only the output to show in the statement.
     shown = {f"{splitext(name)[0]}.out" for name in names if name.endswith(".ans")}
     wanted = {n for n in names if not (n in shown or ".files/" in n or _HARMLESS.fullmatch(n))}
-    pairing = source.paired(wanted.__contains__)
+    pairing = raw.paired(wanted.__contains__)
     lone = (splitext(name) for name in pairing.skipped if not basename(name).startswith("."))
     return pairing, [f"{stem}.in" for stem, suffix in lone if suffix in (".in", ".ans")]
 
 
-def _check_features(
-    source: Source, top: str, problem: schemas.Problem, groups: list[str], programs: Programs
+def _report_unsupported(
+    raw: RawPackage, top: str, problem: schemas.ProblemYaml, groups: list[str], programs: Programs
 ) -> None:
-    if any(name.startswith(f"{top}static_validator") for name in source.files):
-        source.doubt(f"{top}static_validator judges a solution's source")
+    if any(name.startswith(f"{top}static_validator") for name in raw.files):
+        raw.unsupported(f"{top}static_validator judges a solution's source")
     if not problem.constants:
         return
     use = re.compile(
         rb"\{\{(%b)[.}]" % "|".join(map(re.escape, map(str, problem.constants))).encode()
     )
-    for name in *groups, *(top + each for each in programs.files):
-        if use.search(source.files[name].read(sources.MAX_BYTES)):
-            source.doubt(f"{name} uses the `constants` of {top}{CONFIG}")
+    for name in *groups, *(top + path for path in programs.files):
+        if use.search(raw.files[name].read(sources.MAX_BYTES)):
+            raw.unsupported(f"{name} uses the `constants` of {top}{CONFIG}")
 
 
-def _has_a_checker(source: Source, top: str, problem: schemas.Problem) -> bool:
+def _has_a_checker(raw: RawPackage, top: str, problem: schemas.ProblemYaml) -> bool:
     if problem.validation:
         return problem.validation != "default"
-    folders = tuple(top + each for each in OUTPUT_VALIDATORS)
-    return any(name.startswith(folders) for name in (*source.files, *source.unreadable))
+    folders = tuple(top + folder for folder in OUTPUT_VALIDATORS)
+    return any(name.startswith(folders) for name in (*raw.files, *raw.unreadable))
 
 
-def _limits(source: Source, top: str, problem: schemas.Problem) -> Settings:
-    limits = source.parse(schemas.Limits, problem.limits, top + CONFIG)
-    multipliers = source.parse(schemas.Multipliers, limits.time_multipliers, top + CONFIG)
-    usual = _LEGACY_MULTIPLIER if problem.problem_format_version in schemas.LEGACY else _MULTIPLIER
-    multiplier = multipliers.ac_to_time_limit or limits.time_multiplier or usual
+def _limits(raw: RawPackage, top: str, problem: schemas.ProblemYaml) -> Settings:
+    limits = raw.parse(schemas.LimitsYaml, problem.limits, top + CONFIG)
+    multipliers = raw.parse(schemas.MultipliersYaml, limits.time_multipliers, top + CONFIG)
+    default = _LEGACY_FACTOR if problem.problem_format_version in schemas.LEGACY else _NEW_FACTOR
+    multiplier = multipliers.ac_to_time_limit or limits.time_multiplier or default
     seconds = limits.time_limit
     for name, header in (top + _TIME_LIMIT, "timelimit="), (top + DOMJUDGE, ""):
-        if name in source.files:
-            stated = source.parse(schemas.DomJudge, _ini(source, name, header), name).timelimit
+        if name in raw.files:
+            stated = raw.parse(schemas.DomJudgeIni, _ini(raw, name, header), name).timelimit
             seconds = seconds or stated
     return Settings(
         round(seconds * 1000) if seconds else None,
@@ -158,23 +156,24 @@ def _limits(source: Source, top: str, problem: schemas.Problem) -> Settings:
     )
 
 
-def _ini(source: Source, name: str, header: str) -> Table:
-    """`header` goes before the file's text, which has no section."""
+def _ini(raw: RawPackage, name: str, header: str) -> Table:
+    """Parse `header` followed by the file's text, as an INI file with no section line."""
     parser = configparser.ConfigParser(
         interpolation=None, strict=False, inline_comment_prefixes=";"
     )
-    text = source.text(name).decode("utf-8-sig", errors="replace").strip()
+    text = raw.text(name).decode("utf-8-sig", errors="replace").strip()
     try:
         parser.read_string(f"[problem]\n{header}{text}", name)
     except configparser.Error as error:
-        source.doubt(" ".join(str(error).split()))
+        raw.unsupported(" ".join(str(error).split()))
         return {}
-    values = {key: value for each in parser.values() for key, value in each.items()}
+    values = {key: value for section in parser.values() for key, value in section.items()}
     return {key: value.strip("'\"") or None for key, value in values.items()}
 
 
-def _for_new_inputs(settings: Settings, flags: Mapping[str, Flags]) -> Settings:
-    rules = {Flags(output=each.output, comparison=each.comparison) for each in flags.values()}
+def _with_common_flags(settings: Settings, flags: Mapping[str, Flags]) -> Settings:
+    """Set the flags for new inputs to the output flags that all tests share, or else to None."""
+    rules = {Flags(output=test.output, comparison=test.comparison) for test in flags.values()}
     if len(rules) != 1:
         return replace(settings, flags=None)
     (common,) = rules

@@ -1,4 +1,7 @@
-"""The settings of an ICPC package's groups and tests, and the arguments of its validators."""
+"""Read the settings of an ICPC package's test groups, and work out each test's validator flags.
+
+A group is a folder of tests. It inherits any setting that it omits from the folders above it.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,8 +10,8 @@ from decimal import Decimal
 from posixpath import basename, dirname, splitext
 from typing import Any
 
-from verify.formats.readers.icpc_schemas import Group, Test, Words
-from verify.formats.readers.source import Source
+from verify.formats.readers.base import RawPackage
+from verify.formats.readers.icpc_schemas import Arguments, GroupYaml, TestYaml
 from verify.formats.settings import Flags
 from verify.tokens import Comparison, Spacing
 
@@ -18,63 +21,63 @@ _NUMBER = re.compile(r"\+?(\d{1,30}\.?\d{0,30}|\.\d{1,30})([eE][-+]?\d{1,2})?")
 
 
 class Groups:
-    def __init__(self, source: Source, data: str) -> None:
-        """`data` is the name of the folder that holds all tests."""
-        self._source, self.data = source, data
-        # By folder, and the name of the file that each was read from.
-        self.stated: dict[str, Group] = {}
+    def __init__(self, raw: RawPackage, data: str) -> None:
+        """Read the settings file of every group under `data`, the folder that holds all tests."""
+        self._raw, self.data = raw, data
+        # For each folder that has a settings file, the parsed settings and the file's name.
+        self.stated: dict[str, GroupYaml] = {}
         self.files: dict[str, str] = {}
-        for name in source.files:
+        for name in raw.files:
             if name.startswith(f"{data}/") and basename(name).lower() in GROUP_FILES:
                 if other := self.files.get(dirname(name)):
-                    source.doubt(f"{other} and {name} are both there")
+                    raw.unsupported(f"one group has two settings files, {other} and {name}")
                 self.files[dirname(name)] = name
-                self.stated[dirname(name)] = source.parse(Group, source.yaml(name), name)
+                self.stated[dirname(name)] = raw.parse(GroupYaml, raw.yaml(name), name)
 
     def inherited(self, folder: str, key: str) -> Any:
-        """From the nearest group that states the key, or None."""
-        values = (getattr(each, key) for each in self._above(folder))
+        """Return the value of `key` in the nearest group that sets it, or None."""
+        values = (getattr(group, key) for group in self._enclosing(folder))
         return next((value for value in values if value is not None), None)
 
-    def _above(self, folder: str) -> Iterator[Group]:
+    def _enclosing(self, folder: str) -> Iterator[GroupYaml]:
         while len(folder) >= len(self.data):
             yield from [self.stated[folder]] if folder in self.stated else []
             folder = dirname(folder)
 
-    def flags(self, test: str, shared: Words) -> Flags:
-        """`shared` are the output validator's arguments from problem.yaml."""
-        scopes: list[Test] = [*self._above(dirname(test))]
-        if (own := f"{splitext(test)[0]}.yaml") in self._source.files:
-            scopes.insert(0, self._source.parse(Test, self._source.yaml(own), own))
+    def flags(self, test: str, shared: Arguments) -> Flags:
+        """Return a test's flags. `shared` is the output validator's arguments in problem.yaml."""
+        scopes: list[TestYaml] = [*self._enclosing(dirname(test))]
+        if (file := f"{splitext(test)[0]}.yaml") in self._raw.files:
+            scopes.insert(0, self._raw.parse(TestYaml, self._raw.yaml(file), file))
         inputs = (v for s in scopes for v in (s.input_validator_args, s.input_validator_flags))
         outputs = (v for s in scopes for v in (s.output_validator_args, s.output_validator_flags))
-        given = next((each for each in inputs if each is not None), ())
-        taken = next((each for each in outputs if each is not None), ())
-        output = _words(shared) + _words(
-            taken.get("flags", ()) if isinstance(taken, dict) else taken
-        )
-        if not isinstance(given, dict):
-            return Flags(_words(given), output)
-        if given.keys() == {"name", "flags"}:  # The legacy format's way to name one validator.
-            given = {str(given["name"]): given["flags"]}
-        return Flags((), output, tuple((name, _words(each)) for name, each in given.items()))
+        for_input = next((args for args in inputs if args is not None), ())
+        for_output = next((args for args in outputs if args is not None), ())
+        if isinstance(for_output, dict):
+            for_output = for_output.get("flags", ())
+        output = _split(shared) + _split(for_output)
+        if not isinstance(for_input, dict):
+            return Flags(_split(for_input), output)
+        if for_input.keys() == {"name", "flags"}:  # The legacy format's way to name one validator.
+            for_input = {str(for_input["name"]): for_input["flags"]}
+        return Flags((), output, tuple((name, _split(args)) for name, args in for_input.items()))
 
 
-def _words(value: Words) -> tuple[str, ...]:
+def _split(value: Arguments) -> tuple[str, ...]:
     return tuple(map(str, value) if isinstance(value, tuple) else str(value).split())
 
 
-def default_comparison(source: Source, flags: Sequence[str]) -> Comparison:
-    """What the format's default output validator makes of its arguments."""
-    found, words = Comparison(ignore_case=True), iter(flags)
-    for word in words:
-        if word == "case_sensitive":
-            found = replace(found, ignore_case=False)
-        elif word == "space_change_sensitive":
-            found = replace(found, spacing=Spacing.EXACT)
-        elif (kind := _TOLERANCE.fullmatch(word)) and _NUMBER.fullmatch(number := next(words, "")):
-            found = found if kind[1] == "relative_" else replace(found, absolute=Decimal(number))
-            found = found if kind[1] == "absolute_" else replace(found, relative=Decimal(number))
+def default_comparison(raw: RawPackage, flags: Sequence[str]) -> Comparison:
+    """Return the comparison that ICPC's default output validator makes with these flags."""
+    rule, rest = Comparison(ignore_case=True), iter(flags)
+    for flag in rest:
+        if flag == "case_sensitive":
+            rule = replace(rule, ignore_case=False)
+        elif flag == "space_change_sensitive":
+            rule = replace(rule, spacing=Spacing.EXACT)
+        elif (kind := _TOLERANCE.fullmatch(flag)) and _NUMBER.fullmatch(number := next(rest, "")):
+            rule = rule if kind[1] == "relative_" else replace(rule, absolute=Decimal(number))
+            rule = rule if kind[1] == "absolute_" else replace(rule, relative=Decimal(number))
         else:
-            source.doubt(f"the default output validator is given `{' '.join(flags)}`")
-    return found
+            raw.unsupported(f"the default output validator is given `{' '.join(flags)}`")
+    return rule

@@ -1,4 +1,4 @@
-"""Read Luogu's config.yml, whose keys are the names of the tests' files."""
+"""Read the config.yml of the Luogu judge, which maps each test's file to its limits and score."""
 
 import re
 from collections import defaultdict
@@ -9,16 +9,9 @@ from typing import Annotated
 from msgspec import Meta
 
 from verify.formats.luogu import CONFIG
+from verify.formats.readers.base import ParsedPackage, RawPackage, folder_of
 from verify.formats.readers.beside import with_neighbours
-from verify.formats.readers.source import (
-    Milliseconds,
-    Points,
-    Schema,
-    Scheme,
-    Source,
-    Table,
-    folder_of,
-)
+from verify.formats.readers.schema import Milliseconds, Points, Schema, Table
 from verify.formats.scoring import Subtask, full_score
 from verify.formats.settings import Settings
 from verify.running.model import MAX_MEGABYTES
@@ -38,42 +31,42 @@ class _Case(Schema, frozen=True, rename="camel"):
 
 
 def is_its_config(data: Table) -> bool:
-    """Hydro reads a file of the same name."""
+    """Return whether a config.yml is Luogu's. Hydro uses the same file name with other keys."""
     return any(_TEST.fullmatch(str(key)) for key in data)
 
 
-def read(source: Source) -> Scheme | None:
-    if not ((name := source.find(CONFIG)) and is_its_config(data := source.yaml(name))):
+def read(raw: RawPackage) -> ParsedPackage | None:
+    if not ((name := raw.find(CONFIG)) and is_its_config(data := raw.yaml(name))):
         return None
-    cases, pairing = {}, source.paired()
+    cases, pairing = {}, raw.paired()
     for key, value in data.items():
         if (test := _TEST.fullmatch(str(key))) and isinstance(value, dict):
-            cases[f"{folder_of(name)}{test[1]}.in"] = source.parse(_Case, value, name)
+            cases[f"{folder_of(name)}{test[1]}.in"] = raw.parse(_Case, value, name)
         else:
-            source.doubt(f"{name} has the key `{key}`")
-    source.require_same_limits(((c.time_limit, c.memory_limit) for c in cases.values()), name)
-    times = [each.time_limit for each in cases.values() if each.time_limit]
-    memories = [each.memory_limit // 1024 for each in cases.values() if each.memory_limit]
+            raw.unsupported(f"{name} has the key `{key}`")
+    raw.require_same_limits(((c.time_limit, c.memory_limit) for c in cases.values()), name)
+    times = [case.time_limit for case in cases.values() if case.time_limit]
+    memories = [case.memory_limit // 1024 for case in cases.values() if case.memory_limit]
     limits = max(times, default=None), max(memories, default=None)
     settings = Settings(*limits, Comparison(spacing=Spacing.TRIMMED))
-    scheme = Scheme(pairing, [name], source.note(name), settings, absent=[*cases])
-    if any(each.score is not None or each.subtask_id is not None for each in cases.values()):
-        scheme = replace(scheme, subtasks=_subtasks(source, name, cases, bool(scheme.note)))
-    return with_neighbours(source, scheme)
+    parsed = ParsedPackage(pairing, [name], raw.note(name), settings, absent=[*cases])
+    if any(case.score is not None or case.subtask_id is not None for case in cases.values()):
+        parsed = replace(parsed, subtasks=_subtasks(raw, name, cases, bool(parsed.note)))
+    return with_neighbours(raw, parsed)
 
 
 def _subtasks(
-    source: Source, name: str, cases: Mapping[str, _Case], is_fxxs: bool
+    raw: RawPackage, name: str, cases: Mapping[str, _Case], by_fxx: bool
 ) -> list[Subtask]:
     groups = defaultdict(list)
-    for test, each in cases.items():
-        if each.score is None:
-            source.doubt(f"{name} gives {test} no score", only_score=True)
-        groups[test if each.subtask_id is None else each.subtask_id].append((each.score or 0, test))
-    found = [Subtask(min(each)[0], tuple(test for _, test in each)) for each in groups.values()]
-    # The minimum is plainly meant only where each test carries its subtask's whole points.
-    are_equal = all(min(each)[0] == max(each)[0] for each in groups.values())
-    if not (are_equal and (is_fxxs or full_score(found) == 100 or len(found) == len(cases))):
-        words = "has a subtask of several tests, and only the site says how their scores combine"
-        source.doubt(f"{name} {words}", only_score=True)
-    return found
+    for test, case in cases.items():
+        if case.score is None:
+            raw.unsupported(f"{name} gives {test} no score", only_score=True)
+        groups[test if case.subtask_id is None else case.subtask_id].append((case.score or 0, test))
+    parts = [Subtask(min(group)[0], tuple(test for _, test in group)) for group in groups.values()]
+    # Assume that a subtask scores its minimum only if each test carries the subtask's full points.
+    are_equal = all(min(group)[0] == max(group)[0] for group in groups.values())
+    if not (are_equal and (by_fxx or full_score(parts) == 100 or len(parts) == len(cases))):
+        why = "has a subtask of several tests, and only the site says how their scores combine"
+        raw.unsupported(f"{name} {why}", only_score=True)
+    return parts

@@ -1,4 +1,8 @@
-"""Read a Polygon package, the format of Codeforces, from its problem.xml."""
+"""Read a Polygon package, the format of Codeforces, from its problem.xml.
+
+Each `Schema` class below lists the attributes and children of one XML element. A package may omit
+tests and answers, which its generators and its main solution then have to make.
+"""
 
 import re
 import shlex
@@ -17,16 +21,9 @@ from verify.formats import listing
 from verify.formats.icpc import SUBMISSION_FOLDERS
 from verify.formats.pairing import Pairing
 from verify.formats.readers import xml
+from verify.formats.readers.base import ParsedPackage, RawPackage, cannot_run, folder_of
 from verify.formats.readers.beside import checker_programs
-from verify.formats.readers.source import (
-    Milliseconds,
-    Points,
-    Schema,
-    Scheme,
-    Source,
-    folder_of,
-    not_batch,
-)
+from verify.formats.readers.schema import Milliseconds, Points, Schema
 from verify.formats.scoring import Award, Subtask
 from verify.formats.settings import ACCEPTED, Flags, JurySolution, Programs, Settings, Unmade
 from verify.running.languages import HEADERS, python
@@ -35,7 +32,7 @@ from verify.running.verdicts import Verdict
 
 _CONFIG, _TESTS = "problem.xml", "tests"
 _HEAD_BYTES, _MAX_TESTS = 4096, 10**5
-# The ICPC folder that means the same as each tag. Under any other tag, a solution may pass or fail.
+# The ICPC submission folder for each solution tag. With another tag, a solution may pass or fail.
 _FOLDERS = {
     **dict.fromkeys(("main", "accepted"), ACCEPTED),
     **dict.fromkeys(("wrong-answer", "presentation-error"), SUBMISSION_FOLDERS[Verdict.WA]),
@@ -128,41 +125,41 @@ class _File(Schema, frozen=True):
 
 
 def is_its_settings(path: Path) -> bool:
-    return path.name == _CONFIG and path.is_file() and _is_polygons(listing.file_entry(path))
+    return path.name == _CONFIG and path.is_file() and _has_polygon_root(listing.file_entry(path))
 
 
 def is_its_tests(folder: Path) -> bool:
     return folder.name == _TESTS and is_its_settings(folder.with_name(_CONFIG))
 
 
-def _is_polygons(entry: listing.Entry) -> bool:
-    """FPS uses the same file name, with another root element."""
+def _has_polygon_root(entry: listing.Entry) -> bool:
+    """Return whether a problem.xml is Polygon's. FPS uses that name with another root element."""
     return bool(re.search(rb"<problem[\s>]", entry.read(_HEAD_BYTES).partition(b"<fps")[0]))
 
 
-def read(source: Source) -> Scheme | None:
-    names = [n for n, e in source.files.items() if basename(n) == _CONFIG and _is_polygons(e)]
+def read(raw: RawPackage) -> ParsedPackage | None:
+    names = [n for n, e in raw.files.items() if basename(n) == _CONFIG and _has_polygon_root(e)]
     if len(names) > 1:
-        raise Refused(f"{' and '.join(names[:2])} are of different problems")
-    return _Reader(source, names[0]).scheme() if names else None
+        raise Refused(f"{' and '.join(names[:2])} belong to different problems")
+    return _Reader(raw, names[0]).read() if names else None
 
 
 class _Reader:
-    def __init__(self, source: Source, name: str) -> None:
-        self._source, self._name, self._top = source, name, folder_of(name)
+    def __init__(self, raw: RawPackage, name: str) -> None:
+        self._raw, self._name, self._top = raw, name, folder_of(name)
 
-    def scheme(self) -> Scheme:
-        source, root = self._source, xml.root_of(self._source.files[self._name], self._name)
+    def read(self) -> ParsedPackage:
+        raw, root = self._raw, xml.root_of(self._raw.files[self._name], self._name)
         if root.find("assets/interactor") is not None:
-            raise not_batch("interactive", self._name)
-        problem = self._one(_Problem, [root])
-        judging = self._one(_Judging, problem.judging)
-        if not (main := [each for each in judging.testset if each.get("name") == _TESTS]):
+            raise cannot_run("interactive", self._name)
+        problem = self._parse(_Problem, [root])
+        judging = self._parse(_Judging, problem.judging)
+        if not (main := [node for node in judging.testset if node.get("name") == _TESTS]):
             raise Refused(f"{self._name} has no testset named {_TESTS}")
-        testset = self._one(_TestSet, main)
+        testset = self._parse(_TestSet, main)
         if not (testset.time_limit and testset.memory_limit):
-            source.doubt(f"{self._name} gives no time-limit or no memory-limit")
-        stated = self._all(_Test, testset.tests, "test")
+            raw.unsupported(f"{self._name} gives no time-limit or no memory-limit")
+        stated = self._items(_Test, testset.tests, "test")
         stated += [_Test()] * (testset.test_count - len(stated))
         tests = {self._top + testset.input_path_pattern % n: t for n, t in enumerate(stated, 1)}
         answers = {t: self._top + testset.answer_path_pattern % n for n, t in enumerate(tests, 1)}
@@ -174,53 +171,53 @@ class _Reader:
             foreign_checker=foreign_checker,
             file_io=file_io if any(file_io) else None,
         )
-        scheme = Scheme(
+        parsed = ParsedPackage(
             Pairing({test: [answer] for test, answer in answers.items()}),
             [self._name],
             settings=settings,
             programs=programs,
-            flags={name: Flags(_validator_flags(each)) for name, each in tests.items()},
-            samples={name for name, each in tests.items() if each.sample},
-            has_only_samples=bool(stated) and all(each.sample for each in stated),
+            flags={name: Flags(_validator_flags(test)) for name, test in tests.items()},
+            samples={name for name, test in tests.items() if test.sample},
+            has_only_samples=bool(stated) and all(test.sample for test in stated),
         )
-        return self._scored(scheme, tests, self._all(_Group, testset.groups, "group"))
+        return self._scored(parsed, tests, self._items(_Group, testset.groups, "group"))
 
-    def _one(self, schema: type[_Parsed], elements: Sequence[Element]) -> _Parsed:
+    def _parse(self, schema: type[_Parsed], elements: Sequence[Element]) -> _Parsed:
         if len(elements) > 1:
-            self._source.doubt(f"{self._name} has `{elements[0].tag}` twice")
-        return self._source.parse(schema, xml.table(elements[0]) if elements else {}, self._name)
+            self._raw.unsupported(f"{self._name} has `{elements[0].tag}` twice")
+        return self._raw.parse(schema, xml.table(elements[0]) if elements else {}, self._name)
 
-    def _all(self, schema: type[_Parsed], lists: Sequence[Element], tag: str) -> list[_Parsed]:
-        """The items of elements that only hold a list, such as each `test` of `tests`."""
-        for each in lists:
-            others = {key: value for key, value in xml.table(each).items() if key != tag}
-            self._source.parse(Schema, others, self._name)
-        return [self._one(schema, [item]) for each in lists for item in each.findall(tag)]
+    def _items(self, schema: type[_Parsed], lists: Sequence[Element], tag: str) -> list[_Parsed]:
+        """Parse the items of list elements, such as every `<test>` inside `<tests>`."""
+        for node in lists:
+            others = {key: value for key, value in xml.table(node).items() if key != tag}
+            self._raw.parse(Schema, others, self._name)
+        return [self._parse(schema, [item]) for node in lists for item in node.findall(tag)]
 
     def _programs(
         self, problem: _Problem, tests: Mapping[str, _Test], answers: Mapping[str, str]
     ) -> tuple[Programs, str]:
-        """With the words for a checker that is not in the package."""
-        files, assets = self._one(_Files, problem.files), self._one(_Assets, problem.assets)
-        checkers = self._sources([self._one(_Program, [each]) for each in assets.checker])
-        validators = self._sources(self._all(_Program, assets.validators, "validator"))
-        generators = self._sources(self._all(_Program, files.executables, "executable"))
-        tagged = self._all(_Program, assets.solutions, "solution")
-        solutions = self._sources([each for each in tagged if each.tag not in _NOT_RUN])
-        every = checkers | validators | generators | solutions
-        resources = [each.path for each in self._all(_File, files.resources, "file")]
-        own = {name: self._source.files.get(self._top + name) for name in (*resources, *every)}
-        # Polygon builds each program in a folder that has the resources.
+        """Return the programs, and a description of the checker if problem.xml names none."""
+        files, assets = self._parse(_Files, problem.files), self._parse(_Assets, problem.assets)
+        checkers = self._sources([self._parse(_Program, [node]) for node in assets.checker])
+        validators = self._sources(self._items(_Program, assets.validators, "validator"))
+        generators = self._sources(self._items(_Program, files.executables, "executable"))
+        tagged = self._items(_Program, assets.solutions, "solution")
+        solutions = self._sources([program for program in tagged if program.tag not in _NOT_RUN])
+        sources = checkers | validators | generators | solutions
+        resources = [file.path for file in self._items(_File, files.resources, "file")]
+        entries = {name: self._raw.files.get(self._top + name) for name in (*resources, *sources)}
+        # Polygon builds a program beside the resource files, so copy the headers to its folder.
         for header in (name for name in resources if name.endswith(HEADERS)):
-            for folder in set(map(folder_of, every)):
-                own.setdefault(folder + basename(header), own[header])
-        obstacles = {n: "it is Python 2" for n, (_, kind) in every.items() if _is_python_2(kind)}
-        obstacles |= {name: "it is not in the package" for name in every if not own[name]}
-        if present := [self._top + name for name in checkers if own[name]]:
-            checker_programs(self._source, present)  # For its doubt about partial points.
+            for folder in set(map(folder_of, sources)):
+                entries.setdefault(folder + basename(header), entries[header])
+        obstacles = {n: "it is Python 2" for n, (_, kind) in sources.items() if _is_python_2(kind)}
+        obstacles |= {name: "it is not in the package" for name in sources if not entries[name]}
+        if present := [self._top + name for name in checkers if entries[name]]:
+            checker_programs(self._raw, present)  # Called only to report partial points.
         main = next((name for name, (tag, _) in solutions.items() if tag == "main"), None)
         programs = Programs(
-            {name: entry for name, entry in own.items() if entry},
+            {name: entry for name, entry in entries.items() if entry},
             [*checkers],
             input_validators=[*validators],
             submissions={
@@ -234,60 +231,59 @@ class _Reader:
         return programs, "" if checkers else f"the checker that {self._name} does not name"
 
     def _sources(self, programs: Sequence[_Program]) -> dict[str, tuple[str, str]]:
-        """For each program's path, its tag and its language."""
-        found = ((each.tag, self._one(_File, each.source)) for each in programs)
-        return {normpath(file.path): (tag, file.type) for tag, file in found}
+        """Map the path of each program's source to the program's tag and language."""
+        files = ((program.tag, self._parse(_File, program.source)) for program in programs)
+        return {normpath(file.path): (tag, file.type) for tag, file in files}
 
     def _unmade(
         self, tests: Mapping[str, _Test], answers: Mapping[str, str], generators: Sequence[str]
     ) -> list[Unmade]:
-        files, by_stem, found = self._source.files, {Path(g).stem: g for g in generators}, []
+        files, by_stem, unmade = self._raw.files, {Path(g).stem: g for g in generators}, []
         for name, test in tests.items():
-            words = []
+            command = []
             with suppress(ValueError):
-                words = shlex.split(test.cmd)
+                command = shlex.split(test.cmd)
             if name in files:
-                found += (
-                    [] if answers[name] in files else [Unmade(name, answers[name], files[name])]
-                )
+                if answers[name] not in files:
+                    unmade.append(Unmade(name, answers[name], files[name]))
             elif test.from_file:
-                self._source.doubt(f"{self._name} has tests that a generator writes `from-file`")
-            elif words and (generator := by_stem.get(words[0].removesuffix(".exe"))):
-                found.append(Unmade(name, answers[name], (generator, *words[1:])))
-        return found
+                self._raw.unsupported(f"{self._name} has tests that a generator writes `from-file`")
+            elif command and (generator := by_stem.get(command[0].removesuffix(".exe"))):
+                unmade.append(Unmade(name, answers[name], (generator, *command[1:])))
+        return unmade
 
     def _scored(
-        self, scheme: Scheme, tests: Mapping[str, _Test], groups: Sequence[_Group]
-    ) -> Scheme:
-        if not any([each.points for each in tests.values()] + [each.points for each in groups]):
-            return replace(scheme, is_pass_fail=True)
-        if not any(each.group for each in tests.values()):
-            return replace(scheme, shares=[Subtask(t.points, (n,)) for n, t in tests.items()])
-        stated = {each.name: each for each in groups}
+        self, parsed: ParsedPackage, tests: Mapping[str, _Test], groups: Sequence[_Group]
+    ) -> ParsedPackage:
+        if not any([test.points for test in tests.values()] + [group.points for group in groups]):
+            return replace(parsed, is_pass_fail=True)
+        if not any(test.group for test in tests.values()):
+            return replace(parsed, shares=[Subtask(t.points, (n,)) for n, t in tests.items()])
+        stated = {group.name: group for group in groups}
         needs = {
-            name: [each.group for each in self._all(_Dependency, group.dependencies, "dependency")]
+            name: [d.group for d in self._items(_Dependency, group.dependencies, "dependency")]
             for name, group in stated.items()
         }
         subtasks = []
-        for name in dict.fromkeys(each.group for each in tests.values()):
-            others = [*needs.get(name, ())]
-            for other in others:  # Dependencies are transitive.
-                others += [each for each in needs.get(other, ()) if each not in others]
-            own = {test: each.points for test, each in tests.items() if each.group == name}
-            needed = [test for test, each in tests.items() if each.group in others]
+        for name in dict.fromkeys(test.group for test in tests.values()):
+            required = [*needs.get(name, ())]
+            for other in required:  # Dependencies are transitive.
+                required += [group for group in needs.get(other, ()) if group not in required]
+            test_points = {path: test.points for path, test in tests.items() if test.group == name}
+            needed = [path for path, test in tests.items() if test.group in required]
             group = stated.get(name, _Group(points_policy="each-test"))
-            subtasks.append(_subtask(group, own, needed))
-        return replace(scheme, subtasks=subtasks)
+            subtasks.append(_subtask(group, test_points, needed))
+        return replace(parsed, subtasks=subtasks)
 
 
-def _subtask(group: _Group, own: Mapping[str, float], needed: Sequence[str]) -> Subtask:
-    def each_test(passed: Container[str], _: Mapping[str, Award]) -> float:
-        is_open = all(test in passed for test in needed)
-        return sum(points for test, points in own.items() if test in passed) if is_open else 0
+def _subtask(group: _Group, worth: Mapping[str, float], needed: Sequence[str]) -> Subtask:
+    def sum_of_passed(passed: Container[str], _: Mapping[str, Award]) -> float:
+        unlocked = all(test in passed for test in needed)
+        return sum(points for test, points in worth.items() if test in passed) if unlocked else 0
 
-    tests, total = tuple(dict.fromkeys([*own, *needed])), sum(own.values())
+    tests, total = tuple(dict.fromkeys([*worth, *needed])), sum(worth.values())
     if group.points_policy == "each-test":
-        return Subtask(total, tests, each_test)
+        return Subtask(total, tests, sum_of_passed)
     return Subtask(total if group.points is None else group.points, tests)
 
 

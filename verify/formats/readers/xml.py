@@ -1,10 +1,10 @@
-"""Parse an XML file into tables that a schema can check."""
+"""Parse an XML file, and convert its elements to dictionaries that a `Schema` can check."""
 
 from xml.etree import ElementTree
 
 from verify.errors import Refused
 from verify.formats.listing import MAX_BYTES, Entry
-from verify.formats.readers.source import Table
+from verify.formats.readers.schema import Table
 
 
 def root_of(entry: Entry, name: str) -> ElementTree.Element:
@@ -17,7 +17,9 @@ def root_of(entry: Entry, name: str) -> ElementTree.Element:
 
 
 def table(element: ElementTree.Element) -> Table:
-    """The attributes and the children. A child is its text, or else a list of elements.
+    """Return an element's attributes and children as one dictionary.
+
+    A child's tag maps to its text if it has any, or else to the list of children with that tag.
 
     >>> table(ElementTree.fromstring('<a b="1"><c> 2 </c></a>'))
     {'b': '1', 'c': '2'}
