@@ -1,4 +1,4 @@
-"""Small packages of each format. In all of them, the answer to a test is its input."""
+"""Small packages in each format, for a problem whose answer is a copy of its input."""
 
 from verify.formats.read import Reading, read_tests
 from verify.formats.scoring import score
@@ -12,11 +12,11 @@ def read(folder, **how):
     return read_tests(folder, lambda *_: None, how=Reading(**how))
 
 
-def points(found, *passed):
-    """The score of a solution that passes the tests with these stems."""
-    names = [test.input.name for test in found.tests]
-    assert not found.unscored
-    return score(found.weights(), [n for n in names if n.removesuffix(".in").endswith(passed)])
+def points(test_set, *passed):
+    """Return the score of a solution that passes only the tests whose stems end like `passed`."""
+    names = [test.input.name for test in test_set.tests]
+    assert not test_set.unscored
+    return score(test_set.weights(), [n for n in names if n.removesuffix(".in").endswith(passed)])
 
 
 ICPC = {
@@ -25,7 +25,7 @@ ICPC = {
 }
 FPS = """<fps version="1.2"><item><title>Echo</title><time_limit unit="s">5</time_limit>
 <test_input>1</test_input><test_output>1</test_output></item></fps>"""
-# It follows testlib's convention: the input, the output and the answer, and exit code 1 for WA.
+# This checker follows testlib: it takes the input, output and answer, and exits with 1 for WA.
 CHECKER = """import sys
 output, answer = (open(name).read().split() for name in sys.argv[2:4])
 sys.exit([word.lstrip("+") for word in output] != answer)
@@ -69,7 +69,7 @@ POLYGON_XML = """<?xml version="1.0" encoding="utf-8" standalone="no"?>
   </assets>
 </problem>
 """
-# A standard package: it has the manual input alone, and the unit tests of its checker.
+# Polygon's "standard" package omits generated tests and answers, but has the checker's unit tests.
 POLYGON = {
     "problem.xml": POLYGON_XML,
     "tests/01": "1\r\n",

@@ -1,4 +1,4 @@
-"""A setting that fxx does not know never leads to a verdict."""
+"""fxx gives no verdict for a package with a setting that it does not know."""
 
 import pytest
 
@@ -7,7 +7,7 @@ from tests.verify.formats.samples import FPS, FULL_POLYGON, ICPC, POLYGON_XML, p
 KEY = "surprise"
 FLAT = pairs("1", "2", answer="out")
 CASE = "input: 1.in, output: 1.out"
-# Each package is right with nothing in place of the `@`, and has an unknown key there otherwise.
+# Each package is valid when `@` is removed. The test then puts an unknown key in its place.
 IN_YAML = [
     *(
         ICPC | {name: text}
@@ -55,8 +55,8 @@ PACKAGES = [
 ]
 
 
-def filled(files, words):
-    return {name: text.replace("@", words) for name, text in files.items()}
+def filled(files, insert):
+    return {name: text.replace("@", insert) for name, text in files.items()}
 
 
 @pytest.mark.parametrize(("files", "key"), PACKAGES)
@@ -77,16 +77,17 @@ def test_every_command_stops_at_an_unknown_key(fxx, write, save, tmp_path, monke
     assert (done.code, KEY in done.err) == (3, True)
 
 
-def test_an_option_goes_on_and_the_report_says_what_was_ignored(fxx, write):
+def test_ignore_unsupported_continues_and_reports_what_was_ignored(fxx, write):
     folder = write(ICPC | {"problem.yaml": f"{KEY}: 1"})
     done = fxx("judge", "--cmd", "cat", folder, "--ignore-unsupported")
     assert (done.code, KEY in done.out) == (0, True)
 
 
-def test_a_bad_value_does_not_discard_its_neighbours(write):
+def test_a_bad_value_does_not_discard_the_other_keys(write):
     folder = write(ICPC | {"problem.yaml": "limits: {memory: plenty, time_limit: 7}"})
-    found = read(folder, ignores_unsupported=True)
-    assert (found.settings.milliseconds, "memory: 'plenty'" in found.ignored[0]) == (7000, True)
+    test_set = read(folder, ignores_unsupported=True)
+    assert test_set.settings.milliseconds == 7000
+    assert "memory: 'plenty'" in test_set.ignored[0]
 
 
 def test_a_setting_that_affects_only_the_score_drops_only_the_score(fxx, write):
@@ -97,7 +98,7 @@ def test_a_setting_that_affects_only_the_score_drops_only_the_score(fxx, write):
 
 
 @pytest.mark.parametrize(
-    ("files", "code", "words"),
+    ("files", "code", "fragment"),
     [
         (ICPC | {"problem.yaml": "validation: custom interactive"}, 2, "interactive"),
         (ICPC | {"problem.yaml": "type: [pass-fail, multi-pass]"}, 2, "multi-pass"),
@@ -117,25 +118,25 @@ def test_a_setting_that_affects_only_the_score_drops_only_the_score(fxx, write):
         ),
     ],
 )
-def test_an_unsupported_feature_is_named(fxx, write, files, code, words):
+def test_an_unsupported_feature_is_named(fxx, write, files, code, fragment):
     done = fxx("judge", "--cmd", "cat", write(files))
-    assert (done.code, words in done.err) == (code, True)
+    assert (done.code, fragment in done.err) == (code, True)
 
 
 @pytest.mark.parametrize(
-    ("files", "words"),
+    ("files", "fragment"),
     [
         ({"problem.yaml": "", **pairs("data/sample/1")}, "only samples"),
         (ICPC | {"data/secret/3.ans": "3\n"}, "lacks data/secret/3.in"),
         (FLAT | {"config.yaml": f"cases: [{{{CASE}}}, {{input: 9.in}}]"}, "lacks 9.in"),
     ],
 )
-def test_missing_tests_are_no_pass_but_a_failure_stands(fxx, write, files, words):
+def test_missing_tests_make_a_pass_undecided_but_not_a_failure(fxx, write, files, fragment):
     done = fxx("judge", "--cmd", "cat", folder := write(files))
-    assert (done.code, words in done.out) == (3, True)
+    assert (done.code, fragment in done.out) == (3, True)
     assert fxx("judge", "--cmd", "echo wrong", folder).code == 1
 
 
 def test_only_the_tests_that_the_settings_name_count(write):
-    found = read(write(FLAT | {"config.yaml": f"cases: [{{{CASE}}}]"}))
-    assert (points(found, "1"), [*found.skipped]) == (100, ["2.in"])
+    test_set = read(write(FLAT | {"config.yaml": f"cases: [{{{CASE}}}]"}))
+    assert (points(test_set, "1"), [*test_set.skipped]) == (100, ["2.in"])

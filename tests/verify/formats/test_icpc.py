@@ -7,7 +7,7 @@ import pytest
 from tests.verify.formats.samples import ICPC, pairs, points, read
 
 CURRENT = "problem_format_version: 2025-09\n"
-# It accepts an output that is at most its last argument away from the answer.
+# This validator accepts a number that is within `slack` of the answer.
 VALIDATOR = """import sys
 slack = int(sys.argv[4]) if len(sys.argv) > 4 else 1
 output, answer = sys.stdin.read().strip(), int(open(sys.argv[2]).read())
@@ -69,8 +69,8 @@ def test_each_input_validator_can_have_its_own_arguments(write):
 )
 def test_the_score_of_version_2025_09(write, first, second, passed, expected):
     groups = {f"data/secret/g{n}/test_group.yaml": t for n, t in enumerate((first, second), 1)}
-    found = read(write(GROUPS | groups | {"problem.yaml": f"{CURRENT}type: scoring"}))
-    assert points(found, *passed) == expected
+    test_set = read(write(GROUPS | groups | {"problem.yaml": f"{CURRENT}type: scoring"}))
+    assert points(test_set, *passed) == expected
 
 
 @pytest.mark.parametrize(
@@ -84,8 +84,10 @@ def test_the_score_of_version_2025_09(write, first, second, passed, expected):
     ],
 )
 def test_the_score_of_the_legacy_default_grader(write, settings, passed, expected):
-    found = read(write(GROUPS | {"problem.yaml": "type: scoring", "data/testdata.yaml": settings}))
-    assert points(found, *passed) == expected
+    test_set = read(
+        write(GROUPS | {"problem.yaml": "type: scoring", "data/testdata.yaml": settings})
+    )
+    assert points(test_set, *passed) == expected
 
 
 def test_a_pass_fail_problem_scores_all_or_nothing_and_counts_the_tests(fxx, write, save, tmp_path):

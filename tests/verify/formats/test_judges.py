@@ -1,3 +1,5 @@
+"""fxx can read back the package that it generates in each judge's format."""
+
 import re
 import shutil
 from dataclasses import replace
@@ -26,7 +28,7 @@ CONFIGS = {
 
 
 @pytest.fixture
-def made(fxx, certify_once, tmp_path, monkeypatch):
+def generated(fxx, certify_once, tmp_path, monkeypatch):
     monkeypatch.setattr(generate, "_known_scores", lambda *_: {})
 
     def make(layout, *options):
@@ -38,52 +40,52 @@ def made(fxx, certify_once, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_points_and_bounds_are_read_back(made, layout):
-    folder, report = made(layout, *SUBTASKS, "--zip")
+def test_points_and_bounds_are_read_back(generated, layout):
+    folder, report = generated(layout, *SUBTASKS, "--zip")
     names = [tuple(f["file"] for f in report["files"] if f["subtask"] == n) for n in (1, 2)]
     for source in folder, folder.with_suffix(".zip"):
-        found = read_tests(source, recognise)
-        assert [(s.points, s.tests) for s in found.subtasks] == [(30, names[0]), (70, names[1])]
-        assert (found.note, found.skipped, found.unscored) == (NOTE, {}, None)
+        test_set = read_tests(source, recognise)
+        assert [(s.points, s.tests) for s in test_set.subtasks] == [(30, names[0]), (70, names[1])]
+        assert (test_set.note, test_set.skipped, test_set.unscored) == (NOTE, {}, None)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_without_subtasks_files_weigh_equally_unless_the_problem_is_pass_fail(made, layout):
-    folder, report = made(layout, "--files", 3)
-    found = read_tests(folder, recognise)
-    names = [each["file"] for each in report["files"]]
+def test_without_subtasks_files_weigh_equally_unless_the_problem_is_pass_fail(generated, layout):
+    folder, report = generated(layout, "--files", 3)
+    test_set = read_tests(folder, recognise)
+    names = [file["file"] for file in report["files"]]
     parts = [tuple(names)] if layout == "icpc" else [(name,) for name in names]
-    assert [each.tests for each in found.weights()] == parts
-    assert ([*found.subtasks], found.note, found.skipped) == ([], "", {})
+    assert [part.tests for part in test_set.weights()] == parts
+    assert ([*test_set.subtasks], test_set.note, test_set.skipped) == ([], "", {})
 
 
 @pytest.mark.needs("g++")
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_judge_scores_a_partial_solution(made, fxx, save, layout):
-    folder, _ = made(layout, *SUBTASKS)
+def test_judge_scores_a_partial_solution(generated, fxx, save, layout):
+    folder, _ = generated(layout, *SUBTASKS)
     result = fxx("judge", save("a.cpp", right_cpp(each="answer += x > 1000;")), folder)
     assert (result.code, "Score: 30 of 100 (30 + 0)." in result.out) == (1, True)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.slow
-def test_force_leaves_nothing_of_other_subtasks(made, tmp_path, layout):
+def test_force_removes_the_files_of_earlier_subtasks(generated, tmp_path, layout):
     def listed(folder):
         return {p.relative_to(folder): p.is_dir() or p.read_bytes() for p in folder.rglob("*")}
 
-    fresh = listed(made(layout, "--files", 3)[0])
-    made(layout, *SUBTASKS, "--force")
-    assert listed(made(layout, "--files", 3, "--force")[0]) == fresh
+    fresh = listed(generated(layout, "--files", 3)[0])
+    generated(layout, *SUBTASKS, "--force")
+    assert listed(generated(layout, "--files", 3, "--force")[0]) == fresh
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_a_config_saved_on_windows_reads_the_same(made, layout):
+def test_a_config_saved_on_windows_reads_the_same(generated, layout):
     def read():
-        found = read_tests(folder, recognise)
-        tests = [(t.input.name, t.input.data, t.answer.data, t.flags) for t in found.tests]
-        return tests, replace(found, tests=[], programs=None)
+        test_set = read_tests(folder, recognise)
+        tests = [(t.input.name, t.input.data, t.answer.data, t.flags) for t in test_set.tests]
+        return tests, replace(test_set, tests=[], programs=None)
 
-    folder, _ = made(layout, *SUBTASKS)
+    folder, _ = generated(layout, *SUBTASKS)
     before, config = read(), folder / CONFIGS[layout]
     config.write_bytes(b"\xef\xbb\xbf" + config.read_bytes().replace(b"\n", b"\r\n") + b"\r\n")
     assert read() == before
@@ -99,8 +101,8 @@ def test_a_config_saved_on_windows_reads_the_same(made, layout):
         lambda text: text.replace(" 30\n", " .nan\n"),
     ],
 )
-def test_damaged_points_are_never_guessed(made, layout, damage):
-    folder, _ = made(layout, *SUBTASKS)
+def test_damaged_points_are_never_guessed(generated, layout, damage):
+    folder, _ = generated(layout, *SUBTASKS)
     config = folder / CONFIGS[layout]
     config.write_text(damage(config.read_text()))
     try:
@@ -110,16 +112,16 @@ def test_damaged_points_are_never_guessed(made, layout, damage):
     assert CONFIGS[layout] in cause
 
 
-def test_a_lost_test_is_named(made):
-    folder, _ = made("dmoj", *SUBTASKS)
+def test_a_lost_test_is_named(generated):
+    folder, _ = generated("dmoj", *SUBTASKS)
     (folder / "2.in").unlink()
     assert read_tests(folder, recognise).missing == "the package lacks 2.in"
 
 
-def test_the_traps_of_each_judge(made, tmp_path):
+def test_each_judges_special_requirements_are_met(generated, tmp_path):
     def fresh(layout, *options):
         shutil.rmtree(tmp_path / "pkg", ignore_errors=True)
-        return made(layout, *options)
+        return generated(layout, *options)
 
     folder, _ = fresh("icpc", *SUBTASKS)
     assert (folder / "domjudge-problem.ini").read_text() == "timelimit=1.5\n"

@@ -1,4 +1,4 @@
-"""The ordinary layouts of Polygon, DMOJ and Hydro, and a checker that lies beside the tests."""
+"""fxx reads typical Polygon, DMOJ and Hydro packages, and a checker that lies beside the tests."""
 
 import zipfile
 
@@ -12,10 +12,10 @@ def contents(folder):
 
 
 def test_polygon_gives_the_tests_the_limits_and_the_groups(write):
-    found = read(write(FULL_POLYGON))
-    assert [test.input.name for test in found.tests] == ["tests/01", "tests/02", "tests/03"]
-    assert (found.settings.milliseconds, found.settings.megabytes) == (5000, 256)
-    assert [points(found, *passed) for passed in (["02"], ["03"], ["02", "03"])] == [30, 0, 100]
+    test_set = read(write(FULL_POLYGON))
+    assert [test.input.name for test in test_set.tests] == ["tests/01", "tests/02", "tests/03"]
+    assert (test_set.settings.milliseconds, test_set.settings.megabytes) == (5000, 256)
+    assert [points(test_set, *passed) for passed in (["02"], ["03"], ["02", "03"])] == [30, 0, 100]
 
 
 def test_the_missing_tests_of_a_polygon_package_are_made_outside_it(fxx, write):
@@ -58,17 +58,17 @@ def test_dmoj_keeps_its_tests_in_an_archive(write):
 
 
 def test_hydro_makes_subtasks_from_the_names_of_the_files(write):
-    found = read(write({"config.yaml": "time: 1s", **pairs("a1-1", "a1-2", "a2-1", answer="out")}))
-    assert [points(found, "1-1", "2-1"), points(found, "1-1", "1-2", "2-1")] == [50, 100]
+    test_set = read(
+        write({"config.yaml": "time: 1s", **pairs("a1-1", "a1-2", "a2-1", answer="out")})
+    )
+    assert [points(test_set, "1-1", "2-1"), points(test_set, "1-1", "1-2", "2-1")] == [50, 100]
 
 
 def test_hydro_names_the_files_that_a_solution_reads_and_writes(fxx, write, save):
     folder = write({"config.yaml": "filename: echo", **pairs("1", answer="out")})
     by_files = save("a.py", "open('echo.out', 'w').write(open('echo.in').read())")
-    assert [fxx("judge", each, folder).code for each in (by_files, save("b.py", "print(1)"))] == [
-        0,
-        1,
-    ]
+    by_stdout = save("b.py", "print(1)")
+    assert [fxx("judge", solution, folder).code for solution in (by_files, by_stdout)] == [0, 1]
 
 
 def test_a_checker_beside_the_tests_is_used(fxx, write):
@@ -82,5 +82,5 @@ def test_a_checker_with_an_unknown_convention_is_not_guessed_at(fxx, write):
 
 
 @pytest.mark.parametrize("text", ["hello world\n", "5\n1 2 3 4 5\n", "1 2\n"])
-def test_data_of_another_problem_gets_no_error_about_the_game(fxx, write, text):
+def test_data_of_another_problem_gets_no_error_about_hdu_5945(fxx, write, text):
     assert fxx("judge", "--cmd", "cat", write({"1.in": text, "1.out": text})).code == 0

@@ -1,3 +1,5 @@
+"""Inputs are paired with answers in folders and zips, under many naming conventions."""
+
 import stat
 import zipfile
 
@@ -19,7 +21,7 @@ LAYOUTS = """
 
 
 @pytest.fixture(params=["folder", "zip"])
-def found(request, save, tmp_path):
+def read_back(request, save, tmp_path):
     def write(files):
         if request.param == "folder":
             for name, text in files.items():
@@ -37,33 +39,33 @@ def found(request, save, tmp_path):
 
 @pytest.mark.parametrize("case", [str, str.upper])
 @pytest.mark.parametrize("layout", LAYOUTS.strip().replace("\n", "|").split("|"))
-def test_layouts_in_the_wild(found, layout, case):
+def test_common_naming_conventions_are_paired(read_back, layout, case):
     pairs = [tuple(case(layout).replace("#", str(n)).split()) for n in (1, 2, 10)]
     files = {name: text for pair in pairs for name, text in zip(pair, (INPUT, ANSWER), strict=True)}
-    assert found(files) == (pairs, [])
+    assert read_back(files) == (pairs, [])
 
 
-def test_letter_case_may_differ_within_a_pair(found):
-    assert found({"Big.IN": INPUT, "big.Out": ANSWER}) == ([("Big.IN", "big.Out")], [])
+def test_letter_case_may_differ_within_a_pair(read_back):
+    assert read_back({"Big.IN": INPUT, "big.Out": ANSWER}) == ([("Big.IN", "big.Out")], [])
 
 
-def test_hidden_files_go_unmentioned_and_all_else_is_named(found):
+def test_hidden_files_are_ignored_and_other_skipped_files_are_listed(read_back):
     hidden = [".git/1.in", "__MACOSX/1.in", "a/.ipynb_checkpoints/1.in", "._1.in"]
     named = {"2.out": ANSWER, "README.md": "1. Run it", "input.txt": INPUT, "read_input.py": "pass"}
     files = {"1.in": INPUT, "1.out": ANSWER} | dict.fromkeys(hidden, INPUT) | named
-    assert found(files) == ([("1.in", "1.out")], list(named))
+    assert read_back(files) == ([("1.in", "1.out")], list(named))
 
 
-def test_a_missing_answer_is_not_taken_from_another_test(found):
+def test_a_missing_answer_is_not_taken_from_another_test(read_back):
     files = {"a/1.in": INPUT, "b/1.out": ANSWER, "input2.txt": INPUT}
     files |= {"input3.txt": INPUT, "output3.txt": ANSWER}
     pairs = [("a/1.in", None), ("input2.txt", None), ("input3.txt", "output3.txt")]
-    assert found(files) == (pairs, ["b/1.out"])
+    assert read_back(files) == (pairs, ["b/1.out"])
 
 
-def test_one_answer_for_two_inputs_is_given_to_neither(found):
+def test_one_answer_for_two_inputs_is_given_to_neither(read_back):
     files = {"in/1.txt": INPUT, "input/1.txt": INPUT, "ans/1.ans": ANSWER}
-    assert found(files) == ([("in/1.txt", None), ("input/1.txt", None)], ["ans/1.ans"])
+    assert read_back(files) == ([("in/1.txt", None), ("input/1.txt", None)], ["ans/1.ans"])
 
 
 def test_links_in_a_folder(save, tmp_path):
@@ -91,7 +93,7 @@ def test_links_and_backslashes_in_a_zip(tmp_path):
 
 
 @pytest.mark.parametrize("limit", ["MAX_TOTAL_BYTES", "MAX_FILE_BYTES", "MAX_TESTS", "_MAX_FILES"])
-def test_limits(found, monkeypatch, limit):
+def test_limits(read_back, monkeypatch, limit):
     monkeypatch.setattr(listing if limit == "_MAX_FILES" else read, limit, 1)
     with pytest.raises(Refused, match="over the limit"):
-        found({"1.in": INPUT, "2.in": INPUT})
+        read_back({"1.in": INPUT, "2.in": INPUT})

@@ -1,4 +1,4 @@
-"""Other people's packages are judged and scored as their own judges would."""
+"""Packages are judged and scored as their own judges would judge and score them."""
 
 from xml.etree import ElementTree
 
@@ -90,7 +90,7 @@ def dmoj(**more):
 def test_outputs_are_compared_as_on_the_judge(fxx, package, name, config, answer, right, wrong):
     folder = package(name, config, answer)
     codes = [
-        fxx("judge", "--cmd", f"printf '{each}'", folder, "--plain").code for each in (right, wrong)
+        fxx("judge", "--cmd", f"printf '{text}'", folder, "--plain").code for text in (right, wrong)
     ]
     assert codes == [0, 1]
 
@@ -110,7 +110,7 @@ def test_flags_override_the_package(fxx, package, flags, output, code):
     assert fxx("judge", "--cmd", f"echo {output}", folder, "--plain", *flags).code == code
 
 
-def test_a_groups_flags_hold(fxx, package, save):
+def test_a_groups_validator_flags_apply(fxx, package, save):
     folder = package("problem.yaml", "", "1")
     save("p/data/testdata.yaml", "output_validator_flags: float_tolerance 0.1")
     assert fxx("judge", "--cmd", "echo 1.05", folder, "--plain").code == 0
@@ -152,7 +152,7 @@ def test_limits_are_read(package, save, name, config, others, limits):
     assert (settings.milliseconds, settings.megabytes) == limits
 
 
-def test_they_hold_unless_a_flag_is_given(fxx, package, save):
+def test_the_packages_limits_apply_unless_an_option_overrides_them(fxx, package, save):
     folder = package("problem.yaml", "limits: {memory: 400}")
     hog = save("a.py", "big = b'1' * (300 << 20)\nprint(1)")
     done = fxx("judge", hog, folder, "--plain", "--time-limit", 60_000)
@@ -206,11 +206,11 @@ CHAIN = [{"id": n, "score": 10 * n, "cases": cases(n), "if": [n - 1] * (n > 1)} 
     ],
 )
 def test_the_score_is_the_judges_or_none_with_the_reason(package, name, config, passed, points):
-    found = read(package(name, config, count=3))
+    test_set = read(package(name, config, count=3))
     if isinstance(points, str):
-        assert points in found.unscored
+        assert points in test_set.unscored
     else:
-        assert (found.unscored, score(found.weights(), [f"{n}.in" for n in passed])) == (
+        assert (test_set.unscored, score(test_set.weights(), [f"{n}.in" for n in passed])) == (
             None,
             points,
         )
@@ -226,17 +226,17 @@ def test_the_score_is_the_judges_or_none_with_the_reason(package, name, config, 
         *((layout, [], [r"NO\n1.5"]) for layout in ("dmoj", "hydro", "luogu", "fps")),
     ],
 )
-def test_a_package_of_fxxs_says_how_it_is_judged(fxx, save, tmp_path, layout, flags, accepted):
+def test_a_generated_package_records_its_comparison(fxx, save, tmp_path, layout, flags, accepted):
     options = ["--problem", save("p.py", WORDS), "--format", layout, "--files", 2, *flags]
     assert fxx("generate", tmp_path / "p", *options).code == 0
     outputs = [r"NO\n1.5", "NO 1.5", r"No\n1.5", r"NO\n1.55"]
     codes = [
         fxx("judge", "--cmd", f"printf '{o}'", tmp_path / "p", "--plain").code for o in outputs
     ]
-    assert codes == [int(each not in accepted) for each in outputs]
+    assert codes == [int(output not in accepted) for output in outputs]
 
 
-def test_so_does_one_of_the_game(fxx, certify_once, tmp_path):
+def test_a_generated_hdu_5945_package_records_its_comparison(fxx, certify_once, tmp_path):
     fxx("generate", tmp_path / "p", "--format", "dmoj", "--files", 1)
     one_line = (tmp_path / "p/1.out").read_text().replace("\n", " ")
     done = fxx("judge", "--cmd", f"echo {one_line}", tmp_path / "p")
@@ -283,7 +283,7 @@ def test_luogu_builds_a_checker_as_cpp14(fxx, save, tmp_path, body, warns):
         {"in/empty_input.txt": "out/empty_input.txt", "in/long_output.txt": "out/long_output.txt"},
     ],
 )
-def test_names_that_say_little_or_too_much_are_paired(save, tmp_path, pairs):
+def test_names_with_no_role_word_or_two_are_paired(save, tmp_path, pairs):
     for name in *pairs, *pairs.values(), "notes.txt":
         save(f"p/{name}", "1\n")
     assert {t.input.name: t.answer.name for t in read(tmp_path / "p").tests} == pairs
