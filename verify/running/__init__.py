@@ -1,1 +1,1 @@
-"""From a source file to a command and one measured run. Knows nothing of the game."""
+"""Build a program from its source file, run it under limits, and measure and judge the run."""

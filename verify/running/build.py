@@ -1,4 +1,7 @@
-"""Turn a source file, an executable or a command into a Program."""
+"""Turn a source file, an executable or a shell command into a Program that is ready to run.
+
+A source file is built by following its language's Recipe (see recipe.py). Builds are cached.
+"""
 
 import os
 import re
@@ -13,14 +16,16 @@ from verify.running.languages import LANGUAGES, is_c_family, language_of, python
 from verify.running.model import DefaultLimits, Instrument, Limits, Program
 from verify.running.recipe import BuildOptions, Recipe
 from verify.running.sandbox import Sandbox, search_folders
+from verify.running.sources import write_files
 from verify.running.threads import Progress, Threads
 
+# The kind of build error that `side_by_side` returns instead of raising, or () for none.
 Excused = type[CannotRun] | tuple[()]
-_PLAIN = BuildOptions()
-_ERROR_LINES = 30
-# Where the user may have told compilers to look.
+_DEFAULT_OPTIONS = BuildOptions()
+_MAX_ERROR_LINES = 30
+# The environment variables that give compilers more folders to search for headers and libraries.
 _SEARCH_PATHS = "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"
-# What compilers say, in English, when the source is not to blame.
+# Compiler messages (in English) which show that the machine failed, and not the source.
 _MACHINE_FAILED = re.compile(
     r"No space left on device|Disk quota exceeded|File size limit exceeded|File too large|SIGXFSZ"
     r"|Read-only file system|Too many open files|Cannot allocate memory|virtual memory exhausted"
@@ -34,20 +39,20 @@ def from_command(command: str, limits: Limits) -> Program:
     return Program(command, argv, limits, os.getcwd(), via_shell=True, start_cost=2)
 
 
-def from_file(path: Path, limits: Limits, options: BuildOptions = _PLAIN) -> Program:
-    path.open("rb").close()  # A missing file or a folder is the first thing to report.
+def from_file(path: Path, limits: Limits, options: BuildOptions = _DEFAULT_OPTIONS) -> Program:
+    """Build a source file, or wrap an executable as it is. Raise CannotRun if that fails."""
+    path.open("rb").close()  # Report a missing file or a folder before any other error.
     language = language_of(path)
     if language is None:
         if not os.access(path, os.X_OK):
             known = " ".join(LANGUAGES)
             raise CannotRun(f"{path} is neither executable nor a source file ({known}): try --cmd")
         view = options.sandbox.view([path]) if options.sandbox else None
-        return Program(
-            str(path), [os.path.abspath(path)], limits, file_io=options.file_io, view=view
-        )
+        argv = [os.path.abspath(path)]
+        return Program(str(path), argv, limits, file_io=options.file_io, view=view)
     recipe = language(path, limits, options)
-    if options.included and (whole := included.joined(path, language, recipe, options.included)):
-        program = _with_included_files(path, whole, limits, options)
+    if options.included and (merged := included.merge(path, language, recipe, options.included)):
+        program = _with_included_files(path, merged, limits, options)
     else:
         program = _from_recipe(path, recipe, options)
 
@@ -63,34 +68,35 @@ def from_file(path: Path, limits: Limits, options: BuildOptions = _PLAIN) -> Pro
 
 
 def _with_included_files(
-    path: Path, whole: included.Joined, limits: Limits, options: BuildOptions
+    path: Path, merged: included.Merged, limits: Limits, options: BuildOptions
 ) -> Program:
-    def in_users_terms(text: str) -> str:
-        text = text.replace(str(whole.solution), str(path))
-        return text.replace(f"{whole.top}/", "the package's ")
+    """Build a solution from a copy that is merged with the files that its package supplies."""
 
-    sandbox = options.sandbox and options.sandbox.within(whole.top)
-    options = replace(options, included=None, companions=whole.others, sandbox=sandbox)
+    def with_original_paths(text: str) -> str:
+        text = text.replace(str(merged.solution), str(path))
+        return text.replace(f"{merged.root}/", "the package's ")
+
+    sandbox = options.sandbox and options.sandbox.within(merged.root)
+    options = replace(options, included=None, companions=merged.others, sandbox=sandbox)
     try:
-        program = from_file(whole.main, limits, options)
+        program = from_file(merged.main, limits, options)
     except CannotRun as error:
-        raise type(error)(in_users_terms(str(error))) from None
+        raise type(error)(with_original_paths(str(error))) from None
     view = program.view
     return replace(
         program,
         name=str(path),
-        links=whole.links | program.links,
-        sources={name: in_users_terms(file) for name, file in program.sources.items()},
-        view=view and view._replace(readable=(*view.readable, str(whole.top))),
+        links=merged.links | program.links,
+        sources={name: with_original_paths(file) for name, file in program.sources.items()},
+        view=view and view._replace(readable=(*view.readable, str(merged.root))),
     )
 
 
 def _from_recipe(path: Path, recipe: Recipe, options: BuildOptions) -> Program:
     compiler = os.stat(recipe.stages[0][0][0])
-    key = repr(
-        (recipe.sources, recipe.extras, recipe.stages, compiler.st_size, compiler.st_mtime_ns)
-    )
-    # A build that was not confined may have taken in an answer file.
+    compiler_version = compiler.st_size, compiler.st_mtime_ns
+    key = repr((recipe.sources, recipe.extras, recipe.stages, *compiler_version))
+    # Sandboxed builds are cached apart, since any other build may have #included an answer file.
     key += "confined" if (sandbox := options.sandbox) else ""
     folder = cache.entry(key, lambda root: _build(recipe, root, str(path), sandbox))
     main, helpers = recipe.sources.main, recipe.sources.helpers
@@ -106,16 +112,19 @@ def _from_recipe(path: Path, recipe: Recipe, options: BuildOptions) -> Program:
 
 
 def main_file(folder: Path, scratch: Path, suffixes: Container[str] = ()) -> Path:
-    """Of a program that is a folder. Several C or C++ files become one, in `scratch`."""
-    files = sorted(e for e in folder.iterdir() if language_of(e) or e.suffix in suffixes)
+    """Return the main file of a program that is a folder. `suffixes` adds other kinds of source.
+
+    For several C or C++ files, write one file under `scratch` that #includes them all.
+    """
+    files = sorted(f for f in folder.iterdir() if language_of(f) or f.suffix in suffixes)
     if len(files) > 1 and all(map(is_c_family, files)):
-        whole = Path(tempfile.mkdtemp(dir=scratch), f"all{files[0].suffix}")
-        names = (os.path.relpath(each.resolve(), whole.parent.resolve()) for each in files)
-        whole.write_text("".join(f'#include "{name}"\n' for name in names), "utf-8")
-        return whole
-    mains = [each for each in files if each.stem.lower() in ("main", "__main__")] or files
+        combined = Path(tempfile.mkdtemp(dir=scratch), f"all{files[0].suffix}")
+        names = (os.path.relpath(file.resolve(), combined.parent.resolve()) for file in files)
+        combined.write_text("".join(f'#include "{name}"\n' for name in names), "utf-8")
+        return combined
+    mains = [file for file in files if file.stem.lower() in ("main", "__main__")] or files
     if len(mains) != 1:
-        raise CannotRun(f"{folder} has no one main file in a language that fxx runs")
+        raise CannotRun(f"{folder} must hold exactly one main file in a language that fxx runs")
     return mains[0]
 
 
@@ -124,13 +133,14 @@ def side_by_side(
     limits: DefaultLimits,
     progress: Progress,
     excused: Excused = MissingTool,
-    options: Callable[[str], BuildOptions] = lambda _: _PLAIN,
+    options: Callable[[str], BuildOptions] = lambda _: _DEFAULT_OPTIONS,
 ) -> tuple[list[Program], dict[str, str]]:
-    """Each program under its name, and for each that fails in the excused way, the cause."""
+    """Build named sources in parallel. Return the programs, and each `excused` error by name."""
     programs, not_built = [], {}
     with Threads() as threads:
         builds = {
-            n: threads.submit(from_file, p, limits.of(p), options(n)) for n, p in paths.items()
+            name: threads.submit(from_file, path, limits.of(path), options(name))
+            for name, path in paths.items()
         }
         for index, (name, built) in enumerate(builds.items()):
             progress("compiling", index / len(builds))
@@ -146,12 +156,10 @@ def _needed_to_run(recipe: Recipe) -> list[str]:
 
 
 def _build(recipe: Recipe, root: Path, name: str, sandbox: Sandbox | None) -> Iterable[Path]:
+    """Build in the empty folder `root`. Return the files outside it that the build read."""
     home = root / recipe.sources.home
     texts = {**recipe.sources.helpers, **recipe.extras, recipe.file_name: recipe.sources.main}
-    for file, text in texts.items():
-        path = Path(os.path.normpath(home / file))
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(text.encode())
+    write_files(home, {file: text.encode() for file, text in texts.items()})
     searched = {name: os.environ[name] for name in _SEARCH_PATHS if name in os.environ}
     environment, shortcut = {**searched, **recipe.environment, "LANGUAGE": "C"}, recipe.shortcut()
     readable = [*recipe.tools_read, *search_folders(environment | shortcut, *_SEARCH_PATHS)]
@@ -159,31 +167,28 @@ def _build(recipe: Recipe, root: Path, name: str, sandbox: Sandbox | None) -> It
         stages = recipe.stages
         if shortcut and run(stages[0][0], home, environment | shortcut)[0]:
             stages = stages[1:]
-        _pass(stages, lambda command: run(command, home, environment), recipe, name)
+        for stage in stages:
+            failures = []
+            for command in stage:
+                succeeded, output = run(command, home, environment)
+                if succeeded:
+                    break
+                failures.append(output)
+            else:
+                raise _build_error(failures, recipe, name)
         return recipe.finish(home, run)
 
 
-def _pass(
-    stages: list[list[list[str]]],
-    run: Callable[[list[str]], tuple[bool, str]],
-    recipe: Recipe,
-    name: str,
-) -> None:
-    for stage in stages:
-        complaints = []
-        for command in stage:
-            built, words = run(command)
-            if built:
-                break
-            complaints.append(words)
-        else:
-            if lack := _MACHINE_FAILED.search("".join(complaints)):
-                raise CannotRun(f"{name} could not be built on this machine: {lack[0]}")
-            # The dialect with the fewest errors in the source is likely the author's.
-            words = min(complaints, key=lambda each: ("-std=gnu" in each[:99], each.count("error")))
-            lines = words.replace(recipe.file_name, name).splitlines()[:_ERROR_LINES]
-            message = [f"{name} does not compile:", *lines, recipe.advice(words)]
-            raise DoesNotCompile("\n".join(message).rstrip())
+def _build_error(failures: list[str], recipe: Recipe, name: str) -> CannotRun:
+    """Return the error for a stage in which every command failed, given each command's output."""
+    if cause := _MACHINE_FAILED.search("".join(failures)):
+        return CannotRun(f"{name} could not be built on this machine: {cause[0]}")
+    # Show the attempt with the fewest errors, which likely used the author's language standard.
+    # An attempt whose -std flag the compiler rejected comes last.
+    output = min(failures, key=lambda text: ("-std=gnu" in text[:99], text.count("error")))
+    lines = output.replace(recipe.file_name, name).splitlines()[:_MAX_ERROR_LINES]
+    message = [f"{name} does not compile:", *lines, recipe.advice(output)]
+    return DoesNotCompile("\n".join(message).rstrip())
 
 
 _MAX_DIGITS = 19
@@ -195,20 +200,20 @@ _NUMBER = re.compile(
 
 
 def constants(texts: Iterable[str]) -> tuple[int, ...]:
-    """Each once, in the order of the source.
+    """Return the distinct integer constants in the source texts, in order of appearance.
 
     >>> constants(["a1[1e6 + 5] = 0x1F + (1LL << 4) - 10**3 * 46_341L + 5;"])
     (1000000, 5, 31, 16, 1000, 46341)
     """
-    return tuple(dict.fromkeys(value for text in texts for value in _values(text)))
+    return tuple(dict.fromkeys(value for text in texts for value in _integers_in(text)))
 
 
-def _values(text: str) -> Iterator[int]:
-    for found in _NUMBER.finditer(text):
-        if found["hex"]:
-            yield int(found["hex"], 16)
-        elif found["base"]:
-            base, power = int(found["base"]), int(found["power"])
-            yield {"<<": base << power, "**": base**power}.get(found["sign"], base * 10**power)
-        elif len(digits := re.sub("[_']", "", found["plain"])) <= _MAX_DIGITS:
+def _integers_in(text: str) -> Iterator[int]:
+    for number in _NUMBER.finditer(text):
+        if number["hex"]:
+            yield int(number["hex"], 16)
+        elif number["base"]:
+            base, power = int(number["base"]), int(number["power"])
+            yield {"<<": base << power, "**": base**power}.get(number["sign"], base * 10**power)
+        elif len(digits := re.sub("[_']", "", number["plain"])) <= _MAX_DIGITS:
             yield int(digits)

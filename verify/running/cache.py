@@ -1,4 +1,8 @@
-"""Keep builds by content. One is used only while all its files are as they were made."""
+"""Cache builds on disk, in one folder for each key.
+
+A manifest in the folder holds a hash of every file that the build made or read from elsewhere. If
+any of those files has changed, the build is made again.
+"""
 
 import json
 import os
@@ -13,7 +17,7 @@ from pathlib import Path
 from verify.running.model import MIB
 
 MAX_BYTES = 1024 * MIB
-# Another fxx may still be running a build that is this fresh.
+# A build that was used this recently is never deleted, since another fxx may still be running it.
 _SPARED_SECONDS = 3600
 _MANIFEST = ".manifest"
 
@@ -23,15 +27,18 @@ def root() -> Path:
 
 
 def entry(key: str, fill: Callable[[Path], Iterable[Path]]) -> Path:
-    """The key's folder. `fill` makes it if need be, and gives any other files that it read."""
+    """Return the folder for `key`, and build it first if it is missing or out of date.
+
+    `fill` builds in the empty folder that it is given, and returns the outside files that it read.
+    """
     cache = root()
     folder = cache / sha256(key.encode()).hexdigest()[:24]
-    if _is_whole(folder):
+    if _is_intact(folder):
         with suppress(OSError):
             os.utime(folder)
         return folder
     cache.mkdir(parents=True, exist_ok=True)
-    # A build enters the cache whole or not at all.
+    # Build in a temporary folder and then rename it, so that a partial build is never used.
     with tempfile.TemporaryDirectory(prefix="building-", dir=cache) as scratch:
         work = Path(scratch, "work")
         work.mkdir()
@@ -39,18 +46,18 @@ def entry(key: str, fill: Callable[[Path], Iterable[Path]]) -> Path:
         digests = {str(path): _digest(work / path) for path in files}
         (work / _MANIFEST).write_text(json.dumps(digests))
         try:
-            if folder.exists() and not _is_whole(folder):
+            if folder.exists() and not _is_intact(folder):
                 folder.rename(Path(scratch, "broken"))
             work.rename(folder)
         except OSError:
-            if not _is_whole(folder):  # Otherwise another fxx built it meanwhile.
+            if not _is_intact(folder):  # Otherwise another fxx built it meanwhile.
                 raise
     with suppress(OSError):  # Another fxx may be pruning too.
         _prune(cache)
     return folder
 
 
-def _is_whole(folder: Path) -> bool:
+def _is_intact(folder: Path) -> bool:
     try:
         digests = json.loads((folder / _MANIFEST).read_bytes())
         return all(_digest(folder / name) == digest for name, digest in digests.items())
@@ -59,16 +66,17 @@ def _is_whole(folder: Path) -> bool:
 
 
 def _digest(path: Path) -> str:
-    if path.suffix == ".gch":  # To read a precompiled header would cost much of what it saves.
+    if path.suffix == ".gch":  # Hashing a precompiled header would cost much of the time it saves.
         return str(path.stat().st_size)
     return sha256(path.read_bytes()).hexdigest() + ("x" if os.access(path, os.X_OK) else "")
 
 
 def _files(folder: Path) -> list[Path]:
-    return [Path(at, name) for at, _, names in os.walk(folder) for name in names]
+    return [Path(parent, name) for parent, _, names in os.walk(folder) for name in names]
 
 
 def _prune(cache: Path) -> None:
+    """Delete the least recently used builds that do not fit in MAX_BYTES."""
     total = 0
     for used, folder in sorted(((f.stat().st_mtime, f) for f in cache.iterdir()), reverse=True):
         total += sum(path.lstat().st_size for path in _files(folder))

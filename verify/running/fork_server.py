@@ -1,9 +1,12 @@
-"""Run a program on many inputs for the price of one start.
+"""Run a program on many inputs while paying its start-up cost only once.
 
-A pack is each input after a line with its size. A few lines that are built in with the program
-fork it for each input, or in Java load its classes afresh. After each output they print a mark with
-the run's costs, and they end at the first run that fails. This is not how a judge runs a program,
-so an outcome may clear an input or point to it, and never gives a verdict.
+A fork server is a little code that fxx builds into the program (see languages/fork_server.c). It
+reads the inputs from stdin, each after a line with its size in bytes, and forks the program for
+each input. Java uses a warm JVM instead, which reloads the program's classes. After each output the
+server prints a marker with the run's costs. It exits at the first run that fails.
+
+Judges do not run programs this way, so the fork server only filters. Callers run any test that
+fails here again normally, and that run gives the verdict.
 """
 
 import re
@@ -17,14 +20,14 @@ from verify.running import system
 from verify.running.model import MIB, Job, Limits, Program
 from verify.running.pool import Pool
 
-_MARK = re.compile(rb"\0fxx (\d+) (\d+) (\d+)\n")
+# The marker holds CPU microseconds, peak memory and the number of steps.
+_MARKER = re.compile(rb"\0fxx (\d+) (\d+) (\d+)\n")
 _COVERED = re.compile(rb"\0covered ([0-9a-f]*)\0")
-# Beyond the program's own limit, for a JVM's garbage.
+# Memory allowed beyond the program's own limit, for the garbage that builds up in a warm JVM.
 _SPARE_BYTES = 256 * MIB
 _OUTPUT_BYTES = 16 * MIB
-# A pack that ends early is started again after the input that ended it, if it got anywhere.
-_STARTS = 3
-# To look at several processes is slow, and nothing is measured by it.
+_MAX_STARTS = 3
+# Check the limits rarely. Checking several processes is slow, and the markers give the costs.
 _TICK_SECONDS = 0.05
 
 
@@ -32,52 +35,52 @@ class Outcome(NamedTuple):
     stdout: bytes
     cpu_seconds: float
     peak_bytes: int = 0
-    # The basic blocks that it ran, in a build that counts them.
+    # The number of basic blocks executed, if the program was built with Instrument.STEP_COUNT.
     steps: int = 0
 
     @property
     def coverage(self) -> bytes:
-        """From a build for coverage, a 16-bit number for each thing that the run did."""
-        found = _COVERED.search(self.stdout)
-        return bytes.fromhex(found[1].decode()) if found else b""
+        """Return a 16-bit code for each branch and comparison outcome seen: see coverage.c."""
+        report = _COVERED.search(self.stdout)
+        return bytes.fromhex(report[1].decode()) if report else b""
 
 
 def run(
     pool: Pool, program: Program, inputs: Sequence[bytes], seconds: float
 ) -> list[Outcome | None]:
-    """One pack to a worker, for so long at most. None where a run failed or was not reached."""
-    found: list[Outcome | None] = [None] * len(inputs)
+    """Return the outcome of each input, or None if its run failed or was never reached.
+
+    Each worker runs one fork server on its share of the inputs, for at most `seconds`. A server
+    that stops after finishing at least one input is restarted, past the input that stopped it.
+    """
+    results: list[Outcome | None] = [None] * len(inputs)
     memory = program.limits.memory_bytes + _SPARE_BYTES
     ceiling = Limits(seconds + program.start_seconds, memory, _OUTPUT_BYTES)
     environment = program.environment | {"FXX_FORK_SERVER": "1"}
-    packed = replace(
-        program, argv=program.fork_server_argv or [], environment=environment, limits=ceiling
-    )
-    # Dealt in turn, so that the packs take about as long even if the inputs grow.
+    argv = program.fork_server_argv or []
+    server = replace(program, argv=argv, environment=environment, limits=ceiling)
+
+    def job_for(share: range) -> Job:
+        stdin = b"".join(b"%d\n%b" % (len(inputs[i]), inputs[i]) for i in share)
+        return Job(server, stdin, ceiling, _TICK_SECONDS)
+
+    # Deal the inputs round-robin, so that the shares take equally long even if the inputs grow.
     shares = [range(start, len(inputs), pool.size) for start in range(pool.size)]
-    with suppress(CannotRun, Undecided):  # If the trouble is real, a plain run will meet it.
-        for _ in range(_STARTS if program.fork_server_argv else 0):
-            jobs = [
-                (s, Job(packed, _pack([inputs[i] for i in s]), ceiling, _TICK_SECONDS))
-                for s in shares
-                if s
-            ]
+    with suppress(CannotRun, Undecided):  # If the error is real, a normal run will raise it too.
+        for _ in range(_MAX_STARTS if argv else 0):
+            jobs = [(share, job_for(share)) for share in shares if share]
             shares = []
-            for share, done in pool.map(jobs):
-                outcomes = _outcomes(done.stdout)[: len(share)]
+            for share, server_run in pool.map(jobs):
+                outcomes = _parse_outcomes(server_run.stdout)[: len(share)]
                 for index, outcome in zip(share, outcomes, strict=False):
-                    found[index] = outcome
+                    results[index] = outcome
                 shares += [share[len(outcomes) + 1 :]] if outcomes else []
-    return found
+    return results
 
 
-def _outcomes(stdout: bytes) -> list[Outcome]:
-    parts = iter(_MARK.split(stdout))
+def _parse_outcomes(stdout: bytes) -> list[Outcome]:
+    parts = iter(_MARKER.split(stdout))
     return [
         Outcome(output, int(micros) / 1e6, int(peak) * system.MAXRSS_UNIT, int(steps))
         for output, micros, peak, steps in zip(parts, parts, parts, parts, strict=False)
     ]
-
-
-def _pack(inputs: Sequence[bytes]) -> bytes:
-    return b"".join(b"%d\n%b" % (len(each), each) for each in inputs)

@@ -1,11 +1,10 @@
-"""Add the files of a package's `include` folder to a solution, as the package's judge would.
+"""Merge a solution with the files in a problem package's `include` folder, as its judge would.
 
-Those files win where names clash. If one is the language's main file, it is a driver that calls
-the solution.
+An included file replaces a solution's file of the same name. If it has the name of a main file,
+such as Main.java, it is a driver: it starts the program and calls the solution.
 """
 
 import os
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,8 +12,9 @@ from pathlib import Path
 from verify.running import cache
 from verify.running.languages import c_family, java, python, rust
 from verify.running.recipe import Language, Recipe
+from verify.running.sources import write_files
 
-# For each language, its folder's name, and the names that a driver may have.
+# For each language: its subfolder of `include`, and the file names that mark a driver.
 _FOLDERS: dict[Language, tuple[str, tuple[str, ...]]] = {
     c_family.c: ("c", ()),
     c_family.cpp: ("cpp", ()),
@@ -22,27 +22,24 @@ _FOLDERS: dict[Language, tuple[str, tuple[str, ...]]] = {
     python.recipe: ("python3", ("__main__.py", "main.py")),
     rust.recipe: ("rust", ("main.rs",)),
 }
-_FOR_ALL = "default"
-_RUST_MODULE = re.compile(r"\bmod\s+(\w+)\s*;")
+_FOLDER_FOR_ALL_LANGUAGES = "default"
 
 
 @dataclass(frozen=True)
-class Joined:
-    top: Path
-    main: Path
-    # The solution's own main file.
-    solution: Path
-    others: tuple[Path, ...]
-    # By name, the included files and folders, which the program may open as it runs.
-    links: dict[str, str]
+class Merged:
+    root: Path  # The cached folder that holds all the files.
+    main: Path  # The driver if there is one, and otherwise the same as `solution`.
+    solution: Path  # The copy of the solution's own main file.
+    others: tuple[Path, ...]  # Every file except `main`.
+    links: dict[str, str]  # The included files and folders by name, to be opened at run time.
 
 
-def joined(path: Path, language: Language, recipe: Recipe, included: Path) -> Joined | None:
-    """A copy of the solution with those files. None if the package has none for the language."""
-    code, drivers = _FOLDERS[language]
+def merge(path: Path, language: Language, recipe: Recipe, included: Path) -> Merged | None:
+    """Copy the solution and the included files to one folder. Return None if none are included."""
+    subfolder, drivers = _FOLDERS[language]
     added = {
         file.relative_to(folder).as_posix(): file.read_bytes()
-        for folder in (included / _FOR_ALL, included / code)
+        for folder in (included / _FOLDER_FOR_ALL_LANGUAGES, included / subfolder)
         for file in sorted(folder.rglob("*"))
         if file.is_file()
     }
@@ -50,34 +47,31 @@ def joined(path: Path, language: Language, recipe: Recipe, included: Path) -> Jo
         return None
     driver = next((name for name in added if Path(name).name in drivers), None)
     helpers = {name: text.encode() for name, text in recipe.sources.helpers.items()}
-    name = _solutions_name(path, recipe, driver, helpers | added)
-    files = {**helpers, name: recipe.sources.main.encode(), **added}
+    solution = _solution_file_name(path, recipe, driver, helpers | added)
+    files = {**helpers, solution: recipe.sources.main.encode(), **added}
     home = recipe.sources.home
 
     def fill(folder: Path) -> list[Path]:
-        for each, data in files.items():
-            file = Path(os.path.normpath(folder / home / each))
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(data)
+        write_files(folder / home, files)
         return []
 
-    top = cache.entry(repr(("included", home, files)), fill)
-    paths = {each: Path(os.path.normpath(top / home / each)) for each in files}
-    main = paths.pop(driver or name)
-    links = {first: str(top / home / first) for first in (each.split("/")[0] for each in added)}
-    return Joined(top, main, top / home / name, tuple(paths.values()), links)
+    root = cache.entry(repr(("included", home, files)), fill)
+    paths = {name: Path(os.path.normpath(root / home / name)) for name in files}
+    main = paths.pop(driver or solution)
+    links = {first: str(root / home / first) for first in (name.split("/")[0] for name in added)}
+    return Merged(root, main, root / home / solution, tuple(paths.values()), links)
 
 
-def _solutions_name(
+def _solution_file_name(
     path: Path, recipe: Recipe, driver: str | None, others: Mapping[str, bytes]
 ) -> str:
-    """The file's own, unless the driver asks for exactly one module that is not there."""
+    """Name the solution's copy. If the driver imports exactly one missing module, use that name."""
     if not driver:
         return path.name
     suffix, text = Path(driver).suffix, others[driver].decode(errors="replace")
     if suffix == ".java":  # The recipe has named the file after its public class.
         return path.name if recipe.file_name == Path(driver).name else recipe.file_name
-    named = python.lacking_modules(text) if suffix == ".py" else {*_RUST_MODULE.findall(text)}
-    lacking = named - {Path(name).parts[0].removesuffix(suffix) for name in others}
-    stem = lacking.pop() if len(lacking) == 1 else path.stem
+    imported = python.nonstandard_imports(text) if suffix == ".py" else {*rust.MODULE.findall(text)}
+    missing = imported - {Path(name).parts[0].removesuffix(suffix) for name in others}
+    stem = missing.pop() if len(missing) == 1 else path.stem
     return str(Path(driver).with_name(stem + suffix))

@@ -1,4 +1,8 @@
-"""The vocabulary of running programs."""
+"""The data types for running programs: a Job asks to run a Program, and a Run is the result.
+
+Limits decide a run's verdict. A ceiling is a second set of limits, at which the run is stopped.
+A worker is the process that starts and measures programs. A confined program runs in the sandbox.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -11,7 +15,7 @@ MIB = 2**20
 MAX_MILLISECONDS, MAX_MEGABYTES = 600_000, 65_536
 # A pattern for the name of a file that a program may be asked to read or write.
 FILE_NAME = r"\w[\w.-]{0,99}"
-# A generous time for each unit of `Program.start_cost`.
+# A generous estimate of the start-up time for each unit of `Program.start_cost`.
 _START_SECONDS = 0.01
 
 
@@ -20,7 +24,7 @@ class Limits:
     cpu_seconds: float
     memory_bytes: int
     output_bytes: int = MIB
-    # If a run that is over the time limit here may still pass on the judge, why, and what to do.
+    # If set, this tells the user why a run that is too slow here may still pass on the real judge.
     time_doubt: str = ""
 
     @property
@@ -33,21 +37,22 @@ class Limits:
 
     @property
     def own_seconds(self) -> float:
-        """Ends a program that sleeps. It counts running and sleeping, not waiting for a core."""
+        """Return the limit on time spent running or sleeping. Waiting for a core is not counted."""
         return 2 * self.cpu_seconds + 1
 
 
 @dataclass(frozen=True)
 class DefaultLimits:
+    """A problem's limits, which may differ by language."""
+
     usual: Limits
     java: Limits
-    # None if they are the usual ones.
-    python: Limits | None = None
+    python: Limits | None = None  # None if Python gets the usual limits.
 
     def of(self, source: Path | None) -> Limits:
         suffix = source.suffix.lower() if source else ""
-        own = {".java": self.java, ".py": self.python, ".py3": self.python}
-        return own.get(suffix) or self.usual
+        by_suffix = {".java": self.java, ".py": self.python, ".py3": self.python}
+        return by_suffix.get(suffix) or self.usual
 
     def overridden(self, milliseconds: int | None, megabytes: int | None) -> "DefaultLimits":
         def change(limits: Limits) -> Limits:
@@ -71,12 +76,11 @@ class FileNames(NamedTuple):
 
 
 class Instrument(Enum):
-    """What a build of C or C++ has beyond a judge's."""
+    """The instrumentation that fxx adds to a C or C++ build."""
 
     NONE = auto()
     SANITIZERS = auto()
-    # It takes a quarter of the time to build, and suits one small input.
-    UNOPTIMISED_SANITIZERS = auto()
+    UNOPTIMISED_SANITIZERS = auto()  # Builds four times as fast, so it suits one small input.
     STEP_COUNT = auto()
     COVERAGE = auto()
 
@@ -85,75 +89,68 @@ class View(NamedTuple):
     """The paths of this machine that a confined program can see."""
 
     readable: tuple[str, ...]
-    # Within those, the paths that it cannot see after all.
-    hidden: tuple[str, ...] = ()
+    hidden: tuple[str, ...] = ()  # Paths inside the readable ones that stay invisible.
     writable: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Program:
+    """A built program: how to start it, its limits, and what fxx knows about its source."""
+
     name: str
     argv: list[str]
     limits: Limits
-    # Where it runs. None is a scratch folder, empty but for these links, by name.
-    folder: str | None = None
+    folder: str | None = None  # The working folder. None means an empty scratch folder.
+    # The symlinks to create in the working folder, from name to target.
     links: dict[str, str] = field(default_factory=dict)
     environment: dict[str, str] = field(default_factory=dict)
     sanitized: bool = False
     calls_freopen: bool = False
-    # Whether it was built with a `long` that is wider than a Windows judge's.
-    has_wide_long: bool = False
+    has_wide_long: bool = False  # It uses `long`, which has 64 bits here but 32 on Windows judges.
     via_shell: bool = False
     file_io: FileNames | None = None
-    # Roughly how many runs of a compiled program one start of this one costs.
-    start_cost: int = 1
-    # The numbers in its source.
-    constants: tuple[int, ...] = ()
-    # For each source file's name in the build, the user's path to it.
+    start_cost: int = 1  # Its start-up time, as a rough multiple of a compiled C program's.
+    constants: tuple[int, ...] = ()  # The integers that appear in its source.
+    # Maps each source file's name in the build to the path that the user knows it by.
     sources: dict[str, str] = field(default_factory=dict)
-    # The command that runs it on a pack of inputs, if there is one.
-    fork_server_argv: list[str] | None = None
-    # For C and C++, this builds it again.
+    fork_server_argv: list[str] | None = None  # None if it has no fork server (fork_server.py).
+    # For C and C++, this builds the program again with other instrumentation.
     rebuild: Callable[[Instrument], "Program"] | None = None
-    # For Python that does not run with PyPy, this builds it for PyPy.
+    # For a program that runs under CPython, this builds it again for PyPy.
     for_pypy: Callable[[], "Program"] | None = None
-    # None if it is not confined, and so runs with the user's rights.
-    view: View | None = None
+    view: View | None = None  # None if it is not confined, and so runs with the user's rights.
 
     @property
     def start_seconds(self) -> float:
         return self.start_cost * _START_SECONDS
 
     def cut_short(self, seconds: float) -> Limits:
-        """Its limits, but with only so long beyond its start-up."""
-        most = min(self.limits.cpu_seconds, seconds + self.start_seconds)
-        return replace(self.limits, cpu_seconds=most)
+        """Return its limits, with the CPU time capped at `seconds` plus the start-up time."""
+        capped = min(self.limits.cpu_seconds, seconds + self.start_seconds)
+        return replace(self.limits, cpu_seconds=capped)
 
 
 @dataclass(frozen=True)
 class Job:
-    """One run to make. The program is stopped once it passes a ceiling."""
+    """A request to run a program on one input. The program is killed if it exceeds the ceiling."""
 
     program: Program
     stdin: bytes
     ceiling: Limits
-    # How often its use of time and memory is looked at.
-    tick_seconds: float = 0.01
-    # The files of its scratch folder whose start is wanted afterwards.
-    wanted_files: tuple[str, ...] = ()
+    tick_seconds: float = 0.01  # The interval between checks of the program's time and memory.
+    wanted_files: tuple[str, ...] = ()  # Files that the program may write, for `Run.files`.
 
 
 @dataclass(frozen=True)
 class Run:
-    exit_code: int  # Negative for a signal.
-    stopped: bool  # By the worker, at a ceiling.
+    exit_code: int  # -n if signal n killed the program.
+    stopped: bool  # Whether the worker killed the program, as it does at a ceiling.
     cpu_seconds: float
     peak_bytes: int
     stdout: bytes
-    stderr: bytes  # Only its end.
+    stderr: bytes  # Only the last 8 KiB.
     read_input: bool
     asleep_seconds: float = 0
-    # The stack's size, if this machine allows less than the memory limit.
-    stack_cap: int | None = None
-    # The start of each of the job's wanted files that it wrote, by name.
+    stack_cap: int | None = None  # The stack limit in bytes, if the machine caps it too low.
+    # The first 4 KiB of each of the job's `wanted_files` that the program wrote, by name.
     files: Mapping[str, bytes] = field(default_factory=dict)

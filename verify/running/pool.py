@@ -1,4 +1,8 @@
-"""Hand jobs to long-lived workers, and return the runs in order."""
+"""Run jobs in parallel on long-lived workers, and return the runs in the order of the jobs.
+
+A worker runs one job at a time, by sending it to a server process (see system.py). A sandboxed
+server is tied to one view, the set of paths that it can see, so a worker keeps one for each view.
+"""
 
 import marshal
 import os
@@ -14,12 +18,11 @@ from verify.running.verdicts import require_started
 
 _T = TypeVar("_T")
 
-# How many finished runs may wait behind a slow one, and how many bytes of input and output.
-_WINDOW, _WINDOW_BYTES = 64, 2**24
-# A run that takes this many times its allowance of own time is given up as undecided.
+# No job starts while this many finished runs, or bytes of their input and output, await a slow run.
+_MAX_BACKLOG, _MAX_BACKLOG_BYTES = 64, 2**24
+# A run is abandoned as undecided once its wall-clock time is this many times `Limits.own_seconds`.
 _PATIENCE = 30
-# Each confined program needs a process of its own on each core. Beyond this many, the oldest ends.
-_MAX_SERVERS = 24
+_MAX_SERVERS_PER_WORKER = 24
 
 
 class Pool:
@@ -32,24 +35,24 @@ class Pool:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for each in self._workers:
-            each.hang_up()
-        for each in self._workers:
-            each.close()
+        for worker in self._workers:
+            worker.hang_up()
+        for worker in self._workers:
+            worker.close()
 
     def start(self) -> None:
-        """Optional: the workers can start up while the caller has other things to do."""
-        for each in self._all_workers():
-            each.choose_server(None)
+        """Start the workers early, while the caller does other work. Calling this is optional."""
+        for worker in self._all_workers():
+            worker.choose_server(None)
 
     def _all_workers(self) -> list["_Worker"]:
         self._workers += (_Worker() for _ in range(self.size - len(self._workers)))
         return self._workers
 
     def map(self, jobs: Iterable[tuple[_T, Job]]) -> Generator[tuple[_T, Run], None, None]:
-        """Run the jobs, drawing them lazily, and yield each label with its run, in order.
+        """Take (label, job) pairs lazily, run the jobs, and yield (label, run) pairs in order.
 
-        A later call cancels this one. To resume this one after that raises RuntimeError.
+        A later call cancels this generator, which then raises RuntimeError if it is resumed.
         """
         self.cancel()
         cancellations = self._cancellations
@@ -60,33 +63,33 @@ class Pool:
 
         waiting = enumerate(jobs)
         upcoming = next(waiting, None)
-        busy: dict[_Worker, tuple[int, _T, int]] = {}
-        done: dict[int, tuple[_T, Run]] = {}
-        sizes: dict[int, int] = {}
-        turn = 0
+        busy: dict[_Worker, tuple[int, _T, int]] = {}  # Each job's index, label and input size.
+        done: dict[int, tuple[_T, Run]] = {}  # The finished runs not yet yielded, by index.
+        sizes: dict[int, int] = {}  # The bytes of input and output of each run in `done`.
+        next_to_yield = 0
 
-        def is_full() -> bool:
-            return len(done) >= _WINDOW or sum(sizes.values()) > _WINDOW_BYTES
+        def backlog_is_full() -> bool:
+            return len(done) >= _MAX_BACKLOG or sum(sizes.values()) > _MAX_BACKLOG_BYTES
 
         while upcoming or busy or done:
             check_interrupt()
             require_current()
-            idle = [each for each in self._all_workers() if each not in busy and not is_full()]
+            idle = [w for w in self._all_workers() if w not in busy and not backlog_is_full()]
             if starting := upcoming if idle else None:
                 index, (label, job) = starting
                 idle[0].start(job)
                 busy[idle[0]] = index, label, len(job.stdin)
-            replying = system.replying([each.server for each in busy], wait=not starting)
-            for each in [each for each in busy if each.server in replying]:
-                index, label, size = busy.pop(each)
-                done[index] = label, (run := each.finish())
+            replying = system.replying([worker.server for worker in busy], wait=not starting)
+            for worker in [worker for worker in busy if worker.server in replying]:
+                index, label, size = busy.pop(worker)
+                done[index] = label, (run := worker.finish())
                 sizes[index] = size + len(run.stdout)
-            # Before the next job is drawn, which can take a second, but after one is started.
-            while turn in done and (starting or not upcoming or is_full()):
-                del sizes[turn]
-                yield done.pop(turn)
+            # Yield once a job is started, but before taking the next, which may be slow to make.
+            while next_to_yield in done and (starting or not upcoming or backlog_is_full()):
+                del sizes[next_to_yield]
+                yield done.pop(next_to_yield)
                 require_current()
-                turn += 1
+                next_to_yield += 1
             if starting:
                 upcoming = next(waiting, None)
 
@@ -98,18 +101,16 @@ class Pool:
     def cancel(self) -> None:
         """Stop the runs that nobody waits for any more."""
         self._cancellations += 1
-        for each in self._workers:
-            each.cancel()
+        for worker in self._workers:
+            worker.cancel()
 
 
 class _Worker:
-    """It makes one run at a time, in a server process that has the program's view."""
-
     def __init__(self) -> None:
-        # Files, not pipes: nothing blocks when a program floods, never reads, or leaves a child.
+        # stdin, stdout and stderr are files. Pipes could block if a program printed too much,
+        # never read its input, or left a child process running.
         self._streams = [system.stream_file() for _ in range(3)]
-        # One for each view of the machine, with the one that was used last at the end.
-        self._servers: dict[View | None, system.Server] = {}
+        self._servers: dict[View | None, system.Server] = {}  # The most recently used is last.
         self._job: Job | None = None
 
     @property
@@ -117,11 +118,12 @@ class _Worker:
         return next(reversed(self._servers.values()))
 
     def choose_server(self, view: View | None) -> None:
+        """Make `self.server` the server for this view, and start that server if necessary."""
         if view not in self._servers:
             descriptors = [stream.fileno() for stream in self._streams]
             self._servers[view] = system.start_worker(descriptors, view)
         self._servers[view] = self._servers.pop(view)
-        if len(self._servers) > _MAX_SERVERS:
+        if len(self._servers) > _MAX_SERVERS_PER_WORKER:
             oldest = self._servers.pop(next(iter(self._servers)))
             oldest.hang_up()
             oldest.wait()
@@ -131,9 +133,8 @@ class _Worker:
         for stream in self._streams:
             stream.truncate(stream.seek(0))
         if os.pwrite(self._streams[0].fileno(), job.stdin, 0) < len(job.stdin):
-            raise CannotRun(
-                f"there is no room for {job.program.name}'s input: see `ulimit -f` and `df`"
-            )
+            name = job.program.name
+            raise CannotRun(f"there is no room for {name}'s input: see `ulimit -f` and `df`")
         self._job = job
         own_seconds = min(job.program.limits.own_seconds, job.ceiling.own_seconds)
         self._send(
@@ -153,7 +154,7 @@ class _Worker:
 
     def finish(self) -> Run:
         assert self._job
-        program, most = self._job.program, self._job.ceiling.output_bytes
+        program, output_limit = self._job.program, self._job.ceiling.output_bytes
         self._job = None
         try:
             reply = marshal.loads(self.server.receive())
@@ -163,22 +164,22 @@ class _Worker:
             raise CannotRun(f"the sandbox could not be set up ({reply['no_sandbox']})")
         if "error" in reply:
             raise CannotRun(f"{program.name} could not be started: {reply['error']}")
-        if "lack" in reply:
-            raise CannotRun(f"{program.name} could not be judged: {reply['lack']}")
+        if "no_room" in reply:
+            raise CannotRun(f"{program.name} could not be judged: {reply['no_room']}")
         if reply.pop("starved"):
             raise Undecided(
                 f"undecided: {program.name} took too long, but may only have been waiting for a "
                 "core. Try again when the machine is less busy"
             )
-        source, out = self._streams[0], self._streams[1].fileno()
-        stdout = os.pread(out, min(os.fstat(out).st_size, most + 1), 0)
-        run = Run(**reply, stdout=stdout, read_input=source.tell() > 0)
+        stdin, out = self._streams[0], self._streams[1].fileno()
+        stdout = os.pread(out, min(os.fstat(out).st_size, output_limit + 1), 0)
+        run = Run(**reply, stdout=stdout, read_input=stdin.tell() > 0)
         require_started(program, run)
         return run
 
     def cancel(self) -> None:
         if self._job:
-            self._send()
+            self._send()  # An empty request cancels the run.
             with suppress(Error):  # Nobody waits for this run.
                 self.finish()
 

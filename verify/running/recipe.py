@@ -1,4 +1,7 @@
-"""What a language says about building one solution, and the tools that do it."""
+"""Define the Recipe, which says how to build one solution, and find and run build tools.
+
+Each module in languages/ makes a Recipe from a source file, and build.py carries it out.
+"""
 
 import os
 import re
@@ -18,86 +21,79 @@ from verify.running.sources import Sources, Uses, gather
 from verify.running.threads import check_interrupt
 
 MAX_TOOL_SECONDS = 300
-# What the main file and its binary are called in a build. No helper is likely to share it.
+# The name of the main file and its binary in a build, chosen not to clash with the user's files.
 STEM = "fxx_solution"
-# Comments and literals, in languages that write them as C does.
+# Matches comments, strings and character literals, in languages that write them as C does.
 NOT_CODE = re.compile(r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""")
 
 
 @dataclass(frozen=True)
 class BuildOptions:
-    """How to build and run. `instrument` and `bits32` are for C and C++ alone."""
+    """Options for building and running. `instrument` and `bits32` apply only to C and C++."""
 
-    # Contests that use files do not define ONLINE_JUDGE, and their programs rely on that.
+    # Files that replace stdin and stdout. If set, ONLINE_JUDGE is undefined, as in such contests.
     file_io: FileNames | None = None
     instrument: Instrument = Instrument.NONE
     bits32: bool = False
-    # The real paths of a class's submissions. No build takes a file from any but its own.
+    # The real paths of all students' submissions. A build may not use another student's files.
     classmates: frozenset[Path] = frozenset()
-    # Headers, and sources to compile with the main file although it does not name them.
+    # Headers and sources to build with the main file, even if it does not refer to them.
     companions: tuple[Path, ...] = ()
-    # If there is one, it confines both the build and the program.
-    sandbox: Sandbox | None = None
+    sandbox: Sandbox | None = None  # If set, it confines both the build and the program.
     # The interpreter for Python. By default it is python3, or PyPy if the first line names that.
     python: str | None = None
-    # A package's folder that holds, by language, the files to add to a solution.
+    # A problem package's `include` folder, whose files are added to the solution: see included.py.
     included: Path | None = None
 
     def sources(self, path: Path, uses: Uses, companions: Iterable[Path] = ()) -> Sources:
-        """fxx itself copies them for the build, so it has to keep to the sandbox's rules."""
+        """Read the solution's source files, except any that it is not allowed to use."""
+        # fxx copies these files from outside the sandbox, so it must apply the same rules itself.
         main = Path(os.path.realpath(path))
-        closed = self.classmates | (self.sandbox.secrets if self.sandbox else frozenset())
+        forbidden = self.classmates | (self.sandbox.secrets if self.sandbox else frozenset())
 
         def may_use(file: Path) -> bool:
             real = Path(os.path.realpath(file))
             places = {real, *real.parents}
             if self.sandbox and places.isdisjoint([main.parent, self.sandbox.root]):
                 return False
-            return all(main.is_relative_to(place) for place in places & closed)
+            return all(main.is_relative_to(place) for place in places & forbidden)
 
         return gather(path, uses, may_use, companions)
 
 
-# From a command, its folder and its environment: whether it succeeded, and what it printed.
+# A function like `run_tool`, which may run the command in a sandbox.
 RunTool = Callable[[Sequence[str], Path, Mapping[str, str]], tuple[bool, str]]
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """Write the sources, and pass the stages in the main file's folder."""
+    """How to build a solution: write out its sources, then run the stages beside the main file."""
 
-    file_name: str
+    file_name: str  # The name of the main file in the build.
     sources: Sources
-    # In each stage, the commands are tried until one succeeds.
+    # Each stage, such as compiling or linking, lists commands that are tried until one succeeds.
     stages: list[list[list[str]]]
-    # From the built folder to the program.
-    program: Callable[[Path], Program]
-    # For a sandbox, the files that the tools and the program need beyond the system's.
+    program: Callable[[Path], Program]  # Makes the Program from the folder of the finished build.
+    # Lists the non-system paths that a sandbox must show to the tools and to the program.
     installation: Callable[[], Iterable[str]]
     environment: dict[str, str] = field(default_factory=dict)
-    # Source files of fxx's own, by name.
+    # The source files that fxx adds, such as the fork server, from name to text.
     extras: dict[str, str] = field(default_factory=dict)
-    # Called before a build, for an environment in which its first command may be quicker.
+    # Returns environment variables that may speed up the first command: see precompiled.py.
     shortcut: Callable[[], dict[str, str]] = dict
-    # A last step in the built folder. It gives the files from elsewhere that the build read.
+    # Runs after the stages, and returns the files outside the build folder that the build read.
     finish: Callable[[Path, RunTool], Iterable[Path]] = lambda *_: ()
-    # Other paths that only the tools need, such as the folders of `-I`.
-    tools_read: Sequence[str] = ()
-    # From the compiler's complaint, what else the user should know.
+    tools_read: Sequence[str] = ()  # Paths that only the tools need, such as the folders of `-I`.
+    # Takes the compiler's error output, and returns a hint for the user or "".
     advice: Callable[[str], str] = lambda _: ""
 
 
 Language = Callable[[Path, Limits, BuildOptions], Recipe]
 
 
-def own_source(name: str) -> str:
-    """A file of fxx's that is built in with a solution."""
-    return (Path(__file__).with_name("languages") / name).read_text(encoding="utf-8")
-
-
 def find_tool(variable: str | None, *names: str) -> list[str]:
-    """The command that the environment variable holds, or else the first name on the PATH."""
-    chosen = words_in(variable) if variable else []
+    """Return the command in the environment variable, or else the first of `names` on the PATH."""
+    chosen = args_in(variable) if variable else []
     for name in chosen[:1] or names:
         if path := shutil.which(name):
             return [os.path.abspath(path), *chosen[1:]]
@@ -106,7 +102,8 @@ def find_tool(variable: str | None, *names: str) -> list[str]:
     raise MissingTool(f"{names[0]} is not on the PATH: install it")
 
 
-def words_in(variable: str) -> list[str]:
+def args_in(variable: str) -> list[str]:
+    """Split an environment variable, such as CXXFLAGS, into arguments as a shell would."""
     try:
         return shlex.split(os.environ.get(variable, ""))
     except ValueError as error:
@@ -116,7 +113,7 @@ def words_in(variable: str) -> list[str]:
 def run_tool(
     command: Sequence[str], folder: Path, environment: Mapping[str, str] = {}
 ) -> tuple[bool, str]:
-    """Whether the tool succeeded, and what it printed."""
+    """Run a command in `folder`. Return whether it succeeded, and its stdout and stderr."""
     deadline = time.monotonic() + MAX_TOOL_SECONDS
 
     def poll() -> None:
@@ -124,7 +121,7 @@ def run_tool(
         if time.monotonic() > deadline:
             raise CannotRun(f"{command[0]} did not finish in {MAX_TOOL_SECONDS} s")
 
-    code, said = system.run_to_end(command, str(folder), environment, poll)
+    code, output = system.run_to_end(command, str(folder), environment, poll)
     if code < 0:
         raise CannotRun(f"{command[0]} was killed: {signal.strsignal(-code)}")
-    return code == 0, said.decode(errors="replace")
+    return code == 0, output.decode(errors="replace")

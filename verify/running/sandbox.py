@@ -1,4 +1,8 @@
-"""Decide what a confined program may see: the system, its language's installation and its files."""
+"""Decide which paths a sandboxed program may see, and check that this machine can sandbox it.
+
+The program sees the system's folders, its language's installation and its own files. Those paths
+make up its View, which jail.py enforces.
+"""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -19,7 +23,7 @@ _SYSTEM = (
     *("/etc/java*", "/etc/crypto-policies", "/etc/python*", "/etc/pypy*"),
     "/sys/devices/system/cpu",
 )
-# Only these parts of a tool's prefix, since that prefix may be the user's home or project.
+# Only these parts of a tool's install prefix are shown, since the prefix may be the user's home.
 _INSTALLED = "bin", "lib*", "include", "conf", "*-linux-gnu", "pyvenv.cfg"
 _MAX_LINKS = 40
 
@@ -28,7 +32,7 @@ _MAX_LINKS = 40
 class Sandbox:
     # Real paths that stay hidden even if they lie within the system or beside a program's source.
     secrets: frozenset[Path] = frozenset()
-    # A program's sources may come from this folder, as well as from that of its main file.
+    # A program may use source files from this folder, as well as from its main file's folder.
     root: Path | None = None
 
     def hiding(self, paths: Iterable[Path]) -> "Sandbox":
@@ -38,22 +42,24 @@ class Sandbox:
         return replace(self, root=Path(os.path.realpath(root)))
 
     def view(self, readable: Iterable[str | Path], writable: Iterable[Path] = ()) -> View:
-        own = {name for path in readable for name in _both_names(path)}
-        # What lies within the system is there already, and its path may pass through links.
-        visible = {*_system(), *(name for name in own if not self._is_in_plain_sight(name))}
+        """Return a view of the system and the given paths, with the secrets in them hidden."""
+        names = {name for path in readable for name in _absolute_and_real(path)}
+        # Do not mount a path that is visible already: it may pass through symlinks.
+        visible = {*_system(), *(name for name in names if not self._is_visible_already(name))}
         folders = tuple(f"{name}/" for name in visible)
         hidden = [name for name in map(str, self.secrets) if name.startswith(folders)]
         return View(tuple(sorted(visible)), tuple(sorted(hidden)), tuple(map(str, writable)))
 
-    def _is_in_plain_sight(self, name: str) -> bool:
+    def _is_visible_already(self, name: str) -> bool:
+        """Return whether the path is in a system folder, with no hidden folder in between."""
         path = Path(name)
-        above = next((p for p in (path, *path.parents) if str(p) in _system()), None)
-        between = (p for p in path.parents if above in p.parents)
-        return above is not None and self.secrets.isdisjoint(between)
+        system_folder = next((p for p in (path, *path.parents) if str(p) in _system()), None)
+        between = (p for p in path.parents if system_folder in p.parents)
+        return system_folder is not None and self.secrets.isdisjoint(between)
 
 
 def installation(tool: str) -> Iterator[str]:
-    """The files of a compiler or an interpreter, at each link on the way to its real file."""
+    """Yield the paths that a compiler or interpreter needs, following each symlink to it."""
     for _ in range(_MAX_LINKS):
         folder = os.path.dirname(tool)
         is_installed = os.path.basename(folder) == "bin"
@@ -68,13 +74,13 @@ def installed_under(prefix: str) -> list[str]:
 
 
 def search_folders(environment: Mapping[str, str], *names: str) -> list[str]:
-    """The absolute paths in variables such as CPLUS_INCLUDE_PATH."""
+    """Return the absolute paths listed in the named variables, such as CPLUS_INCLUDE_PATH."""
     paths = (path for name in names for path in environment.get(name, "").split(os.pathsep))
     return [path for path in paths if os.path.isabs(path)]
 
 
 def require_available(what: str) -> None:
-    """`what` names the programs that would be confined."""
+    """Raise Refused if the sandbox does not work here. `what` names the programs to confine."""
     if cause := _obstacle():
         raise Refused(
             f"{what} cannot be confined here: {cause}. The sandbox needs Linux 5.14 or later, with "
@@ -85,13 +91,14 @@ def require_available(what: str) -> None:
 
 @cache
 def _obstacle() -> str | None:
+    """Try a shell in the sandbox. Return why that fails, or None if it works."""
     if not system.CAN_CONFINE:
         return "this system is not Linux"
     limits = Limits(10, 256 * MIB)
-    trial = Program("a shell", ["/bin/sh", "-c", ":"], limits, view=Sandbox().view([]))
+    shell = Program("a shell", ["/bin/sh", "-c", ":"], limits, view=Sandbox().view([]))
     try:
         with Pool(1) as pool:
-            run = pool.run(Job(trial, b"", limits))
+            run = pool.run(Job(shell, b"", limits))
     except CannotRun as error:
         return str(error)
     return f"a shell exits with {run.exit_code} in the sandbox" if run.exit_code else None
@@ -102,5 +109,5 @@ def _system() -> frozenset[str]:
     return frozenset(path for pattern in _SYSTEM for path in glob(pattern))
 
 
-def _both_names(path: str | Path) -> set[str]:
+def _absolute_and_real(path: str | Path) -> set[str]:
     return {os.path.abspath(path), os.path.realpath(path)}

@@ -1,8 +1,8 @@
-"""Read a solution's source file, and the files beside it that it uses."""
+"""Read a solution's main source file and its helpers: the files that it includes or imports."""
 
 import io
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,17 +12,15 @@ from verify.running.model import MIB
 MAX_BYTES = MIB
 _MAX_FILES = 500
 
-# From a file's path and text and the solution's folder, the paths that it may refer to.
+# Takes a file's path and text and the main file's folder. Returns the paths that it may refer to.
 Uses = Callable[[Path, str, Path], Iterable[Path]]
 
 
 @dataclass(frozen=True)
 class Sources:
-    main: str
-    # The folder that holds the main file, relative to one that holds every file.
-    home: Path
-    # By path, relative to `home`.
-    helpers: dict[str, str]
+    main: str  # The text of the main file.
+    home: Path  # The main file's folder, relative to the deepest folder that holds all the files.
+    helpers: dict[str, str]  # The text of each other file, by its path relative to `home`.
 
 
 def gather(
@@ -31,11 +29,12 @@ def gather(
     may_use: Callable[[Path], bool] = lambda _: True,
     companions: Iterable[Path] = (),
 ) -> Sources:
-    """The main file, its `companions`, and every file that those refer to, directly or not."""
+    """Read the main file, the extra `companions`, and all files that they use, directly or not."""
     main = Path(os.path.realpath(path))
-    texts = {main: read(path)} | {_real(file): read(file) for file in filter(may_use, companions)}
+    texts = {main: read(path)}
+    texts |= {_real_location(file): read(file) for file in filter(may_use, companions)}
     for file in (queue := [*texts]):
-        for used in (Path(os.path.normpath(each)) for each in uses(file, texts[file], main.parent)):
+        for used in (Path(os.path.normpath(name)) for name in uses(file, texts[file], main.parent)):
             if used not in texts and os.path.isfile(used) and may_use(used):
                 if len(texts) >= _MAX_FILES:
                     raise DoesNotCompile(f"{path} uses over the limit of {_MAX_FILES} files")
@@ -47,11 +46,11 @@ def gather(
 
 
 def named_from(main: Path, file: Path) -> str:
-    """A companion's key in `Sources.helpers`."""
-    return os.path.relpath(_real(file), os.path.dirname(os.path.realpath(main)))
+    """Return the path of `file` relative to the folder of `main`, as in `Sources.helpers`."""
+    return os.path.relpath(_real_location(file), os.path.dirname(os.path.realpath(main)))
 
 
-def _real(file: Path) -> Path:
+def _real_location(file: Path) -> Path:
     return Path(os.path.realpath(file.parent), file.name)
 
 
@@ -62,5 +61,17 @@ def read(path: Path) -> str:
         raise DoesNotCompile(f"{path} is over the limit of {MAX_BYTES // MIB} MiB for source")
     if b"\0" in data:
         raise DoesNotCompile(f"{path} is UTF-16 or not text: save it as UTF-8")
-    # Bytes that are not UTF-8, such as GBK, stand in comments, where their value does not matter.
+    # Text in another encoding, such as GBK, is usually in comments, so replacing it is harmless.
     return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", errors="replace").read()
+
+
+def bundled_source(name: str) -> str:
+    """Return the text of a file in languages/ that fxx builds into solutions."""
+    return (Path(__file__).with_name("languages") / name).read_text(encoding="utf-8")
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    for name, data in files.items():
+        path = Path(os.path.normpath(folder / name))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)

@@ -1,14 +1,16 @@
-"""Every call to the operating system's process interface, for Linux and macOS.
+"""Start, limit, measure and end processes on Linux and macOS. All such system calls are here.
 
-It is also the worker that runs and measures programs: `python -I -S system.py DIR FD FD FD`. A
-child's peak memory starts at its parent's, so the worker must stay small. It imports little, and
-never holds a program's input or output, which pass through the three files that it inherits.
-Anything on its stdin during a run cancels the run, and the end of stdin ends the worker.
+Run as a script, this file is the worker, a process that runs programs on request and measures them:
 
-With `confined` in place of DIR, its first message is a `View`, and it moves into a sandbox with
-that view before it runs anything: see jail.py.
+    python -I -S system.py SCRATCH_FOLDER STDIN_FD STDOUT_FD STDERR_FD
 
-Modules that the worker does not need, or that Windows lacks, are imported where they are used.
+The worker reads requests from its stdin and replies on its stdout. Any message during a run cancels
+the run, and the end of stdin ends the worker. If SCRATCH_FOLDER is the word `confined`, the first
+message is a `View` (the paths to make visible), and the worker enters a sandbox: see jail.py.
+
+A program's measured peak memory starts at its parent's, so the worker must stay small. It never
+holds a program's input or output, which pass through the three inherited files. Modules that the
+worker does not need, or that Windows lacks, are imported inside the functions that use them.
 """
 
 import io
@@ -23,26 +25,24 @@ from contextlib import contextmanager, suppress
 
 IS_SUPPORTED, CAN_CONFINE = sys.platform != "win32", sys.platform == "linux"
 _CONFINED = "confined"
-# All that a confined program gets of the user's environment, with the variables that start LC_.
+# A confined program inherits only these environment variables, and those that start with LC_.
 _HARMLESS_VARIABLES = "PATH", "LANG", "TZ", "LD_LIBRARY_PATH", "PYTHONUTF8", "PYTHONIOENCODING"
-# How long any wait may go without a look for an interrupt.
-POLL_SECONDS = 0.1
-# A longer gap between ticks is the machine's doing, and tells nothing of the program.
+POLL_SECONDS = 0.1  # The longest that any wait may last without checking for an interrupt.
+# The most sleep that one check can charge to a program. A longer gap means that the machine paused.
 _MAX_GAP_SECONDS = 0.1
 _HAS_PROC = os.path.exists("/proc/self/stat")
-_STDERR_TAIL, _STDERR_FLOOD, _FILE_START = 8192, 2**20, 4096
+_STDERR_TAIL_BYTES, _MAX_STDERR_BYTES, _FILE_START_BYTES = 8192, 2**20, 4096
 _MIN_STACK = 256 * 2**20
-_MAX_STACK = 2**30  # A larger one can push mappings into AddressSanitizer's range.
-_MAX_FILE = 256 * 2**20
-# With less free space, a disk counts as full.
-_LEAST_ROOM = 2**20
+_MAX_STACK = 2**30  # A larger stack can push memory mappings into AddressSanitizer's range.
+_MAX_FILE_BYTES = 256 * 2**20
+_MIN_FREE_BYTES = 2**20  # A disk with less free space counts as full.
 MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 _PR_SET_CHILD_SUBREAPER = 36
 
 
 def cores() -> int:
-    found = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return found or 1
+    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return count or 1
 
 
 def send(fd: int, message: bytes) -> None:
@@ -52,19 +52,19 @@ def send(fd: int, message: bytes) -> None:
 
 
 def receive(fd: int) -> bytes:
-    """One message, and not a byte more: a cancellation must stay in the pipe."""
+    """Read exactly one message, unbuffered, so that a cancellation behind it stays in the pipe."""
     return _read(fd, int.from_bytes(_read(fd, 8), "big"))
 
 
 class Server:
-    """A Python process that answers messages. In a session of its own, it never sees Ctrl-C."""
+    """A child Python process that answers messages. It has its own session, so Ctrl-C spares it."""
 
     def __init__(
         self, args: Sequence[str], environment: Mapping[str, str], files: Sequence[int] = ()
     ) -> None:
         from subprocess import PIPE, Popen
 
-        # It must encode the names of files as this process does.
+        # The child must encode file names in the same way as this process.
         is_utf8 = sys.getfilesystemencoding() == "utf-8"
         self._process = Popen(
             [sys.executable, "-X", f"utf8={int(is_utf8)}", *args],
@@ -96,13 +96,13 @@ class Server:
         _kill(-self._process.pid)
 
     def wait(self) -> int | None:
-        """Its exit code, or None if the timer of `set_deadline` ended it."""
+        """Wait for the process to end. Return its exit code, or None if `set_deadline` ended it."""
         code = self._process.wait()
         return None if -code in (signal.SIGPROF, signal.SIGALRM) else code
 
 
 def stream_file() -> io.RawIOBase:
-    """For a program's input or output. It is in memory if it can be, safe from a full disk."""
+    """Open a temporary file for a program's I/O, in memory if possible in case the disk is full."""
     import tempfile
 
     with suppress(AttributeError, OSError):
@@ -116,11 +116,11 @@ def restart_in_utf8() -> None:
 
 
 def start_worker(streams: Sequence[int], view: tuple[tuple[str, ...], ...] | None) -> Server:
-    """It removes its scratch folder, so that goes even if fxx is killed."""
+    """Start a worker. It deletes its own scratch folder on exit, even if fxx is killed."""
     import fcntl
     import tempfile
 
-    fcntl.fcntl(streams[2], fcntl.F_SETFL, os.O_APPEND)  # So that stderr can be cut mid-run.
+    fcntl.fcntl(streams[2], fcntl.F_SETFL, os.O_APPEND)  # Lets the worker truncate stderr mid-run.
     scratch = _CONFINED if view else tempfile.mkdtemp(prefix="fxx-")
     environment = {
         name: value
@@ -135,17 +135,17 @@ def start_worker(streams: Sequence[int], view: tuple[tuple[str, ...], ...] | Non
 
 @contextmanager
 def lent_to_confined_programs(folder: str) -> Iterator[None]:
-    """Root's confined programs run as another user, who has to write here and later to read."""
+    """If confined programs run as `nobody`, make that user own `folder` during the `with` block."""
     from verify.running import jail
 
     def hand_to(user: int) -> None:
-        for at, _, names in os.walk(folder):
-            for path in at, *(os.path.join(at, name) for name in names):
+        for parent, _, names in os.walk(folder):
+            for path in parent, *(os.path.join(parent, name) for name in names):
                 os.lchown(path, user, -1)
                 if not os.path.islink(path):
                     os.chmod(path, 0o755 if os.access(path, os.X_OK) else 0o644)
 
-    if (other_user := jail.programs_user()) is None:
+    if (other_user := jail.substitute_user()) is None:
         yield
         return
     hand_to(other_user)
@@ -156,13 +156,14 @@ def lent_to_confined_programs(folder: str) -> Iterator[None]:
 
 
 def replying(servers: Sequence[Server], wait: bool = True) -> list[Server]:
+    """Return the servers that have a reply ready. With `wait`, wait up to POLL_SECONDS for one."""
     return select.select(servers, [], [], POLL_SECONDS if wait else 0)[0]
 
 
 def run_to_end(
     command: Sequence[str], folder: str, environment: Mapping[str, str], poll: Callable[[], None]
 ) -> tuple[int, bytes]:
-    """Its exit code and all that it printed. `poll` may raise to end it and its children."""
+    """Run a command, and return its exit code and output. If `poll` raises, kill the command."""
     from subprocess import DEVNULL, PIPE, STDOUT, Popen, TimeoutExpired
 
     with Popen(
@@ -178,14 +179,17 @@ def run_to_end(
             while True:
                 poll()
                 with suppress(TimeoutExpired):
-                    said = tool.communicate(timeout=POLL_SECONDS)[0]
-                    return tool.returncode, said
+                    output = tool.communicate(timeout=POLL_SECONDS)[0]
+                    return tool.returncode, output
         finally:
             _kill(-tool.pid)
 
 
 def host_user_code(memory_bytes: int) -> tuple[int, int]:
-    """Limit this server, and keep its requests and replies from the code's reads and prints."""
+    """Prepare this process to run a user's code, and return its request and reply descriptors.
+
+    Limit its memory, and redirect stdin and stdout so that the code cannot disturb the messages.
+    """
     _set_limit("RLIMIT_DATA", memory_bytes)
     _set_limit("RLIMIT_CORE", 0)
     requests, replies = os.dup(0), os.dup(1)
@@ -194,17 +198,17 @@ def host_user_code(memory_bytes: int) -> tuple[int, int]:
     return requests, replies
 
 
-def each_in_a_fork(works: Iterable[Callable[[], None]]) -> None:
-    """Each gets a fresh copy of this process. If one does not return, this ends as it did."""
+def each_in_a_fork(tasks: Iterable[Callable[[], None]]) -> None:
+    """Call each task in its own fork. If a fork dies or exits early, end this process likewise."""
     import gc
     import mmap
 
-    gc.freeze()  # Or a collection would copy every page.
-    for work in works:
-        returned = mmap.mmap(-1, 1)
+    gc.freeze()  # Otherwise a garbage collection in a fork would copy every memory page.
+    for task in tasks:
+        returned = mmap.mmap(-1, 1)  # One byte that is shared with the fork.
         if not (pid := os.fork()):
             try:
-                work()
+                task()
                 returned[0] = 1
             finally:
                 os._exit(0)
@@ -216,21 +220,22 @@ def each_in_a_fork(works: Iterable[Callable[[], None]]) -> None:
 
 
 def set_deadline(cpu_seconds: float, wall_seconds: float) -> None:
-    """End this process after so long, even within C code. Zero cancels it."""
+    """Set timers that end this process, even if it is inside C code. Zero cancels a timer."""
     signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
     signal.setitimer(signal.ITIMER_REAL, wall_seconds)
 
 
 class _Runner:
-    # Whether its scratch folder can be filled by others than the program itself.
-    _shares_a_disk = True
+    """The part of a worker that runs one program at a time and measures it."""
+
+    _shares_a_disk = True  # Whether other processes can fill the scratch folder's disk.
 
     def __init__(self, scratch: str, streams: list[int]) -> None:
         self._scratch, self._streams = scratch, streams
         for fd in streams:
             os.set_inheritable(fd, False)
         self._redirections = [(os.POSIX_SPAWN_DUP2, fd, n) for n, fd in enumerate(self._streams)]
-        self._file_cap = _set_limit("RLIMIT_FSIZE", _MAX_FILE)
+        self._file_cap = _set_limit("RLIMIT_FSIZE", _MAX_FILE_BYTES)
         self._environment = {**os.environ, "TMPDIR": scratch}
 
     def run(
@@ -248,18 +253,20 @@ class _Runner:
         tick_seconds: float,
         wanted_files: Sequence[str],
     ) -> dict[str, object]:
-        source, out, err = self._streams
+        """Run one program. Return the fields of its `Run`, or why it had no room to write."""
+        stdin, out, err = self._streams
         os.chdir(folder or self._scratch)
         for name, target in links.items():
             os.symlink(target, name)
         input_file, output_file = file_io
         if input_file:
             with open(input_file, "wb") as file:
-                _copy(source, file.fileno(), _MAX_FILE)
+                _copy(stdin, file.fileno(), _MAX_FILE_BYTES)
         stack = _set_limit("RLIMIT_STACK", min(max(_MIN_STACK, memory_bytes), _MAX_STACK))
         cpu, asleep, peak, stopped, starved, stderr = 0.0, 0.0, 0, False, False, b""
         started = last = time.monotonic()
-        # Without /proc, sleeping cannot be told from waiting for a core, so give up sooner.
+        # A run still going at the deadline is "starved": it may only have been waiting for a core.
+        # Without /proc, a sleeping program looks the same, so the deadline is sooner.
         deadline = started + (wall_seconds if _HAS_PROC else 2 * own_seconds)
         unused = [fd for fd, name in enumerate(file_io) if name]
         no_streams = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_RDWR, 0) for fd in unused]
@@ -273,13 +280,14 @@ class _Runner:
         )
 
         def tick(*_: object) -> None:
+            """Measure the program, and kill it if it is over a limit or the run is cancelled."""
             nonlocal cpu, asleep, peak, stopped, starved, stderr, last
             now = time.monotonic()
             seconds, resident, awake = _usage(pid)
             cpu, peak = max(cpu, seconds), max(peak, resident)
             asleep += 0 if awake else min(now - last, _MAX_GAP_SECONDS)
             last, starved = now, now > deadline
-            if os.fstat(err).st_size > _STDERR_FLOOD:  # Only its end is of use, so let it flood.
+            if os.fstat(err).st_size > _MAX_STDERR_BYTES:  # Allowed, but keep only the end.
                 stderr = _tail(err)
                 os.ftruncate(err, 0)
             if (
@@ -292,7 +300,7 @@ class _Runner:
             ):
                 stopped = True
                 self._kill_program(pid)
-                _kill(pid)  # It may have left its group.
+                _kill(pid)  # The program may have left its process group.
             signal.setitimer(signal.ITIMER_REAL, tick_seconds)
 
         signal.signal(signal.SIGALRM, tick)
@@ -307,11 +315,11 @@ class _Runner:
         if output_file and os.path.isfile(output_file):
             with suppress(PermissionError), open(output_file, "rb") as written:
                 _copy(written.fileno(), out, min(output_bytes + 1, self._file_cap))
-        lack = self._lack_of_room(exit_code, output_bytes)
+        no_room = self._lack_of_room(exit_code, output_bytes)
         files = {name: _start_of(name) for name in wanted_files if os.path.isfile(name)}
         self.clear()
-        if lack:
-            return {"lack": lack}
+        if no_room:
+            return {"no_room": no_room}
         stopped &= exit_code == -signal.SIGKILL
         cpu = max(cpu, usage.ru_utime + usage.ru_stime)
         return {
@@ -322,7 +330,7 @@ class _Runner:
             "asleep_seconds": asleep,
             "peak_bytes": max(peak, usage.ru_maxrss * MAXRSS_UNIT),
             "stack_cap": stack if stack < min(memory_bytes, _MAX_STACK) else None,
-            "stderr": (stderr + _tail(err))[-_STDERR_TAIL:],
+            "stderr": (stderr + _tail(err))[-_STDERR_TAIL_BYTES:],
             "files": files,
         }
 
@@ -335,28 +343,26 @@ class _Runner:
             os.mkdir(self._scratch)
 
     def _lack_of_room(self, exit_code: int, output_bytes: int) -> str | None:
-        """How the machine may have cut the program's writing short."""
+        """Return a message if `ulimit -f` or a full disk may have cut the program's output."""
         _, out, err = self._streams
         if os.fstat(out).st_size > output_bytes:
-            return None  # It wrote too much in any case.
+            return None  # The program exceeded its own output limit, so it is at fault anyway.
         files = [_size(os.path.join(self._scratch, name)) for name in os.listdir(self._scratch)]
         largest = max(os.fstat(out).st_size, os.fstat(err).st_size, *files)
-        if self._file_cap < _MAX_FILE and (
-            largest >= self._file_cap or -exit_code == signal.SIGXFSZ
-        ):
+        reached_cap = largest >= self._file_cap or -exit_code == signal.SIGXFSZ
+        if self._file_cap < _MAX_FILE_BYTES and reached_cap:
             return f"files are limited to {self._file_cap:,} bytes here (ulimit -f)"
-        disks = [
-            os.fstatvfs(out),
-            *([os.statvfs(self._scratch)] if files and self._shares_a_disk else []),
-        ]
-        # A file in memory is on a file system of no blocks.
-        if any(d.f_blocks and d.f_bavail * d.f_frsize < _LEAST_ROOM for d in disks):
+        disks = [os.fstatvfs(out)]
+        if files and self._shares_a_disk:
+            disks.append(os.statvfs(self._scratch))
+        # An in-memory file's file system reports no blocks at all, which does not mean it is full.
+        if any(d.f_blocks and d.f_bavail * d.f_frsize < _MIN_FREE_BYTES for d in disks):
             return f"the disk that holds {os.path.dirname(self._scratch)} is full"
         return None
 
 
 class _ConfinedRunner(_Runner):
-    """It is process 1 of its sandbox, and its programs' files are in memory."""
+    """A runner that is process 1 of a sandbox. The files that its programs write are in memory."""
 
     _shares_a_disk = False
 
@@ -367,11 +373,11 @@ class _ConfinedRunner(_Runner):
         from verify.running import jail
 
         jail.enter(*view)
-        assert os.getpid() == 1  # Or `_kill_program` would reach every process of the user's.
+        assert os.getpid() == 1  # Otherwise `_kill_program` would kill all the user's processes.
         super().__init__(jail.SCRATCH, streams)
-        jail.limit_for_good(resource.RLIMIT_FSIZE, self._file_cap)
+        jail.set_hard_limit(resource.RLIMIT_FSIZE, self._file_cap)
         self._environment |= {"HOME": jail.SCRATCH, "USER": "nobody"}
-        # What is there now stays: the scratch folder, and the ways to visible paths.
+        # `clear` must keep what exists now: the scratch folder, and the parents of mounted paths.
         self._kept = {folder: set(os.listdir(folder)) for folder in jail.WRITABLE}
 
     def clear(self) -> None:
@@ -381,13 +387,13 @@ class _ConfinedRunner(_Runner):
                 _remove_tree(*(os.path.join(folder, name) for name in left))
 
     def _kill_program(self, pid: int) -> None:
-        _kill(-1)  # All others in the sandbox at once, so that none can fork meanwhile.
+        _kill(-1)  # Kill every other process in the sandbox at once, so that none can fork first.
 
 
 def _usage(root: int) -> tuple[float, int, bool]:
-    """Over all the program's processes: CPU seconds, resident bytes, and whether any is awake.
+    """Return the total CPU seconds and resident bytes of a program, and whether it is awake.
 
-    A thread that waits for a core or for the disk is awake.
+    It is awake while any thread of any of its processes runs, or waits for a core or the disk.
     """
     ticks, pages, awake = 0, 0, not _HAS_PROC
     processes = list({root, *_children(os.getpid(), os.getpid())})
@@ -405,7 +411,7 @@ def _usage(root: int) -> tuple[float, int, bool]:
 
 
 def _proportional_bytes(pid: int) -> int:
-    """Resident memory, with each page that a fork shares divided among its holders."""
+    """Return a process's resident memory, counting a page that n processes share as 1/n."""
     return 1024 * int((_proc(f"{pid}/smaps_rollup").partition(b"\nPss:")[2].split() or [b"0"])[0])
 
 
@@ -424,7 +430,7 @@ def _proc(path: str) -> bytes:
 
 
 def _end_orphans() -> None:
-    """On Linux the worker adopts all that a program leaves behind, even outside its group."""
+    """Kill the processes that a program left behind. On Linux, the worker adopts all of them."""
     with suppress(ChildProcessError):
         while True:
             if os.waitpid(-1, os.WNOHANG)[0]:
@@ -443,7 +449,7 @@ def _kill(target: int) -> None:
 
 
 def _set_limit(name: str, wanted: int) -> int:
-    """Set the soft limit as near to this as is allowed, and give what it then is."""
+    """Set a soft resource limit as close to `wanted` as is allowed, and return the new limit."""
     import resource
 
     kind = getattr(resource, name)
@@ -455,7 +461,7 @@ def _set_limit(name: str, wanted: int) -> int:
 
 
 def _remove_tree(*paths: str) -> None:
-    # Not shutil, whose import would add megabytes to every later program's peak.
+    # Avoid shutil: importing it would add megabytes to every later program's peak memory.
     os.waitpid(os.posix_spawn("/bin/rm", ["rm", "-rf", "--", *paths], {}), 0)
 
 
@@ -465,21 +471,21 @@ def _size(path: str) -> int:
     return 0
 
 
-def _copy(source: int, target: int, most: int) -> None:
-    """In small pieces, so that the worker stays small."""
+def _copy(source: int, target: int, max_bytes: int) -> None:
+    """Copy between two file descriptors in small pieces, so that the worker stays small."""
     done = 0
-    while piece := os.pread(source, min(2**16, most - done), done):
+    while piece := os.pread(source, min(2**16, max_bytes - done), done):
         done += os.pwrite(target, piece, done)
 
 
 def _start_of(path: str) -> bytes:
     with suppress(OSError), open(path, "rb") as file:
-        return file.read(_FILE_START)
+        return file.read(_FILE_START_BYTES)
     return b""
 
 
 def _tail(fd: int) -> bytes:
-    return os.pread(fd, _STDERR_TAIL, max(0, os.fstat(fd).st_size - _STDERR_TAIL))
+    return os.pread(fd, _STDERR_TAIL_BYTES, max(0, os.fstat(fd).st_size - _STDERR_TAIL_BYTES))
 
 
 def _read(fd: int, size: int) -> bytes:
@@ -492,6 +498,7 @@ def _read(fd: int, size: int) -> bytes:
 
 
 def _serve(scratch: str, streams: list[int]) -> None:
+    """Run the worker's main loop: set up a runner, then answer requests until stdin ends."""
     if sys.platform == "linux":
         with suppress(ImportError):  # Python can be built without ctypes.
             import ctypes
@@ -499,17 +506,15 @@ def _serve(scratch: str, streams: list[int]) -> None:
             ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     _set_limit("RLIMIT_CORE", 0)
     try:
-        is_confined = scratch == _CONFINED
-        runner = (
-            _ConfinedRunner(marshal.loads(receive(0)), streams)
-            if is_confined
-            else _Runner(scratch, streams)
-        )
+        if scratch == _CONFINED:
+            runner: _Runner = _ConfinedRunner(marshal.loads(receive(0)), streams)
+        else:
+            runner = _Runner(scratch, streams)
     except (OSError, ImportError) as error:
         send(1, marshal.dumps({"no_sandbox": getattr(error, "strerror", None) or str(error)}))
         return
     while True:
-        # An empty request is a cancellation, and its run is over by now.
+        # Skip an empty request. It cancels a run, and that run has already ended.
         if request := marshal.loads(receive(0)):
             try:
                 reply = runner.run(**request)

@@ -1,4 +1,4 @@
-"""Work in other threads, and how long work reports its progress."""
+"""Provide a thread pool that Ctrl-C can interrupt, and the type of a progress callback."""
 
 import threading
 from collections.abc import Callable
@@ -6,35 +6,35 @@ from concurrent.futures import ThreadPoolExecutor
 
 from verify.running import system
 
-# With more, they would only wait for the one thread that makes inputs and compares outputs.
+# More workers than this would only wait for the one thread that makes inputs and compares outputs.
 _MAX_JOBS = 8
 
 
-class _Owners(threading.local):
-    """One event for each `Threads` that this thread works for, directly or not."""
+class _ThreadState(threading.local):
+    # The stop event of this thread's pool, and of each pool in which that pool is nested.
+    stop_events: tuple[threading.Event, ...] = ()
 
-    gone: tuple[threading.Event, ...] = ()
 
-
-_OWNERS = _Owners()
+_STATE = _ThreadState()
 
 
 class Threads(ThreadPoolExecutor):
-    """Leaving its `with` block drops the work that waits, and interrupts the work under way."""
+    """A thread pool. Leaving its `with` block cancels queued tasks and interrupts running ones."""
 
     def __init__(self, count: int | None = None) -> None:
-        self._gone = threading.Event()
-        start = (_OWNERS, "gone", (*_OWNERS.gone, self._gone))
-        super().__init__(count or default_jobs(), initializer=setattr, initargs=start)
+        self._stop = threading.Event()
+        setattr_args = (_STATE, "stop_events", (*_STATE.stop_events, self._stop))
+        super().__init__(count or default_jobs(), initializer=setattr, initargs=setattr_args)
 
     def __exit__(self, *_: object) -> None:
-        self._gone.set()
+        self._stop.set()
         self.shutdown(cancel_futures=True)
 
 
 def check_interrupt() -> None:
-    """Ctrl-C reaches only the main thread, so any long wait must call this now and then."""
-    if any(each.is_set() for each in _OWNERS.gone):
+    """Raise KeyboardInterrupt if this thread's pool is stopping."""
+    # Ctrl-C reaches only the main thread, so every long wait must call this function regularly.
+    if any(event.is_set() for event in _STATE.stop_events):
         raise KeyboardInterrupt
 
 
@@ -42,9 +42,9 @@ def default_jobs() -> int:
     return min(system.cores(), _MAX_JOBS)
 
 
-# Called with what is being done, and the share of it that is done, from 0 to 1.
+# A callback that takes the current activity, such as "compiling", and the fraction done (0 to 1).
 Progress = Callable[[str, float], None]
 
 
 def silent(activity: str, share: float) -> None:
-    """For callers that show no progress."""
+    """Ignore a progress report. This is the Progress callback for callers that show none."""

@@ -1,4 +1,7 @@
-"""Judge one run of a program, and say why. Pure: starts no process and reads no file."""
+"""Give one run of a program its verdict, and write the notes that explain it to the user.
+
+A note is a sentence such as "It used 120 MB; the limit is 100 MB." Nothing here does any I/O.
+"""
 
 import re
 import signal
@@ -10,8 +13,8 @@ from verify.running.model import MIB, Limits, Program, Run
 
 _OUT_OF_MEMORY = re.compile(rb"MemoryError|std::bad_alloc|memory allocation of \d+ bytes failed")
 _STACK_OVERFLOW = re.compile(rb"stack-overflow|overflowed its stack")
-_ERROR_LENGTH = 200
-_TOO_DEEP = re.compile(rb"RecursionError|StackOverflowError")
+_MAX_ERROR_LENGTH = 200
+_RECURSION_ERROR = re.compile(rb"RecursionError|StackOverflowError")
 # The class of an uncaught exception, as Python, Java and libstdc++ print it.
 _EXCEPTION = re.compile(
     rb"(?m)^(?:Exception in thread \".*?\" )?([\w.]*(?:Error|Exception))\b|an instance of '(.*)'"
@@ -34,7 +37,7 @@ class Verdict(str, Enum):
 
 
 def verdict_of(run: Run, limits: Limits, output_is_right: bool) -> Verdict:
-    """The first rule that the run breaks."""
+    """Return the first verdict that applies, in the order OLE, MLE, TLE, RE, WA, AC."""
     # A program stopped at a limit also dies by a signal, so limits come before crashes.
     if len(run.stdout) > limits.output_bytes:
         return Verdict.OLE
@@ -48,14 +51,14 @@ def verdict_of(run: Run, limits: Limits, output_is_right: bool) -> Verdict:
 
 
 def ran_out_of_memory(run: Run) -> bool:
-    """Whether an allocation was refused, as the JVM does before its resident memory is over."""
+    """Return whether an allocation failed. In a JVM, that happens below the memory limit."""
     return run.exit_code != 0 and bool(_OUT_OF_MEMORY.search(run.stderr))
 
 
 def symptoms(verdict: Verdict, run: Run, program: Program) -> list[str]:
-    """How the run broke a limit or crashed."""
+    """Return notes on how the run broke a limit or crashed. Other verdicts get no notes."""
     limits = program.limits
-    at_least = "It was stopped after using" if run.stopped else "It used"
+    it_used = "It was stopped after using" if run.stopped else "It used"
     match verdict:
         case Verdict.OLE:
             return [f"It printed over {limits.output_bytes / MIB:.0f} MB: debug text, or a loop?"]
@@ -63,17 +66,17 @@ def symptoms(verdict: Verdict, run: Run, program: Program) -> list[str]:
             return [f"An allocation failed; the limit is {limits.memory_bytes / MIB:.0f} MB."]
         case Verdict.MLE:
             used, limit = run.peak_bytes / MIB, limits.memory_bytes / MIB
-            return [f"{at_least} {used:.0f} MB; the limit is {limit:.0f} MB."]
+            return [f"{it_used} {used:.0f} MB; the limit is {limit:.0f} MB."]
         case Verdict.TLE:
             used, limit = run.cpu_seconds * 1000, limits.cpu_seconds * 1000
             if used > limit:
-                return [f"{at_least} {used:.0f} ms of CPU time; the limit is {limit:.0f} ms."]
+                return [f"{it_used} {used:.0f} ms of CPU time; the limit is {limit:.0f} ms."]
             return [
                 f"It was still running after {limits.own_seconds:.1f} s, with only {used:.0f} ms "
                 "of CPU time used: it sleeps or waits."
             ]
         case Verdict.RE:
-            return [_death(run, program), *crash_note(run, program), *stack_note(run, program)]
+            return [_exit_note(run, program), *crash_note(run, program), *stack_note(run, program)]
     return []
 
 
@@ -85,34 +88,34 @@ def crash_note(run: Run, program: Program) -> list[str]:
 
 
 def shows_its_error(run: Run, verdict: Verdict) -> bool:
-    """Whether stderr is likely to say why it failed, such as that a file could not be opened."""
+    """Return whether stderr is likely to explain the failure: the run crashed or had no output."""
     return verdict is Verdict.RE or (verdict is Verdict.WA and not run.stdout.strip())
 
 
 def error_note(run: Run, verdict: Verdict) -> list[str]:
-    """The one line of stderr that says the most: that of an exception, or else the last."""
+    """Return a note that quotes the last exception on stderr, or else the last line of stderr."""
     lines = run.stderr.strip().splitlines() if shows_its_error(run, verdict) else []
     if not lines or sanitizer_finding(run):
         return []
     line = next(filter(_EXCEPTION.search, reversed(lines)), lines[-1])
-    return [f"Its error: {line.strip()[:_ERROR_LENGTH].decode(errors='replace')}"]
+    return [f"Its error: {line.strip()[:_MAX_ERROR_LENGTH].decode(errors='replace')}"]
 
 
 def overflowed_its_stack(run: Run) -> bool:
-    return bool(_STACK_OVERFLOW.search(run.stderr) or _TOO_DEEP.search(run.stderr))
+    return bool(_STACK_OVERFLOW.search(run.stderr) or _RECURSION_ERROR.search(run.stderr))
 
 
 def crash_identity(run: Run, program: Program) -> Hashable:
-    """A value that is equal for two crashes of one kind at one line."""
-    if overflowed_its_stack(run):  # Any line of the recursion may be the last.
+    """Return a key that is equal for two crashes of the same kind at the same source line."""
+    if overflowed_its_stack(run):  # Ignore the line: any line of the recursion may overflow.
         return "stack overflow"
-    if program.sanitized:  # One bad index is an overflow or an invalid address, by its value.
+    if program.sanitized:  # Ignore the kind: for a bad index, it varies with the index's value.
         return crash_line(run, program)
     return run.exit_code, crash_line(run, program), *_EXCEPTION.findall(run.stderr)[-1:]
 
 
 def stack_note(run: Run, program: Program) -> list[str]:
-    """A warning, if the crash may be this machine's doing."""
+    """Return a warning if this machine's low stack limit may have caused the crash."""
     overflowed = _signal(run, program) == signal.SIGSEGV or bool(_STACK_OVERFLOW.search(run.stderr))
     if not (run.stack_cap and run.stack_cap < program.limits.memory_bytes and overflowed):
         return []
@@ -122,7 +125,7 @@ def stack_note(run: Run, program: Program) -> list[str]:
     ]
 
 
-def _death(run: Run, program: Program) -> str:
+def _exit_note(run: Run, program: Program) -> str:
     if (number := _signal(run, program)) in set(signal.Signals):
         return f"It was killed by {signal.Signals(number).name} ({signal.strsignal(number)})."
     return f"It exited with code {run.exit_code}."
@@ -140,26 +143,26 @@ _PLAIN_WORDS = {"FPE": "division by zero", "SEGV": "access to an invalid address
 
 
 def crash_line(run: Run, program: Program) -> str | None:
-    """The innermost line that is the user's, such as `mine.cpp:8`."""
+    """Return the innermost location in the user's code that stderr names, such as `mine.cpp:8`."""
     if not program.sources:
         return None
     name = "|".join(map(re.escape, program.sources))
     stderr = run.stderr.decode(errors="replace")
-    # Python's stack ends with the innermost frame, and the others begin with it.
+    # Python prints the innermost frame last, and the other languages print it first.
     frames = re.findall(rf'[/"]({name})", line (\d+)', stderr)[::-1]
     frames += re.findall(rf"(?<![\w.-])({name}):([1-9]\d*)", stderr)
     return f"{program.sources[frames[0][0]]}:{frames[0][1]}" if frames else None
 
 
 def sanitizer_finding(run: Run) -> str | None:
-    """What a sanitizer or a library's assertion objected to."""
-    found = _SANITIZER.search(run.stderr.decode(errors="replace"))
-    return (found and _PLAIN_WORDS.get(found[0], found[0][:150])) or None
+    """Return the first error that a sanitizer or a failed assertion reported, if any."""
+    error = _SANITIZER.search(run.stderr.decode(errors="replace"))
+    return (error and _PLAIN_WORDS.get(error[0], error[0][:150])) or None
 
 
-# What a shell exits with when it cannot execute or cannot find a command.
+# A shell's exit codes when it cannot execute or cannot find a command.
 _SHELL_COULD_NOT_START = (126, 127)
-# In the words of the JVM, Python, the dynamic loader and AddressSanitizer.
+# What the JVM, Python, the dynamic loader and AddressSanitizer print when they cannot start.
 _RUNTIME_FAILED = re.compile(
     rb"Error occurred during initialization of|Could not create the Java Virtual Machine"
     rb"|Could not find or load main class|while loading main class|Main method not found"
@@ -168,7 +171,7 @@ _RUNTIME_FAILED = re.compile(
     rb"|error while loading shared libraries|version `\w+_[\d.]+' not found"
     rb"|ReserveShadowMemoryRange failed|Shadow memory range interleaves|ASan runtime does not come"
 )
-# `long` may be a variable of the program's own, so it counts only on a line that calls it.
+# Uses of Python 2's builtins. `long` could be a variable, so it counts only where it is called.
 _PYTHON_2 = re.compile(
     rb"NameError: name '(raw_input|xrange|unichr|basestring)' is not"
     rb"|(?:\blong\(|\bmap\(long\b).*\n(?:[ ~^]*\n)?NameError: name '(long)' is not"
@@ -177,17 +180,18 @@ _NO_MODULE = re.compile(rb"\nModuleNotFoundError: No module named '(.*?)'")
 
 
 def require_started(program: Program, run: Run) -> None:
+    """Raise if the program failed because it could not start, or needs Python 2 or a module."""
     if run.exit_code == 0:
         return
-    if old := _PYTHON_2.search(run.stderr):
-        words = f"{program.name} uses {(old[1] or old[2]).decode()} of Python 2"
-        raise DoesNotCompile(f"{words}, and fxx runs Python 3")
-    said = run.stdout[:2000] + run.stderr[-2000:]
-    in_shell = program.via_shell and run.exit_code in _SHELL_COULD_NOT_START
-    if not run.read_input and (in_shell or _RUNTIME_FAILED.search(said)):
-        words = said.decode(errors="replace").strip()
-        raise CannotRun(f"{program.name} could not be started: {words}")
-    if module := _NO_MODULE.search(run.stderr):  # The judge may have what this machine lacks.
+    if missing := _PYTHON_2.search(run.stderr):
+        builtin = (missing[1] or missing[2]).decode()
+        raise DoesNotCompile(f"{program.name} uses {builtin} of Python 2, and fxx runs Python 3")
+    output = run.stdout[:2000] + run.stderr[-2000:]
+    shell_failed = program.via_shell and run.exit_code in _SHELL_COULD_NOT_START
+    if not run.read_input and (shell_failed or _RUNTIME_FAILED.search(output)):
+        cause = output.decode(errors="replace").strip()
+        raise CannotRun(f"{program.name} could not be started: {cause}")
+    if module := _NO_MODULE.search(run.stderr):  # Not RE, since the judge may have the module.
         name = module[1].decode(errors="replace")
         python = "python3" if program.via_shell else program.argv[0].rpartition("/")[2]
         advice = ": try --python python3" if "pypy" in python else ""

@@ -1,6 +1,7 @@
-// Compiled beside a Java solution, to run each input of a pack in one JVM: see running/fork_server.py.
-// Each input gets a class loader of its own, and so fresh static fields.
-// Every type is imported by name, since the solution may declare one such as Thread or File.
+// The warm JVM, Java's counterpart of the fork server. It is compiled beside a solution, and runs
+// that solution on each input on stdin: see running/fork_server.py for the format.
+// Each input gets a new class loader, so the solution's static fields start afresh.
+// Every type is imported by name, since the solution may declare its own Thread or String.
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -40,13 +41,13 @@ final class FxxWarmJvm extends ClassLoader {
 
     public static void main(String[] args) throws Exception {
         folder = args[0];
-        DataInputStream pack = new DataInputStream(new BufferedInputStream(System.in));
+        DataInputStream inputs = new DataInputStream(new BufferedInputStream(System.in));
         FileOutputStream results = new FileOutputStream(FileDescriptor.out);
         Thread.setDefaultUncaughtExceptionHandler((thread, error) -> Runtime.getRuntime().halt(0));
-        for (int size = 0, digit; (digit = pack.read()) >= 0; size = 0) {
-            for (; digit != '\n'; digit = pack.read()) size = 10 * size + digit - '0';
+        for (int size = 0, digit; (digit = inputs.read()) >= 0; size = 0) {
+            for (; digit != '\n'; digit = inputs.read()) size = 10 * size + digit - '0';
             byte[] input = new byte[size];
-            pack.readFully(input);
+            inputs.readFully(input);
             ByteArrayOutputStream output = new ByteArrayOutputStream();
             System.setIn(new BufferedInputStream(new ByteArrayInputStream(input)));
             System.setOut(new PrintStream(output, true));
@@ -60,7 +61,8 @@ final class FxxWarmJvm extends ClassLoader {
         }
     }
 
-    // A solution that recurses deeply often does its work in a thread with a large stack.
+    // Waits for one of the solution's threads, and returns false if none is left. A solution that
+    // recurses deeply often does its work in a thread with a large stack.
     private static boolean joinsAThread() throws InterruptedException {
         Thread[] threads = new Thread[Thread.activeCount() + 1];
         for (int i = Thread.enumerate(threads) - 1; i >= 0; i--) {

@@ -1,4 +1,4 @@
-"""One module for each language: its tools, its dialect's repairs, how it is built and run."""
+"""Map file suffixes to languages. A language is a function that makes a source file's Recipe."""
 
 from pathlib import Path
 

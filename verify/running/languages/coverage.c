@@ -1,5 +1,7 @@
-/* Linked into a build for coverage, as C or C++. At exit it prints what running/fork_server.py reads:
-   for each edge between blocks, and each outcome of a comparison, roughly how often it occurred. */
+/* Records coverage. It is linked into a solution built with -fsanitize-coverage, as C or C++.
+   It counts each edge between basic blocks, and each outcome of a comparison, in a hashed slot.
+   At exit it prints four hex digits for each slot that was hit: 13 bits for the slot, and 3 for
+   the logarithm of its count. running/fork_server.py reads that report. */
 #include <stdint.h>
 #include <stdio.h>
 #include <sys/uio.h>
@@ -10,7 +12,7 @@ extern "C" {
 #endif
 
 #define SITES 8192
-/* Relative to our own code, so that address randomisation changes nothing. */
+/* Hashes the caller's address, taken relative to `report` to undo address randomisation. */
 #define SITE ((uint32_t)((char*)__builtin_return_address(0) - (char*)report) * 2654435761u >> 19)
 #define MAX_STEPS 2000000
 
@@ -42,7 +44,7 @@ HOOK(cmp4, int32_t) HOOK(const_cmp4, int32_t)
 HOOK(cmp8, int64_t) HOOK(const_cmp8, int64_t)
 HOOK(cmpf, float) HOOK(cmpd, double)
 
-/* Each case has a block of its own. */
+/* A switch needs no record, since each of its cases is a basic block that is counted already. */
 void __sanitizer_cov_trace_switch(int64_t value, int64_t* table) { (void)value, (void)table; }
 
 #ifdef __cplusplus

@@ -11,21 +11,22 @@ from verify.errors import CannotRun
 from verify.running import cache
 from verify.running.recipe import run_tool
 
-# It costs about as much as it would have saved so many builds, so a first command never waits.
+# The number of builds to make before precompiling, which costs about as much as it would have
+# saved those builds. This way, a user's first command never waits for it.
 _BUILDS_WITHOUT = 3
 _HEADER = "bits/stdc++.h.gch"
 _LOCKS: dict[str, threading.Lock] = defaultdict(threading.Lock)
 
 
 def environment(compiler: Sequence[str]) -> dict[str, str]:
-    """In it, GCC finds the precompiled header, and takes that if it suits the source and flags."""
+    """Return the environment variables that let GCC find the precompiled header, or {} if none."""
     binary = os.stat(compiler[0])
     key = repr((_HEADER, compiler, binary.st_size, binary.st_mtime_ns))
 
     def fill(folder: Path) -> list[Path]:
         (folder / "bits").mkdir()
         (folder / "all.h").write_text("#include <bits/stdc++.h>\n")
-        # Clang would make the header, and never look for it.
+        # Skip Clang, which would precompile the header but never look for the result.
         if "clang" not in run_tool([*compiler, "--version"], folder)[1]:
             command = [*compiler, "-x", "c++-header", "all.h", "-o", _HEADER]
             run_tool(command, folder, {"TMPDIR": str(folder.parent)})
@@ -33,7 +34,7 @@ def environment(compiler: Sequence[str]) -> dict[str, str]:
 
     with suppress(OSError, CannotRun), _LOCKS[key]:
         with (cache.entry(f"builds with {key}", lambda _: ()) / "count").open("ab") as count:
-            if count.tell() < _BUILDS_WITHOUT:
+            if count.tell() < _BUILDS_WITHOUT:  # The file holds one byte for each build so far.
                 count.write(b".")
                 return {}
         if ((folder := cache.entry(key, fill)) / _HEADER).exists():

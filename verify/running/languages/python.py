@@ -1,4 +1,4 @@
-"""Python 3, with CPython or with PyPy."""
+"""Make the Recipe for a Python 3 solution: pick CPython or PyPy, and check the syntax."""
 
 import json
 import os
@@ -12,58 +12,53 @@ from pathlib import Path
 
 from verify.errors import CannotRun, MissingTool
 from verify.running.model import Limits, Program
-from verify.running.recipe import STEM, BuildOptions, Recipe, find_tool, own_source, run_tool
+from verify.running.recipe import STEM, BuildOptions, Recipe, find_tool, run_tool
 from verify.running.sandbox import installation, installed_under
-from verify.running.sources import Sources
+from verify.running.sources import Sources, bundled_source
 
 PYPY = "pypy3"
 INSTALL_PYPY = "`sudo apt install pypy3` or `brew install pypy3`"
-# By default PyPy sizes this heap by the processor's cache, so its memory would vary by machine.
+# By default PyPy sizes its nursery by the processor's cache, so memory use would vary by machine.
 _PYPY_ENVIRONMENT = {"PYPY_GC_NURSERY": "4MB"}
-_OLD_SHEBANG, _PYPY_SHEBANG = re.compile(r"#!.*\b(python|pypy)2"), re.compile(r"#!.*\bpypy")
-_PACK = f"{STEM}_pack.py"
+_PYTHON_2_SHEBANG, _PYPY_SHEBANG = re.compile(r"#!.*\b(python|pypy)2"), re.compile(r"#!.*\bpypy")
+_FORK_SERVER = f"{STEM}_fork_server.py"
 _IMPORT = re.compile(r"(?:\bfrom[ \t]+(\.*)([\w.]*)[ \t]+)?\bimport\b[ \t]*(\([^)]*|[^\n;#]*)")
 _PYTHON_2 = re.compile(
-    # Python's own hints, then print >>, except A, e, raise A, e, <>, 10L and backquotes.
+    # Signs of Python 2 in a syntax error: Python's hints, `print x`, `raise A, e`, <>, 10L, `x`.
     r"Missing parentheses in call|leading zeros in decimal|multiple exception types"
     r"|\bprint[ \t]+[^ \t(=]|\braise \w+,|<>|\b\d+L\b|`.+`"
 )
 
 
 def recipe(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
-    found, name = options.sources(path, imports), f"{STEM}.py"
-    if _OLD_SHEBANG.match(found.main):
+    original, name = options.sources(path, imports), f"{STEM}.py"
+    if _PYTHON_2_SHEBANG.match(original.main):
         raise MissingTool(f"the first line of {path} names Python 2, and fxx runs Python 3")
-    wanted = options.python or (PYPY if _PYPY_SHEBANG.match(found.main) else "python3")
+    wanted = options.python or (PYPY if _PYPY_SHEBANG.match(original.main) else "python3")
     if wanted == PYPY and not shutil.which(PYPY):
         doubt = f"its judge runs Python with PyPy, which is not installed: run {INSTALL_PYPY}"
         wanted, limits = "python3", replace(limits, time_doubt=doubt)
     launcher = shutil.which(wanted) if wanted == "python3" else find_tool(None, wanted)[0]
     python = _interpreter(launcher)
-    helpers = {each: _as_utf8(text) for each, text in found.helpers.items()}
-    sources = replace(found, main=_as_utf8(found.main), helpers=helpers)
+    helpers = {file: _as_utf8(text) for file, text in original.helpers.items()}
+    sources = replace(original, main=_as_utf8(original.main), helpers=helpers)
 
     def program(folder: Path) -> Program:
         argv = [python, "-B", str(folder / name)]
-        fork_server_argv = [python, "-B", str(folder / _PACK), argv[-1], *_shareable(sources)]
+        server = [python, "-B", str(folder / _FORK_SERVER), argv[-1], *_modules_to_preload(sources)]
         # In a sandbox, HOME does not lead to the libraries of `pip install --user`.
-        environment = {"PYTHONUSERBASE": _places(python)[0]} if options.sandbox else {}
+        environment = {"PYTHONUSERBASE": _install_paths(python)[0]} if options.sandbox else {}
         environment |= _PYPY_ENVIRONMENT if is_pypy(python) else {}
         return Program(
-            str(path),
-            argv,
-            limits,
-            environment=environment,
-            start_cost=30,
-            fork_server_argv=fork_server_argv,
+            str(path), argv, limits, environment=environment, start_cost=30, fork_server_argv=server
         )
 
-    def advice(complaint: str) -> str:
-        is_old = _PYTHON_2.search(complaint)
-        return "It looks like Python 2, and fxx runs Python 3." if is_old else ""
+    def advice(errors: str) -> str:
+        is_python_2 = _PYTHON_2.search(errors)
+        return "It looks like Python 2, and fxx runs Python 3." if is_python_2 else ""
 
     check = [python, "-I", "-m", "py_compile", name]
-    extras = {_PACK: own_source("fork_server.py")}
+    extras = {_FORK_SERVER: bundled_source("fork_server.py")}
     tools = partial(files_of, python)
     return Recipe(name, sources, [[check]], program, tools, extras=extras, advice=advice)
 
@@ -73,29 +68,25 @@ def is_pypy(interpreter: str) -> bool:
 
 
 def files_of(python: str) -> list[str]:
-    """The interpreter with its libraries, but not the projects that are installed as editable."""
-    _, user_site, prefix, base_prefix = _places(python)
-    return [
-        *installation(python),
-        *installed_under(prefix),
-        *installed_under(base_prefix),
-        user_site,
-    ]
+    """Return the paths of an interpreter and its libraries, leaving out editable installs."""
+    _, user_site, prefix, base_prefix = _install_paths(python)
+    libraries = [*installed_under(prefix), *installed_under(base_prefix), user_site]
+    return [*installation(python), *libraries]
 
 
 @cache
-def _places(python: str) -> list[str]:
+def _install_paths(python: str) -> list[str]:
     places = "site.getuserbase(), site.getusersitepackages(), sys.prefix, sys.base_prefix"
     ask = [python, "-I", "-c", f"import json, site, sys; print(json.dumps([{places}]))"]
-    works, said = run_tool(ask, Path("/"))
+    works, output = run_tool(ask, Path("/"))
     if not works:
-        raise CannotRun(f"{python} could not be started: {said.strip()[:2000]}")
-    found: list[str] = json.loads(said.splitlines()[-1])
-    return found
+        raise CannotRun(f"{python} could not be started: {output.strip()[:2000]}")
+    paths: list[str] = json.loads(output.splitlines()[-1])
+    return paths
 
 
-def lacking_modules(source: str) -> set[str]:
-    """Those that a source imports and that are not in the standard library."""
+def nonstandard_imports(source: str) -> set[str]:
+    """Return the top-level modules that a source imports from outside the standard library."""
     return {name.partition(".")[0] for name in _imported(source)} - sys.stdlib_module_names
 
 
@@ -105,36 +96,37 @@ def _imported(source: str) -> Iterator[str]:
             yield from [package] if package else re.findall(r"(?:^|,)\s*([\w.]+)", names)
 
 
-def _shareable(sources: Sources) -> list[str]:
-    """The libraries that it imports. Its own modules may read the input, and are left out."""
-    own = {Path(name).parts[0].removesuffix(".py") for name in sources.helpers}
-    libraries = (sys.stdlib_module_names | {"numpy"}) - own - {"this", "antigravity"}
+def _modules_to_preload(sources: Sources) -> list[str]:
+    """Return the libraries that a solution imports. Omit its own modules, which may read stdin."""
+    local = {Path(name).parts[0].removesuffix(".py") for name in sources.helpers}
+    libraries = (sys.stdlib_module_names | {"numpy"}) - local - {"this", "antigravity"}
     return [name for name in _imported(sources.main) if name.partition(".")[0] in libraries]
 
 
 def imports(file: Path, text: str, home: Path) -> Iterator[Path]:
+    """Yield every local path that the imports in `text` could refer to, even if it is missing."""
     for dots, package, names in _IMPORT.findall(text):
         for name in ["", *re.findall(r"\w[\w.]*", names)]:
-            at = file.parent.joinpath(*[".."] * (len(dots) - 1)) if dots else home
+            folder = file.parent.joinpath(*[".."] * (len(dots) - 1)) if dots else home
             for part in filter(None, f"{package}.{name}".split(".")):
-                yield from (at / f"{part}.py", at / part / "__init__.py")
-                at /= part
+                yield from (folder / f"{part}.py", folder / part / "__init__.py")
+                folder /= part
 
 
 def _as_utf8(source: str) -> str:
-    """The copy is UTF-8, whatever the original declared."""
+    """Change any `coding:` declaration to UTF-8, since fxx writes its copy of the file in UTF-8."""
     return re.sub(r"\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+", r"\1utf-8", source)
 
 
 @cache
 def _interpreter(launcher: str | None) -> str:
-    """The Python behind a command, which may be a slow shim. Without one, the one running fxx."""
+    """Return the interpreter behind `launcher`, which may be a slow shim. The default is fxx's."""
     if launcher is None:
         return sys.executable
     ask = [launcher, "-I", "-S", "-c", "import sys; print(sys.executable)"]
-    works, said = run_tool(ask, Path.cwd())
-    if works and said.strip():
-        return said.splitlines()[-1]
+    works, output = run_tool(ask, Path.cwd())
+    if works and output.strip():
+        return output.splitlines()[-1]
     if os.path.basename(launcher) != "python3":
-        raise MissingTool(f"{launcher} could not be started as Python 3: {said.strip()[:300]}")
+        raise MissingTool(f"{launcher} could not be started as Python 3: {output.strip()[:300]}")
     return sys.executable
