@@ -1,16 +1,16 @@
-"""The ways in which a command can end without a result. Each message is for the user."""
+"""The exceptions that end a command without a result. Their messages are shown to the user."""
 
 
 class Error(Exception):
-    pass
+    """The base class of every error that fxx reports with a message instead of a traceback."""
 
 
 class Undecided(Error):
-    """A prover or the machine gave up. This is never evidence for or against a solution."""
+    """fxx could not decide, as when a prover gave up. The solution may be right or wrong."""
 
 
 class Refused(Error):
-    """The job cannot be done as asked: bad input, bad options, or a stated limit."""
+    """The command cannot proceed: its input or options are bad, or exceed one of fxx's limits."""
 
 
 class CannotRun(Refused):
@@ -18,7 +18,7 @@ class CannotRun(Refused):
 
 
 class DoesNotCompile(CannotRun):
-    """The source is to blame, and not the machine."""
+    """A program could not be built because of its source, and not because of the machine."""
 
 
 class MissingTool(CannotRun):
@@ -30,11 +30,11 @@ class ProblemFailed(Refused):
 
 
 class CheckerUnfit(ProblemFailed):
-    """A checker accepts rubbish, so none of its verdicts can be used."""
+    """A checker cannot be trusted at all, for example because it accepts nonsense as output."""
 
 
 class AnswerRejected(ProblemFailed):
-    """A checker rejects the very output that it was given as the answer."""
+    """A checker rejects the expected output itself. `objection` is the reason that it gave."""
 
     def __init__(self, message: str, objection: str) -> None:
         super().__init__(message)
@@ -42,4 +42,4 @@ class AnswerRejected(ProblemFailed):
 
 
 class GeneratorFailed(ProblemFailed):
-    """An input could not be made. That casts no doubt on a fault that other inputs have shown."""
+    """An input could not be generated. Any failure already found on other inputs still stands."""

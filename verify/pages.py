@@ -1,4 +1,4 @@
-"""Fill the HTML templates. A page is one file that loads nothing, and all its text is escaped."""
+"""Render HTML reports from Jinja templates. A page is self-contained, and its text is escaped."""
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -12,7 +12,7 @@ _TEMPLATES = Environment(
 
 
 def fragment(template: str, **values: object) -> Markup:
-    """`template` is a path within this package."""
+    """Render a template to HTML. `template` is a path relative to the `verify` package."""
     return Markup(_TEMPLATES.get_template(template).render(values))
 
 

@@ -1,26 +1,24 @@
-"""Lay out text for a terminal: tables, and long inputs and outputs cut down to a screen."""
+"""Lay out text for a terminal: tables, and long inputs and outputs shortened to fit a screen."""
 
 from collections.abc import Sequence
 from unicodedata import category, east_asian_width
 
 from verify import tokens
 
-# A label and its text.
-Row = tuple[str, str]
+Row = tuple[str, str]  # A label and its text.
 
 WIDTH = 100
+# A text of over 24 lines is cut to its first 8 and last 2. A line over WIDTH keeps its ends too.
 _MAX_LINES, _FIRST_LINES, _LAST_LINES = 24, 8, 2
-_LINE_START, _LINE_END = 60, 24
-# More than enough of an output to fill a line.
-OUTPUT_START = 4096
-# As much of an output as JSON quotes.
-MAX_QUOTED = 2**18
-# Line ends, and the joiner and non-joiner, which are part of many Persian and Indic names.
+_FIRST_CHARACTERS, _LAST_CHARACTERS = 60, 24
+OUTPUT_START = 4096  # The bytes of an output to keep for a preview: more than enough for one line.
+MAX_QUOTED = 2**18  # The most bytes of an output that a JSON report quotes.
+# Newline, tab, and the zero-width non-joiner and joiner, which many Persian and Indic names need.
 _HARMLESS = "\n\t\u200c\u200d"
 
 
 def printable(text: str) -> str:
-    r"""The text with control characters spelled out, so that it cannot drive the terminal.
+    r"""Return the text with control characters escaped, so that it cannot control the terminal.
 
     >>> print(printable("a\x1b[2Jb"))
     a\x1b[2Jb
@@ -32,7 +30,7 @@ def printable(text: str) -> str:
 
 
 def spelled_out(output: str) -> str:
-    r"""A program's output with every invisible character shown, since one may be its fault.
+    r"""Return an output with invisible characters escaped, since they may be why it is wrong.
 
     >>> print(spelled_out("a\xa0b"))
     a\xa0b
@@ -49,8 +47,8 @@ def counted(count: int, noun: str) -> str:
 
 
 def columns(rows: Sequence[Sequence[str]], indent: str = "") -> list[str]:
-    """The rows as lines, with each column padded to its widest cell."""
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    """Return the rows as lines, with each column padded to its widest cell."""
+    widths = [max(map(_display_width, column)) for column in zip(*rows, strict=True)]
     return [(indent + "  ".join(map(_padded, row, widths))).rstrip() for row in rows]
 
 
@@ -60,6 +58,7 @@ def grid(cells: Sequence[str], across: int) -> list[str]:
 
 
 def labelled(label: str, lines: Sequence[str]) -> list[Row]:
+    """Return a row for each line, with the label on the first row only."""
     return [(label if index == 0 else "", line) for index, line in enumerate(lines)]
 
 
@@ -69,12 +68,12 @@ def clipped(line: str) -> str:
 
 
 def one_line(output: bytes) -> str:
-    """A program's output, tokens side by side, cut to fit."""
+    """Return a program's output as one line, with single spaces between tokens, cut to WIDTH."""
     return clipped(" ".join(decoded(output[:OUTPUT_START]).split())) or "(nothing)"
 
 
 def abridged(text: str) -> list[str]:
-    """The two ends of a long text, and of each long line.
+    """Return the text's lines, leaving out the middle of a long text and of each long line.
 
     >>> abridged("200\\n" + "123456789 " * 200)[1][-46:]
     '123456789 ... 123456789 123456789 (200 tokens)'
@@ -94,15 +93,15 @@ def is_abridged(text: str) -> bool:
 def _shortened(line: str) -> str:
     if len(line) <= WIDTH:
         return line
-    start, end = line[:_LINE_START], line.rstrip()[-_LINE_END:]
+    start, end = line[:_FIRST_CHARACTERS], line.rstrip()[-_LAST_CHARACTERS:]
     count = tokens.count(line.encode(errors="replace"))
     size = f"{count:,} tokens" if count > 1 else f"{len(line):,} characters"
     return f"{start.rpartition(' ')[0] or start} ... {end.partition(' ')[2] or end} ({size})"
 
 
 def _padded(text: str, width: int) -> str:
-    return text + " " * (width - _width(text))
+    return text + " " * (width - _display_width(text))
 
 
-def _width(text: str) -> int:
+def _display_width(text: str) -> int:
     return len(text) + (0 if text.isascii() else sum(east_asian_width(c) in "WF" for c in text))

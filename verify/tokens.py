@@ -1,4 +1,8 @@
-"""Compare outputs as judges do with no checker: token by token, and some also by spacing."""
+"""Compare a program's output with the expected output, as a judge does when there is no checker.
+
+Outputs are compared token by token, where a token is a run of bytes between whitespace. Some judges
+also compare the whitespace: see Spacing.
+"""
 
 import io
 import re
@@ -8,13 +12,13 @@ from decimal import Decimal
 from enum import Enum
 from itertools import chain, zip_longest
 
-_PIECE = re.compile(rb"(?s).{1,65536}\S*")
+_PIECE = re.compile(rb"(?s).{1,65536}\S*")  # About 64 KiB of text, extended to the end of a token.
 _INTEGER = re.compile(rb"0|-?[1-9][0-9]{0,99}")
 _NUMBER = re.compile(rb"[-+]?(\d{1,400}(\.\d{0,400})?|\.\d{1,400})([eE][-+]?\d{1,4})?")
 
 
 def split(text: bytes) -> Iterator[bytes]:
-    """A piece at a time: a list of all tokens would take twenty times the text's size."""
+    """Yield the tokens lazily, since a list of them all would take twenty times the text's size."""
     return chain.from_iterable(piece[0].split() for piece in _PIECE.finditer(text))
 
 
@@ -23,23 +27,27 @@ def count(text: bytes) -> int:
 
 
 def integers(text: bytes) -> list[int] | None:
-    """The tokens' values, if each is an integer in its one plain spelling."""
+    """Return the tokens as integers, or None if any is not a plain integer (`+1` and `01` fail)."""
     words = text.split()
     return list(map(int, words)) if all(map(_INTEGER.fullmatch, words)) else None
 
 
 def miscount(expected: bytes, actual: bytes) -> list[str]:
+    """Return a note for the user if the output is empty or has the wrong number of tokens."""
     wanted, got = count(expected), count(actual)
     if not got:
         return ["It printed no output."]
-    words = f"{got} tokens where {wanted} should be"
+    counts = f"{got} tokens where {wanted} should be"
     if got > wanted:
-        return [f"It printed {words}: debug text on stdout?"]
-    return [f"It printed only {words}."] if got < wanted else []
+        return [f"It printed {counts}: debug text on stdout?"]
+    return [f"It printed only {counts}."] if got < wanted else []
 
 
-def largest_error(expected: bytes, actual: bytes, enough: Decimal) -> Decimal:
-    """Absolute or relative, whichever is less. It stops at `enough`, which any other fault is.
+def largest_error(expected: bytes, actual: bytes, cap: Decimal) -> Decimal:
+    """Return the largest error of any number in the output, capped at `cap`.
+
+    A number's error is the smaller of its absolute and relative errors. Any other wrong token
+    counts as `cap`, unless only its letter case is wrong.
 
     >>> largest_error(b"0.5 x 200", b"0.51 x 204", Decimal(1))
     Decimal('0.02')
@@ -50,14 +58,14 @@ def largest_error(expected: bytes, actual: bytes, enough: Decimal) -> Decimal:
             a, b = Decimal(wanted.decode()), Decimal(got.decode())
             largest = max(largest, abs(a - b) / max(Decimal(1), abs(a)))
         elif wanted.lower() != got.lower():
-            largest = enough
-        if largest >= enough:
-            return enough
+            largest = cap
+        if largest >= cap:
+            return cap
     return largest
 
 
 class Spacing(Enum):
-    """What a judge asks of whitespace, with the words for an output that fails in that alone."""
+    """A judge's rule for whitespace. Each value tells the user how an output broke the rule."""
 
     ANY = ""
     LINES = "its line breaks differ, and this package's judge compares line by line"
@@ -68,9 +76,10 @@ class Spacing(Enum):
 
 @dataclass(frozen=True)
 class Comparison:
-    # A number is right if it is within either tolerance. The second is relative to the answer.
+    """A judge's rules for comparing outputs. A number is right if within either tolerance."""
+
     absolute: Decimal | None = None
-    relative: Decimal | None = None
+    relative: Decimal | None = None  # As a fraction of the expected number.
     ignore_case: bool = False
     spacing: Spacing = Spacing.ANY
 
@@ -79,7 +88,7 @@ class Comparison:
         return self.absolute is not None or self.relative is not None
 
     def first_difference(self, expected: bytes, actual: bytes) -> tuple[int, bytes, bytes] | None:
-        """The index and the two tokens where the outputs part. A missing token is empty.
+        """Return (index, expected, actual) for the first wrong token. A missing token is b"".
 
         >>> near = Comparison(Decimal("0.001"), Decimal("0.001"), ignore_case=True)
         >>> near.first_difference(b"1000 x 0.5", b"1000.9 X 0.502")
@@ -99,15 +108,16 @@ class Comparison:
         return abs(a - b) <= max(self.absolute or 0, (self.relative or 0) * abs(a))
 
     def spacing_fault(self, expected: bytes, actual: bytes) -> str | None:
-        """For an output whose tokens are right."""
+        """Return a note if the output breaks the whitespace rule. Its tokens must be right."""
         if self.spacing is Spacing.ANY or expected == actual:
             return None
         pairs = zip_longest(self._lines(expected), self._lines(actual), fillvalue=b"\0")
-        if all(a == b or self._shape(a) == self._shape(b) for a, b in pairs):
+        if all(a == b or self._layout(a) == self._layout(b) for a, b in pairs):
             return None
         return f"Its tokens are right, but {self.spacing.value}."
 
     def _lines(self, text: bytes) -> Iterator[bytes]:
+        """Split the text into lines, without the whitespace that the judge ignores."""
         if self.spacing is Spacing.LINES:
             return (line[0].rstrip() for line in re.finditer(rb"\S[^\r\n]*", text))
         if self.spacing is Spacing.TRIMMED:
@@ -116,7 +126,7 @@ class Comparison:
             return (line.rstrip(b"\r\n") for line in io.BytesIO(text))
         return io.BytesIO(text)
 
-    def _shape(self, line: bytes) -> int | bytes:
+    def _layout(self, line: bytes) -> int | bytes:
         return count(line) if self.spacing is Spacing.LINES else re.sub(rb"\S+", b"x", line)
 
 
