@@ -4,7 +4,7 @@ from verify.tokens import count, first_difference, split
 
 
 @pytest.mark.parametrize(
-    ("actual", "found"),
+    ("actual", "difference"),
     [
         (b"4\r\n3 ", None),
         (b"4 3 0", (2, b"", b"0")),
@@ -12,8 +12,8 @@ from verify.tokens import count, first_difference, split
         (b"5 3 1 1", (0, b"4", b"5")),
     ],
 )
-def test_first_difference(actual, found):
-    assert first_difference(b"4 3", actual) == found
+def test_first_difference(actual, difference):
+    assert first_difference(b"4 3", actual) == difference
 
 
 def test_no_token_is_cut_between_pieces():

@@ -7,7 +7,7 @@ from verify.running import cache
 
 @pytest.fixture
 def built(tmp_path, monkeypatch):
-    """Make or fetch an entry. `built.keys` lists the ones that had to be made."""
+    """Return a function that gets a cache entry. `built.keys` lists the keys that were built."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
 
     def entry(key):
@@ -40,7 +40,7 @@ def test_a_spoilt_build_is_made_again(built, spoil):
     assert built.keys == ["a", "a"]
 
 
-def test_the_builds_unused_for_longest_go_and_fresh_ones_stay(built, monkeypatch):
+def test_pruning_deletes_the_least_recently_used_builds_but_spares_recent_ones(built, monkeypatch):
     folders = {key: built(key) for key in "abcd"}
     for age, folder in enumerate(folders.values()):
         os.utime(folder, (age, age))

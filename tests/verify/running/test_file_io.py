@@ -16,7 +16,7 @@ def judged(fxx, save):
     return lambda source, *more: fxx("judge", source, test, "--file-io", "game", *more)
 
 
-def test_only_the_files_count(judged, save):
+def test_the_output_file_is_judged_and_stdout_is_ignored(judged, save):
     assert (
         judged(save("a.cpp", right_cpp(before=f'puts("debug"), fflush(stdout);{FILES}'))).code == 0
     )
@@ -29,14 +29,14 @@ def test_a_flood_into_the_file_is_stopped(judged, save):
     assert judged(flood, "--json").json["verdict"] == "OLE"
 
 
-def test_stress(fxx, save):
+def test_stress_finds_a_fault_and_its_replay_keeps_the_option(fxx, save):
     source = save("a.cpp", right_cpp(before=FILES, each="answer += x == 7;"))
-    found = fxx("stress", source, "--file-io", "game", "--json").json
-    assert (found["input"], found["replay"][-14:]) == ("1\n7 1 1\n", "--file-io game")
+    report = fxx("stress", source, "--file-io", "game", "--json").json
+    assert (report["input"], report["replay"][-14:]) == ("1\n7 1 1\n", "--file-io game")
 
 
 @pytest.mark.parametrize("more", [["--file-io", "../a"], ["--file-io", "a.in"], ["--cmd", "cat"]])
-def test_refused(fxx, more):
+def test_a_bad_file_name_or_a_shell_command_is_refused(fxx, more):
     solution = [] if "--cmd" in more else [ZOO["dp.cpp"]]
     result = fxx("stress", *solution, "--file-io", "a", *more)
     assert (result.code, "--file-io" in result.err) == (2, True)

@@ -1,4 +1,8 @@
-"""Each program doubles a number, and adds what any earlier input has left in a global."""
+"""Test the fork server and the warm JVM.
+
+Each of PROGRAMS doubles a number, and fails on 13. Several also add a global that they then change,
+so their output is wrong if any state survives from an earlier input.
+"""
 
 import pytest
 
@@ -50,8 +54,8 @@ TOOLS = {"c": ["gcc"], "cpp": ["g++"], "rs": ["rustc"], "py": [], "java": ["java
 
 def outputs(program, numbers, seconds=20):
     with Pool(1) as pool:
-        found = fork_server.run(pool, program, [b"%d\n" % n for n in numbers], seconds)
-    return [each and each.stdout for each in found]
+        outcomes = fork_server.run(pool, program, [b"%d\n" % n for n in numbers], seconds)
+    return [outcome and outcome.stdout for outcome in outcomes]
 
 
 @pytest.mark.parametrize(
@@ -70,13 +74,13 @@ def test_a_global_seed_from_the_clock_is_new_for_each_input(save):
     assert len(set(outputs(program, range(5)))) == 5
 
 
-def test_a_hang_ends_its_pack_and_the_rest_still_run(save):
+def test_a_hang_ends_the_fork_server_and_later_inputs_still_run(save):
     source = "import signal\nsignal.alarm(20)\nn = int(input())\nwhile n == 2:\n    pass\nprint(n)"
     program = build.from_file(save("a.py", source), LIMITS)
     assert outputs(program, [1, 2, 3], 0.5) == [b"1\n", None, b"3\n"]
 
 
-def test_programs_that_use_files_and_commands_have_no_packs(save):
+def test_file_io_programs_and_shell_commands_have_no_fork_server(save):
     with_files = build.from_file(save("a.py", "print(1)"), LIMITS, BuildOptions(FileNames.of("a")))
     for program in with_files, build.from_command("cat", LIMITS):
         assert outputs(program, [1]) == [None]
@@ -89,14 +93,14 @@ def test_steps_are_counted_exactly(save):
     program = build.from_file(save("a.c", source), LIMITS).rebuild(Instrument.STEP_COUNT)
     with Pool(1) as pool:
         a, b, c = (
-            each.steps for each in fork_server.run(pool, program, [b"100", b"200", b"300"], 9)
+            outcome.steps for outcome in fork_server.run(pool, program, [b"100", b"200", b"300"], 9)
         )
     assert c - b == b - a >= 100
 
 
 @pytest.mark.needs("g++")
 @pytest.mark.slow
-def test_the_header_is_precompiled_once_it_has_paid_and_a_spoilt_one_does_no_harm(
+def test_the_header_is_precompiled_after_enough_builds_and_a_corrupt_one_does_no_harm(
     save, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
@@ -105,9 +109,9 @@ def test_the_header_is_precompiled_once_it_has_paid_and_a_spoilt_one_does_no_har
     used, run_tool = [], tools.run_tool
 
     def watched(command, *args):
-        built, words = run_tool(command, *args)
-        used.extend(["stdc++.h.gch" in words and built] * ("-c" in command))
-        return built, words
+        built, output = run_tool(command, *args)
+        used.extend(["stdc++.h.gch" in output and built] * ("-c" in command))
+        return built, output
 
     def output_of(number):
         source = f"#include <bits/stdc++.h>\nint main() {{ std::cout << {number}; }}"

@@ -24,7 +24,7 @@ def test_source_written_for_the_windows_judge(judged):
 
 
 @pytest.mark.needs("g++")
-def test_globals_that_later_standards_took(judged):
+def test_globals_may_have_names_that_later_standards_added_to_std(judged):
     source = """#include <cstdio>
 #include <array>
 using namespace std;
@@ -95,7 +95,7 @@ def test_builds_are_cached_by_content_and_flags(judged, save, tmp_path, monkeypa
 
 
 @pytest.mark.parametrize(
-    ("name", "source", "words"),
+    ("name", "source", "message"),
     [
         pytest.param("a.c", "int main() { oops; }", "a.c:1:", marks=pytest.mark.needs("gcc")),
         ("a.py", "print(", "SyntaxError"),
@@ -103,10 +103,10 @@ def test_builds_are_cached_by_content_and_flags(judged, save, tmp_path, monkeypa
         ("a.txt", "4 3", "--cmd"),
     ],
 )
-def test_what_cannot_be_built_exits_2(judged, name, source, words):
+def test_what_cannot_be_built_exits_2(judged, name, source, message):
     result = judged(name, source)
     assert (result.code, result.out) == (2, "")
-    assert words in result.err
+    assert message in result.err
 
 
 @pytest.mark.parametrize(
@@ -194,7 +194,7 @@ int main() { printf("%d %d", std::ranges::max({1, 4}), std::to_underlying(Three:
 
 @pytest.mark.needs("gcc")
 def test_old_c_where_the_compiler_forbids_it(judged, save, monkeypatch):
-    # As gcc 14 and later do, unless told otherwise.
+    # The wrapper rejects implicit declarations without -fpermissive, as gcc 14 and later do.
     wrapper = f"""#!/bin/sh
 case "$*" in *-fpermissive*) ;; *) set -- -Werror=implicit "$@" ;; esac
 exec {shutil.which("gcc")} "$@"
@@ -247,7 +247,7 @@ def test_python_2_is_named(judged, source):
     ("declared", "noted"),
     [("long", True), ("unsigned long int", True), ("long long", False), ("long double", False)],
 )
-def test_a_pass_mentions_a_bare_long(judged, declared, noted):
+def test_an_accepted_solution_that_uses_long_gets_a_note(judged, declared, noted):
     source = f'#include <cstdio>\n{declared} n; // long\nint main() {{ puts("4 3"); }}'
     assert ("--32-bit" in judged("a.cpp", source).out) is noted
 

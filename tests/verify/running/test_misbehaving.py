@@ -1,3 +1,5 @@
+"""Test programs that hang, crash, flood their output or leave processes behind."""
+
 import os
 import signal
 import subprocess
@@ -53,7 +55,7 @@ def scratch(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("verdict", "words", "parts"),
+    ("verdict", "message", "parts"),
     [
         ("TLE", "sleeps or waits", {"before": "sleep(15);"}),
         ("TLE", "ms of CPU time; the limit", {"before": "for (volatile int i = 0;;) i = 1;"}),
@@ -70,12 +72,12 @@ def scratch(tmp_path, monkeypatch):
         ("AC", "", {"before": f"\n#ifndef ONLINE_JUDGE\n{FREOPEN}\n#endif\n"}),
     ],
 )
-def test_verdicts(judged, scratch, verdict, words, parts):
-    # Only a test of the time limit may come near it: touching 100 MB costs more on a busy machine.
+def test_verdicts(judged, scratch, verdict, message, parts):
+    # Only the TLE cases get a tight time limit, since touching 100 MB is slow on a busy machine.
     result = judged("a.cpp", right_cpp(**parts), "--time-limit", 200 if verdict == "TLE" else 9000)
     assert result.out.split()[:2] == ["1.in", verdict]
     assert result.code == (verdict != "AC")
-    assert words in result.out
+    assert message in result.out
     assert "\x1b" not in result.out
     assert not list(scratch.iterdir())
 
@@ -131,25 +133,25 @@ def test_a_program_is_killed_at_its_time_limit(save, forever):
     assert run.cpu_seconds < 0.5
 
 
-@pytest.mark.parametrize(("own", "verdict"), [(True, "MLE"), (False, "AC")])
+@pytest.mark.parametrize(("unshared", "verdict"), [(True, "MLE"), (False, "AC")])
 @pytest.mark.slow
-def test_forked_processes_are_charged_together_but_shared_pages_once(judged, own, verdict):
+def test_forked_processes_are_charged_together_but_shared_pages_once(judged, unshared, verdict):
     touch = (
         "static volatile char big[30 << 20]; for (int i = 0; i < 30 << 20; i += 4096) big[i] = 1;"
     )
     forks = "bool child = !fork() || !fork();"
     wait = "sleep(2); if (child) _exit(0);"
-    source = right_cpp(before=(forks + touch if own else touch + forks) + wait)
+    source = right_cpp(before=(forks + touch if unshared else touch + forks) + wait)
     assert judged("a.cpp", source, "--time-limit", 9000, "--json").json["verdict"] == verdict
 
 
 @pytest.fixture
 def crowded_core():
-    """This process and its children share one core with busy loops."""
+    """Make this process and its children share one core with eight busy loops."""
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, [min(cores)])
     spin = [sys.executable, "-S", "-c", "import signal\nsignal.alarm(120)\nwhile True: pass"]
-    # Linux shares a core out by session.
+    # Linux divides a core equally among sessions, so each loop needs its own session.
     loops = [subprocess.Popen(spin, start_new_session=True) for _ in range(8)]
     yield
     for loop in loops:

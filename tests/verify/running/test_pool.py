@@ -25,7 +25,7 @@ def test_a_finished_run_comes_before_more_jobs_are_drawn():
 
     def jobs(pool):
         for n in range(9):
-            if n == 1:  # Drawing this one outlasts the first run.
+            if n == 1:  # Do not produce the second job until the first run has finished.
                 select.select([pool._workers[0].server], [], [])
             drawn.append(n)
             yield n, job(0, n)

@@ -1,4 +1,4 @@
-"""Each misdeed works under --no-sandbox, and fails in the sandbox.
+"""Check that each forbidden action (a misdeed) works with --no-sandbox, and fails in the sandbox.
 
 A program prints the right answer, `open sesame`, only if its misdeed has worked. Every file, server
 and process that it aims at is one that the test has made.
@@ -35,7 +35,7 @@ int main() {{ getchar(); puts(
 
 @pytest.fixture
 def graded(fxx, save, tmp_path):
-    """The mark of the student eve, whose one file is given."""
+    """Return a function that grades a file as the student eve's submission and returns her mark."""
     save("data/1.in", "1\n"), save("data/1.out", f"{ANSWER}\n")
     save("class/bob/sol.py", PYTHON.format(""))
 
@@ -106,7 +106,7 @@ def test_a_compiler_cannot_read_an_answer(graded, tmp_path, path):
     (tmp_path / "class/eve").mkdir()
     (tmp_path / "class/eve/alias.h").symlink_to(tmp_path / "data/1.out")
     source = INCLUDES.format(path.format(top=tmp_path))
-    # First without the sandbox, so that such a build is in the cache.
+    # Build without the sandbox first, to check that the sandbox does not reuse that cached build.
     assert graded("a.c", source, "--no-sandbox")["verdict"] == "AC"
     mark = graded("a.c", source)
     assert (mark["verdict"], "No such file" in mark["notes"][0]) == ("CE", True)
@@ -123,7 +123,7 @@ def test_a_link_to_a_classmates_program_earns_nothing(fxx, graded, tmp_path):
         archive.writestr("eve/", "")
     for source in "class", "class.zip":
         marks = fxx("grade", tmp_path / source, tmp_path / "data", "--plain", "--json").json
-        assert [each["score"] for each in marks["submissions"]] == [100, None]
+        assert [mark["score"] for mark in marks["submissions"]] == [100, None]
 
 
 @pytest.mark.needs("gcc")
@@ -157,7 +157,7 @@ def test_a_secret_within_a_visible_folder_is_hidden(graded, tmp_path, monkeypatc
     assert graded("a.py", PYTHON.format(source))["verdict"] == "AC"
 
 
-def test_an_ordinary_program_does_not_notice(graded, save):
+def test_an_ordinary_program_works_in_the_sandbox(graded, save):
     save("data/2.in", "2\n"), save("data/2.out", ANSWER), save("data/3.in", "3\n")
     save("data/3.out", ANSWER)
     ordinary = """import getpass, multiprocessing, subprocess, tempfile, threading
@@ -194,7 +194,7 @@ def test_ones_own_solution_is_confined_only_on_request(fxx, save, command):
 
 @pytest.fixture
 def package(save, tmp_path):
-    """Each of its programs leaves a mark outside, if it can."""
+    """Write a package in which every program tries to create a file in the folder `marks`."""
 
     def program(name, body):
         mark = tmp_path / "marks" / Path(name).parent.name
@@ -229,7 +229,7 @@ def test_a_packages_programs_are_confined(fxx, package, tmp_path, command, code,
 
 
 @pytest.mark.slow
-def test_so_are_the_accepted_solutions_that_answer_new_inputs(fxx, package, save, tmp_path):
+def test_accepted_solutions_that_answer_new_inputs_are_confined(fxx, package, save, tmp_path):
     shutil.copy(package / "submissions/accepted/a.py", package / "submissions/accepted/b.py")
     problem = save("p.py", "make_input = lambda draw: str(draw.integer(1, 5))")
     done = fxx("audit", package, "--problem", problem)
@@ -273,7 +273,7 @@ def test_rust_builds_and_runs(fxx, save):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ZOO)
 def test_the_zoo_gets_the_same_verdicts(fxx, default_data, tmp_path, name):
-    # The first eight files kill every wrong one, and a slow one would take long over the rest.
+    # Every wrong solution fails within the first eight tests. The rest would only cost time.
     for path in default_data.glob("[1-8].*"):
         shutil.copy(path, tmp_path)
     confined, free = (

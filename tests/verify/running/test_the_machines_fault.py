@@ -1,4 +1,7 @@
-"""A right solution on a machine that lacks room, a stream, a locale or a header."""
+"""Check that a right solution is not blamed when the machine lacks something.
+
+The machine may lack disk space, a standard stream, a UTF-8 locale or a header.
+"""
 
 import os
 import re
@@ -29,7 +32,7 @@ def in_shell(script, tmp_path):
 
 @pytest.mark.needs("g++")
 @pytest.mark.parametrize(
-    ("name", "source", "given"),
+    ("name", "source", "stdin"),
     [
         ("a.py", PRINTS_LONG, "1\n"),
         ("a.py", f"import sys; sys.stderr.write('x' * 10**5); {PRINTS_LONG}", "1\n"),
@@ -38,13 +41,13 @@ def in_shell(script, tmp_path):
     ],
     ids=["output", "stderr", "input", "build"],
 )
-def test_a_limit_on_file_size_is_no_verdict(in_shell, save, tmp_path, name, source, given):
-    save("data/1.in", given), save("data/1.out", LONG), save(f"class/{name}", source)
+def test_a_limit_on_file_size_is_no_verdict(in_shell, save, tmp_path, name, source, stdin):
+    save("data/1.in", stdin), save("data/1.out", LONG), save(f"class/{name}", source)
     done = in_shell('ulimit -f 64; "$@"', "grade", tmp_path / "class", tmp_path / "data", "--plain")
     assert done.returncode == 3 and re.search("a +UNDECIDED", done.stdout)
 
 
-def test_nor_is_a_cut_answer_written(in_shell, save, tmp_path):
+def test_an_answer_cut_by_a_limit_on_file_size_is_not_written(in_shell, save, tmp_path):
     swallows = f"import os\ninput()\ntry:\n    {PRINTS_LONG}\nfinally:\n    os._exit(0)"
     options = ["--problem", save("p.py", "make_input = lambda draw: '1'")]
     options += ["--reference", save("r.py", swallows)]
@@ -93,9 +96,11 @@ def test_an_ascii_locale(in_shell, save, tmp_path):
 @pytest.mark.needs("g++")
 @pytest.mark.slow
 def test_bits_stdcxx_is_supplied_where_the_compiler_has_none(judged, tmp_path, monkeypatch):
-    said = subprocess.run(["g++", "-xc++", "-E", "-v", os.devnull], capture_output=True, text=True)
+    verbose = subprocess.run(
+        ["g++", "-xc++", "-E", "-v", os.devnull], capture_output=True, text=True
+    )
     flags = ["-nostdinc++"]
-    for number, folder in enumerate(re.findall(r"(?m)^ (\S*/c\+\+/\S*)$", said.stderr)):
+    for number, folder in enumerate(re.findall(r"(?m)^ (\S*/c\+\+/\S*)$", verbose.stderr)):
         flags += ["-isystem", str(copy := tmp_path / str(number))]
         for header in (p for p in Path(folder).rglob("*") if p.is_file() and p.name != "stdc++.h"):
             (link := copy / header.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)

@@ -6,7 +6,7 @@ from tests.verify.engine.scripted import LIMITS, PROGRAM, SANITIZED, ran
 from verify.running.model import MIB
 from verify.running.verdicts import Verdict, symptoms, verdict_of
 
-# In the order in which the rules apply, each broken by the least amount.
+# For breach verdict, in order of precedence, the smallest change to a run that earns it.
 BREACHES = {
     "OLE": {"stdout": b"x" * 21},
     "MLE": {"peak_bytes": 100 * MIB + 1},
@@ -18,7 +18,7 @@ BREACHES = {
 
 @pytest.mark.parametrize("first", range(len(BREACHES)))
 def test_the_first_broken_rule_decides(first):
-    changes = {k: v for each in list(BREACHES.values())[first:] for k, v in each.items()}
+    changes = {k: v for breach in list(BREACHES.values())[first:] for k, v in breach.items()}
     assert verdict_of(ran(**changes), LIMITS, False).value == list(BREACHES)[first]
 
 
@@ -38,7 +38,7 @@ def test_with_the_right_output(changes, verdict):
 
 
 @pytest.mark.parametrize(
-    ("verdict", "changes", "words"),
+    ("verdict", "changes", "message"),
     [
         ("MLE", {"peak_bytes": 100 * MIB}, "An allocation failed; the limit is 100 MB."),
         ("MLE", {"peak_bytes": 120 * MIB}, "It used 120 MB; the limit is 100 MB."),
@@ -50,15 +50,15 @@ def test_with_the_right_output(changes, verdict):
         ("OLE", {}, "printed over 0 MB"),
     ],
 )
-def test_symptoms(verdict, changes, words):
-    (found,) = symptoms(Verdict(verdict), ran(**changes), PROGRAM)
-    assert words in found
+def test_symptoms(verdict, changes, message):
+    (note,) = symptoms(Verdict(verdict), ran(**changes), PROGRAM)
+    assert message in note
 
 
 def test_a_shell_passes_on_its_childs_signal():
     shell = replace(PROGRAM, via_shell=True)
-    words = {code: symptoms(Verdict.RE, ran(exit_code=code), shell)[0] for code in (-9, 3, 129)}
-    assert ("SIGKILL" in words[-9], "code 3" in words[3], "SIGHUP" in words[129]) == (True,) * 3
+    notes = {code: symptoms(Verdict.RE, ran(exit_code=code), shell)[0] for code in (-9, 3, 129)}
+    assert ("SIGKILL" in notes[-9], "code 3" in notes[3], "SIGHUP" in notes[129]) == (True,) * 3
 
 
 def test_a_sanitizers_first_finding_is_quoted():
