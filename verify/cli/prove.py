@@ -10,7 +10,7 @@ from verify.cli import options
 from verify.cli.output import emit, progress_bar
 from verify.errors import Refused
 from verify.hdu5945.methods import METHODS
-from verify.hdu5945.proof.decide import Status
+from verify.hdu5945.proof.decide import ProofStatus
 from verify.hdu5945.proof.theorems import Theorem, prove, queries
 from verify.text import columns
 
@@ -50,9 +50,9 @@ def run(args: Namespace) -> int:
         lines.append(f"Wrote {len(files)} queries to {args.smt2}")
     emit(args.json, {"theorems": [_as_json(each) for each in theorems]}, lines)
     standings = {each.status for each in theorems}
-    if Status.REFUTED in standings:
+    if ProofStatus.REFUTED in standings:
         return cli.FAULT
-    return cli.UNDECIDED if Status.UNDECIDED in standings else cli.HOLDS
+    return cli.UNDECIDED if ProofStatus.UNDECIDED in standings else cli.HOLDS
 
 
 def _as_json(theorem: Theorem) -> dict[str, object]:
@@ -68,12 +68,14 @@ def _as_json(theorem: Theorem) -> dict[str, object]:
 
 def _describe(theorem: Theorem) -> list[str]:
     standing = {
-        Status.PROVED: f"proved, in {theorem.obligations} obligations",
-        Status.REFUTED: "NOT proved, because an obligation is refuted",
-        Status.UNDECIDED: "NOT proved, because Z3 could not decide an obligation",
+        ProofStatus.PROVED: f"proved, in {theorem.obligations} obligations",
+        ProofStatus.REFUTED: "NOT proved, because an obligation is refuted",
+        ProofStatus.UNDECIDED: "NOT proved, because Z3 could not decide an obligation",
     }[theorem.status]
     statement = _STATEMENT.format(top=theorem.module.MAX_X, module=theorem.module.__name__)
-    lines = wrap(f"{'Theorem' if theorem.status is Status.PROVED else 'Claim'}: {statement}", 78)
+    lines = wrap(
+        f"{'Theorem' if theorem.status is ProofStatus.PROVED else 'Claim'}: {statement}", 78
+    )
     if failure := theorem.failure:
         rows = [("obligation", failure.name), ("at", failure.where)]
         if failure.values:

@@ -115,7 +115,7 @@ def _script(preamble: str, terms: list[Term]) -> str:
 RESOURCES = 20_000_000
 
 
-class Status(str, Enum):
+class ProofStatus(str, Enum):
     PROVED = "proved"
     REFUTED = "refuted"
     UNDECIDED = "undecided"
@@ -125,7 +125,7 @@ class Status(str, Enum):
 class Decision:
     name: str
     where: str
-    status: Status
+    status: ProofStatus
     query: str
     # For one that is refuted, a state in which it fails.
     values: dict[str, int] = field(default_factory=dict)
@@ -150,11 +150,11 @@ def _decide(
         solver.from_string(query)
         try:
             if not smt.decide(solver, RESOURCES, check_interrupt):
-                return Decision(name, where, Status.PROVED, query)
-            status = Status.REFUTED
+                return Decision(name, where, ProofStatus.PROVED, query)
+            status = ProofStatus.REFUTED
         except GaveUp:
-            status = Status.UNDECIDED
-    if status is Status.UNDECIDED:
+            status = ProofStatus.UNDECIDED
+    if status is ProofStatus.UNDECIDED:
         return Decision(name, where, status, query)
     constants = {each: z3.Int(shown(each).text.strip("|"), solver.ctx) for each in names}
     values = {each: solver.model().eval(c, True).as_long() for each, c in constants.items()}

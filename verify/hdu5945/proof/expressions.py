@@ -14,7 +14,7 @@ from typing import Any
 from verify.hdu5945.proof import sequences
 from verify.hdu5945.proof.logic import Context
 from verify.hdu5945.proof.source import BUILTINS, NotUnderstood, global_value
-from verify.hdu5945.proof.state import Reference, State, Value, join
+from verify.hdu5945.proof.state import SequenceRef, State, Value, join
 from verify.hdu5945.proof.terms import FALSE, TRUE, Term, larger, number, rising, smaller, truth
 
 _ARITHMETIC: dict[type, Callable[[Term, Term], Any]] = {
@@ -83,7 +83,7 @@ class Evaluator(ABC):
             case ast.BoolOp(_, [only]):
                 return self.test(only)
         value = self.value(node)
-        if isinstance(value, Reference):
+        if isinstance(value, SequenceRef):
             return sequences.length(self.state, value) > 0
         return truth(as_term(value))
 
@@ -136,8 +136,8 @@ class Evaluator(ABC):
     def term(self, node: ast.expr) -> Term:
         return as_term(self.value(node))
 
-    def sequence(self, node: ast.expr) -> Reference:
-        if not isinstance(value := self.value(node), Reference):
+    def sequence(self, node: ast.expr) -> SequenceRef:
+        if not isinstance(value := self.value(node), SequenceRef):
             raise NotUnderstood(f"`{ast.unparse(node)}` as a sequence")
         return value
 
@@ -171,7 +171,7 @@ class Evaluator(ABC):
         if (function is max or function is min) and len(arguments) > 1:
             return reduce(larger if function is max else smaller, map(as_term, arguments))
         match arguments:
-            case [Reference() as sequence] if function is len:
+            case [SequenceRef() as sequence] if function is len:
                 return sequences.length(self.state, sequence)
             case [Term() as size] if function is bytearray:
                 self.state.context.have("the size is not negative", size >= 0)

@@ -8,8 +8,8 @@ from verify.hdu5945.proof.terms import (
     DECLARE,
     TRUE,
     Like,
-    Map,
     Term,
+    TermMap,
     implies,
     larger,
     number,
@@ -46,7 +46,7 @@ Claims = Mapping[str, Claim]
 
 
 def for_all(
-    on: Sequence[Map | None],
+    on: Sequence[TermMap | None],
     when: Callable[..., Term],
     then: Callable[..., Term],
     spreads: bool = False,
@@ -137,11 +137,11 @@ class Context:
 
     def define(
         self, stem: str, value: Callable[[Term], Term], family: str = ""
-    ) -> tuple[Map, Fact]:
+    ) -> tuple[TermMap, Fact]:
         """A new map with these values, and the fact that says so."""
         body = self.checked(value(Term("?0"))).then
         name = self.name(stem)
-        new = Map(family or name, lambda index: symbol(name, index))
+        new = TermMap(family or name, lambda index: symbol(name, index))
         self.assume(fact := for_all([new], lambda _: TRUE, lambda i: new[i] == body, True))
         return new, fact
 

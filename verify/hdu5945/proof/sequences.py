@@ -7,20 +7,20 @@ from verify.hdu5945.proof.source import NotUnderstood
 from verify.hdu5945.proof.state import (
     FIELDS,
     Cell,
-    Reference,
+    SequenceRef,
     State,
     Value,
     choose,
     parts,
     same_shape,
 )
-from verify.hdu5945.proof.terms import ZERO, Map, Term, ite, larger, number, rising
+from verify.hdu5945.proof.terms import ZERO, Term, TermMap, ite, larger, number, rising
 
 # A length must fit in a C `ssize_t`, which has 32 bits on some machines.
 _MAX_LENGTH = 2**31 - 1
 
 
-def create(state: State, kind: type, item: Value, times: Term) -> Reference:
+def create(state: State, kind: type, item: Value, times: Term) -> SequenceRef:
     """The item so many times, as in `[item] * times`."""
     if not same_shape(item, item):
         raise NotUnderstood("a sequence of anything but numbers or tuples of them")
@@ -28,25 +28,25 @@ def create(state: State, kind: type, item: Value, times: Term) -> Reference:
         state.context.have("the length fits in an index", rising(-_MAX_LENGTH, times, _MAX_LENGTH))
         times = state.context.named("length", larger(times, 0))
     name = state.context.name(kind.__name__)
-    fields = Map(name, lambda _: item), ZERO, times
+    fields = TermMap(name, lambda _: item), ZERO, times
     state.cells.update({(name, field): v for field, v in zip(FIELDS, fields, strict=True)})
-    return Reference(name, kind)
+    return SequenceRef(name, kind)
 
 
-def length(state: State, sequence: Reference) -> Term:
+def length(state: State, sequence: SequenceRef) -> Term:
     slots = state.slots(sequence)
     return slots.end - slots.start
 
 
-def get(state: State, sequence: Reference, index: Term) -> Value:
+def get(state: State, sequence: SequenceRef, index: Term) -> Value:
     return state.slots(sequence)[_slot(state, sequence, index)]
 
 
-def put(state: State, sequence: Reference, index: Term, item: Value) -> None:
+def put(state: State, sequence: SequenceRef, index: Term, item: Value) -> None:
     _store_item(state, sequence, _slot(state, sequence, index), item)
 
 
-def call(state: State, sequence: Reference, method: str, arguments: list[Value]) -> Value:
+def call(state: State, sequence: SequenceRef, method: str, arguments: list[Value]) -> Value:
     slots = state.slots(sequence)
     match method, arguments:
         case "append", [item]:
@@ -66,14 +66,16 @@ def call(state: State, sequence: Reference, method: str, arguments: list[Value])
     raise NotUnderstood(f"this call of `{method}`")
 
 
-def put_slice(state: State, sequence: Reference, low: Term, end: Term, source: Reference) -> None:
+def put_slice(
+    state: State, sequence: SequenceRef, low: Term, end: Term, source: SequenceRef
+) -> None:
     """`sequence[low:end] = source`, for a slice that lies within it and keeps its length."""
     if not (sequence.kind is source.kind is bytearray):
         raise NotUnderstood("a slice of anything but a bytearray")
     old, new = state.slots(sequence), state.slots(source)
     state.context.have("the slice is in range", rising(0, low, end, old.end))
     state.context.have("the slice keeps its length", new.end == end - low)
-    state.cells[sequence.name, "items"] = Map(
+    state.cells[sequence.name, "items"] = TermMap(
         old.family,
         lambda index: ite(rising(low, index, end - 1), new.at(index - low), old.at(index)),
     )
@@ -85,12 +87,12 @@ def hand_over(state: State, before: dict[Cell, Value]) -> None:
     No program can tell the difference, as long as that variable alone held each of them.
     """
 
-    def holders(cells: dict[Cell, Value], sequence: Reference) -> int:
+    def holders(cells: dict[Cell, Value], sequence: SequenceRef) -> int:
         return sum(part is sequence for cell in before for part in parts(cells[cell]))
 
     for cell, old in before.items():
         new = state.cells[cell]
-        if not (isinstance(old, Reference) and isinstance(new, Reference)) or new is old:
+        if not (isinstance(old, SequenceRef) and isinstance(new, SequenceRef)) or new is old:
             continue
         is_new = (new.name, "items") not in before and new.kind is old.kind
         if is_new and holders(before, old) == holders(state.cells, new) == 1:
@@ -99,7 +101,7 @@ def hand_over(state: State, before: dict[Cell, Value]) -> None:
 
 
 def _find(
-    state: State, sequence: Reference, byte: Term, low: Term, end: Term, backwards: bool
+    state: State, sequence: SequenceRef, byte: Term, low: Term, end: Term, backwards: bool
 ) -> Term:
     if sequence.kind is not bytearray:
         raise NotUnderstood("a search in anything but a bytearray")
@@ -117,18 +119,18 @@ def _find(
     return found
 
 
-def _slot(state: State, sequence: Reference, index: Term) -> Term:
+def _slot(state: State, sequence: SequenceRef, index: Term) -> Term:
     slots = state.slots(sequence)
     slot = state.context.named("slot", ite(index < 0, slots.end, slots.start) + index)
     state.context.have("the index is in range", rising(slots.start, slot, slots.end - 1))
     return slot
 
 
-def _store_item(state: State, sequence: Reference, slot: Term, item: Value) -> None:
+def _store_item(state: State, sequence: SequenceRef, slot: Term, item: Value) -> None:
     old = state.slots(sequence)
     if not same_shape(item, old.at(slot)):
         raise NotUnderstood("a sequence with items of several types")
     if sequence.kind is bytearray:
         state.context.have("the value fits in a byte", rising(0, item, 255))
-    new = Map(old.family, lambda index: choose(index == slot, item, old.at(index)))
+    new = TermMap(old.family, lambda index: choose(index == slot, item, old.at(index)))
     state.cells[sequence.name, "items"] = new

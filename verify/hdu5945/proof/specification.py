@@ -8,7 +8,17 @@ from reference import problem
 from verify.hdu5945.proof.decide import DISTRIBUTION
 from verify.hdu5945.proof.logic import Context, Obligation, for_all
 from verify.hdu5945.proof.statements import Executor, Hints
-from verify.hdu5945.proof.terms import TRUE, Like, Map, Term, every, implies, number, rising, symbol
+from verify.hdu5945.proof.terms import (
+    TRUE,
+    Like,
+    Term,
+    TermMap,
+    every,
+    implies,
+    number,
+    rising,
+    symbol,
+)
 
 X, K, T = map(symbol, ("X", "k", "t"))
 _is_subtraction: Callable[..., Any] = problem.is_subtraction
@@ -35,7 +45,7 @@ JOIN = for_all(
 
 # The rival is any path at all from X to 1, if one exists: RIVAL[0], RIVAL[1], ... RIVAL[LENGTH].
 HAS_RIVAL, LENGTH = symbol("has_rival", is_bool=True), symbol("length")
-RIVAL = Map("rival", lambda index: symbol("rival", index))
+RIVAL = TermMap("rival", lambda index: symbol("rival", index))
 _RIVAL_FACTS = (
     LENGTH >= 0,
     implies(HAS_RIVAL, RIVAL[0] == X, RIVAL[LENGTH] == 1),

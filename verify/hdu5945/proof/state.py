@@ -7,9 +7,9 @@ from typing import Any
 
 from verify.hdu5945.proof.logic import Context, Fact
 from verify.hdu5945.proof.source import NotUnderstood
-from verify.hdu5945.proof.terms import ZERO, Map, Term, ite, number, symbol
+from verify.hdu5945.proof.terms import ZERO, Term, TermMap, ite, number, symbol
 
-# A term, a tuple of values, a Reference, a Map, None, or a function or class from the program.
+# A term, a tuple of values, a SequenceRef, a TermMap, None, or a function or class from the program.
 Value = Any
 # The owner, which is a call's depth, a sequence or GHOST, and the variable or field.
 Cell = tuple[int | str, str]
@@ -19,7 +19,7 @@ FIELDS = "items", "start", "end"
 
 
 @dataclass(frozen=True)
-class Reference:
+class SequenceRef:
     """A list, deque or bytearray. Its `items` fill the slots from `start` up to `end`."""
 
     name: str
@@ -27,7 +27,7 @@ class Reference:
 
 
 @dataclass(frozen=True)
-class Slots(Map):
+class Slots(TermMap):
     """A sequence as hints see it: by slot. Only `popleft` makes a slot differ from an index."""
 
     start: Term
@@ -42,12 +42,12 @@ class State:
     def fork(self) -> "State":
         return State(self.context.fork(), dict(self.cells))
 
-    def slots(self, sequence: Reference) -> Slots:
+    def slots(self, sequence: SequenceRef) -> Slots:
         items, start, end = (self.cells[sequence.name, each] for each in FIELDS)
         return Slots(items.family, items.at, start, end)
 
 
-class View:
+class Snapshot:
     """One moment's variables, ghosts included, for hints to read as attributes."""
 
     def __init__(self, state: State, depth: int) -> None:
@@ -56,7 +56,7 @@ class View:
     def __getattr__(self, name: str) -> Value:
         for owner in GHOST, self._depth:
             if (value := self._state.cells.get((owner, name))) is not None:
-                return self._state.slots(value) if isinstance(value, Reference) else value
+                return self._state.slots(value) if isinstance(value, SequenceRef) else value
         raise NotUnderstood(f"the invariants speak of `{name}`, and there is no such variable")
 
 
@@ -67,8 +67,8 @@ def choose(condition: Term, yes: Value, no: Value) -> Value:
         return ite(condition, yes, no)
     if isinstance(yes, tuple) and isinstance(no, tuple) and len(yes) == len(no):
         return tuple(choose(condition, a, b) for a, b in zip(yes, no, strict=True))
-    if isinstance(yes, Map) and isinstance(no, Map):
-        return Map(yes.family, lambda index: choose(condition, yes.at(index), no.at(index)))
+    if isinstance(yes, TermMap) and isinstance(no, TermMap):
+        return TermMap(yes.family, lambda index: choose(condition, yes.at(index), no.at(index)))
     raise NotUnderstood("a value that is not of one type, or not one sequence, on every path")
 
 
@@ -93,14 +93,14 @@ def join(paths: Sequence[tuple[State, Value]]) -> tuple[State, Value]:
 
 def arbitrary(context: Context, stem: str, like: Value) -> Value:
     """A value of the same shape, of which nothing is known."""
-    if isinstance(like, Map):
-        return Map(like.family, _unknown(context, stem, like.at(number(0))))
+    if isinstance(like, TermMap):
+        return TermMap(like.family, _unknown(context, stem, like.at(number(0))))
     return _unknown(context, stem, like)()
 
 
 def bindings(context: Context, unknown: Value, value: Value) -> Iterator[tuple[str, Term]]:
     """For each symbol of an `arbitrary` value, what to put in its place to get this one."""
-    if not isinstance(unknown, Map):
+    if not isinstance(unknown, TermMap):
         yield from ((a.text, number(b)) for a, b in zip(parts(unknown), parts(value), strict=True))
         return
     for n, old in enumerate(parts(unknown.at(ZERO))):
@@ -114,7 +114,7 @@ def parts(value: Value) -> list[Value]:
 
 
 def same_shape(a: Value, b: Value) -> bool:
-    if isinstance(a, Map) and isinstance(b, Map):
+    if isinstance(a, TermMap) and isinstance(b, TermMap):
         return same_shape(a.at(number(0)), b.at(number(0)))
     if isinstance(a, tuple) and isinstance(b, tuple):
         return len(a) == len(b) and all(map(same_shape, a, b))
@@ -129,7 +129,7 @@ def _unknown(context: Context, stem: str, like: Value) -> Callable[..., Value]:
     return lambda *index: symbol(name, *index)
 
 
-def _part_at(values: Map, part: int, index: Term) -> Term:
+def _part_at(values: TermMap, part: int, index: Term) -> Term:
     found: Term = parts(values[index])[part]
     return found
 

@@ -16,10 +16,10 @@ from verify.hdu5945.proof.state import (
     FIELDS,
     GHOST,
     Cell,
-    Reference,
+    SequenceRef,
+    Snapshot,
     State,
     Value,
-    View,
     arbitrary,
     bindings,
     same_shape,
@@ -37,23 +37,23 @@ class Loop:
     `items_done` is how many have been taken.
     """
 
-    def invariant(self, now: View, entry: View) -> Claims:
+    def invariant(self, now: Snapshot, entry: Snapshot) -> Claims:
         return {}
 
-    def variant(self, now: View) -> Sequence[Term]:
+    def variant(self, now: Snapshot) -> Sequence[Term]:
         """For `while`: numbers that each turn lowers, in dictionary order, and not below 0."""
         return ()
 
-    def enter(self, proof: Context, now: View) -> Ghosts:
+    def enter(self, proof: Context, now: Snapshot) -> Ghosts:
         """Runs before the invariant is first demanded."""
 
-    def head(self, proof: Context, now: View) -> Ghosts:
+    def head(self, proof: Context, now: Snapshot) -> Ghosts:
         """Runs with the invariant known, before the loop's condition."""
 
-    def again(self, proof: Context, now: View, head: View) -> Ghosts:
+    def again(self, proof: Context, now: Snapshot, head: Snapshot) -> Ghosts:
         """Runs after a turn, before the invariant is demanded again."""
 
-    def leave(self, proof: Context, now: View) -> Ghosts:
+    def leave(self, proof: Context, now: Snapshot) -> Ghosts:
         """Runs once the loop's condition is false."""
 
 
@@ -174,7 +174,7 @@ class Executor(Evaluator):
                 for part, each in zip(parts, value, strict=True):
                     self._assign(part, each)
             case ast.Subscript(whole, ast.Slice(ast.expr() as low, ast.expr() as end, None)) if (
-                isinstance(value, Reference)
+                isinstance(value, SequenceRef)
             ):
                 sequence, ends = self.sequence(whole), (self.term(low), self.term(end))
                 sequences.put_slice(self.state, sequence, *ends, value)
@@ -196,7 +196,7 @@ class Executor(Evaluator):
             raise NotUnderstood("a range whose step is not a positive constant")
         self._for(node, f"next_{name}", low, high, step, lambda value: value)
 
-    def _for_items(self, node: ast.For, name: str, sequence: Reference) -> None:
+    def _for_items(self, node: ast.For, name: str, sequence: SequenceRef) -> None:
         cells = [(sequence.name, each) for each in FIELDS]
         before = [self.state.cells[cell] for cell in cells]
 
@@ -315,15 +315,15 @@ class Executor(Evaluator):
             raise NotUnderstood(f"{len(lines)} loops in {tree.name}, with {len(hints)} invariants")
         return hints[lines.index(node.lineno)]
 
-    def _hint(self, hook: Callable[..., Ghosts], *moments: View) -> None:
+    def _hint(self, hook: Callable[..., Ghosts], *moments: Snapshot) -> None:
         ghosts = hook(self.state.context, self._view(), *moments) or {}
         # The hook may keep its context, but cannot add to this one later.
         self.state.context = self.state.context.fork()
         for name, value in ghosts.items():
             self.state.cells[GHOST, name] = self._named(name, value)
 
-    def _view(self) -> View:
-        return View(self.state, len(self.frames))
+    def _view(self) -> Snapshot:
+        return Snapshot(self.state, len(self.frames))
 
     def _locate(self, node: ast.stmt) -> None:
         path, context = Path(self.frames[-1].function.__code__.co_filename), self.state.context

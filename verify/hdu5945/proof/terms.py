@@ -147,7 +147,7 @@ def rising(*values: Like) -> Term:
 
 
 @dataclass(frozen=True)
-class Map:
+class TermMap:
     """A total function on the integers. Reading it brings in the facts on its family."""
 
     family: str

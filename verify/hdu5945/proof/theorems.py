@@ -6,7 +6,7 @@ from types import ModuleType
 
 from reference.problem import MAX_VALUE
 from verify.hdu5945.proof import specification
-from verify.hdu5945.proof.decide import Decision, Status, decide, decide_law, laws
+from verify.hdu5945.proof.decide import Decision, ProofStatus, decide, decide_law, laws
 from verify.hdu5945.proof.hints import bfs, dp, interval, plain_bfs
 from verify.hdu5945.proof.source import NotUnderstood
 from verify.running.threads import Threads
@@ -26,12 +26,12 @@ class Theorem:
 
     @property
     def failure(self) -> Decision | None:
-        failed = [each for each in self.decisions if each.status is not Status.PROVED]
-        return min(failed, key=lambda each: each.status is not Status.REFUTED, default=None)
+        failed = [each for each in self.decisions if each.status is not ProofStatus.PROVED]
+        return min(failed, key=lambda each: each.status is not ProofStatus.REFUTED, default=None)
 
     @property
-    def status(self) -> Status:
-        return self.failure.status if self.failure else Status.PROVED
+    def status(self) -> ProofStatus:
+        return self.failure.status if self.failure else ProofStatus.PROVED
 
 
 def prove(
@@ -52,15 +52,19 @@ def prove(
         for decision in (each.result() for each in waiting):
             made.append(decision)
             progress(len(made) / len(waiting))
-            undecided += decision.status is Status.UNDECIDED
-            if decision.status is Status.REFUTED or undecided == _MAX_UNDECIDED:
+            undecided += decision.status is ProofStatus.UNDECIDED
+            if decision.status is ProofStatus.REFUTED or undecided == _MAX_UNDECIDED:
                 break
     return Theorem(solver, module, len(waiting), made)
 
 
 def queries(theorem: Theorem) -> dict[str, str]:
     """The query that settled each obligation, by file name, which ends in Z3's result."""
-    results = {Status.PROVED: "unsat", Status.REFUTED: "sat", Status.UNDECIDED: "unknown"}
+    results = {
+        ProofStatus.PROVED: "unsat",
+        ProofStatus.REFUTED: "sat",
+        ProofStatus.UNDECIDED: "unknown",
+    }
     return {
         f"{theorem.solver}.{number:03}.{results[each.status]}.smt2": (
             f"; {each.name}\n; at {each.where}\n{each.query}"

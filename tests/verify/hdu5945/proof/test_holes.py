@@ -14,7 +14,7 @@ from tests.edits import edited, module_at, plant
 from tests.programs import ZOO
 from tests.verify.hdu5945.proof.test_reading import N, failure
 from verify.hdu5945.proof import hints, proved
-from verify.hdu5945.proof.decide import Status, decide
+from verify.hdu5945.proof.decide import ProofStatus, decide
 from verify.hdu5945.proof.logic import Context
 from verify.hdu5945.proof.source import NotUnderstood, digest
 from verify.hdu5945.proof.statements import Loop
@@ -115,7 +115,7 @@ def test_an_induction_cannot_claim_more_at_its_end():
     context, answers = Context(), iter([TRUE, TRUE, TRUE, FALSE])
     context.induction(N, lambda _: {"it": next(answers)})
     context.oblige("anything", FALSE)
-    assert decide(context.obligations[-1]).status is Status.REFUTED
+    assert decide(context.obligations[-1]).status is ProofStatus.REFUTED
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ import pytest
 
 from tests.edits import module_at
 from tests.verify.hdu5945.proof.random_programs import VARIABLES, program
-from verify.hdu5945.proof.decide import Status, decide
+from verify.hdu5945.proof.decide import ProofStatus, decide
 from verify.hdu5945.proof.logic import Context, for_all
 from verify.hdu5945.proof.source import NotUnderstood
 from verify.hdu5945.proof.statements import Executor, Loop
@@ -83,7 +83,7 @@ def failure(function, arguments, returns, may_raise=False, loops=(), given=TRUE)
         lambda proof: proof.oblige("the error", TRUE if may_raise else FALSE),
     ).run(function, arguments)
     decisions = map(decide, context.obligations)
-    return next((each.name for each in decisions if each.status is not Status.PROVED), None)
+    return next((each.name for each in decisions if each.status is not ProofStatus.PROVED), None)
 
 
 def check(save, seed):
@@ -164,7 +164,7 @@ def test_a_false_invariant_or_variant_is_refused(f, step, loop, failing):
 def test_an_induction_needs_its_start_and_its_step(claim, holds):
     context = Context()
     context.induction(N, lambda i: {"it": claim(i)})
-    assert all(decide(each).status is Status.PROVED for each in context.obligations) is holds
+    assert all(decide(each).status is ProofStatus.PROVED for each in context.obligations) is holds
 
 
 def test_a_hint_cannot_use_what_is_not_known():

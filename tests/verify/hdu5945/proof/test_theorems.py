@@ -5,7 +5,7 @@ from fast import intervals, monotonic_queue, plain_bfs
 from tests.edits import edited, plant
 from verify.hdu5945.methods import METHODS
 from verify.hdu5945.proof import decide
-from verify.hdu5945.proof.decide import Status
+from verify.hdu5945.proof.decide import ProofStatus
 from verify.hdu5945.proof.source import NotUnderstood
 from verify.hdu5945.proof.theorems import prove
 
@@ -13,7 +13,7 @@ from verify.hdu5945.proof.theorems import prove
 @pytest.mark.parametrize("solver", ["interval", "dp", "plain-bfs", "bfs"])
 def test_the_theorem_holds(solver):
     found = prove(solver, METHODS[solver].load())
-    assert (found.failure, found.status) == (None, Status.PROVED)
+    assert (found.failure, found.status) == (None, ProofStatus.PROVED)
     assert len(found.decisions) == found.obligations
     names = {each.name for each in found.decisions}
     assert names >= {
@@ -54,13 +54,13 @@ def test_the_theorem_holds(solver):
 @pytest.mark.slow
 def test_a_wrong_solver_is_not_proved(tmp_path, solver, old, new):
     found = prove(solver, edited(tmp_path, METHODS[solver].load(), old, new))
-    assert found.status in {Status.REFUTED, Status.UNDECIDED}
+    assert found.status in {ProofStatus.REFUTED, ProofStatus.UNDECIDED}
 
 
 @pytest.mark.slow
 def test_the_proof_outlives_a_harmless_edit(tmp_path):
     module = edited(tmp_path, intervals, "(a + b - 1) // b", "(a - 1) // b + 1")
-    assert prove("interval", module).status is Status.PROVED
+    assert prove("interval", module).status is ProofStatus.PROVED
 
 
 def test_the_command_states_each_theorem_and_saves_its_queries(fxx, tmp_path):

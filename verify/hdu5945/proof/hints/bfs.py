@@ -22,13 +22,23 @@ from verify.hdu5945.proof.specification import (
     is_move,
     within,
 )
-from verify.hdu5945.proof.state import Slots, View
+from verify.hdu5945.proof.state import Slots, Snapshot
 from verify.hdu5945.proof.statements import Ghosts, Hints, Loop
-from verify.hdu5945.proof.terms import TRUE, Map, Term, every, implies, ite, larger, number, rising
+from verify.hdu5945.proof.terms import (
+    TRUE,
+    Term,
+    TermMap,
+    every,
+    implies,
+    ite,
+    larger,
+    number,
+    rising,
+)
 
 
 class _Search(Loop):
-    def invariant(self, now: View, entry: View) -> Claims:
+    def invariant(self, now: Snapshot, entry: Snapshot) -> Claims:
         visited, frontier = now.visited, now.frontier
         return {
             **_sound(visited, frontier, now.moves, now.top),
@@ -40,14 +50,14 @@ class _Search(Loop):
             "the search keeps up with every path": (now.moves >= 0) & _keeps_up(now),
         }
 
-    def variant(self, now: View) -> Sequence[Term]:
+    def variant(self, now: Snapshot) -> Sequence[Term]:
         return [now.top]
 
-    def enter(self, proof: Context, now: View) -> Ghosts:
+    def enter(self, proof: Context, now: Snapshot) -> Ghosts:
         proof.use(STAY, X)
-        return {"owner": Map(now.visited.family, lambda _: number(0)), "top": X}
+        return {"owner": TermMap(now.visited.family, lambda _: number(0)), "top": X}
 
-    def head(self, proof: Context, now: View) -> Ghosts:
+    def head(self, proof: Context, now: Snapshot) -> Ghosts:
         stuck = HAS_RIVAL & (now.frontier.end == 0)
 
         def claims(i: Term) -> Claims:
@@ -60,7 +70,7 @@ class _Search(Loop):
         proof.have("with no frontier, 1 is visited", implies(stuck, now.visited[1] != 0), by)
         return {"old": now.visited, "old_moves": now.moves}
 
-    def again(self, proof: Context, now: View, head: View) -> Ghosts:
+    def again(self, proof: Context, now: Snapshot, head: Snapshot) -> Ghosts:
         proof.have(
             "the frontier was not empty", now.top >= 1, lambda c: c.mention(head.frontier[0][0])
         )
@@ -80,7 +90,7 @@ class _Search(Loop):
         return {"top": now.top - 1, "owner": now.new_owner}
 
 
-def _follow(proof: Context, now: View, head: View) -> None:
+def _follow(proof: Context, now: Snapshot, head: Snapshot) -> None:
     """Follow the rival through the layers of one turn. Where it is new, it trails run j."""
     frontier = head.frontier
 
@@ -123,7 +133,7 @@ def _follow(proof: Context, now: View, head: View) -> None:
 
 
 class _Layers(Loop):
-    def invariant(self, now: View, entry: View) -> Claims:
+    def invariant(self, now: Snapshot, entry: Snapshot) -> Claims:
         def is_quiet(j: Term) -> Term:
             lo, hi = now.frontier[j]
             return every(T >= 1, lo - now.layers * T + T > _event(hi))
@@ -137,7 +147,7 @@ class _Layers(Loop):
 
 
 class _Subtractions(Loop):
-    def invariant(self, now: View, entry: View) -> Claims:
+    def invariant(self, now: Snapshot, entry: Snapshot) -> Claims:
         visited, reach = now.visited, now.layers * T
         return {
             **_growing(now),
@@ -154,7 +164,7 @@ class _Subtractions(Loop):
             ),
         }
 
-    def enter(self, proof: Context, now: View) -> Ghosts:
+    def enter(self, proof: Context, now: Snapshot) -> Ghosts:
         total = now.moves + now.layers
 
         def by(inner: Context, v: Term) -> None:
@@ -165,7 +175,7 @@ class _Subtractions(Loop):
         proof.have("more moves are enough too", paths, by)
         return {"total": total, "new_owner": now.owner}
 
-    def again(self, proof: Context, now: View, head: View) -> Ghosts:
+    def again(self, proof: Context, now: Snapshot, head: Snapshot) -> Ghosts:
         def by(inner: Context, v: Term) -> None:
             inner.mention(now.old[now.lo])
             subtract(inner, now.lo, now.moves, v, now.layers)
@@ -178,7 +188,7 @@ class _Subtractions(Loop):
         proof.have("the scan makes paths", paths, by)
         return _with_new_run(head)
 
-    def leave(self, proof: Context, now: View) -> Ghosts:
+    def leave(self, proof: Context, now: Snapshot) -> Ghosts:
         def by(inner: Context, v: Term, w: Term) -> None:
             inner.induction(v - w, lambda i: {"there is no gap": _seen(now.visited, v - i)})
 
@@ -192,7 +202,7 @@ class _Subtractions(Loop):
 
 
 class _Divisions(Loop):
-    def invariant(self, now: View, entry: View) -> Claims:
+    def invariant(self, now: Snapshot, entry: Snapshot) -> Claims:
         return {
             **_growing(now),
             "what is visited stays so": _kept(now.visited, entry.visited),
@@ -203,7 +213,7 @@ class _Divisions(Loop):
             ),
         }
 
-    def again(self, proof: Context, now: View, head: View) -> Ghosts:
+    def again(self, proof: Context, now: Snapshot, head: Snapshot) -> Ghosts:
         def by(inner: Context, q: Term) -> None:
             inner.have("it was searched", rising((now.lo + K - 1) // K, q, now.hi // K))
 
@@ -215,7 +225,7 @@ class _Divisions(Loop):
 
 
 class _Quotients(Loop):
-    def invariant(self, now: View, entry: View) -> Claims:
+    def invariant(self, now: Snapshot, entry: Snapshot) -> Claims:
         low, start = (now.lo + K - 1) // K, now.start
         is_new = rising(low, start, now.end - 1) & (now.visited[start] == 0)
         return {
@@ -229,10 +239,10 @@ class _Quotients(Loop):
             ),
         }
 
-    def variant(self, now: View) -> Sequence[Term]:
+    def variant(self, now: Snapshot) -> Sequence[Term]:
         return [ite(now.start < 0, 0, now.end - now.start)]
 
-    def enter(self, proof: Context, now: View) -> Ghosts:
+    def enter(self, proof: Context, now: Snapshot) -> Ghosts:
         def by(inner: Context, q: Term) -> None:
             inner.mention(now.old[q * K])
             inner.use(MOVE, q * K, q)
@@ -247,13 +257,13 @@ class _Quotients(Loop):
         proof.have("a quotient is one move on", paths, by)
         return None
 
-    def again(self, proof: Context, now: View, head: View) -> Ghosts:
+    def again(self, proof: Context, now: Snapshot, head: Snapshot) -> Ghosts:
         proof.mention(now.visited[now.stop - 1])
         return _with_new_run(head)
 
 
 class _Pieces(Loop):
-    def invariant(self, now: View, entry: View) -> Claims:
+    def invariant(self, now: Snapshot, entry: Snapshot) -> Claims:
         def mark(v: Term) -> Term:
             is_done = rising(now.start, v, now.stop - 1) & (v < now.next_at)
             return ite(is_done, 1, entry.visited[v])
@@ -265,7 +275,7 @@ class _Pieces(Loop):
         }
 
 
-def _seen(visited: Map, value: Term) -> Term:
+def _seen(visited: TermMap, value: Term) -> Term:
     return every(rising(1, value, X), visited[value] != 0)
 
 
@@ -278,24 +288,24 @@ def _holds(runs: Slots, j: Term, value: Term) -> Term:
     return every(rising(0, j, runs.end - 1), rising(lo, value, hi))
 
 
-def _keeps_up(now: View) -> Term:
+def _keeps_up(now: Snapshot) -> Term:
     return implies(HAS_RIVAL, now.moves <= LENGTH, _seen(now.visited, RIVAL[now.moves]))
 
 
-def _kept(visited: Map, before: Map) -> Fact:
+def _kept(visited: TermMap, before: TermMap) -> Fact:
     return for_all([visited], lambda v: _seen(before, v), lambda v: _seen(visited, v))
 
 
-def _with_new_run(head: View) -> Ghosts:
+def _with_new_run(head: Snapshot) -> Ghosts:
     """What this turn of an inner loop visited is in the run that it appended."""
 
     def owner(v: Term) -> Term:
         return ite(head.visited[v] != 0, head.new_owner[v], head.reached.end)
 
-    return {"new_owner": Map(head.visited.family, owner)}
+    return {"new_owner": TermMap(head.visited.family, owner)}
 
 
-def _sound(visited: Map, runs: Slots, moves: Term, top: Term) -> Claims:
+def _sound(visited: TermMap, runs: Slots, moves: Term, top: Term) -> Claims:
     return {
         "a mark is 1": for_all([visited], lambda _: TRUE, lambda v: rising(0, visited[v], 1)),
         "each visited value is reached": for_all(
@@ -311,7 +321,7 @@ def _sound(visited: Map, runs: Slots, moves: Term, top: Term) -> Claims:
     }
 
 
-def _growing(now: View) -> Claims:
+def _growing(now: Snapshot) -> Claims:
     """What holds all through one turn of the search."""
     return {
         **_sound(now.visited, now.reached, now.total, now.top - 1),

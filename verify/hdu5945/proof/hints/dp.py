@@ -17,7 +17,7 @@ from verify.hdu5945.proof.specification import (
     is_move,
     within,
 )
-from verify.hdu5945.proof.state import View
+from verify.hdu5945.proof.state import Snapshot
 from verify.hdu5945.proof.statements import Ghosts, Hints, Loop
 from verify.hdu5945.proof.terms import Term, every, implies, ite, larger, rising, smaller
 
@@ -25,7 +25,7 @@ _NONE = monotonic_queue.UNSOLVABLE
 
 
 class _Values(Loop):
-    def invariant(self, now: View, entry: View) -> Claims:
+    def invariant(self, now: Snapshot, entry: Snapshot) -> Claims:
         moves, window, last = now.moves, now.window, now.next_value - 1
         low = larger(1, last - T)
 
@@ -62,15 +62,15 @@ class _Values(Loop):
             "(its entries are read)": _entries(now),
         }
 
-    def enter(self, proof: Context, now: View) -> Ghosts:
+    def enter(self, proof: Context, now: Snapshot) -> Ghosts:
         proof.use(STAY, 1)
         return None
 
-    def again(self, proof: Context, now: View, head: View) -> Ghosts:
+    def again(self, proof: Context, now: Snapshot, head: Snapshot) -> Ghosts:
         proof.mention(now.window[now.window.end - 2])
         return None
 
-    def leave(self, proof: Context, now: View) -> Ghosts:
+    def leave(self, proof: Context, now: Snapshot) -> Ghosts:
         def claims(i: Term) -> Claims:
             value = RIVAL[LENGTH - i]
             good = (value >= 1) & implies(value <= X, now.moves[value] <= smaller(i, X))
@@ -81,7 +81,7 @@ class _Values(Loop):
 
 
 class _Pops(Loop):
-    def invariant(self, now: View, entry: View) -> Claims:
+    def invariant(self, now: Snapshot, entry: Snapshot) -> Claims:
         window, moves = now.window, now.moves
         first = _after(now, window.end, larger(1, now.value - T))
         return {
@@ -91,22 +91,22 @@ class _Pops(Loop):
             ),
         }
 
-    def variant(self, now: View) -> Sequence[Term]:
+    def variant(self, now: Snapshot) -> Sequence[Term]:
         return [now.window.end - now.window.start]
 
-    def enter(self, proof: Context, now: View) -> Ghosts:
+    def enter(self, proof: Context, now: Snapshot) -> Ghosts:
         for to in now.window[now.window.start], now.value // K:
             proof.use(MOVE, now.value, to)
             proof.use(JOIN, now.value, to, 1, 1, now.best, now.best + 1)
         return None
 
 
-def _after(now: View, slot: Term, low: Term) -> Term:
+def _after(now: Snapshot, slot: Term, low: Term) -> Term:
     """The first value after that of the slot before."""
     return ite(slot == now.window.start, low, now.window[slot - 1] + 1)
 
 
-def _entries(now: View) -> Fact:
+def _entries(now: Snapshot) -> Fact:
     """It says nothing, but makes what is known of an entry known of each in the window."""
     return for_all(
         [now.window],

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from verify.hdu5945.proof.hints import bounds, carry, extend, subtract
 from verify.hdu5945.proof.logic import Claims, Context, for_all
 from verify.hdu5945.proof.specification import HAS_RIVAL, LENGTH, RIVAL, STAY, K, T, X, within
-from verify.hdu5945.proof.state import View
+from verify.hdu5945.proof.state import Snapshot
 from verify.hdu5945.proof.statements import Ghosts, Hints, Loop
-from verify.hdu5945.proof.terms import Map, Term, every, implies, ite, larger, number, rising
+from verify.hdu5945.proof.terms import Term, TermMap, every, implies, ite, larger, number, rising
 
 # Reading a value here brings in what is known of its being reachable.
-_VALUES = Map("values", lambda value: value)
+_VALUES = TermMap("values", lambda value: value)
 
 
 class _Levels(Loop):
     """The ghost `turn` is the move at which the rival next divides."""
 
-    def invariant(self, now: View, entry: View) -> Claims:
+    def invariant(self, now: Snapshot, entry: Snapshot) -> Claims:
         lo, hi, cost = now.level
         return {
             "the level is not empty": rising(1, lo, hi),
@@ -31,14 +31,14 @@ class _Levels(Loop):
             ),
         }
 
-    def variant(self, now: View) -> Sequence[Term]:
+    def variant(self, now: Snapshot) -> Sequence[Term]:
         return [now.level[1]]
 
-    def enter(self, proof: Context, now: View) -> Ghosts:
+    def enter(self, proof: Context, now: Snapshot) -> Ghosts:
         proof.use(STAY, X)
         return _arrive(proof, now, number(0))
 
-    def again(self, proof: Context, now: View, head: View) -> Ghosts:
+    def again(self, proof: Context, now: Snapshot, head: Snapshot) -> Ghosts:
         (old_lo, _, old_cost), (lo, hi, cost) = head.level, now.level
 
         def by_dividing(inner: Context, value: Term) -> None:
@@ -57,25 +57,25 @@ class _Levels(Loop):
 class _Exponent(Loop):
     """With t = 0 the rival can only divide, as the loop does."""
 
-    def invariant(self, now: View, entry: View) -> Claims:
+    def invariant(self, now: Snapshot, entry: Snapshot) -> Claims:
         same = rising(0, now.moves, LENGTH) & (RIVAL[now.moves] == now.value)
         return {
             "the value is reachable": (now.value >= 1) & within(X, now.value, now.moves),
             "every path comes this way": implies(HAS_RIVAL, same),
         }
 
-    def variant(self, now: View) -> Sequence[Term]:
+    def variant(self, now: Snapshot) -> Sequence[Term]:
         return [now.value]
 
-    def enter(self, proof: Context, now: View) -> Ghosts:
+    def enter(self, proof: Context, now: Snapshot) -> Ghosts:
         proof.use(STAY, X)
         return None
 
-    def again(self, proof: Context, now: View, head: View) -> Ghosts:
+    def again(self, proof: Context, now: Snapshot, head: Snapshot) -> Ghosts:
         extend(proof, head.value, head.moves, now.value)
         return None
 
-    def leave(self, proof: Context, now: View) -> Ghosts:
+    def leave(self, proof: Context, now: Snapshot) -> Ghosts:
         proof.induction(
             LENGTH - now.moves,
             lambda i: {
@@ -85,7 +85,7 @@ class _Exponent(Loop):
         return None
 
 
-def _arrive(proof: Context, now: View, start: Term) -> Ghosts:
+def _arrive(proof: Context, now: Snapshot, start: Term) -> Ghosts:
     """At a new level: finish from it, and follow the rival until it divides or ends."""
     lo, _, cost = now.level
     proof.mention(_VALUES[lo])
@@ -107,7 +107,7 @@ def _arrive(proof: Context, now: View, start: Term) -> Ghosts:
     return {"turn": proof.induction(LENGTH - start, claims, [start], step)[0]}
 
 
-def _beats(now: View) -> Term:
+def _beats(now: Snapshot) -> Term:
     return every(HAS_RIVAL, now.best > LENGTH)
 
 

@@ -17,11 +17,11 @@ from verify.hdu5945.proof.specification import (
     is_move,
     within,
 )
-from verify.hdu5945.proof.state import View
+from verify.hdu5945.proof.state import Snapshot
 from verify.hdu5945.proof.statements import Ghosts, Hints, Loop
 from verify.hdu5945.proof.terms import (
-    Map,
     Term,
+    TermMap,
     every,
     implies,
     ite,
@@ -35,7 +35,7 @@ from verify.hdu5945.proof.terms import (
 class _Search(Loop):
     """Ghosts: a visited value's `label` and `slot`; the `depth` of the slots before `edge`."""
 
-    def invariant(self, now: View, entry: View) -> Claims:
+    def invariant(self, now: Snapshot, entry: Snapshot) -> Claims:
         queue, label, slot, values = now.queue, now.label, now.slot, [now.visited]
 
         def seen(v: Term) -> Term:
@@ -82,15 +82,15 @@ class _Search(Loop):
             ),
         }
 
-    def variant(self, now: View) -> Sequence[Term]:
+    def variant(self, now: Snapshot) -> Sequence[Term]:
         return [X - now.depth, now.edge - now.queue.start]
 
-    def enter(self, proof: Context, now: View) -> Ghosts:
+    def enter(self, proof: Context, now: Snapshot) -> Ghosts:
         proof.use(STAY, X)
-        zeros = Map(now.visited.family, lambda _: number(0))
+        zeros = TermMap(now.visited.family, lambda _: number(0))
         return {"label": zeros, "slot": zeros, "depth": number(0), "edge": number(1)}
 
-    def head(self, proof: Context, now: View) -> Ghosts:
+    def head(self, proof: Context, now: Snapshot) -> Ghosts:
         # All with a label below the front's are done, and 1 is not. Give the rest that label.
         queue = now.queue
         front = ite(queue.start < queue.end, queue[queue.start][1], LENGTH + 1)
@@ -101,7 +101,7 @@ class _Search(Loop):
         proof.have("the search is never behind a path", implies(HAS_RIVAL, front <= LENGTH), by)
         return None
 
-    def again(self, proof: Context, now: View, head: View) -> Ghosts:
+    def again(self, proof: Context, now: Snapshot, head: Snapshot) -> Ghosts:
         value, moves, family = now.value, now.moves, now.visited.family
 
         def by_one_move(inner: Context, v: Term) -> None:
@@ -116,15 +116,15 @@ class _Search(Loop):
             return ite(is_quotient, head.queue.end, now.queue.end - (now.lower - v))
 
         return {
-            "label": Map(family, lambda v: ite(_seen(head, v), head.label[v], moves + 1)),
-            "slot": Map(family, lambda v: ite(_seen(head, v), head.slot[v], new_slot(v))),
+            "label": TermMap(family, lambda v: ite(_seen(head, v), head.label[v], moves + 1)),
+            "slot": TermMap(family, lambda v: ite(_seen(head, v), head.slot[v], new_slot(v))),
             "depth": moves,
             "edge": ite(moves == head.depth, head.edge, head.queue.end),
         }
 
 
 class _Scan(Loop):
-    def invariant(self, now: View, entry: View) -> Claims:
+    def invariant(self, now: Snapshot, entry: Snapshot) -> Claims:
         first, end = entry.lower, entry.queue.end
 
         def is_marked(v: Term) -> Term:
@@ -145,11 +145,11 @@ class _Scan(Loop):
             "it queues them in order": for_all([now.queue], lambda i: i < now.queue.end, is_queued),
         }
 
-    def variant(self, now: View) -> Sequence[Term]:
+    def variant(self, now: Snapshot) -> Sequence[Term]:
         return [now.value - now.lower]
 
 
-def _seen(now: View, value: Term) -> Term:
+def _seen(now: Snapshot, value: Term) -> Term:
     return every(rising(1, value, X), now.visited[value] != 0)
 
 
@@ -187,7 +187,7 @@ def bound(proof: Context, label_of: Callable[[Term], Term]) -> None:
     proof.have("no path beats the label of 1", implies(HAS_RIVAL, label[1] <= LENGTH), by_the_rules)
 
 
-def _follow_rival(proof: Context, label: Map) -> None:
+def _follow_rival(proof: Context, label: TermMap) -> None:
     """Keep the interval solver's level for the rival's divisions, with a label on its lowest."""
 
     def behind(i: Term) -> Term:
@@ -228,7 +228,7 @@ def _follow_rival(proof: Context, label: Map) -> None:
     _descend(proof, label, lo, LENGTH - cost, behind(LENGTH))
 
 
-def _falling(label: Map, top: Term, given: Term) -> Fact:
+def _falling(label: TermMap, top: Term, given: Term) -> Fact:
     return for_all(
         [label],
         lambda v: given & rising(top // K + 1, v, top - 1),
@@ -236,7 +236,7 @@ def _falling(label: Map, top: Term, given: Term) -> Fact:
     )
 
 
-def _descend(proof: Context, label: Map, start: Term, steps: Term, given: Term) -> None:
+def _descend(proof: Context, label: TermMap, start: Term, steps: Term, given: Term) -> None:
     def claims(i: Term) -> Claims:
         keeps_pace = label[larger(1, start - i * T)] <= label[start] + i
         return {"the search descends at full speed": implies(given, keeps_pace)}
@@ -244,7 +244,7 @@ def _descend(proof: Context, label: Map, start: Term, steps: Term, given: Term) 
     proof.induction(steps, claims)
 
 
-def _climb(proof: Context, label: Map, low: Term, high: Term, given: Term) -> None:
+def _climb(proof: Context, label: TermMap, low: Term, high: Term, given: Term) -> None:
     def claims(i: Term) -> Claims:
         return {
             "a higher value of the band is no later": implies(given, label[low + i] <= label[low])
