@@ -1,5 +1,5 @@
-"""What is quick: plain ints in and out, standard library only.
+"""Fast solvers for HDU 5945. They take and return plain ints, and use only the standard library.
 
-Public: `fewest_moves(x, k, t)` in `intervals`, `bfs`, `plain_bfs` and `monotonic_queue`. The rest
-is private.
+The only public function is `fewest_moves(x, k, t)`, which `intervals`, `bfs`, `plain_bfs` and
+`monotonic_queue` each define.
 """

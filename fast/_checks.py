@@ -1,4 +1,4 @@
-"""The preconditions that every solver shares."""
+"""The argument check and the "no path" error that every solver shares."""
 
 
 def require_case(x: int, k: int, t: int, max_x: int) -> None:

@@ -1,7 +1,8 @@
-"""The pruned BFS over a bytearray of visited values: O(X) bytes, touched only in slices.
+"""Solve HDU 5945 by a pruned BFS from X down to 1, over a bytearray of O(X) visited flags.
 
-The frontier is runs of consecutive values, and layers in which nothing can happen are taken all at
-once, so long chains cost a few Python steps. Proved: see `fxx prove` and docs/algorithms.md.
+A move subtracts 1 to t, or divides exactly by k. The frontier is stored as runs of consecutive
+values, and BFS layers that can only subtract are taken together, so a long chain of subtractions
+costs only a few Python steps. `fxx prove` proves this code, and docs/algorithms.md explains it.
 """
 
 from fast._checks import require_case, unsolvable
@@ -10,13 +11,13 @@ __all__ = ["fewest_moves"]
 
 MAX_X = 10**7
 
-_PIECE = 32768
+_PIECE = 32768  # The most values that one slice assignment marks as visited.
 
 _Run = tuple[int, int]  # The values from lo to hi, both included.
 
 
 def fewest_moves(x: int, k: int, t: int) -> int:
-    """The fewest moves from x to 1. ValueError if there is no path or x is over 10^7.
+    """Return the fewest moves from x to 1. Raise ValueError if there is no path or x > 10^7.
 
     >>> fewest_moves(10**6, 500001, 1)
     500000
@@ -42,7 +43,7 @@ def fewest_moves(x: int, k: int, t: int) -> int:
 
 
 def _layers_to_next_event(frontier: list[_Run], k: int, t: int) -> int:
-    """How many layers can be taken at once, with no run passing 1 or a multiple of k."""
+    """Return how many layers to take at once, until some run reaches 1 or a multiple of k."""
     layers = MAX_X
     for lo, hi in frontier:
         event = hi // k * k if 1 < k <= hi else 1
@@ -53,7 +54,7 @@ def _layers_to_next_event(frontier: list[_Run], k: int, t: int) -> int:
 
 
 def _subtract(visited: bytearray, reached: list[_Run], lo: int, reach: int) -> None:
-    """The pruning: go down from the nearest subtraction and stop at the first visited value."""
+    """Visit up to `reach` values below lo. Prune the scan at the first value already visited."""
     farthest = max(1, lo - reach)
     start = max(farthest, visited.rfind(1, farthest, lo) + 1)
     if start < lo:
@@ -74,7 +75,7 @@ def _divide(visited: bytearray, reached: list[_Run], lo: int, hi: int, k: int) -
 
 def _visit(visited: bytearray, reached: list[_Run], start: int, stop: int) -> None:
     reached.append((start, stop - 1))
-    # In pieces: one large temporary would cost more in page faults than the whole search.
+    # Mark in pieces: one large temporary would cost more in page faults than the whole search.
     for at in range(start, stop, _PIECE):
         size = min(_PIECE, stop - at)
         visited[at : at + size] = bytearray(b"\1") * size

@@ -1,10 +1,10 @@
-"""The exact interval solver: O(log X) time.
+"""Solve HDU 5945 in O(log X) time: take X to 1 by subtracting 1 to t or dividing exactly by k.
 
 Level j is `(lo, hi, cost)`: with j divisions, every value in [lo, hi] is reachable in at most
-`cost` moves, and no path with j divisions does better than subtracting on from there.
+`cost` moves. No path with j divisions is shorter than reaching lo and then subtracting down to 1.
 
-Proved: see `fxx prove` and docs/algorithms.md. The sweeps run `first_level`, `can_divide`,
-`next_level` and `finish` on numpy arrays, so those four must not branch.
+`fxx prove` proves this code, and docs/algorithms.md explains it. `first_level`, `can_divide`,
+`next_level` and `finish` are also called with numpy arrays, so those four must not branch.
 """
 
 from collections.abc import Callable
@@ -29,7 +29,7 @@ def can_divide(level: Level, k: int) -> bool:
 
 
 def next_level(level: Level, k: int, t: int, larger: Callable[[int, int], int] = max) -> Level:
-    """Subtract just enough to reach the largest multiple of k, then divide all within reach."""
+    """Subtract just enough to reach the largest multiple of k, and divide each multiple reached."""
     lo, hi, cost = level
     subtractions = larger(0, _ceil_div(lo - hi // k * k, t))
     lowest = larger(1, lo - subtractions * t)
@@ -37,13 +37,13 @@ def next_level(level: Level, k: int, t: int, larger: Callable[[int, int], int] =
 
 
 def finish(level: Level, t: int) -> int:
-    """The length of the best path that divides no more."""
+    """Return the total number of moves if the path goes from this level to 1 by subtractions."""
     lo, _, cost = level
     return cost + _ceil_div(lo - 1, t)
 
 
 def fewest_moves(x: int, k: int, t: int) -> int:
-    """The fewest moves from x to 1. ValueError if there is no path or x is over 10^18.
+    """Return the fewest moves from x to 1. Raise ValueError if there is no path or x > 10^18.
 
     >>> fewest_moves(11, 3, 3)
     3
@@ -60,7 +60,7 @@ def fewest_moves(x: int, k: int, t: int) -> int:
 
 
 def optimal_path(x: int, k: int, t: int) -> list[tuple[str, int, int]]:
-    """One shortest path, as (sign, amount, times) for each run of equal moves.
+    """Return one shortest path, as (sign, amount, times) for each run of equal moves.
 
     >>> optimal_path(10**6, 500001, 1)
     [('-', 1, 499999), ('/', 500001, 1)]
@@ -91,7 +91,7 @@ def all_levels(x: int, k: int, t: int) -> list[Level]:
 
 
 def _exponent(x: int, k: int) -> int:
-    """With t = 0 every move is the division, so the answer is the n with k**n == x."""
+    """Return the n with k**n == x. This is the answer for t = 0, where every move divides."""
     value, moves = x, 0
     while k > 1 and value % k == 0:
         value, moves = value // k, moves + 1

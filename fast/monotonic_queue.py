@@ -1,4 +1,7 @@
-"""The monotonic-queue DP: O(X) time and memory. Proved: see `fxx prove`."""
+"""Solve HDU 5945 by dynamic programming with a monotonic queue, in O(X) time and memory.
+
+A move subtracts 1 to t, or divides exactly by k. `fxx prove` proves this code.
+"""
 
 from collections import deque
 
@@ -11,7 +14,7 @@ UNSOLVABLE = 10**9
 
 
 def fewest_moves(x: int, k: int, t: int) -> int:
-    """The fewest moves from x to 1. ValueError if there is no path or x is over 10^7.
+    """Return the fewest moves from x to 1. Raise ValueError if there is no path or x > 10^7.
 
     >>> fewest_moves(9, 2, 1)
     4
@@ -23,11 +26,11 @@ def fewest_moves(x: int, k: int, t: int) -> int:
 
 
 def answers(x: int, k: int, t: int) -> list[int]:
-    """Entry v is the answer for v, or UNSOLVABLE. Entry 0 is padding."""
+    """Return the fewest moves from each v to 1, or UNSOLVABLE, at index v. Index 0 is unused."""
     require_case(x, k, t, MAX_X)
     moves = [UNSOLVABLE] * (x + 1)
     moves[1] = 0
-    # The values within reach that no later value matches: their answers rise from front to back.
+    # The last t values, minus any whose answer a later value equals or beats. The front is best.
     window = deque([1])
     for value in range(2, x + 1):
         if window[0] < value - t:

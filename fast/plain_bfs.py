@@ -1,4 +1,7 @@
-"""The pruned BFS, one value at a time: O(X) time and memory. Proved: see `fxx prove`."""
+"""Solve HDU 5945 by a pruned BFS from X to 1, one value at a time, in O(X) time and memory.
+
+A move subtracts 1 to t, or divides exactly by k. `fxx prove` proves this code.
+"""
 
 from collections import deque
 
@@ -10,7 +13,7 @@ MAX_X = 10**7
 
 
 def fewest_moves(x: int, k: int, t: int) -> int:
-    """The fewest moves from x to 1. ValueError if there is no path or x is over 10^7.
+    """Return the fewest moves from x to 1. Raise ValueError if there is no path or x > 10^7.
 
     >>> fewest_moves(11, 2, 3)
     3
@@ -26,7 +29,7 @@ def fewest_moves(x: int, k: int, t: int) -> int:
         if value % k == 0 and not visited[value // k]:
             visited[value // k] = 1
             queue.append((value // k, moves + 1))
-        # The pruning: go up from the farthest subtraction and stop at the first visited value.
+        # Prune: scan up from the farthest subtraction, and stop at the first visited value.
         lower = max(1, value - t)
         while not visited[lower]:
             visited[lower] = 1

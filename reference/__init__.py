@@ -1,3 +1,3 @@
-"""What is true, written to be obviously right. Private: any release may change these modules."""
+"""The rules, file format and reference solvers of HDU 5945. These modules are not public API."""
 
 __all__: list[str] = []

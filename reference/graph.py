@@ -1,4 +1,7 @@
-"""A networkx shortest path on the explicit move graph. Costs by edges: about X * min(t, X)."""
+"""Solve HDU 5945 (take X to 1 in the fewest moves) as a shortest path, with networkx.
+
+The graph has a node per value and an edge per move. Its size and cost are about X * min(t, X).
+"""
 
 import networkx as nx
 
@@ -18,7 +21,7 @@ def require_fit(case: Case) -> None:
 
 
 def shortest_path(case: Case) -> list[int]:
-    """The values along one shortest path, from X to 1.
+    """Return the values along one shortest path from X to 1.
 
     >>> shortest_path(Case(10, 3, 1))
     [10, 9, 3, 1]

@@ -1,4 +1,8 @@
-"""The rules of HDU 5945: cases, bounds, moves and paths."""
+"""Define the rules of HDU 5945: its cases, limits, moves and paths.
+
+A case `X k t` asks for the fewest moves that take X to 1. A move subtracts a number from 1 to t, or
+divides by k if k divides the value.
+"""
 
 from collections import namedtuple
 from collections.abc import Iterable
@@ -24,11 +28,11 @@ class BadInput(ValueError):
 
 
 class GaveUp(Exception):
-    """A method gave up. This is never evidence for or against an answer."""
+    """A solving method, such as Z3, gave up. This is never evidence for or against an answer."""
 
 
 class Case(_Triple):
-    """Take x to 1. Tuple order is also the order of "simpler": by x, then k, then t."""
+    """One instance of the problem. A case is simpler if it sorts earlier: by x, then k, then t."""
 
     __slots__ = ()
 
@@ -36,7 +40,7 @@ class Case(_Triple):
         return f"{self.x} {self.k} {self.t}"
 
 
-File = tuple[Case, ...]
+File = tuple[Case, ...]  # The cases of one test.
 SAMPLE: File = (Case(9, 2, 1), Case(11, 3, 3))
 
 # One move made several times in a row: ("-", amount, times) or ("/", k, times).
@@ -44,7 +48,7 @@ Stride = tuple[str, int, int]
 
 
 def is_subtraction(before: int, after: int, t: int) -> bool:
-    # `&`, not `and`: the proofs run this on Z3 terms.
+    # The proofs call this function with formulas as arguments, which support `&` but not `and`.
     return (after >= 1) & (before - after >= 1) & (before - after <= t)
 
 
@@ -60,7 +64,7 @@ def is_solvable(case: Case) -> bool:
 
 
 def objection(case: Case, top: int = MAX_VALUE) -> str | None:
-    """Why this is not a solvable case with values up to `top`, if it is not.
+    """Return why the case is unsolvable or out of range, or None. `top` is the largest value.
 
     >>> objection(Case(7, 2, 0))
     '7 cannot reach 1: with t = 0, X must be a power of k = 2'
@@ -78,12 +82,12 @@ def objection(case: Case, top: int = MAX_VALUE) -> str | None:
 
 
 def is_legal(case: Case) -> bool:
-    """Whether the statement allows the case."""
+    """Return whether the problem statement allows the case."""
     return objection(case) is None
 
 
 def path_length(case: Case, path: Iterable[Stride]) -> int | None:
-    """The number of moves, or None unless every move is legal and the path ends at 1.
+    """Return the path's number of moves, or None if a move is illegal or it does not end at 1.
 
     >>> path_length(Case(9, 2, 1), [("-", 1, 1), ("/", 2, 3)])
     4
@@ -93,7 +97,7 @@ def path_length(case: Case, path: Iterable[Stride]) -> int | None:
         if times < 1:
             return None
         if sign == "-":
-            # Equal subtractions differ only in where they land, and the last lands lowest.
+            # Of several equal subtractions, check only the last, which lands lowest.
             value -= amount * times
             if not is_subtraction(value + amount, value, case.t):
                 return None
@@ -109,13 +113,13 @@ def path_length(case: Case, path: Iterable[Stride]) -> int | None:
 
 
 def show_path(x: int, path: Iterable[Stride]) -> str:
-    """Values, with the moves between them in brackets.
+    """Format a path as its values, with the moves between them in brackets.
 
     >>> show_path(9, [("-", 1, 1), ("/", 2, 3)])
     '9 [-1] 8 [/2 x 3] 1'
     """
-    words = [str(x)]
+    parts = [str(x)]
     for sign, amount, times in path:
         x = x - amount * times if sign == "-" else x // amount**times
-        words += [f"[{sign}{amount}" + (f" x {times}]" if times > 1 else "]"), str(x)]
-    return " ".join(words)
+        parts += [f"[{sign}{amount}" + (f" x {times}]" if times > 1 else "]"), str(x)]
+    return " ".join(parts)

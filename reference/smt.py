@@ -1,4 +1,7 @@
-"""Put an SMT-LIB query to Z3. Queries are text, so a saved one is exactly what was decided."""
+"""Run SMT-LIB queries with Z3, and use them to find the fewest moves for an HDU 5945 case.
+
+Queries are plain text, so a query that is saved to a file is exactly the query that Z3 decided.
+"""
 
 import threading
 from bisect import bisect_left
@@ -11,13 +14,13 @@ from reference.problem import BadInput, Case, GaveUp
 
 TIMEOUT_MS = 20_000
 
-# Writes the query "do at most this many moves suffice?".
+# Given a case and n, returns a query that is satisfiable if at most n moves take X to 1.
 Encoding = Callable[[Case, int], str]
 
 
 class _PerThread(threading.local):
     def __init__(self) -> None:
-        self.ctx = z3.Context()  # Threads may not share one.
+        self.ctx = z3.Context()  # Threads must not share a Z3 context.
 
 
 _THREAD = _PerThread()
@@ -41,14 +44,14 @@ def numeral(value: int) -> str:
 def decide(
     solver: z3.Solver, resources: int | None = None, waiting: Callable[[], None] = lambda: None
 ) -> bool:
-    """Whether the solver's assertions can all hold. Z3's `unknown` raises GaveUp.
+    """Return whether the solver's assertions are satisfiable. Raise GaveUp if Z3 cannot tell.
 
-    Z3 is limited by its own count of work if `resources` is given, and otherwise by the clock.
-    `waiting` is called now and then, and may raise to stop it.
+    Z3 stops after `resources` units of its own work count if given, and otherwise after TIMEOUT_MS.
+    `waiting` is called every 0.1 s, and may raise an exception to stop Z3.
     """
-    # Left to itself, Z3 swallows Ctrl-C and answers `unknown`.
+    # By default, Z3 swallows Ctrl-C and answers `unknown`.
     solver.set(ctrl_c=False, **({"rlimit": resources} if resources else {"timeout": TIMEOUT_MS}))
-    # Python cannot take an interrupt while its own thread is inside Z3.
+    # Run Z3 in another thread, since a thread that is inside Z3 cannot handle an interrupt.
     with ThreadPoolExecutor(1) as thread:
         checking = thread.submit(solver.check)
         try:
@@ -65,14 +68,14 @@ def decide(
 
 
 def satisfiable(query: str) -> bool:
-    # On legal cases, about three times as quick as Z3's default strategy.
+    # On legal cases, these tactics are about three times as fast as Z3's default strategy.
     solver = z3.Then("simplify", "propagate-values", "solve-eqs", "smt", ctx=_THREAD.ctx).solver()
     solver.from_string(query)
     return decide(solver)
 
 
 def fewest_moves(encoding: Encoding, case: Case, guess: int = 0) -> int:
-    """The answer to a solvable case, by Z3 alone. A right guess only saves queries."""
+    """Return a solvable case's answer, using only Z3. `guess` affects only the query count."""
 
     def suffice(moves: int) -> bool:
         return satisfiable(encoding(case, moves))

@@ -1,8 +1,9 @@
-"""The full-size encoding: one group of variables per stretch of subtractions between divisions.
+"""Encode an HDU 5945 case as an SMT query that stays small even for the largest legal X.
 
-It uses three facts, each straight from the rules. A stretch of m subtractions covers exactly the
-distances from m to m*t. A shortest path never divides by 1. No move raises the value, so a path
-divides at most log_k X times.
+A path from X to 1 is split at its divisions into stretches of subtractions, and each stretch gets
+three variables. This relies on three facts that follow from the rules. A stretch of m subtractions
+covers exactly the distances from m to m*t. A shortest path never divides by 1. No move raises the
+value, so a path divides at most log_k X times.
 """
 
 from reference import smt
@@ -20,7 +21,7 @@ def require_fit(case: Case) -> None:
 
 
 def query(case: Case, moves: int) -> str:
-    """Satisfiable exactly when at most `moves` moves suffice.
+    """Return a query that is satisfiable exactly when at most `moves` moves take X to 1.
 
     Stretch i goes from `start_i` to `land_i` in `count_i` subtractions. Either the path ends there
     or a division leads to the next stretch, and nothing constrains the stretches after the end.

@@ -1,4 +1,7 @@
-"""The bounded-step encoding: one variable per move. The plainest, but exponential in the answer."""
+"""Encode an HDU 5945 case as an SMT query with one variable per move: `v3` is X after 3 moves.
+
+This is the simplest encoding, but Z3's time grows exponentially with the number of moves.
+"""
 
 from reference import smt
 from reference.problem import BadInput, Case
@@ -7,7 +10,7 @@ MAX_MOVES = 12
 
 
 def query(case: Case, moves: int) -> str:
-    """Satisfiable exactly when at most `moves` moves suffice. `v3` is the value after 3 moves."""
+    """Return a query that is satisfiable exactly when at most `moves` moves take X to 1."""
     if moves > MAX_MOVES:
         raise BadInput(f"{moves} moves are over the per-move encoding's limit of {MAX_MOVES}")
     x, k, t = case
@@ -17,6 +20,6 @@ def query(case: Case, moves: int) -> str:
         before, after = f"v{i}", f"v{i + 1}"
         subtracts = f"(<= 1 (- {before} {after}) {t})"
         divides = f"(= {before} (* {k} {after}))"
-        rests = f"(= {before} {after} 1)"
-        facts += [f"(>= {after} 1)", f"(or {subtracts} {divides} {rests})"]
+        stays_at_1 = f"(= {before} {after} 1)"
+        facts += [f"(>= {after} 1)", f"(or {subtracts} {divides} {stays_at_1})"]
     return smt.script(case, moves, (f"v{i}" for i in range(last + 1)), facts)

@@ -1,4 +1,4 @@
-"""The answer for every X up to a bound, for one (k, t), by prefix minima. O(bound) with numpy."""
+"""Solve HDU 5945 for one (k, t) and every X up to a bound at once, in O(bound) with numpy."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,20 +12,20 @@ Ints = NDArray[np.int64]
 
 
 def answers(bound: int, k: int, t: int) -> Ints:
-    """Entry x is the answer for x, or UNSOLVABLE. Entry 0 is padding.
+    """Return the fewest moves from each x to 1, or UNSOLVABLE, at index x. Index 0 is unused.
 
     >>> answers(9, 2, 1)[1:].tolist()
     [0, 1, 2, 2, 3, 3, 4, 3, 4]
     """
     if bound > MAX_BOUND:
         raise BadInput(f"a bound of {bound} is over the table's limit of {MAX_BOUND}")
-    # A path subtracts down to some y, and there it ends (y = 1) or divides. This is y's cost.
+    # A path subtracts down to some y, then ends (y = 1) or divides. onward[y] is the cost from y.
     onward = np.full(bound + 1, UNSOLVABLE, dtype=np.int64)
     onward[1] = 0
     if 1 < k <= bound:
         onward[k::k] = answers(bound // k, k, t)[1:] + 1
     if t > 0:
-        # The least onward[y] + ceil((x - y) / t) over y <= x, with the ceiling taken last.
+        # Minimise onward[y] + ceil((x - y) / t) over y <= x: take a prefix minimum, then round up.
         t = min(t, bound)
         x = np.arange(bound + 1, dtype=np.int64)
         onward = (np.minimum.accumulate(onward * t - x) + x + t - 1) // t

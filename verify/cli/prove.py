@@ -73,9 +73,8 @@ def _describe(theorem: Theorem) -> list[str]:
         ProofStatus.UNDECIDED: "NOT proved, because Z3 could not decide an obligation",
     }[theorem.status]
     statement = _STATEMENT.format(top=theorem.module.MAX_X, module=theorem.module.__name__)
-    lines = wrap(
-        f"{'Theorem' if theorem.status is ProofStatus.PROVED else 'Claim'}: {statement}", 78
-    )
+    title = "Theorem" if theorem.status is ProofStatus.PROVED else "Claim"
+    lines = wrap(f"{title}: {statement}", 78)
     if failure := theorem.failure:
         rows = [("obligation", failure.name), ("at", failure.where)]
         if failure.values:

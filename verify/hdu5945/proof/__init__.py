@@ -1,1 +1,1 @@
-"""From a solver's source to obligations for Z3. docs/proof.md says which modules are trusted."""
+"""Prove the HDU 5945 solvers in `fast` correct from their source, with Z3. See docs/proof.md."""

@@ -1,7 +1,9 @@
-"""Turn an obligation into SMT-LIB queries with no quantifier. If any is unsat, it holds.
+"""Ask Z3 whether an obligation holds, that is, whether its goal follows from its facts.
 
-Z3 is erratic on products and quantifiers. So facts are instantiated here, and at first a product is
-an unknown function that obeys a few laws, which are proved apart.
+Each query asserts the facts and the negated goal, so one unsatisfiable query proves the goal.
+Z3 is erratic on quantifiers, so "for all" facts are replaced here by particular instances. It is
+also erratic on products, so the first queries treat multiplication and division as unknown
+functions that obey a few laws. Those laws are proved separately.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -13,28 +15,18 @@ import z3
 
 from reference import smt
 from reference.problem import GaveUp
+from verify.hdu5945.proof import terms
 from verify.hdu5945.proof.logic import Fact, Obligation, for_all
-from verify.hdu5945.proof.terms import (
-    DECLARE,
-    FLOOR,
-    TIMES,
-    TRUE,
-    Term,
-    Use,
-    every,
-    implies,
-    rising,
-    symbol,
-)
+from verify.hdu5945.proof.terms import TRUE, Term, Use, every, implies, rising, symbol
 from verify.running.threads import check_interrupt
 
-_UNKNOWN = f"""(set-logic QF_UFLIA)
-(declare-fun {TIMES} (Int Int) Int)
-(declare-fun {FLOOR} (Int Int) Int)"""
+_ABSTRACT = f"""(set-logic QF_UFLIA)
+(declare-fun {terms.TIMES} (Int Int) Int)
+(declare-fun {terms.FLOOR} (Int Int) Int)"""
 # SMT-LIB's `div` rounds down only when the divisor is positive.
 _EXACT = f"""(set-logic QF_UFNIA)
-(define-fun {TIMES} ((a Int) (b Int)) Int (* a b))
-(define-fun {FLOOR} ((a Int) (b Int)) Int (ite (> b 0) (div a b) (div (- a) (- b))))"""
+(define-fun {terms.TIMES} ((a Int) (b Int)) Int (* a b))
+(define-fun {terms.FLOOR} ((a Int) (b Int)) Int (ite (> b 0) (div a b) (div (- a) (- b))))"""
 
 
 def _law(variables: int, holds: Callable[..., Term]) -> Fact:
@@ -58,60 +50,63 @@ _ORDER = _law(
         implies((a < c) & (b >= 0), a * b + b <= c * b), implies(a + 1 == c, a * b + b == c * b)
     ),
 )
-# A proof may assume this one, as `laws` has it too.
+# Hints apply this law explicitly. It is safe to assume because it is proved with the other laws.
 DISTRIBUTION = _law(3, lambda a, c, b: (a + c) * b == a * b + c * b)
 
 
 def laws() -> dict[str, str]:
-    """The query for each law of arithmetic that is used."""
-    found = {"quotient": _QUOTIENT, "product": _PRODUCT, "order": _ORDER, "sum": DISTRIBUTION}
+    """Return, for each law of arithmetic, a query that is unsatisfiable if the law is true."""
+    named = {"quotient": _QUOTIENT, "product": _PRODUCT, "order": _ORDER, "sum": DISTRIBUTION}
     return {
         name: _script(_EXACT, [~law.at(*map(symbol, "abc"[: len(law.families)])).term])
-        for name, law in found.items()
+        for name, law in named.items()
     }
 
 
 def attempts(obligation: Obligation) -> Iterator[str]:
-    """Ever stronger queries. Only the last has true arithmetic, so only it can refute."""
+    """Yield the queries to try in turn. Only the last has exact arithmetic, so only it refutes."""
+    # Ground formulas have no variables. General facts are the "for all" ones.
     ground = [fact.term for fact in obligation.facts if not fact.families]
     general = [fact for fact in obligation.facts if fact.families]
     ground += [shown(name) == value for name, value in obligation.shown.items()]
     ground.append(~obligation.goal)
-    near = _instances([fact for fact in general if fact.spreads], ground)
-    ground += _instances(general, ground + near)
-    linear = ground + [_QUOTIENT.at(*map(Term, pair)).term for pair in _reads(FLOOR, ground)]
-    products = _reads(TIMES, linear)
+    first_round = _instances([fact for fact in general if fact.spreads], ground)
+    ground += _instances(general, ground + first_round)
+    linear = ground + [_QUOTIENT.at(*map(Term, pair)).term for pair in _reads(terms.FLOOR, ground)]
+    products = _reads(terms.TIMES, linear)
     linear += [_PRODUCT.at(*map(Term, pair)).term for pair in products]
-    yield _script(_UNKNOWN, linear)
+    yield _script(_ABSTRACT, linear)
     ordered = (map(Term, (a, c, b)) for (a, b), (c, d) in permutations(products, 2) if b == d)
-    yield _script(_UNKNOWN, linear + [_ORDER.at(*triple).term for triple in ordered])
+    yield _script(_ABSTRACT, linear + [_ORDER.at(*triple).term for triple in ordered])
     yield _script(_EXACT, ground)
 
 
 def shown(name: str) -> Term:
-    """The constant that holds a variable's value, for a report to read from a model."""
+    """Return the constant from which a variable's value is read in Z3's counterexample."""
     return symbol(f"|shown {name}|")
 
 
-def _instances(facts: Iterable[Fact], terms: list[Term]) -> list[Term]:
+def _instances(facts: Iterable[Fact], formulas: list[Term]) -> list[Term]:
+    """Apply each fact to every combination of indexes at which the formulas read its maps."""
     return [
         fact.at(*(Term(index) for (index,) in indexes)).term
         for fact in facts
-        for indexes in product(*(_reads(family, terms) for family in fact.families))
+        for indexes in product(*(_reads(family, formulas) for family in fact.families))
     ]
 
 
-def _reads(tag: str, terms: Iterable[Term]) -> list[Use]:
-    return sorted({use[1:] for term in terms for use in term.uses if use[0] == tag})
+def _reads(tag: str, formulas: Iterable[Term]) -> list[Use]:
+    """Return the distinct arguments at which the formulas read the function or map `tag`."""
+    return sorted({use[1:] for term in formulas for use in term.uses if use[0] == tag})
 
 
-def _script(preamble: str, terms: list[Term]) -> str:
-    declarations = [text for (text,) in _reads(DECLARE, terms)]
-    assertions = dict.fromkeys(f"(assert {term.text})" for term in terms)
+def _script(preamble: str, formulas: list[Term]) -> str:
+    declarations = [text for (text,) in _reads(terms.DECLARE, formulas)]
+    assertions = dict.fromkeys(f"(assert {term.text})" for term in formulas)
     return "\n".join([preamble, *declarations, *assertions, "(check-sat)\n"])
 
 
-# In Z3's own count of work, so that a busy machine changes no result.
+# The limit for one query, in Z3's units of work. A time limit would vary with the machine's load.
 RESOURCES = 20_000_000
 
 
@@ -127,12 +122,11 @@ class Decision:
     where: str
     status: ProofStatus
     query: str
-    # For one that is refuted, a state in which it fails.
+    # If the obligation is refuted, the values of the variables in Z3's counterexample.
     values: dict[str, int] = field(default_factory=dict)
 
 
 def decide_law(name: str, seed: int = 0) -> Decision:
-    """One of the laws of arithmetic that the obligations rest on."""
     return _decide(f"the {name} law", "arithmetic", [laws()[name]], (), seed)
 
 
@@ -141,10 +135,10 @@ def decide(obligation: Obligation, seed: int = 0) -> Decision:
 
 
 def _decide(
-    name: str, where: str, queries: Iterable[str], names: Iterable[str], seed: int
+    name: str, where: str, queries: Iterable[str], variables: Iterable[str], seed: int
 ) -> Decision:
     for query in queries:
-        # A context of its own, so that neither threads nor earlier queries change the result.
+        # Use a new Z3 context, so that neither threads nor earlier queries change the result.
         solver = z3.SimpleSolver(z3.Context())
         solver.set(random_seed=seed)
         solver.from_string(query)
@@ -156,6 +150,6 @@ def _decide(
             status = ProofStatus.UNDECIDED
     if status is ProofStatus.UNDECIDED:
         return Decision(name, where, status, query)
-    constants = {each: z3.Int(shown(each).text.strip("|"), solver.ctx) for each in names}
-    values = {each: solver.model().eval(c, True).as_long() for each, c in constants.items()}
+    constants = {var: z3.Int(shown(var).text.strip("|"), solver.ctx) for var in variables}
+    values = {var: solver.model().eval(c, True).as_long() for var, c in constants.items()}
     return Decision(name, where, status, query, values)

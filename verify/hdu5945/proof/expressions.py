@@ -1,4 +1,8 @@
-"""Evaluate Python expressions on terms. Only the forms listed here are understood."""
+"""Evaluate a solver's Python expressions on formulas (terms) instead of numbers, for the proof.
+
+Both sides of every condition are followed, as separate paths. An operation that could raise, such
+as a division, adds a claim for Z3 to prove. Any form that is not handled here raises NotUnderstood.
+"""
 
 import ast
 import operator
@@ -32,14 +36,14 @@ _COMPARISONS: dict[type, Callable[[Term, Term], Any]] = {
     ast.Eq: operator.eq,
     ast.NotEq: operator.ne,
 }
-# The values of `ValueError(...)` and of a string. Neither can be used but to raise.
+# Placeholders for `ValueError(...)` and for any string. They are useful only for raising errors.
 VALUE_ERROR, _TEXT = object(), object()
-# Python raises ValueError when it formats too many digits. That limit is never under 640.
+# Numbers up to this size can always be formatted: Python's limit is never under 640 digits.
 _PRINTABLE = 10**600
 
 
 class Ended(Exception):
-    """This path goes no further here: it returned, raised, or left its loop."""
+    """The current path has reached a `return`, `raise`, `break` or `continue`."""
 
 
 @dataclass
@@ -58,6 +62,7 @@ class Evaluator(ABC):
     def call(self, function: FunctionType, arguments: list[Value]) -> Value: ...
 
     def branch(self, condition: Term, yes: Callable[[], Value], no: Callable[[], Value]) -> Value:
+        """Run `yes` assuming the condition and `no` assuming its negation, and merge the paths."""
         before, paths = self.state, []
         for taken, arm in (condition, yes), (~condition, no):
             self.state = before.fork()
@@ -68,13 +73,14 @@ class Evaluator(ABC):
         return self.resume(paths)
 
     def resume(self, paths: list[tuple[State, Value]]) -> Value:
+        """Continue from the merged state of the paths, and return their merged value."""
         if not paths:
             raise Ended
         self.state, value = join(paths)
         return value
 
     def test(self, node: ast.expr) -> Term:
-        """The expression's truth."""
+        """Evaluate the expression as a condition, as `if` and `while` do."""
         match node:
             case ast.BoolOp(op, [first, *rest]) if rest:
                 arms = [lambda: self.test(ast.BoolOp(op, rest))]
@@ -92,7 +98,7 @@ class Evaluator(ABC):
             case ast.Constant(constant):
                 return _constant(constant)
             case ast.JoinedStr(parts):
-                return self._formatted(parts)
+                return self._f_string(parts)
             case ast.Name(name):
                 return self._look_up(name)
             case ast.Tuple(parts):
@@ -124,28 +130,28 @@ class Evaluator(ABC):
                 sequence, at = self.sequence(whole), self.term(index)
                 return sequences.get(self.state, sequence, at)
             case ast.Call(ast.Attribute(whole, method), arguments, []):
-                sequence, values = self.sequence(whole), [self.value(each) for each in arguments]
+                sequence, values = self.sequence(whole), [self.value(arg) for arg in arguments]
                 return sequences.call(self.state, sequence, method, values)
             case ast.Call(ast.Name(name), [ast.List([item])], []) if self._look_up(name) is deque:
                 first = self.value(item)
                 return sequences.create(self.state, deque, first, number(1))
             case ast.Call(ast.Name(name), arguments, []):
-                return self._apply(self._look_up(name), [self.value(each) for each in arguments])
-        raise NotUnderstood(f"`{ast.unparse(node)}`")
+                return self._apply(self._look_up(name), [self.value(arg) for arg in arguments])
+        raise NotUnderstood(f"the expression `{ast.unparse(node)}` is not supported")
 
     def term(self, node: ast.expr) -> Term:
         return as_term(self.value(node))
 
     def sequence(self, node: ast.expr) -> SequenceRef:
         if not isinstance(value := self.value(node), SequenceRef):
-            raise NotUnderstood(f"`{ast.unparse(node)}` as a sequence")
+            raise NotUnderstood(f"`{ast.unparse(node)}` is not a list, deque or bytearray")
         return value
 
     def operate(self, op: ast.operator, left: Term, right: Term) -> Value:
         if isinstance(op, ast.BitAnd) and left.is_bool and right.is_bool:
             return left & right
         if type(op) not in _ARITHMETIC:
-            raise NotUnderstood(f"the operator {type(op).__name__}")
+            raise NotUnderstood(f"the operator {type(op).__name__} is not supported")
         if isinstance(op, ast.FloorDiv | ast.Mod):
             self.state.context.have("the divisor is not 0", right != 0)
         return _ARITHMETIC[type(op)](left, right)
@@ -153,13 +159,13 @@ class Evaluator(ABC):
     def _short_circuit(self, op: ast.boolop, left: Term, rest: list[ast.expr]) -> Value:
         if not rest:
             return left
-        goes_on = truth(left) if isinstance(op, ast.And) else ~left
-        return self.branch(goes_on, lambda: self.value(ast.BoolOp(op, rest)), lambda: left)
+        needs_rest = truth(left) if isinstance(op, ast.And) else ~left
+        return self.branch(needs_rest, lambda: self.value(ast.BoolOp(op, rest)), lambda: left)
 
     def _compare(self, left: Term, links: list[tuple[ast.cmpop, ast.expr]]) -> Value:
         (op, node), *rest = links
         if type(op) not in _COMPARISONS:
-            raise NotUnderstood(f"the operator {type(op).__name__}")
+            raise NotUnderstood(f"the operator {type(op).__name__} is not supported")
         holds = _COMPARISONS[type(op)](left, right := self.term(node))
         return (
             self.branch(holds, lambda: self._compare(right, rest), lambda: FALSE) if rest else holds
@@ -178,9 +184,10 @@ class Evaluator(ABC):
                 return sequences.create(self.state, bytearray, number(0), number(size))
             case _ if function is ValueError:
                 return VALUE_ERROR
-        raise NotUnderstood(f"this call of {getattr(function, '__name__', 'a value')}")
+        raise NotUnderstood(f"unsupported call of {getattr(function, '__name__', 'a value')}")
 
-    def _formatted(self, parts: list[ast.expr]) -> Value:
+    def _f_string(self, parts: list[ast.expr]) -> Value:
+        """Evaluate an f-string, which raises ValueError if a number in it has too many digits."""
         too_long = FALSE
         for part in parts:
             match part:
@@ -197,21 +204,21 @@ class Evaluator(ABC):
         function = self.frames[-1].function
         if name in function.__code__.co_varnames:
             if (len(self.frames), name) not in self.state.cells:
-                raise NotUnderstood(f"`{name}`, which may have no value here")
+                raise NotUnderstood(f"the variable `{name}` may have no value here")
             return self.state.cells[len(self.frames), name]
-        return imported(global_value(function, name))
+        return from_python(global_value(function, name))
 
 
 def as_term(value: Value) -> Term:
     if not isinstance(value, Term):
-        raise NotUnderstood("something other than a number, where one is needed")
+        raise NotUnderstood("a number is needed here")
     return value
 
 
-def imported(value: object) -> Value:
-    """A global or a default argument. Mutable ones could change between calls, and are refused."""
-    # By identity, since an object can fake its class and its equality.
-    is_known = type(value) is FunctionType or any(value is each for each in BUILTINS)
+def from_python(value: object) -> Value:
+    """Convert a global or a default argument. Refuse mutable values, which a call could change."""
+    # Compare by identity, since an object can fake its class and its equality.
+    is_known = type(value) is FunctionType or any(value is builtin for builtin in BUILTINS)
     return value if is_known else _constant(value)
 
 
@@ -222,4 +229,4 @@ def _constant(value: object) -> Value:
         return number(value)
     if value is None or type(value) is str:
         return value if value is None else _TEXT
-    raise NotUnderstood(f"a constant of type {type(value).__name__}")
+    raise NotUnderstood(f"a constant of type {type(value).__name__} is not supported")

@@ -1,4 +1,10 @@
-"""What is known at a point of a proof, and the only ways for a hint to add to it."""
+"""Track the facts that are known at a point of a proof, and the claims still to be proved.
+
+A `Context` holds both. An obligation is a goal that Z3 must prove from the facts known there.
+To instantiate a "for all" fact is to put particular values in place of its variables.
+Hints are the invariants and lemmas in `hints/`. They may add a fact only through the methods of
+`Context` that cannot introduce a false one, such as `have`, `use` and `induction`.
+"""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -19,13 +25,13 @@ from verify.hdu5945.proof.terms import (
 
 @dataclass(frozen=True, eq=False)
 class Fact:
-    """For all values of its variables, `?0` and so on, `when` implies `then`."""
+    """States that `when` implies `then` for all values of the variables `?0`, `?1` and so on."""
 
     when: Term
     then: Term
-    # For each variable, the family of maps whose indexes it is instantiated with.
+    # For each variable, a family of `TermMap`s. The variable takes each index read in that family.
     families: tuple[str, ...] = ()
-    # Whether the indexes in its instances bring in further facts.
+    # Whether other facts are also instantiated at the indexes that this fact's instances read.
     spreads: bool = False
 
     def at(self, *values: Term) -> "Fact":
@@ -46,14 +52,18 @@ Claims = Mapping[str, Claim]
 
 
 def for_all(
-    on: Sequence[TermMap | None],
+    maps: Sequence[TermMap | None],
     when: Callable[..., Term],
     then: Callable[..., Term],
     spreads: bool = False,
 ) -> Fact:
-    """One variable for each of `on`. With None, only `Context.use` instantiates it."""
-    variables = [Term(f"?{index}") for index in range(len(on))]
-    families = tuple(each.family if each else "" for each in on)
+    """Return the fact that `when(*variables)` implies `then(*variables)`, with a variable per map.
+
+    A variable takes the indexes at which its map is read. If a map is None, the fact has to be
+    instantiated explicitly, with `Context.use`.
+    """
+    variables = [Term(f"?{index}") for index in range(len(maps))]
+    families = tuple(term_map.family if term_map else "" for term_map in maps)
     return Fact(when(*variables), then(*variables), families, spreads)
 
 
@@ -63,13 +73,13 @@ class Obligation:
     where: str
     facts: tuple[Fact, ...]
     goal: Term
-    # What to show of a state that refutes it.
+    # The variables whose values are reported if the obligation is refuted.
     shown: Mapping[str, Term]
 
 
 @dataclass
 class Context:
-    # Forks share these two.
+    # A context shares these two lists with its forks. `names` holds every symbol made so far.
     obligations: list[Obligation] = field(default_factory=list)
     names: list[str] = field(default_factory=list)
     facts: tuple[Fact, ...] = ()
@@ -84,22 +94,25 @@ class Context:
         return self.names[-1]
 
     def checked(self, claim: Claim) -> Fact:
-        """A new symbol is arbitrary only if nothing has spoken of it before it was made."""
+        """Return the claim as a fact. Refuse symbols not yet made: they must start out unknown."""
         fact = _as_fact(claim)
         declarations = "".join(use[1] for use in fact.term.uses if use[0] == DECLARE)
         if any(int(serial) >= len(self.names) for serial in re.findall(r"!(\d+)", declarations)):
-            raise ValueError("a hint speaks of a symbol that has not been made yet")
+            raise ValueError("a hint refers to a symbol that has not been made yet")
         return fact
 
     def fresh(self, stem: str, is_bool: bool = False) -> Term:
         return symbol(self.name(stem), is_bool=is_bool)
 
     def assume(self, *claims: Claim) -> None:
-        """Without proof, and so never for hints."""
+        """Add the claims to the known facts without proof. Hints must never call this method."""
         self.facts += tuple(map(self.checked, claims))
 
     def oblige(self, name: str, claim: Claim, by: Callable[..., object] | None = None) -> None:
-        """Demand the claim. `by` adds hints, given a context with its premise, and its values."""
+        """Add the obligation to prove the claim, for arbitrary values of its variables.
+
+        `by(context, *values)` may add proof steps, in a context that assumes the claim's premise.
+        """
         fact, inner = self.checked(claim), self.fork()
         values = [self.fresh("any") for _ in fact.families]
         instance = fact.at(*values)
@@ -111,20 +124,22 @@ class Context:
         )
 
     def have(self, name: str, claim: Claim, by: Callable[..., object] | None = None) -> None:
+        """State a lemma: add the obligation to prove the claim, and treat it as known from here."""
         self.oblige(name, claim, by)
         self.assume(claim)
 
     def use(self, fact: Fact, *values: Like) -> None:
+        """Instantiate a known fact with these values."""
         if not any(known is fact for known in self.facts):
             raise ValueError("a hint uses a fact that is not known")
         self.assume(fact.at(*map(number, values)))
 
     def mention(self, *terms: Term) -> None:
-        """Bring in the facts on all that the terms read."""
+        """Have the known facts instantiated at every index that these terms read."""
         self.assume(TRUE.using(*(use for term in terms for use in term.uses)))
 
     def named(self, stem: str, value: Term) -> Term:
-        """A short name for the value."""
+        """Return a new symbol that equals the value, or the value itself if it is not compound."""
         if "(" not in value.text:
             return value
         self.checked(value)
@@ -138,7 +153,7 @@ class Context:
     def define(
         self, stem: str, value: Callable[[Term], Term], family: str = ""
     ) -> tuple[TermMap, Fact]:
-        """A new map with these values, and the fact that says so."""
+        """Return a new map with `map[i] == value(i)` for all i, and the fact that says so."""
         body = self.checked(value(Term("?0"))).then
         name = self.name(stem)
         new = TermMap(family or name, lambda index: symbol(name, index))
@@ -152,11 +167,12 @@ class Context:
         start: Sequence[Term] = (),
         step: Callable[..., Sequence[Term] | None] = lambda *_: None,
     ) -> Sequence[Term]:
-        """Show `claims(i, *witnesses)` for i = max(steps, 0), and give the witnesses.
+        """Prove `claims(i, *witnesses)` by induction up to i = max(steps, 0). Return the witnesses.
 
-        They hold at 0 of `start`. From a context, i and its witnesses, `step` gives those of i + 1.
+        Witnesses are extra values that may change with i, and `start` holds them for i = 0.
+        `step(context, i, *witnesses)` returns the witnesses for i + 1, or None to keep them.
         """
-        # The hint is asked once, so that it cannot say one thing at first and another later.
+        # Call `claims` only once, so that a hint cannot prove one claim and then assume another.
         variables = [Term(f"?step{index}") for index in range(1 + len(start))]
         general = {name: self.checked(claim) for name, claim in claims(*variables).items()}
         self.checked(steps)

@@ -1,4 +1,8 @@
-"""What lists, deques and bytearrays do. Whatever would raise becomes an obligation."""
+"""Model lists, deques and bytearrays for a program that is run on formulas instead of numbers.
+
+A sequence keeps its items in numbered slots, from `start` to `end - 1`. An operation that could
+raise in Python adds an obligation, which is a claim for Z3 to prove: "the index is in range".
+"""
 
 from collections import deque
 
@@ -21,9 +25,9 @@ _MAX_LENGTH = 2**31 - 1
 
 
 def create(state: State, kind: type, item: Value, times: Term) -> SequenceRef:
-    """The item so many times, as in `[item] * times`."""
+    """Create a sequence of `times` copies of the item, like `[item] * times`."""
     if not same_shape(item, item):
-        raise NotUnderstood("a sequence of anything but numbers or tuples of them")
+        raise NotUnderstood("a sequence may hold only numbers or tuples of numbers")
     if not times.text.isdigit() or int(times.text) > _MAX_LENGTH:
         state.context.have("the length fits in an index", rising(-_MAX_LENGTH, times, _MAX_LENGTH))
         times = state.context.named("length", larger(times, 0))
@@ -63,15 +67,15 @@ def call(state: State, sequence: SequenceRef, method: str, arguments: list[Value
             return item
         case "find" | "rfind", [Term() as byte, Term() as low, Term() as end]:
             return _find(state, sequence, byte, low, end, backwards=method == "rfind")
-    raise NotUnderstood(f"this call of `{method}`")
+    raise NotUnderstood(f"this call of `{method}` is not supported")
 
 
 def put_slice(
     state: State, sequence: SequenceRef, low: Term, end: Term, source: SequenceRef
 ) -> None:
-    """`sequence[low:end] = source`, for a slice that lies within it and keeps its length."""
+    """Run `sequence[low:end] = source`. The slice must be in range and as long as `source`."""
     if not (sequence.kind is source.kind is bytearray):
-        raise NotUnderstood("a slice of anything but a bytearray")
+        raise NotUnderstood("slices are supported only on bytearrays")
     old, new = state.slots(sequence), state.slots(source)
     state.context.have("the slice is in range", rising(0, low, end, old.end))
     state.context.have("the slice keeps its length", new.end == end - low)
@@ -82,12 +86,13 @@ def put_slice(
 
 
 def hand_over(state: State, before: dict[Cell, Value]) -> None:
-    """After a turn of a loop with `frontier = reached`, make the new sequence the old one.
+    """If a loop iteration gave a variable a new sequence, move its contents into the old one.
 
-    No program can tell the difference, as long as that variable alone held each of them.
+    A loop variable must refer to one sequence throughout, and this allows `frontier = reached`.
+    The program cannot tell the difference, provided that no other variable holds either sequence.
     """
 
-    def holders(cells: dict[Cell, Value], sequence: SequenceRef) -> int:
+    def count_holders(cells: dict[Cell, Value], sequence: SequenceRef) -> int:
         return sum(part is sequence for cell in before for part in parts(cells[cell]))
 
     for cell, old in before.items():
@@ -95,28 +100,29 @@ def hand_over(state: State, before: dict[Cell, Value]) -> None:
         if not (isinstance(old, SequenceRef) and isinstance(new, SequenceRef)) or new is old:
             continue
         is_new = (new.name, "items") not in before and new.kind is old.kind
-        if is_new and holders(before, old) == holders(state.cells, new) == 1:
-            state.cells.update({(old.name, each): state.cells[new.name, each] for each in FIELDS})
+        if is_new and count_holders(before, old) == count_holders(state.cells, new) == 1:
+            state.cells.update({(old.name, name): state.cells[new.name, name] for name in FIELDS})
             state.cells[cell] = old
 
 
 def _find(
     state: State, sequence: SequenceRef, byte: Term, low: Term, end: Term, backwards: bool
 ) -> Term:
+    """Return the result of `find` or `rfind`: the first or last index of the byte, or -1."""
     if sequence.kind is not bytearray:
-        raise NotUnderstood("a search in anything but a bytearray")
+        raise NotUnderstood("`find` and `rfind` are supported only on bytearrays")
     context, slots = state.context, state.slots(sequence)
     context.have("the value fits in a byte", rising(0, byte, 255))
     context.have("the search is in range", (low >= 0) & rising(0, end, slots.end))
-    found = context.fresh("found")
+    position = context.fresh("found")
 
-    def is_passed(index: Term) -> Term:
-        nearer = index > found if backwards else index < found
-        return rising(low, index, end - 1) & ((found == -1) | nearer)
+    def is_skipped(index: Term) -> Term:
+        nearer = index > position if backwards else index < position
+        return rising(low, index, end - 1) & ((position == -1) | nearer)
 
-    context.assume((found == -1) | (rising(low, found, end - 1) & (slots[found] == byte)))
-    context.assume(for_all([slots], is_passed, lambda index: slots[index] != byte))
-    return found
+    context.assume((position == -1) | (rising(low, position, end - 1) & (slots[position] == byte)))
+    context.assume(for_all([slots], is_skipped, lambda index: slots[index] != byte))
+    return position
 
 
 def _slot(state: State, sequence: SequenceRef, index: Term) -> Term:
@@ -129,7 +135,7 @@ def _slot(state: State, sequence: SequenceRef, index: Term) -> Term:
 def _store_item(state: State, sequence: SequenceRef, slot: Term, item: Value) -> None:
     old = state.slots(sequence)
     if not same_shape(item, old.at(slot)):
-        raise NotUnderstood("a sequence with items of several types")
+        raise NotUnderstood("all items of a sequence must have the same type")
     if sequence.kind is bytearray:
         state.context.have("the value fits in a byte", rising(0, item, 255))
     new = TermMap(old.family, lambda index: choose(index == slot, item, old.at(index)))

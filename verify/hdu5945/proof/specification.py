@@ -1,4 +1,10 @@
-"""What it means to solve the game. Every theorem is this statement, about one function."""
+"""State what it means for a solver of HDU 5945 to be correct.
+
+The problem is to take X to 1 in the fewest moves. A move subtracts 1 to t, or divides exactly by k.
+A correct solver returns the length of some path from X to 1, and no path is shorter. It raises
+ValueError only if there is no path. To cover all paths, the proof reasons about one arbitrary path
+from X to 1, called the rival.
+"""
 
 from collections.abc import Callable
 from types import FunctionType
@@ -31,10 +37,11 @@ def is_move(before: Term, after: Term) -> Term:
 
 
 def within(start: Like, end: Like, moves: Like) -> Term:
-    """Any relation that obeys the three rules below, such as "at most this many moves do it"."""
+    """Return the claim "at most `moves` moves lead from `start` to `end`"."""
     return symbol("within", number(start), number(end), number(moves), is_bool=True)
 
 
+# Z3 knows only these three rules about `within`, so it can prove the claim only from a real path.
 STAY = for_all([None], lambda _: TRUE, lambda a: within(a, a, 0))
 MOVE = for_all([None] * 2, is_move, lambda a, b: within(a, b, 1))
 JOIN = for_all(
@@ -43,7 +50,7 @@ JOIN = for_all(
     lambda a, b, c, m, n, total: within(a, c, total),
 )
 
-# The rival is any path at all from X to 1, if one exists: RIVAL[0], RIVAL[1], ... RIVAL[LENGTH].
+# If HAS_RIVAL holds, the rival path visits the values RIVAL[0], RIVAL[1], ... RIVAL[LENGTH].
 HAS_RIVAL, LENGTH = symbol("has_rival", is_bool=True), symbol("length")
 RIVAL = TermMap("rival", lambda index: symbol("rival", index))
 _RIVAL_FACTS = (
@@ -58,7 +65,7 @@ _RIVAL_FACTS = (
 
 
 def obligations(solver: FunctionType, max_x: int, hints: Hints) -> list[Obligation]:
-    """If all hold, the solver gives the fewest moves, or ValueError if there is no path."""
+    """Return the formulas that Z3 must prove to show the solver correct for X up to `max_x`."""
 
     def on_return(proof: Context, answer: Term) -> None:
         proof.shown = {**proof.shown, "the answer": answer}

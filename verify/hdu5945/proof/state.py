@@ -1,4 +1,9 @@
-"""The variables and sequences of a program under proof, and how two paths through it join."""
+"""Hold the state of a program that is run on formulas (terms) instead of numbers.
+
+A state has a context, which holds the known facts, and cells, which hold the variables and the
+contents of sequences. A branch forks the state, and `join` merges the paths afterwards.
+Hints are the invariants and lemmas in `hints/`, which guide the proof.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,18 +14,18 @@ from verify.hdu5945.proof.logic import Context, Fact
 from verify.hdu5945.proof.source import NotUnderstood
 from verify.hdu5945.proof.terms import ZERO, Term, TermMap, ite, number, symbol
 
-# A term, a tuple of values, a SequenceRef, a TermMap, None, or a function or class from the program.
+# A term, a tuple of values, a SequenceRef, a TermMap, None, or one of the program's callables.
 Value = Any
-# The owner, which is a call's depth, a sequence or GHOST, and the variable or field.
+# An (owner, name) pair. The owner is a call depth, a sequence's name or GHOST.
 Cell = tuple[int | str, str]
-# The owner of the variables that hints keep. The program cannot see them.
+# The owner of ghost variables, which hints keep for the proof and the program cannot see.
 GHOST = "ghost"
 FIELDS = "items", "start", "end"
 
 
 @dataclass(frozen=True)
 class SequenceRef:
-    """A list, deque or bytearray. Its `items` fill the slots from `start` up to `end`."""
+    """A reference to a list, deque or bytearray, whose cells are named in FIELDS."""
 
     name: str
     kind: type
@@ -28,7 +33,7 @@ class SequenceRef:
 
 @dataclass(frozen=True)
 class Slots(TermMap):
-    """A sequence as hints see it: by slot. Only `popleft` makes a slot differ from an index."""
+    """A sequence's items, in slots `start` to `end - 1`. `start` is 0 until a `popleft`."""
 
     start: Term
     end: Term
@@ -43,12 +48,12 @@ class State:
         return State(self.context.fork(), dict(self.cells))
 
     def slots(self, sequence: SequenceRef) -> Slots:
-        items, start, end = (self.cells[sequence.name, each] for each in FIELDS)
+        items, start, end = (self.cells[sequence.name, field] for field in FIELDS)
         return Slots(items.family, items.at, start, end)
 
 
 class Snapshot:
-    """One moment's variables, ghosts included, for hints to read as attributes."""
+    """The variables at one moment, including ghosts. Hints read them as attributes: `now.x`."""
 
     def __init__(self, state: State, depth: int) -> None:
         self._state, self._depth = state.fork(), depth
@@ -57,10 +62,11 @@ class Snapshot:
         for owner in GHOST, self._depth:
             if (value := self._state.cells.get((owner, name))) is not None:
                 return self._state.slots(value) if isinstance(value, SequenceRef) else value
-        raise NotUnderstood(f"the invariants speak of `{name}`, and there is no such variable")
+        raise NotUnderstood(f"the invariants refer to `{name}`, but there is no such variable")
 
 
 def choose(condition: Term, yes: Value, no: Value) -> Value:
+    """Return the value that equals `yes` if the condition holds, and `no` otherwise."""
     if yes is no:
         return yes
     if isinstance(yes, Term) and isinstance(no, Term):
@@ -69,11 +75,11 @@ def choose(condition: Term, yes: Value, no: Value) -> Value:
         return tuple(choose(condition, a, b) for a, b in zip(yes, no, strict=True))
     if isinstance(yes, TermMap) and isinstance(no, TermMap):
         return TermMap(yes.family, lambda index: choose(condition, yes.at(index), no.at(index)))
-    raise NotUnderstood("a value that is not of one type, or not one sequence, on every path")
+    raise NotUnderstood("a value must have the same type, or be the same sequence, on every path")
 
 
 def join(paths: Sequence[tuple[State, Value]]) -> tuple[State, Value]:
-    """One state that is any of these, with its value. It keeps the variables that all have."""
+    """Merge the paths' states and values into one pair. Keep only the cells that all paths have."""
     (state, value), *others = paths
     for other, other_value in others:
         mine, theirs = state.context.facts, other.context.facts
@@ -81,10 +87,10 @@ def join(paths: Sequence[tuple[State, Value]]) -> tuple[State, Value]:
         context = replace(state.context, facts=shared)
         first = context.fresh("path", is_bool=True)
         for taken, facts in (first, mine), (~first, theirs):
-            context.assume(*(_under(taken, fact) for fact in facts if fact not in shared))
+            context.assume(*(_only_if(taken, fact) for fact in facts if fact not in shared))
         cells = {
-            cell: choose(first, held, other.cells[cell])
-            for cell, held in state.cells.items()
+            cell: choose(first, content, other.cells[cell])
+            for cell, content in state.cells.items()
             if cell in other.cells
         }
         state, value = State(context, cells), choose(first, value, other_value)
@@ -92,14 +98,14 @@ def join(paths: Sequence[tuple[State, Value]]) -> tuple[State, Value]:
 
 
 def arbitrary(context: Context, stem: str, like: Value) -> Value:
-    """A value of the same shape, of which nothing is known."""
+    """Return an unknown value with the same shape as `like`, such as a pair for a pair."""
     if isinstance(like, TermMap):
         return TermMap(like.family, _unknown(context, stem, like.at(number(0))))
     return _unknown(context, stem, like)()
 
 
 def bindings(context: Context, unknown: Value, value: Value) -> Iterator[tuple[str, Term]]:
-    """For each symbol of an `arbitrary` value, what to put in its place to get this one."""
+    """Yield the (symbol, term) substitutions that turn an `arbitrary` unknown into `value`."""
     if not isinstance(unknown, TermMap):
         yield from ((a.text, number(b)) for a, b in zip(parts(unknown), parts(value), strict=True))
         return
@@ -109,8 +115,8 @@ def bindings(context: Context, unknown: Value, value: Value) -> Iterator[tuple[s
 
 
 def parts(value: Value) -> list[Value]:
-    """The value, or all that a tuple holds at any depth."""
-    return [p for each in value for p in parts(each)] if isinstance(value, tuple) else [value]
+    """Flatten nested tuples into a list. Any other value gives a list of one item."""
+    return [p for item in value for p in parts(item)] if isinstance(value, tuple) else [value]
 
 
 def same_shape(a: Value, b: Value) -> bool:
@@ -130,14 +136,14 @@ def _unknown(context: Context, stem: str, like: Value) -> Callable[..., Value]:
 
 
 def _part_at(values: TermMap, part: int, index: Term) -> Term:
-    found: Term = parts(values[index])[part]
-    return found
+    term: Term = parts(values[index])[part]
+    return term
 
 
 def _function(application: Term) -> Term:
-    """The `f` of `(f 0)`."""
+    """Return the function's name as a term: `f` for the application `(f 0)`."""
     return replace(application, text=application.text[1:].split()[0])
 
 
-def _under(condition: Term, fact: Fact) -> Fact:
+def _only_if(condition: Term, fact: Fact) -> Fact:
     return replace(fact, when=condition & fact.when)

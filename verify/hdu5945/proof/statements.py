@@ -1,4 +1,8 @@
-"""Run Python statements on terms, and gather the obligations. Calls are followed into."""
+"""Run a solver's Python statements on formulas (terms) instead of numbers, for the proof.
+
+The run collects obligations, which are the claims that Z3 must prove. A call runs the body of the
+called function. A loop is not unrolled: it needs an invariant, which its `Loop` hints supply.
+"""
 
 import ast
 from collections.abc import Callable, Mapping, Sequence
@@ -8,8 +12,8 @@ from pathlib import Path
 from types import FunctionType
 from typing import get_args
 
-from verify.hdu5945.proof import sequences
-from verify.hdu5945.proof.expressions import VALUE_ERROR, Ended, Evaluator, Frame, as_term, imported
+from verify.hdu5945.proof import expressions, sequences
+from verify.hdu5945.proof.expressions import VALUE_ERROR, Ended, Evaluator, Frame, as_term
 from verify.hdu5945.proof.logic import Claims, Context, Fact
 from verify.hdu5945.proof.source import NotUnderstood, definition
 from verify.hdu5945.proof.state import (
@@ -31,33 +35,35 @@ _ONE = number(1)
 
 
 class Loop:
-    """The hints for one loop. `entry` is the moment before it, and `head` that before this turn.
+    """The hints for one loop: its invariant, why it ends, and hooks that add proof steps.
 
-    In `for v in range(...)`, `next_v` is the value that v gets next. In `for v in items`,
-    `items_done` is how many have been taken.
+    `now` holds the current variables, `entry` their values before the loop, and `head` their values
+    at the start of this iteration. A hook may return new values for ghost variables, which exist
+    only in the proof. In `for v in range(...)`, `now.next_v` is the value that v gets next.
+    In `for v in items`, `now.items_done` is the number of items taken so far.
     """
 
     def invariant(self, now: Snapshot, entry: Snapshot) -> Claims:
         return {}
 
     def variant(self, now: Snapshot) -> Sequence[Term]:
-        """For `while`: numbers that each turn lowers, in dictionary order, and not below 0."""
+        """Return non-negative numbers that each `while` iteration lowers, compared as a tuple."""
         return ()
 
     def enter(self, proof: Context, now: Snapshot) -> Ghosts:
-        """Runs before the invariant is first demanded."""
+        """Add proof steps before the loop, where the invariant must first be proved."""
 
     def head(self, proof: Context, now: Snapshot) -> Ghosts:
-        """Runs with the invariant known, before the loop's condition."""
+        """Add proof steps before the loop's condition is tested, with the invariant assumed."""
 
     def again(self, proof: Context, now: Snapshot, head: Snapshot) -> Ghosts:
-        """Runs after a turn, before the invariant is demanded again."""
+        """Add proof steps after an iteration, where the invariant must be proved again."""
 
     def leave(self, proof: Context, now: Snapshot) -> Ghosts:
-        """Runs once the loop's condition is false."""
+        """Add proof steps once the loop's condition is false."""
 
 
-# By a function's name, the hints for its loops, in the order of the source.
+# Maps a function's name to the hints for its loops, in source order.
 Hints = Mapping[str, Sequence[Loop]]
 
 
@@ -92,13 +98,14 @@ class Executor(Evaluator):
         frame = Frame(function, definition(function))
         code, defaults = function.__code__, function.__defaults__ or ()
         missing = code.co_argcount - len(arguments)
-        # Other flags mark generators, * and ** parameters, and the like.
-        odd = code.co_flags != _PLAIN_FLAGS or code.co_kwonlyargcount or code.co_cellvars
-        if odd or not 0 <= missing <= len(defaults):
-            raise NotUnderstood(f"this call of {function.__name__}")
-        if any(each.function is function for each in self.frames):
-            raise NotUnderstood("recursion")
-        arguments = arguments + [imported(each) for each in defaults[len(defaults) - missing :]]
+        # Any other flags mark a generator, a * or ** parameter, or the like.
+        unusual = code.co_flags != _PLAIN_FLAGS or code.co_kwonlyargcount or code.co_cellvars
+        if unusual or not 0 <= missing <= len(defaults):
+            raise NotUnderstood(f"this call of {function.__name__} is not supported")
+        if any(caller.function is function for caller in self.frames):
+            raise NotUnderstood("recursion is not supported")
+        omitted = defaults[len(defaults) - missing :]
+        arguments = arguments + [expressions.from_python(default) for default in omitted]
         where, shown = self.state.context.where, self.state.context.shown
         self.frames.append(frame)
         depth = len(self.frames)
@@ -110,7 +117,7 @@ class Executor(Evaluator):
             self._return(None)
         self.frames.pop()
         for state, _ in frame.returns:
-            state.cells = {cell: held for cell, held in state.cells.items() if cell[0] != depth}
+            state.cells = {cell: value for cell, value in state.cells.items() if cell[0] != depth}
             state.context.where, state.context.shown = where, shown
         return self.resume(frame.returns)
 
@@ -128,7 +135,7 @@ class Executor(Evaluator):
             case ast.Assign([target], value):
                 self._assign(target, self.value(value))
             case ast.AnnAssign(ast.Name() as target, ast.Subscript(_, item), ast.List([])):
-                # The annotation needs no trust: each item that is stored must have this shape.
+                # A wrong annotation is harmless: every stored item is checked against this shape.
                 alias = self.frames[-1].function.__globals__.get(ast.unparse(item))
                 like = tuple(ZERO for _ in get_args(alias)) or ZERO
                 self._assign(target, sequences.create(self.state, list, like, ZERO))
@@ -140,8 +147,8 @@ class Executor(Evaluator):
                 self._loop(node, lambda: self.test(test), lambda: None)
             case ast.For(ast.Name(name), ast.Call(function, bounds, []), _, []):
                 if self.value(function) is not range or len(bounds) not in (2, 3):
-                    raise NotUnderstood("a `for` over anything but range(low, high) or a variable")
-                self._for_range(node, name, *(number(self.term(each)) for each in bounds))
+                    raise NotUnderstood("`for` needs range(low, high[, step]) or a variable")
+                self._for_range(node, name, *(number(self.term(bound)) for bound in bounds))
             case ast.For(_, ast.Name(name) as items, _, []):
                 self._for_items(node, name, self.sequence(items))
             case ast.Break() | ast.Continue():
@@ -155,7 +162,7 @@ class Executor(Evaluator):
                 self.on_raise(self.state.context)
                 raise Ended
             case _:
-                raise NotUnderstood(f"`{ast.unparse(node).splitlines()[0]}`")
+                raise NotUnderstood(f"`{ast.unparse(node).splitlines()[0]}` is not supported")
 
     def _return(self, value: Value) -> None:
         if len(self.frames) > 1:
@@ -171,8 +178,8 @@ class Executor(Evaluator):
             case ast.Name(name):
                 self.state.cells[len(self.frames), name] = self._named(name, value)
             case ast.Tuple(parts) if isinstance(value, tuple) and len(parts) == len(value):
-                for part, each in zip(parts, value, strict=True):
-                    self._assign(part, each)
+                for part, item in zip(parts, value, strict=True):
+                    self._assign(part, item)
             case ast.Subscript(whole, ast.Slice(ast.expr() as low, ast.expr() as end, None)) if (
                 isinstance(value, SequenceRef)
             ):
@@ -182,7 +189,7 @@ class Executor(Evaluator):
                 sequence, at = self.sequence(whole), self.term(index)
                 sequences.put(self.state, sequence, at, value)
             case _:
-                raise NotUnderstood(f"this assignment to `{ast.unparse(target)}`")
+                raise NotUnderstood(f"this assignment to `{ast.unparse(target)}` is not supported")
 
     def _named(self, name: str, value: Value) -> Value:
         if isinstance(value, tuple):
@@ -193,16 +200,16 @@ class Executor(Evaluator):
         self, node: ast.For, name: str, low: Term, high: Term, step: Term = _ONE
     ) -> None:
         if not step.text.isdigit() or step.text == "0":
-            raise NotUnderstood("a range whose step is not a positive constant")
+            raise NotUnderstood("the step of a range must be a positive constant")
         self._for(node, f"next_{name}", low, high, step, lambda value: value)
 
     def _for_items(self, node: ast.For, name: str, sequence: SequenceRef) -> None:
-        cells = [(sequence.name, each) for each in FIELDS]
+        cells = [(sequence.name, field_name) for field_name in FIELDS]
         before = [self.state.cells[cell] for cell in cells]
 
         def require_unchanged() -> None:
-            if any(self.state.cells[c] is not held for c, held in zip(cells, before, strict=True)):
-                raise NotUnderstood(f"a change to `{name}` in a loop over it")
+            if any(self.state.cells[c] is not old for c, old in zip(cells, before, strict=True)):
+                raise NotUnderstood(f"`{name}` must not change during a loop over it")
 
         def item(index: Term) -> Value:
             require_unchanged()
@@ -219,78 +226,80 @@ class Executor(Evaluator):
         step: Term,
         item: Callable[[Term], Value],
     ) -> None:
-        """A hidden variable of this name counts from `low` up to `high`."""
+        """Run a `for` loop, with a hidden variable `name` that counts from `low` up to `high`."""
         counter = (len(self.frames), name)
         if counter in self.state.cells or name in self.frames[-1].function.__code__.co_varnames:
-            raise NotUnderstood(f"a second use of `{name}`")
+            raise NotUnderstood(f"the loop's hidden counter `{name}` clashes with another variable")
         self.state.cells[counter] = low
 
-        def goes_on() -> Term:
+        def condition() -> Term:
             return as_term(self.state.cells[counter]) < high
 
         def advance() -> None:
             self._assign(node.target, item(self.state.cells[counter]))
             self.state.cells[counter] += step
 
-        def counting() -> Term:
+        def counter_bounds() -> Term:
             return rising(low, self.state.cells[counter], larger(low, high + step - 1))
 
-        self._loop(node, goes_on, advance, counting)
+        self._loop(node, condition, advance, counter_bounds)
         del self.state.cells[counter]
 
     def _loop(
         self,
         node: ast.While | ast.For,
-        goes_on: Callable[[], Term],
+        condition: Callable[[], Term],
         advance: Callable[[], None],
-        counting: Callable[[], Term] | None = None,
+        counter_bounds: Callable[[], Term] | None = None,
     ) -> None:
-        """By induction: the invariant holds on entry, and any one turn keeps it."""
+        """Prove a loop by induction: the invariant holds on entry, and any iteration keeps it."""
         hints = self._hints_for(node)
-        self._hint(hints.enter)
-        entry, before = self._view(), self.state
+        self._run_hook(hints.enter)
+        entry, before = self._snapshot(), self.state
         obligations, returns = before.context.obligations, self.frames[-1].returns
-        marks = len(obligations), len(returns)
-        # A turn starts with these cells unknown. If it changes any other, it is run again.
+        checkpoint = len(obligations), len(returns)
+        # An iteration starts with unknown values in these cells (variables and sequence fields).
+        # If it changes another cell, add that cell, discard the results and run it again.
         changing: list[Cell] = []
         while True:
-            del obligations[marks[0] :], returns[marks[1] :]
+            del obligations[checkpoint[0] :], returns[checkpoint[1] :]
             self.state, context = before.fork(), before.context
             unknowns = {cell: arbitrary(context, cell[1], before.cells[cell]) for cell in changing}
             self.state.cells.update(unknowns)
-            start, head = dict(self.state.cells), self._view()
-            # The hints are asked once, so that what is assumed is also what is demanded.
+            start, head = dict(self.state.cells), self._snapshot()
+            # Call each hint once, so that it cannot have one claim assumed and another proved.
             invariant = {n: context.checked(c) for n, c in hints.invariant(head, entry).items()}
-            variant = [context.checked(each).then for each in hints.variant(head)]
-            _demand("on entry", invariant, unknowns, before.fork())
+            variant = [context.checked(term).then for term in hints.variant(head)]
+            _require_invariant("on entry", invariant, unknowns, before.fork())
             self.state.context.assume(*invariant.values())
-            if counting:
-                self.state.context.assume(counting())
-            exits = self._turn(node, hints, goes_on, advance)
+            if counter_bounds:
+                self.state.context.assume(counter_bounds())
+            exits = self._iteration(node, hints, condition, advance)
             if not exits.continues:
                 break
             self.resume(exits.continues)
             self._locate(node)
-            self._hint(hints.again, head)
+            self._run_hook(hints.again, head)
             sequences.hand_over(self.state, start)
             changed = [cell for cell in start if self.state.cells[cell] is not start[cell]]
             if not all(same_shape(start[cell], self.state.cells[cell]) for cell in changed):
-                raise NotUnderstood("a variable that changes its type or its sequence in a loop")
+                raise NotUnderstood("a variable must keep its type, and its sequence, in a loop")
             if set(changed) <= set(changing):
-                values = _demand("after a turn", invariant, unknowns, self.state)
-                if not counting:
+                values = _require_invariant("after a turn", invariant, unknowns, self.state)
+                if not counter_bounds:
                     self.state.context.oblige("the loop ends", _falls(variant, values))
                 break
             changing += [cell for cell in changed if cell not in changing]
         self.resume(exits.breaks)
 
-    def _turn(
+    def _iteration(
         self,
         node: ast.While | ast.For,
         hints: Loop,
-        goes_on: Callable[[], Term],
+        condition: Callable[[], Term],
         advance: Callable[[], None],
     ) -> _Exits:
+        """Run one iteration, and return the paths that leave the loop and those that repeat it."""
         self._loops.append(exits := _Exits())
 
         def inside() -> None:
@@ -298,13 +307,13 @@ class Executor(Evaluator):
             self._block([*node.body, ast.copy_location(ast.Continue(), node)])
 
         def outside() -> None:
-            self._hint(hints.leave)
+            self._run_hook(hints.leave)
             self._statement(ast.Break())
 
         self._locate(node)
-        self._hint(hints.head)
+        self._run_hook(hints.head)
         with suppress(Ended):
-            self.branch(goes_on(), inside, outside)
+            self.branch(condition(), inside, outside)
         self._loops.pop()
         return exits
 
@@ -312,38 +321,38 @@ class Executor(Evaluator):
         tree = self.frames[-1].tree
         lines = sorted(n.lineno for n in ast.walk(tree) if isinstance(n, ast.While | ast.For))
         if len(hints := self._hints.get(tree.name, ())) != len(lines):
-            raise NotUnderstood(f"{len(lines)} loops in {tree.name}, with {len(hints)} invariants")
+            raise NotUnderstood(f"{len(lines)} loops in {tree.name}, but {len(hints)} invariants")
         return hints[lines.index(node.lineno)]
 
-    def _hint(self, hook: Callable[..., Ghosts], *moments: Snapshot) -> None:
-        ghosts = hook(self.state.context, self._view(), *moments) or {}
-        # The hook may keep its context, but cannot add to this one later.
+    def _run_hook(self, hook: Callable[..., Ghosts], *snapshots: Snapshot) -> None:
+        ghosts = hook(self.state.context, self._snapshot(), *snapshots) or {}
+        # Fork, so that a hook that keeps the context cannot add facts to the proof later.
         self.state.context = self.state.context.fork()
         for name, value in ghosts.items():
             self.state.cells[GHOST, name] = self._named(name, value)
 
-    def _view(self) -> Snapshot:
+    def _snapshot(self) -> Snapshot:
         return Snapshot(self.state, len(self.frames))
 
     def _locate(self, node: ast.stmt) -> None:
+        """Record the source line and the variables to report if an obligation here fails."""
         path, context = Path(self.frames[-1].function.__code__.co_filename), self.state.context
         line = ast.unparse(node).splitlines()[0]
         context.where = f"{path.parent.name}/{path.name}:{node.lineno} `{line}`"
         shown = {}
         for (owner, name), value in self.state.cells.items():
-            if owner == len(self.frames) and isinstance(value, Term):
+            is_local = owner == len(self.frames)
+            if is_local and isinstance(value, Term):
                 shown[name] = value
-            elif (
-                owner == len(self.frames) and isinstance(value, tuple) and same_shape(value, value)
-            ):
+            elif is_local and isinstance(value, tuple) and same_shape(value, value):
                 shown |= {f"{name}[{i}]": v for i, v in enumerate(value) if isinstance(v, Term)}
         context.shown = {**self._inputs, **shown}
 
 
-def _demand(
+def _require_invariant(
     when: str, invariant: Mapping[str, Fact], unknowns: Mapping[Cell, Value], state: State
 ) -> dict[str, Term]:
-    """Demand the invariant of this state. It gives the state's value for each unknown's symbol."""
+    """Require a proof of the invariant in `state`. Return the unknowns' values in that state."""
     values: dict[str, Term] = {}
     for cell, unknown in unknowns.items():
         values.update(bindings(state.context, unknown, state.cells[cell]))
@@ -353,6 +362,7 @@ def _demand(
 
 
 def _falls(variant: Sequence[Term], values: Mapping[str, Term]) -> Term:
+    """Return the claim that the variant is lower with these values than before the iteration."""
     falls = FALSE
     for old in reversed(variant):
         new = old.substituted(values)
@@ -360,4 +370,4 @@ def _falls(variant: Sequence[Term], values: Mapping[str, Term]) -> Term:
     return falls
 
 
-_PLAIN_FLAGS = imported.__code__.co_flags
+_PLAIN_FLAGS = expressions.from_python.__code__.co_flags

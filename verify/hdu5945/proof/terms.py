@@ -1,4 +1,9 @@
-"""Integer and boolean terms as SMT-LIB text, with Python's operators and Python's rounding."""
+"""Build integer and boolean formulas, called terms, as SMT-LIB text with Python's operators.
+
+For example, `symbol("x") + 1 < 5` is the term `(< (+ x 1) 5)`. `//` and `%` round as in Python.
+A term also records its `uses`: the symbols that it needs declared, and the arguments at which it
+reads functions. `decide.py` applies "for all" facts only to those arguments.
+"""
 
 import re
 from collections.abc import Callable, Mapping
@@ -6,7 +11,7 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
-# What a term needs declared, and where it reads a function: a tag, then texts.
+# Either (DECLARE, a declaration that a term needs) or (a function that it reads, *the arguments).
 Use = tuple[str, ...]
 DECLARE, TIMES, FLOOR = "declare", "times", "floor"
 # A symbol that a proof made, such as `lo!12`, or a bound variable, such as `?0`.
@@ -20,7 +25,7 @@ class Term:
     uses: frozenset[Use] = frozenset()
 
     def __bool__(self) -> bool:
-        raise TypeError("a term has no truth value: use `&`, `|`, `~` and `ite`")
+        raise TypeError("a term has no Python truth value: use `&`, `|`, `~` and `ite`")
 
     def __add__(self, other: "Like") -> "Term":
         return _arithmetic("+", self, other)
@@ -69,21 +74,23 @@ class Term:
         return Term(self.text, self.is_bool, self.uses.union(uses))
 
     def substituted(self, values: Mapping[str, "Term"]) -> "Term":
-        """With these terms in place of the symbols or variables that have these names."""
-        put_in: set[str] = set()
+        """Return the term with each symbol or variable named in `values` replaced by its value."""
+        replaced: set[str] = set()
 
         def value_of(name: re.Match[str]) -> str:
             if name[0] not in values:
                 return name[0]
-            put_in.add(name[0])
+            replaced.add(name[0])
             return values[name[0]].text
 
-        def put(text: str) -> str:
+        def substitute(text: str) -> str:
             return _NAME.sub(value_of, text)
 
-        text = put(self.text)
-        uses = {use if use[0] == DECLARE else (use[0], *map(put, use[1:])) for use in self.uses}
-        return Term(text, self.is_bool, frozenset(uses.union(*(values[n].uses for n in put_in))))
+        text = substitute(self.text)
+        uses = {
+            use if use[0] == DECLARE else (use[0], *map(substitute, use[1:])) for use in self.uses
+        }
+        return Term(text, self.is_bool, frozenset(uses.union(*(values[n].uses for n in replaced))))
 
 
 Like = Term | int
@@ -92,6 +99,7 @@ ZERO = Term("0")
 
 
 def number(value: Like) -> Term:
+    """Return the value as an integer term. As in Python, true is 1 and false is 0."""
     if isinstance(value, int):
         return Term(f"{value:d}" if value >= 0 else f"(- {-value})")
     return apply("ite", value, number(1), number(0)) if value.is_bool else value
@@ -102,24 +110,25 @@ def truth(value: Term) -> Term:
 
 
 def apply(function: str, *arguments: Term, is_bool: bool = False) -> Term:
-    text = f"({function} {' '.join(each.text for each in arguments)})" if arguments else function
-    return Term(text, is_bool, frozenset().union(*(each.uses for each in arguments)))
+    text = f"({function} {' '.join(term.text for term in arguments)})" if arguments else function
+    return Term(text, is_bool, frozenset().union(*(term.uses for term in arguments)))
 
 
 def read(function: str, *arguments: Like) -> Term:
-    """An application that facts about the function get instantiated for."""
-    terms = [number(each) for each in arguments]
-    return apply(function, *terms).using((function, *(each.text for each in terms)))
+    """Apply the function and record the arguments, so that facts about it are applied to them."""
+    terms = [number(argument) for argument in arguments]
+    return apply(function, *terms).using((function, *(term.text for term in terms)))
 
 
 def symbol(name: str, *arguments: Term, is_bool: bool = False) -> Term:
-    """A constant or function of which nothing is known."""
+    """Return an unknown constant or, with arguments, an application of an unknown function."""
     signature = f"({' '.join(['Int'] * len(arguments))}) {'Bool' if is_bool else 'Int'}"
     term = apply(name, *map(number, arguments), is_bool=is_bool)
     return term.using((DECLARE, f"(declare-fun {name} {signature})"))
 
 
 def ite(condition: Term, yes: Like, no: Like) -> Term:
+    """Return the term for `yes if condition else no` (SMT-LIB's if-then-else)."""
     if isinstance(yes, Term) and isinstance(no, Term) and yes.is_bool and no.is_bool:
         return apply("ite", truth(condition), yes, no, is_bool=True)
     return apply("ite", truth(condition), number(yes), number(no))
@@ -142,13 +151,18 @@ def implies(premise: Term, *conclusions: Term) -> Term:
 
 
 def rising(*values: Like) -> Term:
-    """Each is at most the next."""
+    """Return the term for `a <= b <= c <= ...`."""
     return apply("<=", *map(number, values), is_bool=True)
 
 
 @dataclass(frozen=True)
 class TermMap:
-    """A total function on the integers. Reading it brings in the facts on its family."""
+    """A function from every integer to a term or a tuple of terms, such as the items of a list.
+
+    Maps that use the same indexes, such as a list before and after a change, share a `family` name.
+    `map[i]` records that the family is read at i, so that the family's facts are applied to i.
+    `map.at(i)` gives the same value without recording the read.
+    """
 
     family: str
     at: Callable[[Term], Any]

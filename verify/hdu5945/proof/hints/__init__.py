@@ -1,22 +1,27 @@
-"""The invariants and lemmas for each solver, and here the steps that several of them share."""
+"""Hints are the loop invariants and lemmas that guide Z3 through the proof of each solver.
+
+This module holds the proof steps that several solvers share. The problem is to take X to 1, where a
+move subtracts 1 to T or divides exactly by K. `within(a, b, n)` says that at most n moves lead from
+a to b, and `rising(a, b, c)` that a <= b <= c.
+"""
 
 from verify.hdu5945.proof.decide import DISTRIBUTION
 from verify.hdu5945.proof.logic import Context
 from verify.hdu5945.proof.specification import JOIN, MOVE, STAY, K, T, X, within
 from verify.hdu5945.proof.terms import Like, Term, every, larger, rising
 
-# (lo, hi, cost), as in the interval solver.
+# (lo, hi, cost): with a given number of divisions, `cost` moves reach every value from lo to hi.
 Level = tuple[Term, Term, Term]
 
 
 def extend(proof: Context, via: Term, moves: Term, to: Term) -> None:
-    """A path from X to `via`, and one more move."""
+    """Extend a path of `moves` moves from X to `via` by one move, from `via` to `to`."""
     proof.use(MOVE, via, to)
     proof.use(JOIN, X, via, to, moves, 1, moves + 1)
 
 
 def subtract(proof: Context, via: Term, moves: Term, to: Like, steps: Term) -> None:
-    """A path from X to `via`, and then this many subtractions, each as long as it can be."""
+    """Extend a path of `moves` moves from X to `via` by `steps` subtractions, down to `to`."""
 
     def step(inner: Context, i: Term) -> None:
         here, there = larger(to, via - i * T), larger(to, via - (i + 1) * T)
@@ -31,13 +36,14 @@ def subtract(proof: Context, via: Term, moves: Term, to: Like, steps: Term) -> N
 
 
 def bounds(level: Level, value: Term, moves: Term) -> Term:
-    """What holds of any value that this many moves reach, with the level's number of divisions."""
+    """Return the bounds on a value reached in `moves` moves with the level's division count."""
     lo, hi, cost = level
     return every(moves >= cost, rising(lo - (moves - cost) * T, value, hi))
 
 
 def carry(proof: Context, level: Level, following: Level, quotient: Term, moves: Term) -> None:
-    """The algebra by which `bounds` outlives a division: subtracting is worth more after it."""
+    """Add the algebra that Z3 needs to carry `bounds` across a division, to the next level."""
+    # A spare subtraction lowers the quotient by t after the division, but only by t / k before it.
     spent, spare = following[2] - level[2] - 1, moves + 1 - following[2]
     proof.use(DISTRIBUTION, spent, spare, T)
     proof.use(DISTRIBUTION, quotient, spare * T, K)

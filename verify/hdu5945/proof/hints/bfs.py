@@ -1,27 +1,24 @@
-"""`fast.bfs`: the textbook invariant. Only the frontier has a move to an unvisited value.
+"""Loop invariants and lemmas for the proof of the BFS solver, `fast.bfs`.
 
-Ghosts: `owner` is a value's run in the frontier, and `new_owner` its run in `reached`. No run of
-the frontier is above `top`. `old` and `old_moves` are `visited` and `moves` as this turn of the
-search found them, and `total` is what `moves` will be after it.
+The main invariant is the textbook one: only the frontier has a move to an unvisited value. The
+frontier is a list of runs, which are ranges `(lo, hi)` of values. A layer is one move of the BFS,
+and a run's event is the next value at which it can divide or finish.
+
+The rival is an arbitrary path from X to 1, of LENGTH moves. `within(a, b, n)` says that at most n
+moves lead from a to b, and `rising(a, b, c)` that a <= b <= c. `Loop` explains the hook methods.
+
+These ghost variables exist only in the proof:
+- `owner[v]` and `new_owner[v]` are the indexes of v's run in `frontier` and in `reached`.
+- `top` is an upper bound on the frontier's values. It falls with each iteration of the search.
+- `old` and `old_moves` are `visited` and `moves` before the iteration; `total` is `moves` after it.
 """
 
 from collections.abc import Sequence
 
+from verify.hdu5945.proof import specification
 from verify.hdu5945.proof.hints import subtract
 from verify.hdu5945.proof.logic import Claims, Context, Fact, for_all
-from verify.hdu5945.proof.specification import (
-    HAS_RIVAL,
-    JOIN,
-    LENGTH,
-    MOVE,
-    RIVAL,
-    STAY,
-    K,
-    T,
-    X,
-    is_move,
-    within,
-)
+from verify.hdu5945.proof.specification import HAS_RIVAL, LENGTH, RIVAL, K, T, X, is_move, within
 from verify.hdu5945.proof.state import Slots, Snapshot
 from verify.hdu5945.proof.statements import Ghosts, Hints, Loop
 from verify.hdu5945.proof.terms import (
@@ -37,7 +34,7 @@ from verify.hdu5945.proof.terms import (
 )
 
 
-class _Search(Loop):
+class _SearchLoop(Loop):
     def invariant(self, now: Snapshot, entry: Snapshot) -> Claims:
         visited, frontier = now.visited, now.frontier
         return {
@@ -45,7 +42,7 @@ class _Search(Loop):
             "only the frontier has a move to something new": for_all(
                 [visited, visited],
                 lambda v, w: every(_seen(visited, v), is_move(v, w), ~_seen(visited, w)),
-                lambda v, w: _holds(frontier, now.owner[v], v),
+                lambda v, w: _in_run(frontier, now.owner[v], v),
             ),
             "the search keeps up with every path": (now.moves >= 0) & _keeps_up(now),
         }
@@ -54,7 +51,7 @@ class _Search(Loop):
         return [now.top]
 
     def enter(self, proof: Context, now: Snapshot) -> Ghosts:
-        proof.use(STAY, X)
+        proof.use(specification.STAY, X)
         return {"owner": TermMap(now.visited.family, lambda _: number(0)), "top": X}
 
     def head(self, proof: Context, now: Snapshot) -> Ghosts:
@@ -75,7 +72,9 @@ class _Search(Loop):
             "the frontier was not empty", now.top >= 1, lambda c: c.mention(head.frontier[0][0])
         )
         proof.have(
-            "the layers keep up with every path", _keeps_up(now), lambda c: _follow(c, now, head)
+            "the layers keep up with every path",
+            _keeps_up(now),
+            lambda c: _follow_rival(c, now, head),
         )
         closed = for_all(
             [now.visited, now.visited],
@@ -90,21 +89,22 @@ class _Search(Loop):
         return {"top": now.top - 1, "owner": now.new_owner}
 
 
-def _follow(proof: Context, now: Snapshot, head: Snapshot) -> None:
-    """Follow the rival through the layers of one turn. Where it is new, it trails run j."""
+def _follow_rival(proof: Context, now: Snapshot, head: Snapshot) -> None:
+    """Follow the rival through the layers that one iteration of the search takes at once."""
     frontier = head.frontier
 
     def trails(i: Term, j: Term) -> Term:
+        """Claim that, i layers on, the rival is in run j or at most i subtractions below it."""
         lo, hi = frontier[j]
         return rising(0, j, frontier.end - 1) & rising(lo - i * T, RIVAL[head.moves + i], hi)
 
     def claims(i: Term, j: Term) -> Claims:
         value = RIVAL[head.moves + i]
-        good = every(head.moves + i < LENGTH, value > 1, _seen(now.old, value) | trails(i, j))
-        return {"in the layers taken at once, a path only subtracts": implies(HAS_RIVAL, good)}
+        on_track = every(head.moves + i < LENGTH, value > 1, _seen(now.old, value) | trails(i, j))
+        return {"in the layers taken at once, a path only subtracts": implies(HAS_RIVAL, on_track)}
 
     def one_move(inner: Context, i: Term, j: Term) -> tuple[Term, Term]:
-        """Whether the rival's next value is new, and the run that it comes from."""
+        """Return whether the rival's next value was unvisited, and the run that it comes from."""
         value, after = RIVAL[head.moves + i], RIVAL[head.moves + (i + 1)]
         new = inner.named("new", HAS_RIVAL & ~_seen(now.old, after))
         run = inner.named("run", ite(_seen(now.old, value), head.owner[value], j))
@@ -132,7 +132,7 @@ def _follow(proof: Context, now: Snapshot, head: Snapshot) -> None:
     proof.mention(now.old[lo])
 
 
-class _Layers(Loop):
+class _LayerCountLoop(Loop):
     def invariant(self, now: Snapshot, entry: Snapshot) -> Claims:
         def is_quiet(j: Term) -> Term:
             lo, hi = now.frontier[j]
@@ -146,11 +146,11 @@ class _Layers(Loop):
         }
 
 
-class _Subtractions(Loop):
+class _SubtractionLoop(Loop):
     def invariant(self, now: Snapshot, entry: Snapshot) -> Claims:
         visited, reach = now.visited, now.layers * T
         return {
-            **_growing(now),
+            **_inner_invariant(now),
             "a gap within reach lies just below a run that is still to scan": for_all(
                 [visited, visited],
                 lambda b, v: every(
@@ -168,8 +168,8 @@ class _Subtractions(Loop):
         total = now.moves + now.layers
 
         def by(inner: Context, v: Term) -> None:
-            inner.use(STAY, v)
-            inner.use(JOIN, X, v, v, now.moves, 0, total)
+            inner.use(specification.STAY, v)
+            inner.use(specification.JOIN, X, v, v, now.moves, 0, total)
 
         paths = for_all([now.old], lambda v: _seen(now.old, v), lambda v: within(X, v, total))
         proof.have("more moves are enough too", paths, by)
@@ -188,32 +188,31 @@ class _Subtractions(Loop):
         proof.have("the scan makes paths", paths, by)
         return _with_new_run(head)
 
-    def leave(self, proof: Context, now: Snapshot) -> Ghosts:
+    def leave(self, proof: Context, now: Snapshot) -> None:
         def by(inner: Context, v: Term, w: Term) -> None:
             inner.induction(v - w, lambda i: {"there is no gap": _seen(now.visited, v - i)})
 
-        whole = for_all(
+        no_skips = for_all(
             [now.visited, now.visited],
             lambda v, w: every(_seen(now.old, v), rising(1, w, v, w + now.layers * T)),
             lambda v, w: _seen(now.visited, w),
         )
-        proof.have("the pruning skips nothing", whole, by)
-        return None
+        proof.have("the pruning skips nothing", no_skips, by)
 
 
-class _Divisions(Loop):
+class _DivisionLoop(Loop):
     def invariant(self, now: Snapshot, entry: Snapshot) -> Claims:
         return {
-            **_growing(now),
-            "what is visited stays so": _kept(now.visited, entry.visited),
+            **_inner_invariant(now),
+            "what is visited stays so": _still_seen(now.visited, entry.visited),
             "the quotients of the runs so far are visited": for_all(
                 [now.frontier, now.visited],
-                lambda j, q: (j < now.frontier_done) & _holds(now.frontier, j, q * K),
+                lambda j, q: (j < now.frontier_done) & _in_run(now.frontier, j, q * K),
                 lambda j, q: _seen(now.visited, q),
             ),
         }
 
-    def again(self, proof: Context, now: Snapshot, head: Snapshot) -> Ghosts:
+    def again(self, proof: Context, now: Snapshot, head: Snapshot) -> None:
         def by(inner: Context, q: Term) -> None:
             inner.have("it was searched", rising((now.lo + K - 1) // K, q, now.hi // K))
 
@@ -221,16 +220,15 @@ class _Divisions(Loop):
             [now.visited], lambda q: rising(now.lo, q * K, now.hi), lambda q: _seen(now.visited, q)
         )
         proof.have("this run's quotients are visited", quotients, by)
-        return None
 
 
-class _Quotients(Loop):
+class _QuotientLoop(Loop):
     def invariant(self, now: Snapshot, entry: Snapshot) -> Claims:
         low, start = (now.lo + K - 1) // K, now.start
         is_new = rising(low, start, now.end - 1) & (now.visited[start] == 0)
         return {
-            **_growing(now),
-            "what is visited stays so": _kept(now.visited, entry.visited),
+            **_inner_invariant(now),
+            "what is visited stays so": _still_seen(now.visited, entry.visited),
             "`start` is new": (start == -1) | is_new,
             "all before `start` are visited": for_all(
                 [now.visited],
@@ -242,11 +240,11 @@ class _Quotients(Loop):
     def variant(self, now: Snapshot) -> Sequence[Term]:
         return [ite(now.start < 0, 0, now.end - now.start)]
 
-    def enter(self, proof: Context, now: Snapshot) -> Ghosts:
+    def enter(self, proof: Context, now: Snapshot) -> None:
         def by(inner: Context, q: Term) -> None:
             inner.mention(now.old[q * K])
-            inner.use(MOVE, q * K, q)
-            inner.use(JOIN, X, q * K, q, now.old_moves, 1, now.total)
+            inner.use(specification.MOVE, q * K, q)
+            inner.use(specification.JOIN, X, q * K, q, now.old_moves, 1, now.total)
 
         def is_next(q: Term) -> Term:
             is_lower = _seen(now.old, q) | (q < now.top)
@@ -255,14 +253,13 @@ class _Quotients(Loop):
         low = (now.lo + K - 1) // K
         paths = for_all([now.visited], lambda q: rising(low, q, now.end - 1), is_next)
         proof.have("a quotient is one move on", paths, by)
-        return None
 
     def again(self, proof: Context, now: Snapshot, head: Snapshot) -> Ghosts:
         proof.mention(now.visited[now.stop - 1])
         return _with_new_run(head)
 
 
-class _Pieces(Loop):
+class _MarkingLoop(Loop):
     def invariant(self, now: Snapshot, entry: Snapshot) -> Claims:
         def mark(v: Term) -> Term:
             is_done = rising(now.start, v, now.stop - 1) & (v < now.next_at)
@@ -280,10 +277,11 @@ def _seen(visited: TermMap, value: Term) -> Term:
 
 
 def _event(hi: Term) -> Term:
+    """Return the largest multiple of K up to `hi`, or 1 if there is none or K is 1."""
     return ite((K > 1) & (hi >= K), hi // K * K, 1)
 
 
-def _holds(runs: Slots, j: Term, value: Term) -> Term:
+def _in_run(runs: Slots, j: Term, value: Term) -> Term:
     lo, hi = runs[j]
     return every(rising(0, j, runs.end - 1), rising(lo, value, hi))
 
@@ -292,12 +290,12 @@ def _keeps_up(now: Snapshot) -> Term:
     return implies(HAS_RIVAL, now.moves <= LENGTH, _seen(now.visited, RIVAL[now.moves]))
 
 
-def _kept(visited: TermMap, before: TermMap) -> Fact:
+def _still_seen(visited: TermMap, before: TermMap) -> Fact:
     return for_all([visited], lambda v: _seen(before, v), lambda v: _seen(visited, v))
 
 
 def _with_new_run(head: Snapshot) -> Ghosts:
-    """What this turn of an inner loop visited is in the run that it appended."""
+    """Update `new_owner`: the values that an inner loop just visited are in the run it appended."""
 
     def owner(v: Term) -> Term:
         return ite(head.visited[v] != 0, head.new_owner[v], head.reached.end)
@@ -306,6 +304,7 @@ def _with_new_run(head: Snapshot) -> Ghosts:
 
 
 def _sound(visited: TermMap, runs: Slots, moves: Term, top: Term) -> Claims:
+    """Claim that `moves` moves reach every visited value, and that the runs are visited."""
     return {
         "a mark is 1": for_all([visited], lambda _: TRUE, lambda v: rising(0, visited[v], 1)),
         "each visited value is reached": for_all(
@@ -316,27 +315,27 @@ def _sound(visited: TermMap, runs: Slots, moves: Term, top: Term) -> Claims:
             [runs], lambda j: rising(0, j, runs.end - 1), lambda j: rising(1, *runs[j], top)
         ),
         "each run is visited": for_all(
-            [runs, visited], lambda j, v: _holds(runs, j, v), lambda j, v: _seen(visited, v)
+            [runs, visited], lambda j, v: _in_run(runs, j, v), lambda j, v: _seen(visited, v)
         ),
     }
 
 
-def _growing(now: Snapshot) -> Claims:
-    """What holds all through one turn of the search."""
+def _inner_invariant(now: Snapshot) -> Claims:
+    """Return the claims that hold throughout one iteration of the search loop."""
     return {
         **_sound(now.visited, now.reached, now.total, now.top - 1),
-        "the old values stay visited": _kept(now.visited, now.old),
+        "the old values stay visited": _still_seen(now.visited, now.old),
         "each new value is in a new run": for_all(
             [now.visited],
             lambda v: _seen(now.visited, v) & ~_seen(now.old, v),
-            lambda v: _holds(now.reached, now.new_owner[v], v),
+            lambda v: _in_run(now.reached, now.new_owner[v], v),
         ),
     }
 
 
 HINTS: Hints = {
-    "fewest_moves": [_Search(), _Subtractions(), _Divisions()],
-    "_layers_to_next_event": [_Layers()],
-    "_divide": [_Quotients()],
-    "_visit": [_Pieces()],
+    "fewest_moves": [_SearchLoop(), _SubtractionLoop(), _DivisionLoop()],
+    "_layers_to_next_event": [_LayerCountLoop()],
+    "_divide": [_QuotientLoop()],
+    "_visit": [_MarkingLoop()],
 }

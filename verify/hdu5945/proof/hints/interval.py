@@ -1,4 +1,11 @@
-"""`fast.intervals`: each level is reachable, and bounds the rival while it has divided as often."""
+"""Loop invariants and lemmas for the proof of the interval solver, `fast.intervals`.
+
+Level j is `(lo, hi, cost)`. The hints show that `cost` moves reach every value from lo to hi, and
+that a path which has divided j times stays inside the level's `bounds`, so it cannot do better.
+
+The rival is an arbitrary path from X to 1, of LENGTH moves. `within(a, b, n)` says that at most n
+moves lead from a to b, and `rising(a, b, c)` that a <= b <= c. `Loop` explains the hook methods.
+"""
 
 from collections.abc import Sequence
 
@@ -9,12 +16,12 @@ from verify.hdu5945.proof.state import Snapshot
 from verify.hdu5945.proof.statements import Ghosts, Hints, Loop
 from verify.hdu5945.proof.terms import Term, TermMap, every, implies, ite, larger, number, rising
 
-# Reading a value here brings in what is known of its being reachable.
+# The identity map. Reading `_VALUES[v]` makes the facts about reachable values apply to v.
 _VALUES = TermMap("values", lambda value: value)
 
 
-class _Levels(Loop):
-    """The ghost `turn` is the move at which the rival next divides."""
+class _LevelLoop(Loop):
+    """The proof-only variable `turn` is the index of the rival's next division."""
 
     def invariant(self, now: Snapshot, entry: Snapshot) -> Claims:
         lo, hi, cost = now.level
@@ -25,8 +32,8 @@ class _Levels(Loop):
             ),
             "`best` moves are enough": within(X, 1, now.best),
             "a shorter path has to divide again": implies(
-                _beats(now),
-                _divides(now.turn),
+                _rival_wins(now),
+                _divides_at(now.turn),
                 bounds(now.level, RIVAL[now.turn], now.turn),
             ),
         }
@@ -36,7 +43,7 @@ class _Levels(Loop):
 
     def enter(self, proof: Context, now: Snapshot) -> Ghosts:
         proof.use(STAY, X)
-        return _arrive(proof, now, number(0))
+        return _enter_level(proof, now, number(0))
 
     def again(self, proof: Context, now: Snapshot, head: Snapshot) -> Ghosts:
         (old_lo, _, old_cost), (lo, hi, cost) = head.level, now.level
@@ -51,10 +58,10 @@ class _Levels(Loop):
         reachable = for_all([_VALUES], lambda v: rising(lo, v, hi), lambda v: _reached(v, cost))
         proof.have("the next level is reachable", reachable, by_dividing)
         carry(proof, head.level, now.level, RIVAL[head.turn + 1], head.turn)
-        return _arrive(proof, now, head.turn + 1)
+        return _enter_level(proof, now, head.turn + 1)
 
 
-class _Exponent(Loop):
+class _ExponentLoop(Loop):
     """With t = 0 the rival can only divide, as the loop does."""
 
     def invariant(self, now: Snapshot, entry: Snapshot) -> Claims:
@@ -67,26 +74,23 @@ class _Exponent(Loop):
     def variant(self, now: Snapshot) -> Sequence[Term]:
         return [now.value]
 
-    def enter(self, proof: Context, now: Snapshot) -> Ghosts:
+    def enter(self, proof: Context, now: Snapshot) -> None:
         proof.use(STAY, X)
-        return None
 
-    def again(self, proof: Context, now: Snapshot, head: Snapshot) -> Ghosts:
+    def again(self, proof: Context, now: Snapshot, head: Snapshot) -> None:
         extend(proof, head.value, head.moves, now.value)
-        return None
 
-    def leave(self, proof: Context, now: Snapshot) -> Ghosts:
+    def leave(self, proof: Context, now: Snapshot) -> None:
         proof.induction(
             LENGTH - now.moves,
             lambda i: {
                 "no move changes the value": implies(HAS_RIVAL, RIVAL[now.moves + i] == now.value)
             },
         )
-        return None
 
 
-def _arrive(proof: Context, now: Snapshot, start: Term) -> Ghosts:
-    """At a new level: finish from it, and follow the rival until it divides or ends."""
+def _enter_level(proof: Context, now: Snapshot, start: Term) -> Ghosts:
+    """Show that subtractions lead from this level to 1, and find the rival's next division."""
     lo, _, cost = now.level
     proof.mention(_VALUES[lo])
     subtract(proof, lo, cost, 1, (lo - 1 + T - 1) // T)
@@ -94,24 +98,24 @@ def _arrive(proof: Context, now: Snapshot, start: Term) -> Ghosts:
     def claims(i: Term, turn: Term) -> Claims:
         return {
             "subtracting keeps the level's bound": implies(
-                _beats(now),
+                _rival_wins(now),
                 rising(0, turn, LENGTH),
                 bounds(now.level, RIVAL[turn], turn),
-                (turn == start + i) | _divides(turn),
+                (turn == start + i) | _divides_at(turn),
             )
         }
 
     def step(_: Context, i: Term, turn: Term) -> Sequence[Term]:
-        return [ite(_divides(turn), turn, turn + 1)]
+        return [ite(_divides_at(turn), turn, turn + 1)]
 
     return {"turn": proof.induction(LENGTH - start, claims, [start], step)[0]}
 
 
-def _beats(now: Snapshot) -> Term:
+def _rival_wins(now: Snapshot) -> Term:
     return every(HAS_RIVAL, now.best > LENGTH)
 
 
-def _divides(move: Term) -> Term:
+def _divides_at(move: Term) -> Term:
     after = RIVAL[move + 1]
     return every(rising(0, move, LENGTH - 1), K > 1, after >= 1, after * K == RIVAL[move])
 
@@ -120,4 +124,4 @@ def _reached(value: Term, moves: Term) -> Term:
     return within(X, _VALUES[value], moves)
 
 
-HINTS: Hints = {"fewest_moves": [_Levels()], "_exponent": [_Exponent()]}
+HINTS: Hints = {"fewest_moves": [_LevelLoop()], "_exponent": [_ExponentLoop()]}

@@ -1,39 +1,32 @@
-"""`fast.plain_bfs`: its labels are lengths of paths, and obey the three rules of the editorial."""
+"""Loop invariants and lemmas for the proof of the pruned BFS solver, `fast.plain_bfs`.
+
+A value's label is the number of moves at which the search first visits it. The hints show that each
+label is the length of a path, and that the labels obey the three rules of docs/algorithms.md.
+Those rules imply that no path from X to 1 is shorter than the label of 1.
+
+The rival is an arbitrary path from X to 1, of LENGTH moves. `within(a, b, n)` says that at most n
+moves lead from a to b, and `rising(a, b, c)` that a <= b <= c. `Loop` explains the hook methods.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from verify.hdu5945.proof import specification, terms
 from verify.hdu5945.proof.decide import DISTRIBUTION
 from verify.hdu5945.proof.hints import bounds, carry, extend
 from verify.hdu5945.proof.logic import Claims, Context, Fact, for_all
-from verify.hdu5945.proof.specification import (
-    HAS_RIVAL,
-    LENGTH,
-    RIVAL,
-    STAY,
-    K,
-    T,
-    X,
-    is_move,
-    within,
-)
+from verify.hdu5945.proof.specification import HAS_RIVAL, LENGTH, RIVAL, K, T, X, is_move, within
 from verify.hdu5945.proof.state import Snapshot
 from verify.hdu5945.proof.statements import Ghosts, Hints, Loop
-from verify.hdu5945.proof.terms import (
-    Term,
-    TermMap,
-    every,
-    implies,
-    ite,
-    larger,
-    number,
-    rising,
-    smaller,
-)
+from verify.hdu5945.proof.terms import Term, TermMap, every, implies, ite, larger, number, rising
 
 
-class _Search(Loop):
-    """Ghosts: a visited value's `label` and `slot`; the `depth` of the slots before `edge`."""
+class _QueueLoop(Loop):
+    """Keeps four variables that exist only in the proof.
+
+    `label[v]` is v's label, and `slot[v]` is its position in the queue. The entries before position
+    `edge` have the label `depth`, and the later entries have the label `depth + 1`.
+    """
 
     def invariant(self, now: Snapshot, entry: Snapshot) -> Claims:
         queue, label, slot, values = now.queue, now.label, now.slot, [now.visited]
@@ -67,7 +60,9 @@ class _Search(Loop):
             "each label is the length of a path": for_all(
                 values,
                 seen,
-                lambda v: within(X, v, label[v]) & (label[v] <= smaller(now.depth + 1, X - v)),
+                lambda v: (
+                    within(X, v, label[v]) & (label[v] <= terms.smaller(now.depth + 1, X - v))
+                ),
             ),
             "the farthest subtraction is never skipped": for_all(
                 values, done, lambda v: (v != 1) & follows(larger(1, v - T), v, 1)
@@ -86,20 +81,22 @@ class _Search(Loop):
         return [X - now.depth, now.edge - now.queue.start]
 
     def enter(self, proof: Context, now: Snapshot) -> Ghosts:
-        proof.use(STAY, X)
+        proof.use(specification.STAY, X)
         zeros = TermMap(now.visited.family, lambda _: number(0))
         return {"label": zeros, "slot": zeros, "depth": number(0), "edge": number(1)}
 
-    def head(self, proof: Context, now: Snapshot) -> Ghosts:
-        # All with a label below the front's are done, and 1 is not. Give the rest that label.
+    def head(self, proof: Context, now: Snapshot) -> None:
+        # Every value labelled lower than the queue's front has been expanded, and 1 has not.
+        # So the three rules hold if all other values are given the front's label.
         queue = now.queue
         front = ite(queue.start < queue.end, queue[queue.start][1], LENGTH + 1)
 
         def by(inner: Context) -> None:
-            bound(inner, lambda v: ite(_seen(now, v), smaller(now.label[v], front), front))
+            _prove_rules(
+                inner, lambda v: ite(_seen(now, v), terms.smaller(now.label[v], front), front)
+            )
 
         proof.have("the search is never behind a path", implies(HAS_RIVAL, front <= LENGTH), by)
-        return None
 
     def again(self, proof: Context, now: Snapshot, head: Snapshot) -> Ghosts:
         value, moves, family = now.value, now.moves, now.visited.family
@@ -123,7 +120,7 @@ class _Search(Loop):
         }
 
 
-class _Scan(Loop):
+class _ScanLoop(Loop):
     def invariant(self, now: Snapshot, entry: Snapshot) -> Claims:
         first, end = entry.lower, entry.queue.end
 
@@ -153,11 +150,11 @@ def _seen(now: Snapshot, value: Term) -> Term:
     return every(rising(1, value, X), now.visited[value] != 0)
 
 
-HINTS: Hints = {"fewest_moves": [_Search(), _Scan()]}
+HINTS: Hints = {"fewest_moves": [_QueueLoop(), _ScanLoop()]}
 
 
-def bound(proof: Context, label_of: Callable[[Term], Term]) -> None:
-    """Show the rules, and from them alone that the label of 1 is at most the rival's length."""
+def _prove_rules(proof: Context, label_of: Callable[[Term], Term]) -> None:
+    """Prove the three rules, and from them alone that 1's label is at most the rival's length."""
     label, definition = proof.define("label", label_of)
     rules = {
         "rule 1, the farthest subtraction": for_all(
@@ -188,7 +185,11 @@ def bound(proof: Context, label_of: Callable[[Term], Term]) -> None:
 
 
 def _follow_rival(proof: Context, label: TermMap) -> None:
-    """Keep the interval solver's level for the rival's divisions, with a label on its lowest."""
+    """Show by induction on the rival's moves that the search keeps up with the rival.
+
+    The induction tracks a level `(lo, hi, cost)`, as in `fast.intervals`: the range that `cost`
+    moves reach with as many divisions as the rival has made. The label of lo is at most `cost`.
+    """
 
     def behind(i: Term) -> Term:
         return every(HAS_RIVAL, label[1] > i)
@@ -217,7 +218,7 @@ def _follow_rival(proof: Context, label: TermMap) -> None:
         inner.have(
             "labels fall within the next band",
             _falling(label, top, divides),
-            lambda each, v: _climb(each, label, v * K, (v + 1) * K, divides),
+            lambda context, v: _climb(context, label, v * K, (v + 1) * K, divides),
         )
         following = (lowest, top, cost + steps + 1)
         carry(inner, (lo, hi, cost), following, quotient, i)
@@ -228,26 +229,27 @@ def _follow_rival(proof: Context, label: TermMap) -> None:
     _descend(proof, label, lo, LENGTH - cost, behind(LENGTH))
 
 
-def _falling(label: TermMap, top: Term, given: Term) -> Fact:
+def _falling(label: TermMap, top: Term, premise: Term) -> Fact:
+    """Claim that labels never rise with the value in the band from `top // K + 1` to `top`."""
     return for_all(
         [label],
-        lambda v: given & rising(top // K + 1, v, top - 1),
+        lambda v: premise & rising(top // K + 1, v, top - 1),
         lambda v: label[v + 1] <= label[v],
     )
 
 
-def _descend(proof: Context, label: TermMap, start: Term, steps: Term, given: Term) -> None:
+def _descend(proof: Context, label: TermMap, start: Term, steps: Term, premise: Term) -> None:
     def claims(i: Term) -> Claims:
         keeps_pace = label[larger(1, start - i * T)] <= label[start] + i
-        return {"the search descends at full speed": implies(given, keeps_pace)}
+        return {"the search descends at full speed": implies(premise, keeps_pace)}
 
     proof.induction(steps, claims)
 
 
-def _climb(proof: Context, label: TermMap, low: Term, high: Term, given: Term) -> None:
+def _climb(proof: Context, label: TermMap, low: Term, high: Term, premise: Term) -> None:
     def claims(i: Term) -> Claims:
         return {
-            "a higher value of the band is no later": implies(given, label[low + i] <= label[low])
+            "a higher value of the band is no later": implies(premise, label[low + i] <= label[low])
         }
 
     proof.induction(high - low, claims)
