@@ -17,7 +17,7 @@ def agreed_answer(case):
     return answer
 
 
-def test_all_solvers_and_references_agree_on_a_whole_box():
+def test_all_solvers_and_references_agree_on_every_small_case():
     for case in small_cases(8):
         answer = agreed_answer(case)
         assert graph.fewest_moves(case) == answer, case
@@ -27,7 +27,7 @@ def test_all_solvers_and_references_agree_on_a_whole_box():
 
 
 @pytest.mark.slow
-def test_the_solvers_agree_with_the_table_on_a_larger_box():
+def test_the_solvers_agree_with_the_table_up_to_150():
     for k in range(1, 14):
         for t in range(14):
             right = table.answers(150, k, t).tolist()

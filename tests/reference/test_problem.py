@@ -15,7 +15,7 @@ def test_illegal(case):
     assert not is_legal(Case(*case))
 
 
-def test_a_right_path_has_its_length():
+def test_path_length_counts_the_moves_of_a_legal_path():
     assert path_length(Case(11, 3, 3), [("-", 2, 1), ("/", 3, 2)]) == 3
 
 
@@ -35,5 +35,5 @@ def test_a_right_path_has_its_length():
         [("*", 1, 1), ("-", 2, 5)],
     ],
 )
-def test_a_wrong_path_has_none(path):
+def test_path_length_is_none_for_an_illegal_path(path):
     assert path_length(Case(11, 3, 3), path) is None

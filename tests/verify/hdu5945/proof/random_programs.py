@@ -1,4 +1,4 @@
-"""Small random programs in all the forms that the proof can read."""
+"""Generate small random programs that use every form of Python that the prover supports."""
 
 VARIABLES = "a", "b", "c"
 _START = """from collections import deque
@@ -24,8 +24,10 @@ def f(a, b, c):
 
 def program(random):
     lines = _block(random, 2) + _loop(random) + _block(random, 2)
-    held = "row[0] - row[-1] + flags[0] - flags[1] + flags[2] + len(queue) + line[-1] + len(line)"
-    lines.append(f"return a + 3 * b + 7 * c + {held}")
+    contents = (
+        "row[0] - row[-1] + flags[0] - flags[1] + flags[2] + len(queue) + line[-1] + len(line)"
+    )
+    lines.append(f"return a + 3 * b + 7 * c + {contents}")
     return _START + "".join(f"    {line}\n" for line in lines)
 
 

@@ -1,4 +1,4 @@
-"""Ways in which a wrong solver could come to be called proved."""
+"""Check that the prover blocks each known way in which a wrong solver could be called proved."""
 
 import ast
 import inspect
@@ -60,19 +60,21 @@ def test_an_object_that_fakes_its_class_is_refused(name):
     module = module_at(Path(intervals.__file__))
     exec(FAKE, names := {"_right": getattr(module, name)})
     setattr(module, name, names["Fake"]())
-    for read in digest, lambda each: prove("interval", each):
+    for read in digest, lambda solver: prove("interval", solver):
         with pytest.raises(NotUnderstood):
             read(module)
 
 
 @pytest.mark.parametrize("limit", [1, 10**6 - 1])
-def test_a_theorem_must_cover_the_statement(save, limit):
+def test_a_theorem_must_cover_the_statements_largest_x(save, limit):
     module = module_at(save("zero.py", f"MAX_X = {limit}\ndef fewest_moves(x, k, t): return 0"))
     with pytest.raises(NotUnderstood, match="cover the statement"):
         prove("interval", module)
 
 
 class TwoFaced(Loop):
+    """Hints whose methods are supplied by the test, and may answer differently on each call."""
+
     def __init__(self, **methods):
         vars(self).update(methods)
 
@@ -102,7 +104,7 @@ def test_a_variant_cannot_count_its_own_calls(save):
 
 
 def test_a_kept_context_proves_nothing_later(save):
-    """The obligations of a turn that is run again are dropped, so its facts must go too."""
+    """When a loop iteration is rerun, its obligations are dropped, so its facts must be too."""
     kept = []
     loop = TwoFaced(
         enter=lambda proof, _: kept.append(proof),
@@ -133,13 +135,22 @@ def test_a_hint_cannot_predict_a_fresh_name(step):
 
 
 def unchecked_steps(source):
-    """What docs/proof.md trusts hints not to do."""
+    """Return the names in the source that docs/proof.md trusts hints not to use."""
     nodes = list(ast.walk(ast.parse(source)))
     attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
     called = {ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call)}
-    found = attributes & {"assume", "oblige", "facts", "obligations", "names", "text", "using"}
-    found |= called & {"Term", "Fact", "symbol", "apply", "replace", "getattr", "setattr", "vars"}
-    return found | {name for name in attributes if name.startswith("_")}
+    forbidden = attributes & {"assume", "oblige", "facts", "obligations", "names", "text", "using"}
+    forbidden |= called & {
+        "Term",
+        "Fact",
+        "symbol",
+        "apply",
+        "replace",
+        "getattr",
+        "setattr",
+        "vars",
+    }
+    return forbidden | {name for name in attributes if name.startswith("_")}
 
 
 def test_the_hints_take_only_checked_steps():
@@ -161,7 +172,7 @@ def test_the_digest_follows_code_constants_and_defaults_but_not_line_ends(save, 
 
 @pytest.fixture
 def with_edit(tmp_path):
-    """Run fxx with an edited `fast` in place of its own."""
+    """Return a function that runs fxx with an edited copy of the `fast` package."""
 
     def run(old, new, *args):
         shutil.copytree(Path(intervals.__file__).parent, tmp_path / "fast")

@@ -1,4 +1,4 @@
-"""The step from source to obligations, tested as a compiler is: against Python itself."""
+"""Test the translation from source to obligations like a compiler: against Python itself."""
 
 import sys
 from collections import Counter
@@ -22,27 +22,27 @@ RAISES = "ValueError"
 
 
 class Traced(Loop):
-    """The invariant is that the state is one of those which Python went through."""
+    """Hints whose invariant says that the state is one of the states recorded in a real run."""
 
     def __init__(self, line):
         self.line, self.states = line, []
 
-    def counter(self, now, turn):
+    def counter(self, now, iteration):
         if "pairs" in self.line:
-            return now.pairs_done == turn
+            return now.pairs_done == iteration
         step = 2 if self.line.count(",") == 2 else 1
-        return now.next_i == step * turn if self.line.startswith("for ") else TRUE
+        return now.next_i == step * iteration if self.line.startswith("for ") else TRUE
 
     def invariant(self, now, entry):
-        def same(turn, state):
+        def same(iteration, state):
             yield from (getattr(now, name) == int(state[name]) for name in (*VARIABLES, "fuel"))
-            yield self.counter(now, turn)
+            yield self.counter(now, iteration)
             for name in "row", "queue", "flags", "line":
                 slots = getattr(now, name)
                 yield slots.end - slots.start == len(state[name])
                 yield from (slots[slots.start + i] == int(v) for i, v in enumerate(state[name]))
 
-        seen = (every(*same(*each)) for each in enumerate(self.states))
+        seen = (every(*same(iteration, state)) for iteration, state in enumerate(self.states))
         return {"Python was here": reduce(or_, seen, FALSE)}
 
     def variant(self, now):
@@ -50,7 +50,7 @@ class Traced(Loop):
 
 
 def run_in_python(function, source, arguments):
-    """The result, or None for a crash, and the hints for the loop."""
+    """Run the function. Return its result (None for a crash) and the hints for its loop."""
     lines = [line.strip() for line in source.splitlines()]
     (head,) = (n for n, line in enumerate(lines, 1) if line.startswith(("for ", "while ")))
     loop = Traced(lines[head - 1])
@@ -72,10 +72,10 @@ def run_in_python(function, source, arguments):
         sys.settrace(before)
 
 
-def failure(function, arguments, returns, may_raise=False, loops=(), given=TRUE):
-    """The name of the first obligation that is not proved."""
+def failure(function, arguments, returns, may_raise=False, loops=(), premise=TRUE):
+    """Return the name of the first obligation that is not proved, or None if all are."""
     context = Context()
-    context.assume(given)
+    context.assume(premise)
     Executor(
         context,
         {"f": loops},
@@ -83,7 +83,7 @@ def failure(function, arguments, returns, may_raise=False, loops=(), given=TRUE)
         lambda proof: proof.oblige("the error", TRUE if may_raise else FALSE),
     ).run(function, arguments)
     decisions = map(decide, context.obligations)
-    return next((each.name for each in decisions if each.status is not ProofStatus.PROVED), None)
+    return next((d.name for d in decisions if d.status is not ProofStatus.PROVED), None)
 
 
 def check(save, seed):
@@ -127,7 +127,7 @@ def f(save):
 @pytest.mark.parametrize("b", [-2, 3])
 def test_division_rounds_as_python_does(f, a, b):
     function = f(f"return 100 * ({a} // n) + {a} % n")
-    assert failure(function, [N], lambda answer: answer == function(b), given=b == N) is None
+    assert failure(function, [N], lambda answer: answer == function(b), premise=b == N) is None
 
 
 class Claiming(Loop):
@@ -164,7 +164,7 @@ def test_a_false_invariant_or_variant_is_refused(f, step, loop, failing):
 def test_an_induction_needs_its_start_and_its_step(claim, holds):
     context = Context()
     context.induction(N, lambda i: {"it": claim(i)})
-    assert all(decide(each).status is ProofStatus.PROVED for each in context.obligations) is holds
+    assert all(decide(goal).status is ProofStatus.PROVED for goal in context.obligations) is holds
 
 
 def test_a_hint_cannot_use_what_is_not_known():
@@ -234,6 +234,6 @@ def test_what_is_not_understood_is_an_error(f, body):
         ("f'{n % 1000}'", None),
     ],
 )
-def test_what_python_could_do_otherwise_is_an_obligation(f, body, failing):
+def test_an_operation_that_could_differ_from_the_model_adds_an_obligation(f, body, failing):
     function = f(f"a = bytearray(3)\n{body}\nreturn 0")
-    assert failure(function, [N], lambda _: TRUE, given=N >= 0) == failing
+    assert failure(function, [N], lambda _: TRUE, premise=N >= 0) == failing

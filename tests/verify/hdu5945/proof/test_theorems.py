@@ -12,10 +12,10 @@ from verify.hdu5945.proof.theorems import prove
 
 @pytest.mark.parametrize("solver", ["interval", "dp", "plain-bfs", "bfs"])
 def test_the_theorem_holds(solver):
-    found = prove(solver, METHODS[solver].load())
-    assert (found.failure, found.status) == (None, ProofStatus.PROVED)
-    assert len(found.decisions) == found.obligations
-    names = {each.name for each in found.decisions}
+    theorem = prove(solver, METHODS[solver].load())
+    assert (theorem.failure, theorem.status) == (None, ProofStatus.PROVED)
+    assert len(theorem.decisions) == theorem.obligations
+    names = {decision.name for decision in theorem.decisions}
     assert names >= {
         "no path is shorter than the answer",
         "some path is as short as the answer",
@@ -52,13 +52,14 @@ def test_the_theorem_holds(solver):
     ],
 )
 @pytest.mark.slow
-def test_a_wrong_solver_is_not_proved(tmp_path, solver, old, new):
-    found = prove(solver, edited(tmp_path, METHODS[solver].load(), old, new))
-    assert found.status in {ProofStatus.REFUTED, ProofStatus.UNDECIDED}
+def test_a_wrong_solver_is_refuted(tmp_path, solver, old, new):
+    theorem = prove(solver, edited(tmp_path, METHODS[solver].load(), old, new))
+    # UNDECIDED is not enough: a prover that always gives up would say that of every solver.
+    assert theorem.status is ProofStatus.REFUTED
 
 
 @pytest.mark.slow
-def test_the_proof_outlives_a_harmless_edit(tmp_path):
+def test_the_proof_survives_a_harmless_edit(tmp_path):
     module = edited(tmp_path, intervals, "(a + b - 1) // b", "(a - 1) // b + 1")
     assert prove("interval", module).status is ProofStatus.PROVED
 
@@ -92,10 +93,10 @@ def test_running_out_of_resources_exits_3(fxx, monkeypatch):
     monkeypatch.setattr(decide, "RESOURCES", 1)
     result = fxx("prove", "dp", "bfs", "--json")
     assert result.code == 3
-    assert [each["status"] for each in result.json["theorems"]] == ["undecided", "undecided"]
+    assert [entry["status"] for entry in result.json["theorems"]] == ["undecided", "undecided"]
 
 
-def test_code_that_is_not_its_files_is_refused(fxx, monkeypatch):
+def test_a_function_without_a_source_file_is_refused(fxx, monkeypatch):
     plant(monkeypatch, intervals, "finish", "lo - 1", "lo")
     result = fxx("prove", "interval")
     assert (result.code, result.out) == (2, "")
