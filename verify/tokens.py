@@ -37,7 +37,7 @@ def miscount(expected: bytes, actual: bytes) -> list[str]:
     wanted, got = count(expected), count(actual)
     if not got:
         return ["It printed no output."]
-    counts = f"{got} tokens where {wanted} should be"
+    counts = f"{got:,} token{'s' * (got > 1)}, and the answer has {wanted:,}"
     if got > wanted:
         return [f"It printed {counts}: debug text on stdout?"]
     return [f"It printed only {counts}."] if got < wanted else []

@@ -122,7 +122,7 @@ def _score_notes(found: TestSet, passed: set[str], awards: dict[str, Award]) -> 
     words = f"Score: {score(weights, passed, awards)} of {full_score(weights)}"
     if found.subtasks:
         return [f"{words} ({' + '.join(str(score([each], passed, awards)) for each in weights)})."]
-    return [f"{words}."] if found.shares and found.programs else []
+    return [f"{words}."] if found.shares else []
 
 
 def _as_json(name: str, trial: Trial[Input]) -> dict[str, object]:

@@ -20,6 +20,8 @@ Compare = Callable[[TestInput, bytes | None, bytes], Mismatch | None]
 _CLOSE = Comparison(Decimal("1e-4"), Decimal("1e-4"))
 _PLAIN_ERROR = Decimal("0.05")
 _GARBAGE = b"this is not an answer ?!\n-987654321 #\n"
+# The number of inputs on which a checker gets the chance to reject an empty output.
+_EMPTY_TRIES = 20
 _OPPOSITES = {b"yes": b"no", b"no": b"yes"}
 
 
@@ -78,17 +80,38 @@ class TestedChecker:
     ) -> None:
         self._checker, self._from_package, self._award = checker, from_package, award
         self._seconds, self._nonsense_seconds = budgets.checker_seconds, budgets.nonsense_seconds
-        self._is_tested = False
+        self._is_tested, self._rejects_empty, self._empty_passes = False, from_package, 0
 
     def __call__(self, given: TestInput, expected: bytes | None, actual: bytes) -> Mismatch | None:
         if not (words := self._checker.objection(given, expected, actual, self._seconds)):
             self._require_rejections(given, expected, actual)
+            self._require_whole_output(given, expected, actual)
             return None
         # A checker that needs no answer is often given an empty one, and a package's answer
         # files need not be outputs.
         if expected and expected.strip() and not (self._from_package and given.is_answer_stored):
             self._require_acceptance(given, expected)
         return Mismatch([words], _whole(expected or b"", actual))
+
+    def _require_whole_output(self, test: TestInput, expected: bytes | None, actual: bytes) -> None:
+        """Guard against a checker that forgets the output's length, as one built on `zip` does."""
+        if self._rejects_empty:
+            return
+        if actual.strip() and self._empty_passes < _EMPTY_TRIES:
+            self._empty_passes += 1
+            try:
+                objection = self._checker.objection(test, expected, b"", self._nonsense_seconds)
+            except (ProblemFailed, Undecided, NeedsAnswer) as error:
+                objection = repr(error)
+            if objection:
+                self._rejects_empty = True
+                return
+        # For a few inputs an empty output may be right, so without an answer fxx tries more inputs.
+        if expected is None and self._empty_passes < _EMPTY_TRIES:
+            raise NeedsAnswer
+        if expected is None or tokens.count(actual) < tokens.count(expected):
+            cause = f"{self._checker.name} accepts an empty output, so it cannot be trusted."
+            raise CheckerUnfit(str(test.failure(f"{cause} Make it check the output's length.")))
 
     def _require_acceptance(self, given: TestInput, expected: bytes) -> None:
         if own := self._checker.objection(given, expected, expected, self._seconds):

@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 FENCE = r"(?P<fence>```+|~~~+)[\s\S]*?(?P=fence)"
 _CODE = rf"{FENCE}|(?P<ticks>`+)(?:(?!\n\n)[\s\S])+?(?P=ticks)|\\."
-_MATHS = r"\$\$[\s\S]+?\$\$|\$(?P<inline>(?:(?!\n\n)[^$\\]|\\[\s\S])+)\$"
+# A dollar sign before a digit ends no formula, so that prices such as $5 and $6 stay text.
+_MATHS = r"\$\$[\s\S]+?\$\$|\$(?P<inline>(?:(?!\n\n)[^$\\]|\\[\s\S])+)\$(?!\d)"
 _COMMENT = r"<!--[\s\S]*?(?:-->|(?P<unclosed>\Z))"
 _INDENTED_CODE = r"(?<=\n\n)(?:(?: {4}|\t).*\n?)+"
 # Only these count as HTML tags. Anything else in angle brackets, as in `vector<int>`, is text.
@@ -16,6 +17,8 @@ _TAGS = (
 _VOID_TAGS = "br", "hr", "img"
 _ATTRIBUTES = r"""(?:\s+[\w-]+=(?:"[^"]*"|'[^']*'|[\w%.]+))*\s*/?"""
 TAG = rf"<(?P<closing>/?)(?P<tag>{_TAGS.replace(' ', '|')}){_ATTRIBUTES}>"
+_DEFINITION = r"(?m)^ {0,3}\[([^\]\n]+)\]:[ \t]*(<[^>\n]+>|\S+)"
+_REFERENCE = r"\[(?P<text>[^\[\]\n]*)\](?:\[(?P<label>[^\[\]\n]*)\]|(?![(:]))"
 _LINK = r"<(?:https?|mailto):[^\s<>]*>"
 
 Change = Callable[[re.Match[str]], str]
@@ -34,18 +37,37 @@ def with_maths(change: Change, text: str) -> str:
 
 
 def without_comments(text: str) -> str:
-    """Remove HTML comments from the prose. Raise ValueError if a comment is not closed.
+    """Remove HTML comments, except from code. Raise ValueError if it is unclear what is meant.
 
-    >>> without_comments("a <!-- $5 --> `<!-- b -->` $c$")
+    >>> without_comments("a <!-- $5 --> `<!-- b -->` $c<!-- d -->$")
     'a  `<!-- b -->` $c$'
     """
 
     def removed(match: re.Match[str]) -> str:
         if match["unclosed"] is not None:
             raise ValueError("a comment starts with <!-- and has no -->")
-        return ""
+        # A stray backtick can pair with a later one, and so turn a secret comment into code.
+        if match["ticks"] and "<!--" in match[0] and not match[0].strip("` ").startswith("<!--"):
+            advice = "Remove the stray backtick, or show the comment in a fenced block"
+            raise ValueError(f"a comment lies between backticks, and would be printed. {advice}")
+        return "" if match["comment"] else match[0]
 
-    return substituted(_COMMENT, removed, text)
+    return re.sub(f"(?P<comment>{_COMMENT})|{_CODE}", removed, text)
+
+
+def with_inline_links(text: str) -> str:
+    r"""Write out each link that is defined elsewhere, since sections are converted one by one.
+
+    >>> with_inline_links("![a][P] a[i][j]\n\n[p]: a.png").splitlines()[0]
+    '![a](a.png) a[i][j]'
+    """
+    targets = {label.lower(): target for label, target in re.findall(_DEFINITION, text)}
+
+    def inlined(match: re.Match[str]) -> str:
+        target = targets.get((match["label"] or match["text"]).lower())
+        return f"[{match['text']}]({target})" if target else match[0]
+
+    return substituted(_REFERENCE, inlined, text)
 
 
 def with_plain_brackets(bracket: str, text: str) -> str:

@@ -129,7 +129,7 @@ def read(path: Path) -> Statement:
             text = prose.without_comments(text)
         except ValueError as error:
             raise Refused(f"in the statement {path}, {error}") from None
-        parsed = _in_sections(pictures.relinked(text, False, collector))
+        parsed = _in_sections(pictures.relinked(prose.with_inline_links(text), False, collector))
     return replace(parsed, pictures=collector.files, missing_pictures=collector.missing)
 
 

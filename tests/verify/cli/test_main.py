@@ -81,7 +81,7 @@ from verify.cli import main
 class Dying:
     def __del__(self):
         signal.raise_signal(signal.SIGINT)
-main._dispatch = lambda _: [Dying().__class__, time.sleep(0.5), time.sleep(10)]
+main._dispatch = lambda *_: [Dying().__class__, time.sleep(0.5), time.sleep(10)]
 sys.exit(main.main([]))"""
     done = subprocess.run([sys.executable, "-c", code], capture_output=True)
     assert (done.returncode, done.stderr) == (130, b"")

@@ -165,3 +165,26 @@ def test_a_packages_validator_that_accepts_anything_vouches_for_nothing(fxx, sav
     report = fxx("audit", tmp_path / "p", "--json")
     assert (report.code, report.json["validated"]) == (3, False)
     assert "accepts rubbish" in " ".join(report.json["notes"])
+
+
+BY_ZIP = """def check(input, expected, actual):
+    return all(a == b for a, b in zip(expected.split(), actual.split()))"""
+BY_ALL = """def check(input, expected, actual):
+    return all(word.isdigit() for word in actual.split())"""
+
+
+@pytest.mark.parametrize(
+    ("check", "command", "code"),
+    [
+        (f"solve = lambda _: '1 2'\n{BY_ZIP}", "true", 2),
+        (f"solve = lambda _: '1 2'\n{BY_ZIP}", "echo 1", 2),
+        (f"solve = lambda _: '1 2'\n{BY_ZIP}", "echo 1 2", 0),
+        (BY_ALL, "true", 3),
+        (BY_ALL, "echo 1", 2),
+    ],
+)
+def test_a_check_that_forgets_the_length_passes_no_short_output(
+    fxx, problem, short_search, check, command, code
+):
+    done = fxx("stress", "--cmd", command, "--problem", problem(check, 9), "--seconds", 0.01)
+    assert (done.code, "accepts an empty output" in done.err) == (code, code == 2)

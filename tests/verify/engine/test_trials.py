@@ -3,8 +3,9 @@ from dataclasses import replace
 import pytest
 
 from tests.verify.engine.scripted import LIMITS, PROGRAM, SANITIZED, Numbers, judge_of, ran
+from verify.engine import trials
 from verify.engine.oracle import Lack, NoAnswer
-from verify.engine.stored import LoadedTest, trials
+from verify.engine.stored import LoadedTest
 from verify.engine.trials import Task, kills, mark
 from verify.running.model import MIB, Limits
 

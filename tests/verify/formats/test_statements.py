@@ -50,6 +50,7 @@ def test_the_order_and_the_title_stay_and_a_comment_goes(written):
         ("|a|b|\n|-|-|\n|1|$|s| < 9$|", "1 & $|s| < 9$ ", "$|s| &lt; 9$</td>"),
         ("|a|b|\n|-|-|\n|[1, 9]|2|", "{}[1, 9] & 2", "[1, 9]</td>"),
         ("$$\nx = a\n+ b\n$$", "$$\nx = a\n+ b\n$$", "$$\nx = a\n+ b\n$$"),
+        ("$5 or $6", r"\$5 or \$6", "<span>$</span>6"),
         ("$a*b$ and $c*d$", "$a*b$ and $c*d$", "$a*b$ and $c*d$"),
         ("a vector<int>", r"vector\textless{}int\textgreater{}", "vector&lt;int&gt;"),
         ("`<!-- a -->` <b>b</b>", r"\textbf{b}", "<code>&lt;!-- a --&gt;</code> <b>b</b>"),
@@ -59,9 +60,21 @@ def test_text_survives_in_latex_and_in_html(text, tex, html):
     assert tex in markdown.as_tex(text) and html in markdown.as_html(text)
 
 
-def test_a_comment_with_no_end_is_refused(save):
-    with pytest.raises(Refused, match="has no -->"):
-        statement.read(save("s.md", "Add. <!-- the trick"))
+@pytest.mark.parametrize("text", ["It is $5. <!-- trick --> Or $6.", "$a <!-- trick --> + b$"])
+def test_a_comment_between_dollar_signs_goes_too(save, text):
+    assert "trick" not in statement.read(save("s.md", text)).as_tex("a")
+
+
+@pytest.mark.parametrize("text", ["Add. <!-- the trick", "Don`t <!-- trick --> print `NO`."])
+def test_a_comment_that_might_be_printed_is_refused(save, text):
+    with pytest.raises(Refused, match="a comment"):
+        statement.read(save("s.md", text))
+
+
+def test_a_picture_may_be_defined_in_another_section(save):
+    save("art/a.png", PICTURE)
+    found = statement.read(save("s.md", "![a][p]\n\n## Input\n\nNone.\n\n[p]: art/a.png\n"))
+    assert (found.pictures, "]{a.png}" in found.as_tex("a")) == ({"a.png": PICTURE}, True)
 
 
 @pytest.mark.parametrize("layout", ["icpc", "hydro", "dmoj", "fps"])

@@ -17,9 +17,9 @@ def test_any_whitespace_is_accepted(output):
 @pytest.mark.parametrize(
     ("output", "words"),
     [
-        (b"4\n3\n0\n", ["It printed 3 tokens where 2 should be: debug text on stdout?"]),
-        (b"4\n", ["It printed only 1 tokens where 2 should be."]),
-        (b"43\n", ["It printed only 1 tokens where 2 should be."]),
+        (b"4\n3\n0\n", ["It printed 3 tokens, and the answer has 2: debug text on stdout?"]),
+        (b"4\n", ["It printed only 1 token, and the answer has 2."]),
+        (b"43\n", ["It printed only 1 token, and the answer has 2."]),
         (b" \n", ["It printed no output."]),
         (b"4\n3.0\n", ["It printed something other than integers."]),
         (b"4\n03\n", []),

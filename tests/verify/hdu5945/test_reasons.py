@@ -39,7 +39,7 @@ def test_the_fingerprints_are_the_zoos():
 
 
 @pytest.mark.needs("g++")
-class TestReports:
+class ReportTests:
     @pytest.fixture
     def notes(self, fxx, save):
         def run(source, *options, name="mine.cpp"):

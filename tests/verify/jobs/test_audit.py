@@ -85,7 +85,7 @@ def test_a_zipped_package_is_read_without_unpacking(fxx, tmp_path, only):
     only()
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
         archive.writestr("pkg/problem.yaml", "name: Game")
-        for name in "data/invalid_input/1.in", "data/secret/._1.in", "../../evil":
+        for name in "data/invalid_input/1.in", "data/secret/._1.in":
             archive.writestr(f"pkg/{name}", "junk")
         for name in "secret/10", "secret/9", "sample/1":
             archive.writestr(f"pkg/data/{name}.in", "1\n9 2 1\n")
@@ -96,6 +96,18 @@ def test_a_zipped_package_is_read_without_unpacking(fxx, tmp_path, only):
         f"pkg/data/{n}.in" for n in ("sample/1", "secret/9", "secret/10")
     ]
     assert [path.name for path in tmp_path.iterdir()] == ["a.zip"]
+
+
+def test_a_path_in_a_zip_cannot_lead_out_of_the_scratch_folder(fxx, tmp_path, only, monkeypatch):
+    only()
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(scratch))
+    files = {"problem.yaml": "", "data/secret/1.in": "1\n9 2 1\n", "data/secret/1.ans": "4\n"}
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        for name, text in (files | {"submissions/../../../stray.txt": ""}).items():
+            archive.writestr(name, text)
+    assert fxx("audit", tmp_path / "a.zip").code == 0
+    assert [*tmp_path.rglob("stray.txt")] == []
 
 
 def test_unreadable_data_exits_2(fxx, save, tmp_path, monkeypatch):

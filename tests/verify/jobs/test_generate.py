@@ -135,7 +135,7 @@ def test_a_failure_at_any_step_leaves_the_old_data_whole(
 
         monkeypatch.setattr(Path, method, faulty)
         done = fxx("generate", tmp_path / "data", "--files", 2, "--zip", "--force")
-        assert done.code == 130 if isinstance(error, KeyboardInterrupt) else "No space" in done.err
+        assert ("No space" if isinstance(error, OSError) else "KeyboardInterrupt") in done.err
         assert contents(tmp_path) == before
 
 

@@ -46,7 +46,8 @@ def with_neighbours(raw: RawPackage, parsed: ParsedPackage) -> ParsedPackage:
     if len(runnable := [name for name in checkers if _is_runnable(raw, name)]) == 1:
         programs = replace(checker_programs(raw, runnable), is_kattis=None)
         return replace(parsed, own_files=[*own_files, *programs.files], programs=programs)
-    parsed = parsed.with_settings(foreign_checker=f"the checker {' or '.join(checkers)}")
+    guess = f"{' or '.join(checkers)}, which lies beside the tests and is named like a checker"
+    parsed = parsed.with_settings(foreign_checker=guess)
     return replace(parsed, own_files=own_files)
 
 

@@ -92,6 +92,8 @@ def _limits(raw: RawPackage, name: str, item: Element) -> _Limits:
         if (node := item.find(tag)) is not None:
             lowered = {key: value.lower() for key, value in node.attrib.items()}
             amount = raw.parse(_Amount, {**lowered, "value": (node.text or "").strip()}, name)
+            if (amount.unit or default_unit)[-1] != default_unit[-1]:
+                raw.unsupported(f"{name} gives {tag} in `{amount.unit}`")
             limits[tag] = round(amount.value * _UNITS[amount.unit or default_unit], 0)
     return raw.parse(_Limits, limits, name)
 

@@ -99,7 +99,8 @@ class Executor(Evaluator):
         code, defaults = function.__code__, function.__defaults__ or ()
         missing = code.co_argcount - len(arguments)
         # Any other flags mark a generator, a * or ** parameter, or the like.
-        unusual = code.co_flags != _PLAIN_FLAGS or code.co_kwonlyargcount or code.co_cellvars
+        flags = code.co_flags & ~_HAS_DOCSTRING
+        unusual = flags != _PLAIN_FLAGS or code.co_kwonlyargcount or code.co_cellvars
         if unusual or not 0 <= missing <= len(defaults):
             raise NotUnderstood(f"this call of {function.__name__} is not supported")
         if any(caller.function is function for caller in self.frames):
@@ -370,4 +371,6 @@ def _falls(variant: Sequence[Term], values: Mapping[str, Term]) -> Term:
     return falls
 
 
-_PLAIN_FLAGS = expressions.from_python.__code__.co_flags
+# Python 3.14 sets this flag of a function that has a docstring.
+_HAS_DOCSTRING = 0x4000000
+_PLAIN_FLAGS = expressions.from_python.__code__.co_flags & ~_HAS_DOCSTRING
