@@ -1,1 +1,1 @@
-"""HDU 5945, "Fxx and game": its inputs, answers, proofs and judge data."""
+"""The built-in problem, HDU 5945 "Fxx and game": its inputs, answers, proofs and judge data."""

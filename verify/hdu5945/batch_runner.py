@@ -17,9 +17,9 @@ from verify.running.verdicts import Verdict
 
 # A batch that takes longer than this is split.
 _BATCH_SECONDS = 0.5
-# A run is charged at least this much, divided by its number of cases, for starting the program.
+# A run is charged at least this many seconds divided by its number of cases, for start-up.
 _START_SECONDS = 0.004
-# The time of this many starts is allowed on top of any share of the budget.
+# The time to start the program this many times is allowed on top of any share of the budget.
 _FREE_STARTS = 16
 
 
@@ -36,7 +36,7 @@ class _BatchOracle(Oracle[CaseBatch]):
 
 
 class Unfinished(Exception):
-    """The batches were not all run."""
+    """The caller's time ran out, or the caller stopped, before all the batches were run."""
 
 
 class BatchRunner:
@@ -45,9 +45,9 @@ class BatchRunner:
         self._judge, self._program = Judge(_BatchOracle(), pool), program
         self._seconds, self._spent = seconds, 0.0
         self._passed: set[int] = set()
-        # Batches with more cases than this are too long for the program, and are split first.
-        self._largest = inf
-        self.cases = 0
+        # The program cannot handle a batch with more cases than this, so such a batch is split.
+        self._max_cases = inf
+        self.cases = 0  # The number of cases in the batches that have passed.
 
     def has_time(self, share: float = 1) -> bool:
         """Tell whether less than this share of the budget has been spent."""
@@ -55,34 +55,34 @@ class BatchRunner:
         return self._spent < min(self._seconds, share * self._seconds + starts)
 
     def learn_from(self, other: "BatchRunner") -> None:
-        """Take over which batches the same program has passed, and how long one may be."""
-        self._passed, self._largest = other._passed, other._largest
+        """Share another runner's record of passed batches, and copy its limit on their size."""
+        self._passed, self._max_cases = other._passed, other._max_cases
 
     def failing(
         self, batches: Sequence[CaseBatch], goes_on: Callable[[], bool]
     ) -> Iterator[tuple[CaseBatch, Run]]:
-        """The legal batches that fail, in order. Other runs may come between any two."""
-        rest = list(batches)
-        while failure := self._first_failing(rest := list(self._fitted(rest)), goes_on):
+        """Yield each legal batch or part that fails. Raise Unfinished if `goes_on` says no."""
+        rest = list(batches)  # Start afresh after each yield: the caller may have used the pool.
+        while failure := self._first_failing(rest := list(self._split_to_size(rest)), goes_on):
             suspect, run = failure
             del rest[: rest.index(suspect) + 1]
             if suspect.legal() is not None:
                 yield failure
                 continue
-            explained, largest = False, self._largest
-            if run.stopped:  # Until a part explains it, since the caller may not wait for that.
-                self._largest = min(largest, len(suspect) // 4)
+            a_part_failed, max_cases = False, self._max_cases
+            if run.stopped:  # Blame the size now, since the caller may stop before a part fails.
+                self._max_cases = min(max_cases, len(suspect) // 4)
             for part in self.failing(suspect.parts(), goes_on):
-                explained, self._largest = True, largest
+                a_part_failed, self._max_cases = True, max_cases
                 yield part
-            if not explained:  # So it was the size that the program could not take.
-                self._largest = min(self._largest, len(suspect) // 2)
+            if not a_part_failed:  # Every part passed, so the batch was too long for the program.
+                self._max_cases = min(self._max_cases, len(suspect) // 2)
 
-    def _fitted(self, batches: Iterable[CaseBatch]) -> Iterator[CaseBatch]:
+    def _split_to_size(self, batches: Iterable[CaseBatch]) -> Iterator[CaseBatch]:
         for batch in batches:
             if hash(batch) not in self._passed:
-                too_large = len(batch) > self._largest and batch.legal() is None
-                yield from self._fitted(batch.parts()) if too_large else [batch]
+                too_large = len(batch) > self._max_cases and batch.legal() is None
+                yield from self._split_to_size(batch.parts()) if too_large else [batch]
 
     def _first_failing(
         self, batches: list[CaseBatch], goes_on: Callable[[], bool]

@@ -1,4 +1,8 @@
-"""Certify one answer: a checked path reaches it, and independent methods find nothing shorter."""
+"""Certify the answer to one case of HDU 5945.
+
+The interval solver gives the answer and a path of that length, which is checked move by move.
+Independent methods, such as a graph search or the prover Z3, then confirm that none is shorter.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -48,16 +52,14 @@ class Certificate:
 
 
 def certify(case: Case, methods: Iterable[str] = ()) -> Certificate:
-    """Hold the interval solver's answer against these methods, or all references that fit."""
+    """Check the answer with the named methods. The default is those marked `certifies`."""
     answer = intervals.fewest_moves(*case)
     path = intervals.optimal_path(*case)
     names = methods or [name for name, method in METHODS.items() if method.certifies]
     checks = [_check(name, case, answer) for name in names]
-    gave_up = (Status.SKIPPED, Status.UNDECIDED)
-    if max(case) > MAX_VALUE and any(
-        c.method == "z3-phases" and c.status in gave_up for c in checks
-    ):
-        why = "past Z3's reach, the answer is the interval solver's, which `fxx prove` proves"
+    gave_up = [c.method for c in checks if c.status in (Status.SKIPPED, Status.UNDECIDED)]
+    if max(case) > MAX_VALUE and "z3-phases" in gave_up:
+        why = "too large for Z3, so the answer rests on the interval solver (see `fxx prove`)"
         if proved.is_proved():
             checks.append(Check(BY_PROOF, Status.CONFIRMED, why))
         else:
@@ -66,7 +68,7 @@ def certify(case: Case, methods: Iterable[str] = ()) -> Certificate:
 
 
 def queries(certificate: Certificate) -> dict[str, str]:
-    """The SMT-LIB queries behind a certificate, by file name, which ends in the right result."""
+    """Return the SMT-LIB queries by file name. A name includes the result, `sat` or `unsat`."""
     case, answer = certificate.case, certificate.answer
     return {
         f"{case.x}_{case.k}_{case.t}.{check.method}.{result}.smt2": method.load().query(case, moves)

@@ -1,4 +1,8 @@
-"""The differential fuzzer of the built-in solvers: Hypothesis, the families, and numpy sweeps."""
+"""Fuzz fxx's own solvers for HDU 5945 against each other, and shrink any disagreement.
+
+Three engines make the cases: the families of families.py, the Hypothesis library, and sweeps. A
+sweep fixes k and t, and compares the answers for every X with those of the reference table.
+"""
 
 import tempfile
 import time
@@ -25,11 +29,11 @@ from verify.hdu5945.families import FAMILIES, SIZES, Rng, draw_case
 from verify.hdu5945.methods import METHODS
 from verify.running.threads import Progress, silent
 
-# What each method said: an answer, or how it failed to give one.
+# Maps each method's name to its answer, or to a description of how it failed.
 Answers = dict[str, int | str]
 
 _SHRINK_RUNS = 20_000
-# A run can take a third of a second at full size.
+# Shrinking has a time limit too, because one run can take a third of a second at full size.
 _SHRINK_SECONDS = 10
 
 
@@ -42,10 +46,10 @@ class SolverDisagreement:
 
 @dataclass(frozen=True)
 class Crosscheck:
-    pairs: dict[str, int]
-    sources: dict[str, int]
+    pairs: dict[str, int]  # The number of cases compared, for each pair of methods.
+    sources: dict[str, int]  # The number of cases from each family, Hypothesis and the sweeps.
     sweep_seconds: float
-    undecided: int
+    undecided: int  # The number of cases on which Z3 gave up.
     disagreement: SolverDisagreement | None
 
 
@@ -54,31 +58,27 @@ def crosscheck(seconds: float, seed: int, progress: Progress = silent) -> Crossc
     fuzzer = _Fuzzer(seed)
     engines = {"families": fuzzer.families, "sweeps": fuzzer.sweep, "hypothesis": fuzzer.hypothesis}
     spent = dict.fromkeys(engines, 0.0)
-    found = None
-    # Hypothesis would otherwise leave a `.hypothesis` folder wherever the user stands.
+    disagreement = None
+    # Hypothesis would otherwise leave a `.hypothesis` folder in the current directory.
     with tempfile.TemporaryDirectory(prefix="fxx-") as home:
         configuration.set_hypothesis_home_dir(home)
         try:
-            while not found and (sum(spent.values()) < seconds or 0 in spent.values()):
+            while not disagreement and (sum(spent.values()) < seconds or 0 in spent.values()):
                 progress("cross-checking", sum(spent.values()) / seconds)
                 name = min(spent, key=spent.__getitem__)
                 started = time.perf_counter()
-                found = engines[name]()
+                disagreement = engines[name]()
                 spent[name] += time.perf_counter() - started
         finally:
             configuration.set_hypothesis_home_dir(None)
-    return Crosscheck(
-        dict(sorted(fuzzer.pairs.items())),
-        dict(fuzzer.sources),
-        spent["sweeps"],
-        fuzzer.undecided,
-        _shrunk(found) if found else None,
-    )
+    pairs = dict(sorted(fuzzer.pairs.items()))
+    smallest = _shrunk(disagreement) if disagreement else None
+    return Crosscheck(pairs, dict(fuzzer.sources), spent["sweeps"], fuzzer.undecided, smallest)
 
 
 class _Fuzzer:
     def __init__(self, seed: int) -> None:
-        # One stream each, so that no engine's cases depend on how many turns the others got.
+        # Each engine has its own random stream, so its cases do not depend on the others' turns.
         self._family_draw, self._sweep_draw = Rng(2 * seed), Rng(2 * seed + 1)
         self._hypothesis_random = Random(seed)
         self.pairs: Counter[str] = Counter()
@@ -88,17 +88,17 @@ class _Fuzzer:
     def families(self) -> SolverDisagreement | None:
         for top in SIZES:
             for family in FAMILIES:
-                if found := self._compare(draw_case(family, self._family_draw, top), family):
-                    return found
+                if disagreement := self._compare(draw_case(family, self._family_draw, top), family):
+                    return disagreement
         return None
 
     def hypothesis(self) -> SolverDisagreement | None:
-        found: dict[Case, SolverDisagreement | None] = {}
+        results: dict[Case, SolverDisagreement | None] = {}
 
         def disagrees(case: Case) -> bool:
-            if case not in found:
-                found[case] = self._compare(case, "hypothesis")
-            return found[case] is not None
+            if case not in results:
+                results[case] = self._compare(case, "hypothesis")
+            return results[case] is not None
 
         rules = settings(
             max_examples=100,
@@ -108,8 +108,8 @@ class _Fuzzer:
             suppress_health_check=list(HealthCheck),
         )
         try:
-            strategy = cases(MAX_VALUE)
-            return found[find(strategy, disagrees, settings=rules, random=self._hypothesis_random)]
+            case = find(cases(MAX_VALUE), disagrees, settings=rules, random=self._hypothesis_random)
+            return results[case]
         except NoSuchExample:
             return None
 
@@ -125,7 +125,7 @@ class _Fuzzer:
                     case = Case(int(wrong[0]), k, t)
                     return SolverDisagreement(case, _ask(case, {name, "table"}), "sweeps")
         except Exception:
-            # A solver crashed somewhere below the bound. Ask case by case to name it.
+            # A solver crashed at some X up to the bound. Ask each solver separately to find which.
             case = Case(bound, k, t)
             answers = _ask(case, {"dp", "interval", "table"})
             if _agree(answers):
@@ -136,7 +136,7 @@ class _Fuzzer:
 
     def _compare(self, case: Case, source: str) -> SolverDisagreement | None:
         try:
-            answers = _ask(case, _affordable(case))
+            answers = _ask(case, _affordable_methods(case))
         except GaveUp:
             self.undecided += 1
             return None
@@ -145,12 +145,12 @@ class _Fuzzer:
         return None if _agree(answers) else SolverDisagreement(case, answers, source)
 
 
-def _by_path(case: Case) -> int | str:
+def _path_answer(case: Case) -> int | str:
     length = path_length(case, intervals.optimal_path(*case))
     return "an illegal path" if length is None else length
 
 
-def _affordable(case: Case) -> set[str]:
+def _affordable_methods(case: Case) -> set[str]:
     return {"path", *(name for name, method in METHODS.items() if method.fuzzed(case))}
 
 
@@ -158,7 +158,7 @@ def _ask(case: Case, names: Iterable[str]) -> Answers:
     answers: Answers = {}
     for name in sorted(names):
         try:
-            answers[name] = _by_path(case) if name == "path" else METHODS[name].solver()(case)
+            answers[name] = _path_answer(case) if name == "path" else METHODS[name].solver()(case)
         except GaveUp:
             raise
         except Exception as error:  # A crash is one more way to be wrong.
@@ -170,41 +170,41 @@ def _agree(answers: Answers) -> bool:
     return len(set(answers.values())) == 1 and isinstance(next(iter(answers.values())), int)
 
 
-def _shrunk(found: SolverDisagreement) -> SolverDisagreement:
-    """Shrink with the table and one method that differs from it, which keeps each try cheap."""
-    right = METHODS["table"].solver()(found.case)
-    wrong = [name for name in (*METHODS, "path") if found.answers.get(name, right) != right]
+def _shrunk(original: SolverDisagreement) -> SolverDisagreement:
+    """Shrink the case. To save time, compare only the table and one method that disagrees."""
+    right = METHODS["table"].solver()(original.case)
+    wrong = [name for name in (*METHODS, "path") if original.answers.get(name, right) != right]
     pair = {"table", *wrong[:1]}
     deadline = time.monotonic() + _SHRINK_SECONDS
 
-    def fails(files: Iterable[File]) -> Iterator[bool]:
-        in_time = takewhile(lambda _: time.monotonic() < deadline, files)
+    def fails(tests: Iterable[File]) -> Iterator[bool]:
+        in_time = takewhile(lambda _: time.monotonic() < deadline, tests)
         return (not _agree(_ask(case, pair)) for (case,) in in_time)
 
-    steps: list[File] = [(found.case,)]
+    steps: list[File] = [(original.case,)]
     shrinker = Shrinker(fails, _SHRINK_RUNS, steps.append)
     shrinker.run(lambda _: shrinking.CaseShrinker(shrinker, STATEMENT, None).shrink(steps[0]))
     (best,) = steps[-1]
-    names = {*found.answers, *pair} | _affordable(best)
-    return SolverDisagreement(best, _ask(best, names), found.found_by)
+    names = {*original.answers, *pair} | _affordable_methods(best)
+    return SolverDisagreement(best, _ask(best, names), original.found_by)
 
 
 def differences(bound: int, k: int, t: int) -> Iterator[tuple[str, int, Ints]]:
-    """For each solver: its name, how many legal cases were compared, and each X that differs."""
+    """Sweep X up to `bound`. Yield (solver, number of legal cases, values of X it gets wrong)."""
     right = table.answers(bound, k, t)[1:]
     legal = int(np.count_nonzero(right < table.UNSOLVABLE))
     by_dp = np.array(monotonic_queue.answers(bound, k, t)[1:], dtype=np.int64)
     yield "dp", legal, np.flatnonzero((by_dp != right) & (right < table.UNSOLVABLE)) + 1
     if t > 0:
-        # In pieces that stay in the processor's cache.
+        # Work on pieces that are small enough to stay in the processor's cache.
         pieces = np.array_split(np.arange(1, bound + 1, dtype=np.int64), bound // 16384 + 1)
-        found = np.concatenate([by_intervals(x, k, t) for x in pieces])
-        yield "interval", legal, np.flatnonzero(found != right) + 1
+        computed = np.concatenate([by_intervals(x, k, t) for x in pieces])
+        yield "interval", legal, np.flatnonzero(computed != right) + 1
 
 
 @st.composite
 def cases(draw: st.DrawFn, top: int) -> Case:
-    """A solvable case with values up to `top`, each on a log scale, where the faults are."""
+    """Draw a solvable case with values up to `top`, on a log scale, which finds more faults."""
 
     def value(low: int) -> int:
         bits = draw(st.integers(1, top.bit_length()))

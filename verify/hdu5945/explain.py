@@ -1,33 +1,37 @@
-"""Why one answer is what it is: the levels, the greedy's path, and the layers of a BFS."""
+"""Work out what `fxx explain` shows about the answer to one case `X k t` of HDU 5945.
+
+Level j is a range of values that paths reach with j divisions (see fast/intervals.py).
+Layer n is the set of values that a breadth-first search reaches in n moves and no fewer. The greedy
+is a common wrong solution, which only ever divides at the nearest multiple of k.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from fast import intervals
-from fast.intervals import fewest_moves, optimal_path
+from fast.intervals import all_levels, fewest_moves, finish, optimal_path
 from reference.problem import Case, Stride
 from verify.text import counted
 
 IDEA = (
-    "Level j is what paths with j divisions reach: every value in its range, in that many moves. "
-    "Subtracting on to 1 gives the level's total, and the least total is the answer."
+    "Level j shows the values that j divisions reach, and the moves that this takes. "
+    "Its total adds the subtractions down to 1. The least total is the answer."
 )
 
 
 @dataclass(frozen=True)
 class Level:
-    """With its number of divisions, `cost` moves reach every value from `lo` to `hi`."""
+    """Every value from `lo` to `hi` is reached in `cost` moves, with this level's divisions."""
 
     lo: int
     hi: int
     cost: int
-    # The length of the best path that divides no more, if there is one.
+    # The length of the best path that makes no further division, or None if there is no such path.
     total: int | None
 
 
 @dataclass(frozen=True)
 class Leg:
-    """A path's stay on one level: it subtracts from `start` to `end`, then divides or is done."""
+    """The part of a path within one level, which subtracts from `start` down to `end`."""
 
     start: int
     end: int
@@ -37,33 +41,33 @@ class Leg:
 def levels(case: Case) -> list[Level]:
     x, k, t = case
     if t:
-        return [Level(*each, intervals.finish(each, t)) for each in intervals.all_levels(x, k, t)]
-    last = intervals.fewest_moves(*case)
+        return [Level(*level, finish(level, t)) for level in all_levels(x, k, t)]
+    last = fewest_moves(*case)
     return [Level(x // k**j, x // k**j, j, j if j == last else None) for j in range(last + 1)]
 
 
 def legs(x: int, path: Iterable[Stride]) -> list[Leg]:
-    """One for each level that the path reaches.
+    """Split a path from `x` into one leg for each level that it reaches.
 
     >>> legs(11, [("-", 3, 1), ("/", 2, 1), ("-", 3, 1)])
     [Leg(start=11, end=8, subtractions=1), Leg(start=4, end=1, subtractions=1)]
     """
-    found = [Leg(x, x, 0)]
+    path_legs = [Leg(x, x, 0)]
     for sign, amount, times in path:
-        last = found[-1]
+        last = path_legs[-1]
         if sign == "-":
-            found[-1] = Leg(last.start, last.end - amount * times, last.subtractions + times)
+            path_legs[-1] = Leg(last.start, last.end - amount * times, last.subtractions + times)
         else:
             quotients = (last.end // amount**n for n in range(1, times + 1))
-            found += [Leg(value, value, 0) for value in quotients]
-    return found
+            path_legs += [Leg(value, value, 0) for value in quotients]
+    return path_legs
 
 
 @dataclass(frozen=True)
 class Greedy:
     moves: int
     path: list[Stride]
-    # If it is wrong: its last value on a best path, the multiple that it tries, and a better one.
+    # The greedy's first wrong turn, if any: (value, multiple that it picks, a better multiple).
     astray: tuple[int, int, int] | None
 
 
@@ -73,18 +77,18 @@ def greedy(case: Case) -> Greedy:
     if t == 0:
         return Greedy(answer, optimal_path(*case), None)
     path: list[Stride] = []
-    finished, astray = [_down(value - 1, t)], None
+    finished, astray = [_subtractions(value - 1, t)], None
     while 1 < k <= value:
         before, value = value, value // k
-        path += [*_down(before % k, t), ("/", k, 1)]
-        finished.append(path + _down(value - 1, t))
+        path += [*_subtractions(before % k, t), ("/", k, 1)]
+        finished.append(path + _subtractions(value - 1, t))
         if not astray and _length(path) + fewest_moves(value, k, t) > answer:
             astray = before, value * k, legs(before, optimal_path(before, k, t))[0].end
     best = min(reversed(finished), key=_length)
     return Greedy(_length(best), best, astray if _length(best) > answer else None)
 
 
-def _down(distance: int, t: int) -> list[Stride]:
+def _subtractions(distance: int, t: int) -> list[Stride]:
     whole, part = divmod(distance, t)
     return [stride for stride in (("-", t, whole), ("-", part, min(part, 1))) if stride[2]]
 
@@ -93,16 +97,16 @@ def _length(path: list[Stride]) -> int:
     return sum(times for _, _, times in path)
 
 
-# The values from the first to the second, both included.
+# A range of values (lo, hi), with both ends included.
 Span = tuple[int, int]
 
 
 @dataclass(frozen=True)
 class Layer:
     moves: int
-    # What this many moves reach, and fewer do not.
+    # The values that this many moves reach and fewer moves do not.
     new: list[Span]
-    # Where subtractions from the layer before would land on visited values.
+    # The values, already visited, on which a subtraction from the previous layer would land.
     skipped: list[Span]
 
 
@@ -149,32 +153,32 @@ class Explanation:
     legs: list[Leg]
     levels: list[Level]
     greedy: Greedy
-    # The first few, a few between and the last few.
+    # A selection of the layers: the first few, the last few, and a few in between.
     layers: list[Layer]
 
 
 def explain(case: Case) -> Explanation:
-    answer, path, found = fewest_moves(*case), optimal_path(*case), levels(case)
+    answer, path, case_levels = fewest_moves(*case), optimal_path(*case), levels(case)
     first = range(min(answer + 1, _LAYERS_AT_EACH_END))
     shown = {*first, *(answer - n for n in first), *(answer * n // 4 for n in range(4))}
-    layers = [layer(found, case.t, moves) for moves in sorted(shown)]
-    return Explanation(case, answer, path, legs(case.x, path), found, greedy(case), layers)
+    layers = [layer(case_levels, case.t, moves) for moves in sorted(shown)]
+    return Explanation(case, answer, path, legs(case.x, path), case_levels, greedy(case), layers)
 
 
-def headline(reasoning: Explanation) -> str:
-    needs = counted(reasoning.answer, "move") if reasoning.answer else "no move is needed"
-    return f"X k t = {reasoning.case}: {needs}"
+def headline(explanation: Explanation) -> str:
+    needs = counted(explanation.answer, "move") if explanation.answer else "no move is needed"
+    return f"X k t = {explanation.case}: {needs}"
 
 
 def span(lo: int, hi: int) -> str:
     return f"{lo} to {hi}" if lo < hi else str(lo)
 
 
-def greedy_words(reasoning: Explanation) -> str:
+def greedy_words(explanation: Explanation) -> str:
     rule = "The greedy divides at the nearest multiple of k, or subtracts all the way."
-    if not reasoning.greedy.astray:
+    if not explanation.greedy.astray:
         return f"{rule} It is right here."
-    value, nearest, better = reasoning.greedy.astray
-    moves = counted(reasoning.greedy.moves, "move")
+    value, nearest, better = explanation.greedy.astray
+    moves = counted(explanation.greedy.moves, "move")
     why = f"it tries only {nearest}, and a best path divides {better}"
     return f"{rule} It takes {moves}, and goes astray at {value}: {why}."

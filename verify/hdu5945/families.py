@@ -1,7 +1,7 @@
-"""Named families of cases, drawn from the problem's structure.
+"""Draw random cases `X k t` of HDU 5945 from named families, such as "powers of k".
 
-Half of all uniform cases have answer 1 and almost none divides twice, so faults hide from them.
-A family takes a size, `top`, and proposes (x, k, t). `draw_case` keeps the legal proposals.
+Uniform cases miss most faults: half have answer 1, and almost none divides twice. A family is a
+function that proposes (x, k, t) for a size, `top`. `draw_case` retries until a proposal is legal.
 """
 
 import random
@@ -17,8 +17,8 @@ _Triple = tuple[int, int, int]
 
 SIZES = (12, 40, 200, 1000, 10**4, 10**5, MAX_VALUE)
 _WIDER_SIZES = (2**31, 10**10, 10**13, 10**16)
-# After so many proposals that only the bounds rule out, one is made to fit them.
-_MISFITS = 6
+# After this many proposals that only the bounds rule out, the last is changed to fit the bounds.
+_MAX_MISFITS = 6
 _T = TypeVar("_T")
 _WORD = 2**32
 
@@ -32,18 +32,17 @@ class Rng:
 
     def __init__(self, seed: int, bounds: Bounds = STATEMENT) -> None:
         self._unit = random.Random(seed).random
-        # Those of the cases that are made with it.
-        self.bounds = bounds
+        self.bounds = bounds  # Cases drawn with this generator must be within these bounds.
 
     def between(self, low: int, high: int) -> int:
-        """Uniform, with both ends included. `low` if the range is empty."""
+        """Return a uniform integer from `low` to `high` inclusive, or `low` if there is none."""
         if high - low >= _WORD:  # A float has too few bits.
             bits = sum(int(self._unit() * _WORD) * _WORD**n for n in range(3))
             return low + bits % (high - low + 1)
         return low + int(self._unit() * (high - low + 1)) if high > low else low
 
     def scaled(self, high: int) -> int:
-        """From 1 to `high`, with every bit length about as likely."""
+        """Return an integer from 1 to `high`, with every bit length about equally likely."""
         low = 1 << int(self._unit() * high.bit_length())
         return self.between(low, min(high, 2 * low - 1))
 
@@ -63,7 +62,7 @@ def sizes(bounds: Bounds) -> tuple[int, ...]:
 
 
 def draw_case(family: str, draw: Rng, top: int) -> Case:
-    """A legal case of the family, with X at most `top`, as far as the draw's bounds allow."""
+    """Return a legal case of the family, with X at most `top` if `draw.bounds` allows that."""
     bounds, misfits = draw.bounds, 0
     top = min(max(top, 2 * (bounds.x[0] - 1)), max(bounds.x[-1], SIZES[0]))
     while True:
@@ -72,26 +71,26 @@ def draw_case(family: str, draw: Rng, top: int) -> Case:
             return case
         # Under narrow bounds, a family may have no legal case at all.
         misfits += case.x <= top and not objection(case, bounds.top)
-        if misfits == _MISFITS:
+        if misfits == _MAX_MISFITS:
             return bounds.fit(case)
 
 
 def small_cases(max_x: int) -> Iterator[Case]:
-    """Every different game with X up to `max_x`, simplest first: a larger k or t adds no move."""
+    """Yield the cases with X up to `max_x` in order, except where a larger k or t adds no move."""
     for x in range(1, max_x + 1):
         box = (Case(x, k, t) for k in range(1, x + 2) for t in range(x + 1))
         yield from filter(is_solvable, box)
 
 
 def _edges(draw: Rng, top: int) -> _Triple:
-    """Bounds, and the values at which integer types and round array sizes end."""
+    """Propose values at the bounds, at the ends of integer types and at round array sizes."""
 
     def edge(high: int) -> int:
         return draw.pick((1, 2, high - 1, high, draw.pick(_landmarks(high))))
 
     x = draw.pick((top, draw.pick(_landmarks(top)), edge(top)))
-    most_k, most_t = (max(SIZES[0], span[-1]) for span in (draw.bounds.k, draw.bounds.t))
-    return x, edge(draw.pick((top, most_k))), draw.pick((0, 1, edge(top), edge(most_t)))
+    max_k, max_t = (max(SIZES[0], span[-1]) for span in (draw.bounds.k, draw.bounds.t))
+    return x, edge(draw.pick((top, max_k))), draw.pick((0, 1, edge(top), edge(max_t)))
 
 
 def _log_scale(draw: Rng, top: int) -> _Triple:
@@ -103,7 +102,7 @@ def _uniform(draw: Rng, top: int) -> _Triple:
 
 
 def _multiples(draw: Rng, top: int) -> _Triple:
-    """X at and around a multiple of k, or whole subtractions above one."""
+    """Propose an X near a multiple of k, or near a multiple of k plus a multiple of t."""
     k = draw.scaled(top // 2) + 1
     t = draw.scaled(draw.pick((k, top)))
     above = draw.pick((0, 0, t, t * draw.scaled(k // t + 1)))
@@ -111,7 +110,7 @@ def _multiples(draw: Rng, top: int) -> _Triple:
 
 
 def _powers(draw: Rng, top: int) -> _Triple:
-    """X at and around a power of k, or a small multiple of one."""
+    """Propose an X near a power of k, or near a small multiple of such a power."""
     power, k = _power(draw, top)
     t = draw.scaled(draw.pick((k, power)))
     times = draw.pick((1, 1, draw.scaled(k), t + 1))
@@ -119,13 +118,13 @@ def _powers(draw: Rng, top: int) -> _Triple:
 
 
 def _t_near_x(draw: Rng, top: int) -> _Triple:
-    """t just about finishes the game: at once, in a few moves, or after dividing."""
+    """Propose a t that barely reaches or misses 1: at once, in a few moves or after dividing."""
     x, k = _large(draw, top), draw.scaled(top)
     return x, k, draw.near(draw.pick((x, x, x // draw.scaled(5), x // k, x // (k + 1))) - 1)
 
 
 def _t_near_remainder(draw: Rng, top: int) -> _Triple:
-    """t just about reaches a multiple of k: the nearest or a farther one."""
+    """Propose a t that barely reaches or misses a multiple of k, the nearest or a farther one."""
     x = _large(draw, top)
     k = draw.scaled(draw.pick((x, isqrt(x)))) + 1
     distance = x % k + k * draw.pick((0, 0, 1, draw.scaled(isqrt(x // k) + 1)))
@@ -149,7 +148,7 @@ def _k_over_x(draw: Rng, top: int) -> _Triple:
 
 
 def _long_chains(draw: Rng, top: int) -> _Triple:
-    """Answers near X: tiny steps, and at most one division."""
+    """Propose a case with a long path: t is tiny, and at most one division is possible."""
     x = draw.pick((top, _large(draw, top)))
     k = draw.pick((1, x + 1, x // 2 + 1, x // draw.scaled(9) + 1, isqrt(x) + 1))
     return x, k, draw.pick((1, 1, 2, 3))
@@ -161,7 +160,7 @@ def _many_divisions(draw: Rng, top: int) -> _Triple:
 
 
 def _no_slack(draw: Rng, top: int) -> _Triple:
-    """Built backwards from 1 out of whole moves, so that a reach short by one loses a move."""
+    """Build X backwards from 1 out of full-length moves, so that an off-by-one costs a move."""
     k = draw.scaled(draw.pick((isqrt(top), isqrt(isqrt(top))))) + 1
     t = draw.scaled(draw.pick((k, k * k, top // k + 1)))
     x = 1 + t * draw.between(0, 2)
@@ -175,7 +174,7 @@ def _large(draw: Rng, top: int) -> int:
 
 
 def _power(draw: Rng, top: int) -> tuple[int, int]:
-    """A power of k, often the largest that fits, and k."""
+    """Return (a power of k, k) for a random k. The power is often the largest up to `top`."""
     k = draw.pick((draw.scaled(isqrt(top)) + 1, draw.between(2, isqrt(top))))
     powers = [k]
     while powers[-1] * k <= top:

@@ -1,4 +1,7 @@
-"""Whole judge files, and the order in which a stress test tries them."""
+"""Build whole tests for HDU 5945, and define the order in which a stress test tries them.
+
+A test, of type `File`, is a tuple of cases `X k t`. `top` is the largest X to draw.
+"""
 
 from collections.abc import Callable, Iterator
 from itertools import chain, count, cycle, islice, product
@@ -13,7 +16,7 @@ from verify.hdu5945.families import FAMILIES, Rng, draw_case, sizes, small_cases
 
 _FAMILY_NAMES = list(FAMILIES)
 
-# From the case before and a fresh one, the next.
+# Each relation makes the next case of a test from the previous case and a fresh random one.
 _RELATIONS: list[Callable[[Case, Case], Case]] = [
     lambda last, fresh: Case(last.x, last.k, fresh.t),
     lambda last, fresh: Case(last.x, fresh.k, last.t),
@@ -24,7 +27,7 @@ _RELATIONS: list[Callable[[Case, Case], Case]] = [
     lambda _, fresh: fresh,
 ]
 
-# For each way of solving, the case that costs it most, given X.
+# For each kind of solution, a function from X to the (k, t) that costs that solution the most.
 _COSTLIEST: dict[str, Callable[[int], tuple[int, int]]] = {
     "an O(X*t) search or DP": lambda x: (1, x // 100),
     "the DP, which divides at every other value": lambda x: (2, 1000),
@@ -40,64 +43,65 @@ def mixed(draw: Rng, top: int, count: int = MAX_CASES) -> File:
 
 
 def related(draw: Rng, top: int, tries: int = 1) -> File:
-    """Each case keeps some numbers of the one before, so that stale state looks usable.
+    """Return a test in which cases share numbers, so that leftover state looks reusable.
 
-    With more tries, it looks for a neighbour with another answer, so that using it shows.
+    Each case gets `tries` attempts to have a different answer from the previous case, so that
+    reusing the previous answer shows.
     """
     cases = list(mixed(draw, top, 1))
     for relation in draw.shuffled(_RELATIONS * 3)[: MAX_CASES - 1]:
         last = cases[-1]
-        for left in reversed(range(tries)):
+        for tries_left in reversed(range(tries)):
             (fresh,) = mixed(draw, top, 1)
             case = relation(last, fresh)
             if not draw.bounds.holds(case):
                 case = fresh
-            elif left and fewest_moves(*case) != fewest_moves(*last):
+            elif tries_left and fewest_moves(*case) != fewest_moves(*last):
                 break
         cases.append(case)
     return tuple(cases)
 
 
 def zigzag(cases: File) -> File:
-    """Largest, smallest, second largest and so on: a small case runs on a large one's remains."""
+    """Alternate the largest and smallest cases, so small cases run on large cases' stale state."""
     rising = sorted(cases)
     return tuple(rising.pop(-1 if i % 2 == 0 else 0) for i in range(len(cases)))
 
 
 def costliest(bounds: Bounds = STATEMENT) -> dict[str, File]:
-    """The worst file for each way of solving. X varies, so that remembering answers is no help."""
+    """Return the worst test for each kind of solution. X varies, so caching does not help."""
 
     def case(x: int, k: int, t: int) -> Case:
         return bounds.fit(Case(x, clamp(k, bounds.k), clamp(t, bounds.steps)))
 
-    sizes = list(islice(cycle(bounds.x[::-1][:MAX_CASES]), bounds.cases[-1]))
-    return {name: tuple(case(x, *worst(x)) for x in sizes) for name, worst in _COSTLIEST.items()}
+    xs = list(islice(cycle(bounds.x[::-1][:MAX_CASES]), bounds.cases[-1]))
+    return {name: tuple(case(x, *worst(x)) for x in xs) for name, worst in _COSTLIEST.items()}
 
 
-# Past these, in-order enumeration gives way to random files.
+# Small cases are enumerated singly up to the first X, and twenty to a test up to the second.
 _ENUMERATED_ALONE = 12
 _ENUMERATED = 48
 
 
 def search_files(seed: int, bounds: Bounds = STATEMENT) -> Iterator[tuple[str, File]]:
-    """Each file with its kind. Every round holds every kind, so all are tried early."""
-    return ((kind, bounds.fitted(file)) for kind, file in _files(Rng(seed, bounds)))
+    """Yield (kind, test) without end. The kinds take turns, so that all are tried early."""
+    return ((kind, bounds.fitted(test)) for kind, test in _tests(Rng(seed, bounds)))
 
 
-def _files(draw: Rng) -> Iterator[tuple[str, File]]:
+def _tests(draw: Rng) -> Iterator[tuple[str, File]]:
     every_size, full = sizes(draw.bounds), draw.bounds.x[-1]
     alone: Iterator[File] = ((case,) for case in small_cases(_ENUMERATED_ALONE))
     in_order = small_cases(_ENUMERATED)
     slowest = list(costliest(draw.bounds).values())
     families = cycle(FAMILIES)
-    # A file at full size costs an O(X) solution as much as a hundred small ones.
+    # Large sizes come less often: for an O(X) solution, one costs as much as a hundred small tests.
     tops = cycle(chain(every_size, every_size[:-1], every_size[1:-2]))
     yield "small, alone", next(alone)
     yield "sample", SAMPLE
     for turn in count():
         for _ in range(3):
-            batch = tuple(islice(in_order, MAX_CASES))
-            yield "small, in order", batch or mixed(draw, _ENUMERATED)
+            cases = tuple(islice(in_order, MAX_CASES))
+            yield "small, in order", cases or mixed(draw, _ENUMERATED)
         yield "small, alone", next(alone, ()) or mixed(draw, _ENUMERATED, 1)
         family, top = next(families), next(tops)
         yield "one family", tuple(draw_case(family, draw, top) for _ in range(MAX_CASES))
@@ -110,7 +114,7 @@ def _files(draw: Rng) -> Iterator[tuple[str, File]]:
         if turn % 2 == 0 and slowest:
             yield "costliest", slowest.pop(0)
         elif turn % 8 == 4:
-            # A case that is only somewhat slow passes among others, but not twenty times over.
+            # Repeat one case: if it is only somewhat slow, it takes twenty copies to time out.
             yield "costliest", mixed(draw, full, 1) * draw.bounds.cases[-1]
 
 
@@ -118,19 +122,18 @@ _MAX_X, _MAX_K, _MAX_T = 100, 5, 8
 
 
 def box_files() -> Iterator[File]:
-    # A queue or window is worked hardest when X is many times both k and t.
-    box = product(
-        range(_ENUMERATED_ALONE + 1, _MAX_X + 1), range(2, _MAX_K + 1), range(1, _MAX_T + 1)
-    )
-    yield from _packed(Case(*triple) for triple in box)
+    """Yield tests of the cases where X is many times k and t, which work a queue the hardest."""
+    xs = range(_ENUMERATED_ALONE + 1, _MAX_X + 1)
+    box = product(xs, range(2, _MAX_K + 1), range(1, _MAX_T + 1))
+    yield from _as_tests(Case(*triple) for triple in box)
 
 
 def hack_files() -> Iterator[File]:
     yield from hacks.FILES.values()
-    yield from _packed(iter(hacks.pairs()))
+    yield from _as_tests(iter(hacks.pairs()))
     yield from ((case,) for case in hacks.alone() if not case.t)
 
 
-def _packed(cases: Iterator[Case]) -> Iterator[File]:
-    while file := tuple(islice(cases, MAX_CASES)):
-        yield file
+def _as_tests(cases: Iterator[Case]) -> Iterator[File]:
+    while test := tuple(islice(cases, MAX_CASES)):
+        yield test

@@ -1,4 +1,4 @@
-"""HDU 5945, "Fxx and game", as a problem that the engine can work on."""
+"""Implement the engine's `Problem` interface for HDU 5945, "Fxx and game"."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -32,22 +32,22 @@ from verify.running.sandbox import Sandbox
 from verify.running.threads import Progress
 from verify.running.verdicts import Verdict
 
-# Shrinking gets this share of the budget for batches: enough to run every small case quickly.
+# Shrinking gets this share of the batch budget, enough for a fast program to run all small cases.
 _SHRINKING_SHARE = 0.06
 
 
 @dataclass(frozen=True)
 class Game:
     # The bounds that the user gave, and the points and bounds of each subtask.
-    given: Bounds | None = None
+    user_bounds: Bounds | None = None
     subtasks: tuple[tuple[int, Bounds], ...] = ()
-    # For stored tests: the note that fxx wrote with them, and whether each needs an answer file.
+    # For stored tests: fxx's record of their bounds, and whether each test needs an answer file.
     note: str = ""
     answers_needed: bool = True
     settings: Settings = field(default_factory=Settings)
     reading: Reading = field(default_factory=Reading)
     budgets: Budgets = field(default_factory=Budgets)
-    # The batches of each program's latest search. Shrinking need not run those that passed again.
+    # Each program's latest batch runner, so that shrinking can skip the batches that passed.
     _searched: dict[tuple[str, ...], BatchRunner] = field(default_factory=dict, init=False)
 
     @property
@@ -60,10 +60,10 @@ class Game:
 
     @cached_property
     def _terms(self) -> Terms:
-        """Read late, so that a spoilt note does not stop `judge`, which needs no bounds."""
+        """The bounds, parsed lazily so that a damaged note does not stop `fxx judge`."""
         if self.note:
-            return from_note(self.note, self.given)
-        return Terms(self.given or STATEMENT, tuple(bounds for _, bounds in self.subtasks))
+            return from_note(self.note, self.user_bounds)
+        return Terms(self.user_bounds or STATEMENT, tuple(bounds for _, bounds in self.subtasks))
 
     @property
     def bounds(self) -> Bounds:
@@ -84,30 +84,21 @@ class Game:
     @property
     def rules(self) -> Rules[File]:
         bounds, solutions = self.bounds, []
-        for each in zoo.right() + zoo.wrong():
-            fault = None if each.verdict is Verdict.AC else each.summary
+        for solution in zoo.right() + zoo.wrong():
+            fault = None if solution.verdict is Verdict.AC else solution.summary
             must_fail = bool(fault) and STATEMENT.within(bounds)
-            solutions.append(KnownSolution(each.path, f"zoo/{each.path.name}", fault, must_fail))
-        subtasks = [
-            Subproblem(
-                condition_of(b, bounds), Game(b, settings=self.settings, budgets=self.budgets)
-            )
-            for b in self._terms.subtasks
-        ]
-        extremes = stored.extremes(bounds.by_name())
-        return Rules(
-            subtasks,
-            condition_of(bounds),
-            extremes,
-            solutions,
-            is_validator_built_in=True,
-            cases=len,
-        )
+            name = f"zoo/{solution.path.name}"
+            solutions.append(KnownSolution(solution.path, name, fault, must_fail))
+        game_with = partial(Game, settings=self.settings, budgets=self.budgets)
+        subtasks = [Subproblem(condition_of(b, bounds), game_with(b)) for b in self._terms.subtasks]
+        condition = condition_of(bounds)
+        ends = stored.extremes(bounds.by_name())
+        return Rules(subtasks, condition, ends, solutions, is_validator_built_in=True, cases=len)
 
     def find_tests(self, data: Path, answer: Path | None) -> tuple[TestSet, "Game"]:
-        found = read_tests(data, stored.recognise, answer, self.reading)
+        tests = read_tests(data, stored.recognise, answer, self.reading)
         many = not is_one_file(data)
-        return found, replace(self, note=found.note, answers_needed=many, settings=found.settings)
+        return tests, replace(self, note=tests.note, answers_needed=many, settings=tests.settings)
 
     def search(self, seed: int, effort: Effort) -> Search[File]:
         return search.search(self.bounds, seed, effort, self.budgets.game_tests)

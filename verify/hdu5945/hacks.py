@@ -1,6 +1,6 @@
-"""Inputs that have broken published solutions, each with neighbours of the same kind.
+"""List the hacks: inputs that have broken published solutions to HDU 5945, and similar inputs.
 
-What a case leaves behind matters to some, so those stand first in their files.
+Some hacks depend on the state that earlier cases leave behind, so they come first in their tests.
 """
 
 from itertools import product
@@ -9,20 +9,20 @@ from math import isqrt
 from reference.problem import MAX_VALUE, Case, File
 
 
-def _file(text: str) -> File:
+def _parse(text: str) -> File:
     return tuple(Case(*map(int, case.split())) for case in text.split(","))
 
 
-# With t = 0 a queue is empty, so a careless read finds a slot that the case before has filled.
-_STALE_SLOT = _file("7 1 1, 4 2 0, 9 1 1, 8 2 0, 12 1 2, 9 3 0, 40 2 1, 16 2 0")
-_STALE_TABLE = _file("15 5 2, 8 2 0, 40 3 2, 27 3 0")
-# The back of the queue is popped on a strict >, and never emptied. It takes a t just above k.
-STRICT_POP = _file(
+# With t = 0 the DP's queue is empty, so a careless read finds a value from the previous case.
+_STALE_SLOT = _parse("7 1 1, 4 2 0, 9 1 1, 8 2 0, 12 1 2, 9 3 0, 40 2 1, 16 2 0")
+_STALE_TABLE = _parse("15 5 2, 8 2 0, 40 3 2, 27 3 0")
+# These break a DP that pops its queue's back on a strict > and never empties it. t is just over k.
+STRICT_POP = _parse(
     "57 2 3, 65 4 5, 37 3 4, 46 3 4, 65 2 3, 73 3 4, 81 4 5, 81 4 6, 89 2 3, 97 4 7, 101 5 6"
 )
-_MISREAD_RULES = _file("1 1 0, 4 2 3, 2 3 1, 3 4 1, 4 5 1, 5 2 2, 9 4 5, 11 2 3")
-# A read of an empty queue shows only past a block of it, and i * k may outgrow an integer type.
-_NO_SUBTRACTION = _file("257 257 0, 46341 46341 0, 513 513 0, 1025 1025 0, 65537 65537 0")
+_MISREAD_RULES = _parse("1 1 0, 4 2 3, 2 3 1, 3 4 1, 4 5 1, 5 2 2, 9 4 5, 11 2 3")
+# Reading an empty queue fails only once X exceeds its block size. Also, i * k may overflow.
+_NO_SUBTRACTION = _parse("257 257 0, 46341 46341 0, 513 513 0, 1025 1025 0, 65537 65537 0")
 
 FILES: dict[str, File] = {
     "a stale queue slot, and a pop on a strict >": _STALE_SLOT + STRICT_POP,
@@ -32,13 +32,13 @@ FILES: dict[str, File] = {
 
 
 def alone() -> list[Case]:
-    """The cases that are likeliest to fail by themselves, simplest first."""
+    """Return the cases that are likeliest to fail as a test's only case, simplest first."""
     sizes = [2**e + 1 for e in range(MAX_VALUE.bit_length())] + [isqrt(2**31) + 1]
     return sorted({*(Case(size, size, 0) for size in sizes), *sum(FILES.values(), ())})
 
 
 def pairs() -> list[Case]:
-    """More like the first of `_STALE_SLOT`: a case with t = 0 after each kind of other."""
+    """Return a flat list of pairs of cases as in `_STALE_SLOT`: one with t > 0, then t = 0."""
     before = (Case(x, k, t) for x, k, t in product((7, 15, 40), (1, 2, 5), (1, 2)))
     after = [Case(k**n, k, 0) for k, n in ((2, 1), (2, 2), (2, 3), (3, 2), (5, 1))]
     return [case for pair in product(before, after) for case in pair]

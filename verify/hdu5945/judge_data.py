@@ -1,4 +1,8 @@
-"""The game's judge data: its tests, statement, validator and known solutions."""
+"""Assemble judge data for HDU 5945: its tests, statement, validator and known solutions.
+
+`terms` holds the overall bounds and those of each subtask. `points` holds each subtask's points,
+and is empty without subtasks. The zoo is fxx's collection of right and wrong solutions.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,13 +11,8 @@ from pathlib import Path
 from reference.judge_format import format_input
 from reference.problem import MAX_CASES, MAX_VALUE, SAMPLE, Case, File
 from verify import zoo
-from verify.engine.selection import (
-    DEFAULT_TESTS,
-    DEFAULT_TESTS_WITH_SUBTASKS,
-    MAX_TESTS,
-    Selection,
-    SubtaskTests,
-)
+from verify.engine import selection
+from verify.engine.selection import DEFAULT_TESTS, MAX_TESTS, Selection, SubtaskTests
 from verify.errors import Refused, Undecided
 from verify.formats.package import Package, TestGroup, TestTexts
 from verify.formats.statement import Statement
@@ -24,7 +23,7 @@ from verify.hdu5945.stored import answers_to, read_legal
 from verify.running.threads import Progress, Threads
 from verify.running.verdicts import Verdict
 
-# Steps of the O(X*t) DP on one file that are surely within the time limit, and surely not.
+# The O(X*t) DP surely passes a test that takes _QUICK steps, and surely times out at _SLOW.
 _QUICK, _SLOW = 3 * 10**8, 5 * 10**10
 
 
@@ -32,38 +31,39 @@ def choose(
     terms: Terms, points: Sequence[int], seed: int, count: int | None, progress: Progress
 ) -> Selection[File]:
     enough = FILES_THAT_KILL_THE_ZOO * len(terms.parts)
-    count = count or (max(DEFAULT_TESTS_WITH_SUBTASKS, enough) if points else DEFAULT_TESTS)
+    default = max(selection.DEFAULT_TESTS_WITH_SUBTASKS, enough) if points else DEFAULT_TESTS
+    count = count or default
     if count < len(points):
         raise Refused(f"--files {count} is too few for {len(points)} subtasks")
 
     def planned(total: int) -> SubtaskTests[File]:
-        # Later subtasks, which tend to be the wider, get what is left over.
+        # If the tests do not divide evenly, the later subtasks, which tend to be wider, get more.
         return [
             [*plan(seed + index, (total + index) // len(terms.parts), bounds, sample=not points)]
             for index, bounds in enumerate(terms.parts)
         ]
 
     def packaged(parts: SubtaskTests[File]) -> Package:
-        return package(terms, points, [[file for _, file in part] for part in parts])
+        return package(terms, points, [[test for _, test in part] for part in parts])
 
     def earlier(total: int) -> Package | None:
         return packaged(planned(min(MAX_TESTS, total))) if total >= len(terms.parts) else None
 
     progress("choosing cases", 0)
-    few = f"under {FILES_THAT_KILL_THE_ZOO} files{' a subtask' if points else ''}"
+    too_few = f"with under {FILES_THAT_KILL_THE_ZOO} tests{' per subtask' if points else ''}"
     return Selection(
         planned(count),
         packaged,
         lambda _, whole: _certify(terms, whole, progress),
         shipped(),
-        [f"{few}, known wrong solutions may pass"] if count < enough else [],
+        [f"{too_few}, known wrong solutions may pass"] if count < enough else [],
         earlier,
-        reference=next(each.path for each in zoo.right() if each.path.name == "intervals.cpp"),
+        reference=next(right.path for right in zoo.right() if right.path.name == "intervals.cpp"),
     )
 
 
 def _certify(terms: Terms, whole: Package, progress: Progress) -> tuple[str, int]:
-    """Check the very texts that will be written."""
+    """Certify the texts to be written. Return a summary, and how many answers Z3 left open."""
     claims: Counter[tuple[Case, int]] = Counter()
     for part, bounds in zip(whole.parts, terms.parts, strict=True):
         for test in part.tests:
@@ -77,11 +77,12 @@ def _certify(terms: Terms, whole: Package, progress: Progress) -> tuple[str, int
             by_proof += times if BY_PROOF in methods else 0
     if not by_proof:
         return "Z3 certified every answer.", 0
-    rest = f"Past its reach, the proved solver and a checked path certified {by_proof:,}."
+    rest = f"For the other {by_proof:,}, fxx relied on the proved solver and a checked path."
     return f"Z3 certified {claims.total() - by_proof:,} of the answers. {rest}", by_proof
 
 
 def _methods(claim: tuple[Case, int]) -> list[str]:
+    """Return the methods that confirm a (case, answer) claim. Raise if it is not confirmed."""
     case, answer = claim
     certificate = certify(case, ["bfs", "z3-phases"])
     advice = f"see `fxx certify {case}`; nothing was written"
@@ -92,17 +93,13 @@ def _methods(claim: tuple[Case, int]) -> list[str]:
     return certificate.methods
 
 
-def package(terms: Terms, points: Sequence[int], files: Sequence[Sequence[File]]) -> Package:
-    """`files` has those of each subtask, or without subtasks one list of all."""
+def package(terms: Terms, points: Sequence[int], groups: Sequence[Sequence[File]]) -> Package:
+    """Build the package from one list of tests per subtask, or a single list without subtasks."""
     worths: Sequence[int | None] = [*points] or [None]
-    parts = [
-        TestGroup(
-            [TestTexts(format_input(f), answers_to(f).decode()) for f in own],
-            worth,
-            _ends(bounds, " "),
-        )
-        for own, worth, bounds in zip(files, worths, terms.parts, strict=True)
-    ]
+    parts = []
+    for tests, worth, bounds in zip(groups, worths, terms.parts, strict=True):
+        texts = [TestTexts(format_input(test), answers_to(test).decode()) for test in tests]
+        parts.append(TestGroup(texts, worth, _ends(bounds, " ")))
     validator = Path(__file__).with_name("validate.cpp").read_text(encoding="utf-8")
     return Package(
         name="Fxx and Game",
@@ -111,33 +108,35 @@ def package(terms: Terms, points: Sequence[int], files: Sequence[Sequence[File]]
         limits=LIMITS.usual,
         statement=statement(terms, points),
         validator={"validate.cpp": validator.replace("@BOUNDS@", _ends(terms.bounds, ", "))},
-        solutions={p: v for p, v in _solutions(terms, files).items() if p in shipped()},
+        solutions={p: v for p, v in _solutions(terms, groups).items() if p in shipped()},
         parts=parts,
         note=terms.note,
     )
 
 
 def shipped() -> list[Path]:
-    # By default problemtools needs JDK 21 for Java, and PyPy, which cannot start in 64 MB.
-    return [each.path for each in zoo.right() + zoo.wrong() if each.path.suffix in (".c", ".cpp")]
+    """Return the zoo solutions that a package may include, which are those in C and C++."""
+    # By default, problemtools needs JDK 21 for Java, and PyPy, which cannot start in 64 MB.
+    return [s.path for s in zoo.right() + zoo.wrong() if s.path.suffix in (".c", ".cpp")]
 
 
 def _ends(bounds: Bounds, separator: str) -> str:
     return separator.join(str(span[end]) for span in bounds.by_name().values() for end in (0, -1))
 
 
-def _solutions(terms: Terms, files: Sequence[Sequence[File]]) -> dict[Path, Verdict | None]:
-    """Only those whose result is known without a run, so that no compiler changes the bytes."""
+def _solutions(terms: Terms, groups: Sequence[Sequence[File]]) -> dict[Path, Verdict | None]:
+    """Return the verdicts known without a run, so that the package depends on no compiler."""
     if terms == Terms():
-        return {each.path: each.verdict for each in zoo.right() + zoo.wrong()}
-    paths = {each.path.name: each.path for each in zoo.right() + zoo.wrong()}
+        return {known.path: known.verdict for known in zoo.right() + zoo.wrong()}
+    paths = {known.path.name: known.path for known in zoo.right() + zoo.wrong()}
     if terms.bounds.top > MAX_VALUE or terms.bounds.cases[-1] > MAX_CASES:
         return {paths["intervals.cpp"]: Verdict.AC}
-    found: dict[Path, Verdict | None] = {each.path: Verdict.AC for each in zoo.right()}
-    steps = [max(sum(x * min(x, t + 1) for x, _, t in file) for file in own) for own in files]
-    if max(steps) >= _SLOW and not any(_QUICK < each < _SLOW for each in steps):
-        found[paths["quadratic_dp.cpp"]] = None if min(steps) <= _QUICK else Verdict.TLE
-    return found
+    verdicts: dict[Path, Verdict | None] = {known.path: Verdict.AC for known in zoo.right()}
+    steps = [max(sum(x * min(x, t + 1) for x, _, t in test) for test in tests) for tests in groups]
+    if max(steps) >= _SLOW and not any(_QUICK < count < _SLOW for count in steps):
+        # None means that the solution passes some subtasks and times out on others.
+        verdicts[paths["quadratic_dp.cpp"]] = None if min(steps) <= _QUICK else Verdict.TLE
+    return verdicts
 
 
 _STORY = [
@@ -149,7 +148,7 @@ _STORY = [
 
 def statement(terms: Terms, points: Sequence[int]) -> Statement:
     full = terms.bounds.by_name()
-    x, k, t, cases = (_range(*each) for each in full.items())
+    x, k, t, cases = (_latex_range(name, span) for name, span in full.items())
     sections = {
         "Input": [
             f"The first line holds the number of cases, $T$ ({cases}). Each of the next $T$ lines "
@@ -159,23 +158,21 @@ def statement(terms: Terms, points: Sequence[int]) -> Statement:
         "Output": ["For each case, print one line with the fewest moves."],
     }
     for number, (worth, bounds) in enumerate(zip(points, terms.subtasks, strict=True), 1):
-        tighter = [
-            _range(name, span) for name, span in bounds.by_name().items() if span != full[name]
-        ]
-        words = f"Subtask {number} ({worth} points): {', '.join(tighter) or 'no further bounds'}."
+        spans = bounds.by_name().items()
+        tighter = [_latex_range(name, span) for name, span in spans if span != full[name]]
+        line = f"Subtask {number} ({worth} points): {', '.join(tighter) or 'no further bounds'}."
         rule = "A subtask earns its points only if all its tests pass."
-        sections.setdefault("Scoring", [rule]).append(words)
+        sections.setdefault("Scoring", [rule]).append(line)
     sample = terms.bounds.fitted(SAMPLE)
-    return Statement(
-        _STORY, [*sections.items()], [(format_input(sample), answers_to(sample).decode())]
-    )
+    samples = [(format_input(sample), answers_to(sample).decode())]
+    return Statement(_STORY, [*sections.items()], samples)
 
 
-def _range(name: str, span: range) -> str:
-    low, high = _number(span[0]), _number(span[-1])
+def _latex_range(name: str, span: range) -> str:
+    low, high = _latex_number(span[0]), _latex_number(span[-1])
     return f"${name} = {low}$" if low == high else rf"${low} \le {name} \le {high}$"
 
 
-def _number(value: int) -> str:
+def _latex_number(value: int) -> str:
     power = len(str(value)) - 1
     return f"10^{{{power}}}" if power > 3 and value == 10**power else str(value)

@@ -1,4 +1,7 @@
-"""The one table of ways to compute an answer. Each is imported on use, so `solve` starts fast."""
+"""List the methods that can answer a case of HDU 5945.
+
+Each method's module is imported only when it is used, so that `fxx solve` starts quickly.
+"""
 
 from collections.abc import Callable
 from importlib import import_module
@@ -18,9 +21,9 @@ class Method:
         fuzzed: Callable[[Case], bool] = lambda _: True,
     ) -> None:
         self._module = module
-        self.options = options  # Its spellings for `solve --method`.
-        self.certifies = certifies  # Whether `certify` asks it by default.
-        self.fuzzed = fuzzed  # The cases that `crosscheck` can afford to give it.
+        self.options = options  # The names by which `fxx solve --method` selects the method.
+        self.certifies = certifies  # Whether `fxx certify` uses the method by default.
+        self.fuzzed = fuzzed  # This picks the cases on which `fxx crosscheck` can afford to run it.
         self.is_solver = module.startswith("fast.")
         self.is_encoding = module.startswith("reference.smt_")
 
@@ -39,7 +42,7 @@ class Method:
         return lambda case: module.fewest_moves(case)
 
     def limit(self) -> Callable[[Case], None]:
-        """A check that raises BadInput for a case past the method's limit."""
+        """Return a function that raises BadInput for a case that is too large for the method."""
         module = self.load()
 
         def require_fit(case: Case) -> None:
@@ -50,7 +53,7 @@ class Method:
 
 
 def _one_in(count: int, case: Case) -> bool:
-    return hash(case) % count == 0
+    return hash(case) % count == 0  # This picks about one case in `count`, the same on every run.
 
 
 METHODS = {

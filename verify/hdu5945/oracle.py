@@ -24,13 +24,13 @@ class GameOracle(Oracle[File]):
 
     def compare(self, test: File, expected: Answer, actual: bytes) -> Mismatch | None:
         assert isinstance(expected, bytes)  # The game always has an answer.
-        if not (found := self.comparison.first_difference(expected, actual)):
+        if not (difference := self.comparison.first_difference(expected, actual)):
             fault = self.comparison.spacing_fault(expected, actual)
             return Mismatch([fault]) if fault else None
         notes = tokens.miscount(expected, actual)
         if not notes and not all(map(_INTEGER.fullmatch, tokens.split(actual))):
             notes = ["It printed something other than integers."]
-        index, wanted, got = found
+        index, wanted, got = difference
         if index >= len(test):
             return Mismatch(notes)
         return Mismatch(notes, WrongPart(index + 1, str(test[index]), wanted, got))

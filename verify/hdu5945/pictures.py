@@ -1,4 +1,8 @@
-"""Pages with SVG pictures of the levels, the layers of a BFS, and where a solution fails."""
+"""Draw the SVG pictures and HTML pages that explain a case of HDU 5945.
+
+The pictures show the case's levels, the layers of a breadth-first search (explain.py defines both),
+and a map of the cases that a solution passes and fails. A `kind` is a class in picture.css.
+"""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -10,18 +14,8 @@ from markupsafe import Markup, escape
 
 from reference.problem import show_path
 from verify import pages
-from verify.hdu5945.explain import (
-    IDEA,
-    Explanation,
-    Layer,
-    Leg,
-    explain,
-    greedy_words,
-    headline,
-    legs,
-    size,
-    span,
-)
+from verify.hdu5945 import explain
+from verify.hdu5945.explain import Explanation, Layer, Leg, legs, size, span
 from verify.hdu5945.survey import FailureMap, Slice
 from verify.text import counted
 
@@ -29,26 +23,25 @@ WIDTH = 960
 
 
 def page_of(reasoning: Explanation) -> bytes:
-    return pages.page(
-        "hdu5945/templates/explain.html", title=headline(reasoning), **_values(reasoning)
-    )
+    title = explain.headline(reasoning)
+    return pages.page("hdu5945/templates/explain.html", title=title, **_template_values(reasoning))
 
 
 def html_of(chart: FailureMap, needs_several: bool) -> Markup:
-    """A part of a page. `needs_several` if the failing input has more than one case."""
-    reasoning = explain(chart.centre)
+    """Return the map's HTML. `needs_several` says that the failing test has several cases."""
+    reasoning = explain.explain(chart.centre)
     values = {"map": of_map(chart), "centre": str(chart.centre), "answer": reasoning.answer}
-    template = "hdu5945/templates/map.html"
-    return pages.fragment(template, needs_several=needs_several, **values, **_values(reasoning))
+    values |= _template_values(reasoning)
+    return pages.fragment("hdu5945/templates/map.html", needs_several=needs_several, **values)
 
 
-def _values(reasoning: Explanation) -> dict[str, object]:
+def _template_values(reasoning: Explanation) -> dict[str, object]:
+    greedy = reasoning.greedy
     return {
-        "idea": IDEA,
+        "idea": explain.IDEA,
         "path": show_path(reasoning.case.x, reasoning.path),
-        "greedy": greedy_words(reasoning),
-        "greedy_path": reasoning.greedy.astray
-        and show_path(reasoning.case.x, reasoning.greedy.path),
+        "greedy": explain.greedy_words(reasoning),
+        "greedy_path": greedy.astray and show_path(reasoning.case.x, greedy.path),
         "levels": of_levels(reasoning),
         "layers": of_layers(reasoning),
         "to_scale": reasoning.case.x <= TO_SCALE,
@@ -56,7 +49,7 @@ def _values(reasoning: Explanation) -> dict[str, object]:
 
 
 def picture(title: str, height: float, parts: list[svg.Element]) -> Markup:
-    """With its own colours, so that it also stands alone as a file."""
+    """Return an SVG element. It embeds its style sheet, so that it also works as a file."""
     style = Path(__file__).with_name("templates").joinpath("picture.css").read_text("utf-8")
     head: list[svg.Element] = [svg.Title(text=escape(title)), svg.Style(text=style)]
     paper = box("paper", 0, 0, WIDTH, height)
@@ -90,12 +83,12 @@ def box(kind: str, x: float, y: float, width: float, height: float, tip: str = "
     )
 
 
-# Past this X, each line shows only the values that matter, evenly spaced.
+# Pictures are to scale up to this X. Beyond it, a level shows only its key values, evenly spaced.
 TO_SCALE = 32
 _ROW, _TOP = 84, 44
 _LEFT, _RIGHT = 190, WIDTH - 80
 
-_Ticks = dict[int, float]
+_Ticks = dict[int, float]  # Maps each value marked on a level's line to its horizontal position.
 
 
 def of_levels(reasoning: Explanation) -> Markup:
@@ -106,8 +99,8 @@ def of_levels(reasoning: Explanation) -> Markup:
     for j, leg in enumerate(reasoning.legs):
         if leg.subtractions:
             middle = (ticks[j][leg.start] + ticks[j][leg.end]) / 2
-            words = counted(leg.subtractions, "subtraction")
-            parts.append(label("middle move", middle, _y(j) - 15, words))
+            caption = counted(leg.subtractions, "subtraction")
+            parts.append(label("middle move", middle, _y(j) - 15, caption))
     return picture(f"The levels of {reasoning.case}", _y(len(ticks) - 1) + _TOP, parts)
 
 
@@ -119,9 +112,8 @@ def _ticks(reasoning: Explanation, j: int, greedy: list[Leg]) -> _Ticks:
     if reasoning.case.x <= TO_SCALE:
         values, gaps = list(range(1, reasoning.levels[j].hi + 1)), reasoning.case.x - 1
     else:
-        ends = (
-            v for leg in reasoning.legs[j : j + 1] + greedy[j : j + 1] for v in (leg.start, leg.end)
-        )
+        level_legs = reasoning.legs[j : j + 1] + greedy[j : j + 1]
+        ends = (value for leg in level_legs for value in (leg.start, leg.end))
         values = sorted({1, reasoning.levels[j].lo, reasoning.levels[j].hi, *ends})
         gaps = len(values) - 1
     return {value: _LEFT + (_RIGHT - _LEFT) * i / max(1, gaps) for i, value in enumerate(values)}
@@ -170,7 +162,7 @@ def of_layers(reasoning: Explanation) -> Markup:
 
 
 def _place(edge: int, x: int) -> float:
-    """Where this value's cell begins."""
+    """Return the horizontal position at which the cell of the value `edge` begins."""
     share = (edge - 1) / x if x <= TO_SCALE else log(edge) / log(x + 1)
     return _LAYER_LEFT + (_LAYER_RIGHT - _LAYER_LEFT) * share
 
@@ -185,17 +177,14 @@ def _axis(x: int, bottom: int) -> Iterator[svg.Element]:
         edges = [10**n for n in powers]
         for n in powers:
             yield label("middle faint", _place(10**n, x), 20, 10**n if n < 4 else f"10^{n}")
-    yield from (
-        line("grid", (_place(e, x), _LAYER_TOP - 6), (_place(e, x), bottom - 4)) for e in edges
-    )
+    for edge in edges:
+        yield line("grid", (_place(edge, x), _LAYER_TOP - 6), (_place(edge, x), bottom - 4))
 
 
 def _layer(layer: Layer, x: int, y: int) -> Iterator[svg.Element]:
     yield label("strong", 8, y + 14, f"layer {layer.moves}")
-    for kind, spans, top, height in (
-        ("new", layer.new, y, 14),
-        ("skipped", layer.skipped, y + 16, 7),
-    ):
+    bars = ("new", layer.new, y, 14), ("skipped", layer.skipped, y + 16, 7)
+    for kind, spans, top, height in bars:
         for lo, hi in spans:
             left = _place(lo, x)
             yield box(kind, left, top, max(3, _place(hi + 1, x) - left), height, span(lo, hi))
@@ -209,20 +198,20 @@ _MAP_LEFT, _CELL, _MARGIN = 96, 16, 58
 def of_map(chart: FailureMap) -> Markup:
     parts: list[svg.Element] = []
     top = 0
-    for each in chart.slices:
-        parts += _slice(chart, each, top + 28)
-        top += _MARGIN + _CELL * len(each.rows)
+    for grid in chart.slices:
+        parts += _slice(chart, grid, top + 28)
+        top += _MARGIN + _CELL * len(grid.rows)
     return picture("Where the solution passes and fails", top, parts)
 
 
-def _slice(chart: FailureMap, part: Slice, top: int) -> Iterator[svg.Element]:
-    fixed = f"k = {chart.centre.k}" if part.name == "t" else f"t = {chart.centre.t}"
+def _slice(chart: FailureMap, grid: Slice, top: int) -> Iterator[svg.Element]:
+    fixed = f"k = {chart.centre.k}" if grid.name == "t" else f"t = {chart.centre.t}"
     yield label("strong", _MAP_LEFT, top - 8, f"With {fixed}")
-    xs = [case.x for case in next(iter(part.rows.values()))]
-    width, bottom = (WIDTH - _MAP_LEFT - 24) / len(xs), top + _CELL * len(part.rows)
-    for row, (value, cases) in enumerate(part.rows.items()):
+    xs = [case.x for case in next(iter(grid.rows.values()))]
+    width, bottom = (WIDTH - _MAP_LEFT - 24) / len(xs), top + _CELL * len(grid.rows)
+    for row, (value, cases) in enumerate(grid.rows.items()):
         y = top + row * _CELL
-        yield label("faint", 8, y + 12, f"{part.name} = {value}")
+        yield label("faint", 8, y + 12, f"{grid.name} = {value}")
         for column, case in enumerate(cases):
             kind = {True: "passes", False: "fails", None: "unrun"}[chart.passed.get(case)]
             cell = _MAP_LEFT + column * width, y, width - 2, _CELL - 2

@@ -1,4 +1,9 @@
-"""Add to each finding where it fails and what mistake it is, and keep each fault once."""
+"""Explain a solution's failures on HDU 5945, and merge the failures that show the same fault.
+
+A finding is a confirmed, shrunk failure. Its notes can say that state is left between cases, which
+cases fail in a survey (a run on many cases), how the time grows, and which wrong solution in fxx's
+collection, the zoo, makes the same mistake. survey.py defines the regions of the input.
+"""
 
 import json
 from collections.abc import Hashable, Mapping, Sequence
@@ -22,51 +27,45 @@ from verify.hdu5945.bounds import Bounds
 from verify.running.verdicts import Verdict, crash_note, stack_note
 from verify.text import OUTPUT_START
 
-_RUNS = 160
-# Faults in two parts of the problem are one, unless the second is this many times as dense.
-_DENSER = 5
+_RUNS = 160  # The budget of runs for one survey.
+# Two regions' findings count as one fault, unless their failure rates differ by over this factor.
+_RATE_FACTOR = 5
 
 
 def explained(
     judge: Judge[File], bounds: Bounds, findings: Sequence[Finding[File]]
 ) -> list[Finding[File]]:
-    kept = _each_once(findings, [_survey(judge, bounds, each) for each in findings])
-    return [
-        replace(
-            found,
-            notes=[
-                *_state_between_cases(judge, bounds, found),
-                *found.notes,
-                *_reasons(judge, found, answers, len(kept) == 1),
-            ],
-            mistake=_signature(found, answers),
-        )
-        for found, answers in kept
-    ]
+    """Return one finding for each different fault, with notes that explain the fault."""
+    distinct = _distinct(findings, [_survey(judge, bounds, finding) for finding in findings])
+    results = []
+    for finding, answers in distinct:
+        notes = [*_state_between_cases(judge, bounds, finding), *finding.notes]
+        notes += _reasons(judge, finding, answers, len(distinct) == 1)
+        results.append(replace(finding, notes=notes, mistake=_signature(finding, answers)))
+    return results
 
 
 def _state_between_cases(judge: Judge[File], bounds: Bounds, finding: Finding[File]) -> list[str]:
-    trial, file = finding.trial, finding.trial.input
+    trial, test = finding.trial, finding.trial.input
     by_chance = finding.flaky or stack_note(trial.run, trial.program)
-    if not trial.run.exit_code and not tokens.first_difference(
-        trial.expected or b"", trial.run.stdout
-    ):
-        return []  # Only its spacing is wrong.
+    expected = trial.expected or b""
+    if not trial.run.exit_code and not tokens.first_difference(expected, trial.run.stdout):
+        return []  # The answers are right, so no state has spoilt them.
     if by_chance or trial.verdict in trials.OVER_A_LIMIT or bounds.cases[:2] != range(1, 3):
         return []
-    with suppress(Undecided):  # The fault stands without its reasons.
-        if len(file) > 1 and judge.passes(trial.program, ((case,) for case in set(file))):
-            why = "each of these passes alone. Is state left between cases?"
+    with suppress(Undecided):  # The fault is reported even if it cannot be explained.
+        if len(test) > 1 and judge.passes(trial.program, ((case,) for case in set(test))):
+            why = "each of these cases passes alone. Is state left between cases?"
             return _undefined_alone(judge, trial) or [f"It needs an earlier case: {why}"]
         if finding.line:  # The crash, or the undefined behaviour, is the better explanation.
             return []
-        if len(file) == 1 and judge.passes(trial.program, [(bounds.fit(Case(3, 2, 1)), *file)]):
+        if len(test) == 1 and judge.passes(trial.program, [(bounds.fit(Case(3, 2, 1)), *test)]):
             return ["It fails only when the case is alone or first. Is something set up too late?"]
     return []
 
 
 def _undefined_alone(judge: Judge[File], trial: Trial[File]) -> list[str]:
-    """A case may pass alone only by luck, such as when it reads an empty queue's stale memory."""
+    """Return a note if a case that passes alone does so by luck, with undefined behaviour."""
     sanitized = sanitized_build(trial.program)
     for case in dict.fromkeys(trial.input):
         if crash := sanitized_crash(judge, sanitized, (case,)):
@@ -88,29 +87,27 @@ def _survey(judge: Judge[File], bounds: Bounds, finding: Finding[File]) -> surve
 
 
 def _reasons(
-    judge: Judge[File], finding: Finding[File], answers: survey.Answers, is_only: bool
+    judge: Judge[File], finding: Finding[File], answers: survey.Answers, is_only_fault: bool
 ) -> list[str]:
     if finding.trial.verdict is Verdict.TLE:
         with suppress(Undecided):
             return time_growth(judge, finding.trial)
-    # Beside other faults, a survey shows them all mixed.
-    return (
-        survey.failure_pattern(answers, finding.trial.input[0]) + _mistake(answers)
-        if is_only
-        else []
-    )
+    if not is_only_fault:  # The survey mixes the failures of all the faults.
+        return []
+    return survey.failure_pattern(answers, finding.trial.input[0]) + _mistake(answers)
 
 
 def _signature(finding: Finding[File], answers: survey.Answers) -> Hashable:
+    """Return a value that is equal for two solutions that make the same mistake."""
     trial = finding.trial
     if trial.verdict in trials.OVER_A_LIMIT:
-        # Where a large input crosses a limit depends on the machine.
+        # The size at which a large input exceeds a limit depends on the machine, so leave it out.
         return trial.verdict, trial.input if max(trial.input).x <= MINIMAL_X else ()
     if trial.verdict is not Verdict.WA or finding.flaky:
         return trial.verdict, trial.input
     small = {case: answers[case] for case in survey.standard()[0] if case in answers}
-    said = tuple(trial.run.stdout[:OUTPUT_START].split())
-    return trial.verdict, trial.input, said, fingerprint(survey.wrong(small))
+    printed = tuple(trial.run.stdout[:OUTPUT_START].split())
+    return trial.verdict, trial.input, printed, fingerprint(survey.wrong(small))
 
 
 def _mistake(answers: survey.Answers) -> list[str]:
@@ -120,23 +117,23 @@ def _mistake(answers: survey.Answers) -> list[str]:
     if not (asked.keys() >= set(small) and (known := recognise(wrong))):
         return []
     return [
-        f"On {len(asked):,} cases it gives the same answers as the zoo's {known.path.name}.",
+        f"Its answers match the zoo's {known.path.name} on all {len(asked):,} cases compared.",
         f"That mistake: {known.summary}",
     ]
 
 
-def _each_once(
+def _distinct(
     findings: Sequence[Finding[File]], surveys: Sequence[survey.Answers]
 ) -> list[tuple[Finding[File], survey.Answers]]:
-    """One mistake can show in several parts of the problem. The first found speaks for it."""
+    """Keep the first finding of each fault, which can show in several regions of the input."""
     kept: list[tuple[Finding[File], survey.Answers]] = []
-    for found, answers in zip(findings, surveys, strict=True):
-        if not any(_is_same(other, found, answers) for other, _ in kept):
-            kept.append((found, answers))
+    for finding, answers in zip(findings, surveys, strict=True):
+        if not any(_is_same_fault(other, finding, answers) for other, _ in kept):
+            kept.append((finding, answers))
     return kept
 
 
-def _is_same(known: Finding[File], new: Finding[File], answers: survey.Answers) -> bool:
+def _is_same_fault(known: Finding[File], new: Finding[File], answers: survey.Answers) -> bool:
     a, b = known.trial, new.trial
     if known.line or new.line:
         return known.line == new.line
@@ -144,55 +141,55 @@ def _is_same(known: Finding[File], new: Finding[File], answers: survey.Answers) 
         return False
     if _direction(a) != _direction(b):
         return False
-    low, high = sorted(_density(each, answers) for each in (a, b))
-    is_corner = {survey.corner(each.input[0]) for each in (a, b)} - set(survey.ELSEWHERE)
-    return high <= _DENSER * low or not (is_corner or _density(b, answers) == high)
+    low, high = sorted(_failure_rate(trial, answers) for trial in (a, b))
+    is_corner = {survey.region(trial.input[0]) for trial in (a, b)} - set(survey.GENERAL_REGIONS)
+    return high <= _RATE_FACTOR * low or not (is_corner or _failure_rate(b, answers) == high)
 
 
 def _direction(trial: Trial[File]) -> int:
-    said = tokens.integers(trial.run.stdout) if trial.verdict is Verdict.WA else None
-    return error_sign(trial.input[0], said[0] if said and len(said) == 1 else None)
+    printed = tokens.integers(trial.run.stdout) if trial.verdict is Verdict.WA else None
+    return error_sign(trial.input[0], printed[0] if printed and len(printed) == 1 else None)
 
 
-def error_sign(case: Case, said: int | None) -> int:
-    """1 for too many moves, -1 for too few, and 0 for the right number or none."""
-    error = 0 if said is None else said - fewest_moves(*case)
+def error_sign(case: Case, answer: int | None) -> int:
+    """Return 1 if the answer is too high, -1 if it is too low, and 0 if it is right or None."""
+    error = 0 if answer is None else answer - fewest_moves(*case)
     return max(-1, min(error, 1))
 
 
-def _density(trial: Trial[File], answers: survey.Answers) -> float:
-    """The share of the cases in its part of the problem that fail as it does."""
-    place = survey.corner(trial.input[0])
-    there = {case: said for case, said in answers.items() if survey.corner(case) == place}
-    alike = [error_sign(*each) == _direction(trial) for each in survey.wrong(there).items()]
-    return sum(alike) / max(1, len(there))
+def _failure_rate(trial: Trial[File], answers: survey.Answers) -> float:
+    """Return the share of the surveyed cases in the trial's region that err in its direction."""
+    region = survey.region(trial.input[0])
+    in_region = {case: answer for case, answer in answers.items() if survey.region(case) == region}
+    signs = [error_sign(case, answer) for case, answer in survey.wrong(in_region).items()]
+    return signs.count(_direction(trial)) / max(1, len(in_region))
 
 
-_FACTOR = 3
-# Long enough to measure, and short enough to measure several times.
-_LEAST_SECONDS, _MOST_SECONDS = 0.05, 0.6
-_TOLERANCE = 0.3
+_FACTOR = 3  # To measure how the time depends on a variable, the variable is divided by this.
+# A timed run must be long enough to measure, and short enough to repeat several times.
+_MIN_SECONDS, _MAX_SECONDS = 0.05, 0.6
+_TOLERANCE = 0.3  # A measured exponent may be this far from a whole number.
 
 
 def time_growth(judge: Judge[File], slow: Trial[File]) -> list[str]:
-    """Nothing, unless each of the three has a clear whole power."""
+    """Return a note like "Time grows as X*t", if X, k and t each have a clear whole exponent."""
     program = slow.program
-    ceiling = replace(program.limits, cpu_seconds=_MOST_SECONDS + program.start_seconds)
+    ceiling = replace(program.limits, cpu_seconds=_MAX_SECONDS + program.start_seconds)
 
-    def seconds(*files: File) -> list[float | None]:
-        trials = judge.attempt(Task(program, file, ceiling) for file in files)
-        return [None if each.run.exit_code else each.run.cpu_seconds for each in trials]
+    def seconds(*tests: File) -> list[float | None]:
+        trials = judge.attempt(Task(program, test, ceiling) for test in tests)
+        return [None if trial.run.exit_code else trial.run.cpu_seconds for trial in trials]
 
-    (start,) = seconds((Case(1, 1, 1),))
-    # Grow from far below until the time can be measured, then lower one number at a time.
-    # A t near X is cut off at 1, which would blur its power.
-    file = tuple(case._replace(t=min(case.t, max(3, case.x // 10))) for case in slow.input)
+    (startup,) = seconds((Case(1, 1, 1),))
+    # Double a small copy of the test until its time is measurable, then lower each variable in
+    # turn. Keep t well below X: subtractions stop at 1, so a larger t would blur its exponent.
+    test = tuple(case._replace(t=min(case.t, max(3, case.x // 10))) for case in slow.input)
     for shift in range(8, -1, -1):
-        base = _scaled(file, [2**-shift] * 3, _FACTOR**2)
+        base = _scaled(test, [2**-shift] * 3, _FACTOR**2)
         (took,) = seconds(base)
-        if start is None or took is None:
+        if startup is None or took is None:
             return []
-        if took - start > max(_LEAST_SECONDS, 3 * start):
+        if took - startup > max(_MIN_SECONDS, 3 * startup):
             break
     else:
         return []
@@ -200,11 +197,11 @@ def time_growth(judge: Judge[File], slow: Trial[File]) -> list[str]:
         _scaled(base, [1 / _FACTOR if i == n else 1 for i in range(3)], _FACTOR) for n in range(3)
     ]
     powers = {}
-    for column, less in enumerate(seconds(*lower)):
-        if less is None or less <= start:
+    for column, lower_took in enumerate(seconds(*lower)):
+        if lower_took is None or lower_took <= startup:
             return []
-        before, after = (sum(case[column] for case in each) for each in (base, lower[column]))
-        ratio = (took - start) / (less - start)
+        before, after = (sum(case[column] for case in cases) for cases in (base, lower[column]))
+        ratio = (took - startup) / (lower_took - startup)
         powers["Xkt"[column]] = log(ratio, before / after if before > after else _FACTOR)
     if any(abs(power - round(power)) > _TOLERANCE for power in powers.values()):
         return []
@@ -212,17 +209,18 @@ def time_growth(judge: Judge[File], slow: Trial[File]) -> list[str]:
     return [f"Time grows as {law}, measured on smaller inputs like this one."] if law else []
 
 
-def _scaled(file: File, factors: list[float], floor: int) -> File:
+def _scaled(test: File, factors: list[float], floor: int) -> File:
     def scaled(case: Case) -> Case:
-        # A small value is part of the case's shape, not of its size.
+        # A value up to `floor` is kept, since it decides the kind of case rather than its size.
         new = Case(*(max(min(v, floor), int(v * f)) for v, f in zip(case, factors, strict=True)))
         return case if objection(new, LENIENT_MAX_VALUE) else new
 
-    return tuple(map(scaled, file))
+    return tuple(map(scaled, test))
 
 
 def _formula(powers: dict[str, int]) -> str:
-    """
+    """Format a product of powers of the variables.
+
     >>> _formula({"X": 2, "k": -1, "t": 1})
     'X^2*t / k'
     """
@@ -231,9 +229,8 @@ def _formula(powers: dict[str, int]) -> str:
     return above and " / ".join([above, *(t for name, t in terms.items() if powers[name] < 0)])
 
 
-FILE = Path(__file__).with_name("fingerprints.json")
-# With fewer wrong answers, two mistakes could look alike by chance.
-MIN_WRONG = 5
+# This file maps zoo solutions to their fingerprints. A fingerprint is a hash of the wrong answers.
+FINGERPRINTS_FILE = Path(__file__).with_name("fingerprints.json")
 
 
 def fingerprint(wrong: Mapping[Case, int | None]) -> str:
@@ -242,6 +239,6 @@ def fingerprint(wrong: Mapping[Case, int | None]) -> str:
 
 
 def recognise(wrong: Mapping[Case, int | None]) -> zoo.Solution | None:
-    """The solution that gives just these wrong answers to the standard survey."""
-    known = json.loads(FILE.read_bytes())
+    """Return the zoo solution with exactly these wrong answers on the standard survey, if any."""
+    known = json.loads(FINGERPRINTS_FILE.read_bytes())
     return next((s for s in zoo.wrong() if known.get(s.path.name) == fingerprint(wrong)), None)

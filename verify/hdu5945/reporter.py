@@ -13,7 +13,7 @@ from verify.hdu5945.bounds import Bounds, condition_of
 from verify.hdu5945.certify import certify
 from verify.text import Row, grid, labelled, one_line
 
-_MAX_LISTED, _CASES_A_LINE = 6, 4
+_MAX_LISTED, _CASES_PER_LINE = 6, 4  # A test of over 6 cases is shown with 4 cases on each line.
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,12 @@ class GameReporter(Reporter[File]):
         return reasons.explained(judge, self.bounds(), findings)
 
     def describe(self, trial: Trial[File], in_full: bool) -> Description[File]:
-        file, wrong = trial.input, trial.wrong_part
-        # The first case with a wrong answer, or the last if the output singles out none.
-        case = file[wrong.number - 1 if wrong and wrong.number else -1]
+        test, wrong = trial.input, trial.wrong_part
+        # Explain the first case with a wrong answer, or the last case if none can be singled out.
+        case = test[wrong.number - 1 if wrong and wrong.number else -1]
         expected, actual = map(one_line, (trial.expected or b"", trial.run.stdout))
-        rows = [*_input_rows(file), ("expected", expected), ("actual", actual)]
-        brief = f"on {_in_words(file)}, expected {expected}, actual {actual}"
+        rows = [*_input_rows(test), ("expected", expected), ("actual", actual)]
+        brief = f"on {_abridged(test)}, expected {expected}, actual {actual}"
         path = "path", show_path(case.x, intervals.optimal_path(*case))
         if not in_full:
             return Description(rows, brief, [path])
@@ -38,7 +38,7 @@ class GameReporter(Reporter[File]):
         def pictures(judge: Judge[File]) -> str:
             from verify.hdu5945.pictures import html_of  # Its libraries take a while to load.
 
-            return html_of(survey.chart(judge, self.bounds(), trial, case), len(file) > 1)
+            return html_of(survey.chart(judge, self.bounds(), trial, case), len(test) > 1)
 
         certificate, proof = certify(case), "NOT CERTIFIED"
         if methods := certificate.methods if certificate.certified else []:
@@ -50,18 +50,18 @@ class GameReporter(Reporter[File]):
     def summarize(self, result: Stress[File]) -> SearchSummary:
         condition = not result.findings and condition_of(self.bounds())
         notes = [f"Every input was within the bounds {condition}."] if condition else []
-        return SearchSummary(
-            f"X = {result.largest_compared[0]}", _in_words(result.slowest or ()), notes
-        )
+        largest = f"X = {result.largest_compared[0]}"
+        return SearchSummary(largest, _abridged(result.slowest or ()), notes)
 
 
-def _in_words(file: File) -> str:
-    return " / ".join([*map(str, file[:_CASES_A_LINE]), *(["..."] if file[_CASES_A_LINE:] else [])])
+def _abridged(test: File) -> str:
+    shown = " / ".join(map(str, test[:_CASES_PER_LINE]))
+    return f"{shown} / ..." if len(test) > _CASES_PER_LINE else shown
 
 
-def _input_rows(file: File) -> list[Row]:
-    """The whole input. A long one has several cases to a line, which reads the same."""
-    lines = [str(case) for case in file]
+def _input_rows(test: File) -> list[Row]:
+    """Return the rows that show the whole test. It stays valid input with several cases a line."""
+    lines = [str(case) for case in test]
     if len(lines) > _MAX_LISTED:
-        lines = grid(lines, _CASES_A_LINE)
-    return labelled("input", [str(len(file)), *lines])
+        lines = grid(lines, _CASES_PER_LINE)
+    return labelled("input", [str(len(test)), *lines])

@@ -1,9 +1,13 @@
-"""Cases for the search beyond its legal files: random batches."""
+"""Draw random batches of HDU 5945 cases for the stress test.
+
+A batch is an input with thousands of cases `X k t`. Some cases use the integer constants in the
+solution's source, where faults tend to lie. A batch's "work" is the sum of its values of X.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import count
 from math import isqrt
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -15,33 +19,30 @@ _MAX_DIVISIONS = MAX_VALUE.bit_length()
 
 
 class ArrayRng:
-    """`Rng` for whole arrays. It uses only raw bits, whose sequence numpy promises to keep."""
+    """Draws `count` integers at a time, from raw bits, whose sequence numpy keeps stable."""
 
     def __init__(self, seed: int | list[int], count: int) -> None:
         self._bits, self.count = np.random.PCG64(seed), count
 
     def below(self, high: Any) -> Ints:
         raw = (self._bits.random_raw(self.count) >> np.uint64(32)).astype(np.int64)
-        found: Ints = raw * np.maximum(high, 1) >> 32
-        return found
+        return cast(Ints, raw * np.maximum(high, 1) >> 32)
 
     def scaled(self, high: Any) -> Ints:
-        """From 1 to `high`, with every bit length about as likely."""
+        """Return integers from 1 to `high`, with every bit length about equally likely."""
         low = 1 << self.below(np.frexp(high)[1])
         return low + self.below(np.minimum(low, high - low + 1))
 
     def pick(self, *options: Any) -> Ints:
-        table = np.stack([np.broadcast_to(each, self.count) for each in options])
-        found: Ints = table[self.below(len(options)), np.arange(self.count)]
-        return found
+        table = np.stack([np.broadcast_to(option, self.count) for option in options])
+        return cast(Ints, table[self.below(len(options)), np.arange(self.count)])
 
     def near(self, value: Any) -> Ints:
-        found: Ints = value + self.pick(0, 0, 0, -1, 1)
-        return found
+        return cast(Ints, value + self.pick(0, 0, 0, -1, 1))
 
 
 def shapes(draw: ArrayRng) -> tuple[Ints, Ints, Ints]:
-    """X, k and t. A few are illegal."""
+    """Return arrays of X, k and t for cases of many kinds. A few of the cases are illegal."""
     top = draw.pick(MAX_VALUE, *(np.minimum(draw.scaled(2**15) * 64, MAX_VALUE),) * 3)
     root = np.sqrt(top).astype(np.int64)
     k = draw.pick(
@@ -60,17 +61,17 @@ def shapes(draw: ArrayRng) -> tuple[Ints, Ints, Ints]:
     x = _by_path(draw, top, k, t)
     x = np.where(t > 0, draw.pick(x, x, draw.near(x), 1 + draw.below(top)), x)
     t = _rarely(draw, 16, draw.near(draw.pick(x % k, x // k, x - k, x, x % k + k)), t)
-    # A case that keeps a number of the one before can take its leftovers for its own.
-    x, k, t = (_rarely(draw, 12, np.roll(each, 1), each) for each in (x, k, t))
+    # Sometimes repeat a number of the previous case, so that leftover state looks reusable.
+    x, k, t = (_rarely(draw, 12, np.roll(column, 1), column) for column in (x, k, t))
     return x, k, t
 
 
 def _by_path(draw: ArrayRng, top: Ints, k: Ints, t: Ints) -> Ints:
-    """So many divisions, and before each so many subtractions, with so much slack."""
+    """Build each X backwards from 1, along a random path of subtractions and divisions."""
     divisions = draw.pick(draw.below(4), _MAX_DIVISIONS)
 
-    def stretch(most: Any) -> Ints:
-        moves = draw.pick(0, 1, 1, 2, draw.scaled(most // np.maximum(t, 1) + 1))
+    def stretch(limit: Any) -> Ints:
+        moves = draw.pick(0, 1, 1, 2, draw.scaled(limit // np.maximum(t, 1) + 1))
         slack = draw.pick(0, 0, 1, t - 1, draw.below(t))
         return np.where(t > 0, np.maximum(0, moves * t - slack), 0)
 
@@ -83,52 +84,48 @@ def _by_path(draw: ArrayRng, top: Ints, k: Ints, t: Ints) -> Ints:
 
 
 def _rarely(draw: ArrayRng, one_in: int, rare: Any, usual: Any) -> Ints:
-    found: Ints = np.where(draw.below(one_in) == 0, rare, usual)
-    return found
+    return cast(Ints, np.where(draw.below(one_in) == 0, rare, usual))
 
 
-_MAX_CONSTANTS = 60
-_MAX_CROSSED = 24
-# By a program's seconds on its slowest file, the sum of X that it gets in one batch. The classes
-# (O(log X), O(X) compiled, O(X) interpreted) lie far apart, so noise seldom changes one.
+# The numbers of constants that are used at all, and that are tried in every combination.
+_MAX_CONSTANTS, _MAX_CROSSED = 60, 24
+# Pairs of (seconds on the slowest test, work per batch) for three classes of solution: O(log X),
+# compiled O(X) and interpreted O(X). They lie far apart, so timing noise seldom changes the class.
 _WORK = ((0.025, 10**11), (1.0, 10**7), (float("inf"), 5 * 10**5))
 
 
 def rounds(seed: int, constants: Sequence[int], slowest: float) -> Iterator[list[CaseBatch]]:
-    values, work = _useful(constants), _work(slowest)
+    """Yield lists of batches without end. `slowest` is the solution's longest time on a test."""
+    values = _useful(constants)
+    work = next(work for seconds, work in _WORK if slowest < seconds)
     for number in count():
         draw = ArrayRng([seed, number], BATCH_SIZE)
-        found = [
-            legal_rows(*shapes(draw)) for _ in range(4 if work > BATCH_SIZE * MAX_VALUE else 2)
-        ]
-        found += [_planted(draw, values)] if values else []
-        found = [thinned(rows, work) for rows in found]
+        repeats = 4 if work > BATCH_SIZE * MAX_VALUE else 2
+        arrays = [legal_rows(*shapes(draw)) for _ in range(repeats)]
+        arrays += [_planted(draw, values)] if values else []
+        arrays = [thinned(rows, work) for rows in arrays]
         if values and number == 0:
             crossed = thinned(_crossed(values[:_MAX_CROSSED], seed), 8 * work)
-            found += [crossed[start::8] for start in range(8)]
-        yield [batch for rows in found for batch in batches(rows)]
-
-
-def _work(slowest: float) -> int:
-    return next(work for seconds, work in _WORK if slowest < seconds)
+            arrays += [crossed[start::8] for start in range(8)]
+        yield [batch for rows in arrays for batch in batches(rows)]
 
 
 def _useful(constants: Sequence[int]) -> list[int]:
-    # A larger one may bound a product. Every search tries the smallest.
-    fitted = (each if each <= MAX_VALUE + 1 else isqrt(each) for each in constants)
+    # A huge constant may bound a product, so use its square root. Every search tries 0, 1 and 2.
+    fitted = (value if value <= MAX_VALUE + 1 else isqrt(value) for value in constants)
     return list(dict.fromkeys(v for v in fitted if 2 < v <= MAX_VALUE + 1))[:_MAX_CONSTANTS]
 
 
 def _crossed(values: list[int], seed: int) -> Ints:
-    """Every way for X, k and t to be constants, or anything."""
+    """Return a case for each way to set X, k and t to a constant or to a random value."""
     options = np.array([*values, 0, 0])
-    chosen = [each.ravel() for each in np.meshgrid(options, options, options)]
+    chosen = [grid.ravel() for grid in np.meshgrid(options, options, options)]
     free = shapes(ArrayRng(seed, len(chosen[0])))
     return legal_rows(*(np.where(c > 0, c, other) for c, other in zip(chosen, free, strict=True)))
 
 
 def _planted(draw: ArrayRng, values: list[int]) -> Ints:
-    """Constants as X, k or t, and as a quotient, a remainder, a difference or an answer."""
+    """Return cases with a constant as X, k, t, a quotient, remainder, difference or answer."""
 
     def constant() -> Ints:
         return draw.near(np.array(values)[draw.below(len(values))])
@@ -148,9 +145,8 @@ def _planted(draw: ArrayRng, values: list[int]) -> Ints:
 
 
 def thinned(rows: Ints, work: int) -> Ints:
-    """With the sum of X near `work`: all small cases, and of larger ones a share that falls."""
+    """Drop cases at random, mostly those with a large X, until the sum of X is near `work`."""
     x, cut = rows[:, 0], MAX_VALUE
     while cut > 1 and np.minimum(x, cut).sum() > work:
         cut = cut * 3 // 4
-    kept: Ints = rows[ArrayRng(len(rows), len(rows)).below(x) < cut]
-    return kept
+    return rows[ArrayRng(len(rows), len(rows)).below(x) < cut]

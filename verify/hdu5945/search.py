@@ -19,7 +19,7 @@ from verify.hdu5945.batches import CaseBatch, within
 from verify.hdu5945.bounds import STATEMENT, Bounds
 from verify.hdu5945.selection import plan
 
-# The minimum includes this many tests that depend on the seed. The fixed hacks come early in them.
+# The number of seeded tests that a search must run, and how many come before those of hacks.py.
 _SEEDED_TESTS, _BEFORE_HACKS = 300, 12
 _SHORT_MINIMUMS = {Effort.SHORT: 250, Effort.SHORTEST: 90}
 # A test may run in the fork server if its values of X add up to at most this.
@@ -63,13 +63,13 @@ def _default_data(bounds: Bounds) -> list[File]:
 
 
 def _pieces(bounds: Bounds, test: File, actual: bytes | None) -> Iterable[tuple[Hashable, File]]:
-    """Label each wrong case by its corner, such as t = 0, and by the sign of its error."""
+    """Return each suspect case as a test, labelled by its region (such as t = 0) and error sign."""
     printed = tokens.integers(actual or b"")
     suspects = dict.fromkeys(test, 0)
     if printed and len(printed) == len(test):
         signs = {case: reasons.error_sign(case, n) for case, n in zip(test, printed, strict=True)}
         suspects = {case: sign for case, sign in signs.items() if sign}
-    return [((survey.corner(case), sign), bounds.sized((case,))) for case, sign in suspects.items()]
+    return [((survey.region(case), sign), bounds.sized((case,))) for case, sign in suspects.items()]
 
 
 class Stages:

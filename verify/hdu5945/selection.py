@@ -1,6 +1,8 @@
-"""Which files the judge data holds, strongest first, so that any prefix is good data."""
+"""Choose the tests for HDU 5945's judge data, strongest first, so that any prefix is good data.
 
-from __future__ import annotations
+A trait is something that a case `X k t` can expose, such as an overflow or a near miss (a nearly
+right algorithm). The "strongest" cases are those that together cover the most traits.
+"""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -22,10 +24,11 @@ from verify.hdu5945.batches import Bend, by_intervals
 from verify.hdu5945.bounds import STATEMENT, Bounds
 from verify.hdu5945.families import FAMILIES, Rng, draw_case, sizes, small_cases
 
+# This many tests are enough to fail every wrong solution in fxx's collection, the zoo.
 FILES_THAT_KILL_THE_ZOO = 8
-# How often to look for a neighbouring case with another answer.
+# The number of attempts to give a case a different answer from the case before it.
 _NEIGHBOUR_TRIES = 20
-# Written by tests/benchmarks/subtle/choose.py, the strongest first.
+# tests/benchmarks/subtle/choose.py writes this list of cases, with the strongest first.
 CHOSEN_FILE = Path(__file__).with_name("chosen.txt")
 CHOSEN = "cases that kill subtle mutants"
 
@@ -36,58 +39,58 @@ class Planned(NamedTuple):
 
 
 def plan(seed: int, count: int, bounds: Bounds = STATEMENT, sample: bool = True) -> list[Planned]:
-    """There are fewer than `count` only if the bounds allow too few different files."""
+    """Return `count` different tests, or fewer if the bounds do not allow that many."""
     draw = Rng(seed, bounds)
     candidates = Candidates(draw)
     if count == 1 and sample:
-        file = SAMPLE + candidates.strongest(count=MAX_CASES - len(SAMPLE))
-        return [Planned("the sample, followed by the strongest cases", bounds.fitted(file))]
-    files = chain([(THE_SAMPLE, SAMPLE)] if sample else [], _files(draw, candidates))
-    found: dict[File, str] = {}
-    for purpose, file in islice(files, 3 * count):
-        found.setdefault(bounds.fitted(file), purpose)
-        if len(found) == count:
+        test = SAMPLE + candidates.strongest(count=MAX_CASES - len(SAMPLE))
+        return [Planned("the sample, followed by the strongest cases", bounds.fitted(test))]
+    tests = chain([(THE_SAMPLE, SAMPLE)] if sample else [], _tests(draw, candidates))
+    purposes: dict[File, str] = {}
+    for purpose, test in islice(tests, 3 * count):
+        purposes.setdefault(bounds.fitted(test), purpose)
+        if len(purposes) == count:
             break
-    return [Planned(purpose, file) for file, purpose in found.items()]
+    return [Planned(purpose, test) for test, purpose in purposes.items()]
 
 
-def _files(draw: Rng, candidates: Candidates) -> Iterator[tuple[str, File]]:
-    most, strongest = draw.bounds.cases[-1], candidates.strongest()
-    # Where T is small, the strongest cases take every other file until all are in.
-    parts = [files.zigzag(strongest[i : i + most]) for i in range(0, MAX_CASES, most)]
-    for part, other in zip_longest(parts, _other_files(draw, candidates)):
+def _tests(draw: Rng, candidates: "Candidates") -> Iterator[tuple[str, File]]:
+    max_cases, strongest = draw.bounds.cases[-1], candidates.strongest()
+    # If T is small, the strongest cases need several tests, which alternate with the other tests.
+    parts = [files.zigzag(strongest[i : i + max_cases]) for i in range(0, MAX_CASES, max_cases)]
+    for part, other in zip_longest(parts, _other_tests(draw, candidates)):
         yield from [("the strongest cases of every size", part)] if part else []
         yield other
 
 
-def _other_files(draw: Rng, candidates: Candidates) -> Iterator[tuple[str, File]]:
+def _other_tests(draw: Rng, candidates: "Candidates") -> Iterator[tuple[str, File]]:
     bounds, top = draw.bounds, draw.bounds.x[-1]
     bands = {"small": (1, 200), "middle": (201, max(10**5, top // 10)), "full": (top // 2, top)}
     costliest, alone = files.costliest(bounds), f"T = {bounds.cases[0]}"
     smallest = tuple(small_cases(4))
     methods = zip(range(bounds.cases[-1]), cycle(costliest.values()))
-    yield "time and memory: each method's worst case", tuple(file[i] for i, file in methods)
+    yield "time and memory: each method's worst case", tuple(test[i] for i, test in methods)
     yield from _state_left(draw, "state left between cases, small", 200)
     yield "the smallest cases, in order", smallest[:MAX_CASES]
     yield f"{alone}: a hard case alone", candidates.strongest(*bands["middle"], count=1)
     if 0 in bounds.t and bounds.powers():
         yield "t = 0", _filled((Case(2 ** (top.bit_length() - 1), 2, 0),), "t = 0", draw)
-    for kind, file in hacks.FILES.items():
-        yield from [(f"hacks: {kind}", legal)] if (legal := (*filter(bounds.holds, file),)) else []
+    for kind, test in hacks.FILES.items():
+        yield from [(f"hacks: {kind}", legal)] if (legal := (*filter(bounds.holds, test),)) else []
     chosen = tuple(filter(bounds.holds, read_input(CHOSEN_FILE.read_bytes(), CHOSEN_FILE.name)))
     by_kills = [(CHOSEN, chosen[i : i + MAX_CASES]) for i in range(0, len(chosen), MAX_CASES)]
     yield from by_kills[:2]
     for band, (low, high) in bands.items():
         yield f"near-miss algorithms, {band} size", candidates.strongest(low, high)
     yield "the bounds of X, k and t", _filled(tuple(corners(bounds)), "edges", draw)
-    for name, file in path_corners(bounds).items():
-        yield from [(f"each number of divisions at its largest k, {name}", file)] if file else []
+    for name, test in path_corners(bounds).items():
+        yield from [(f"each number of divisions at its largest k, {name}", test)] if test else []
     yield from _state_left(draw, "state left between cases, full size", top)
     yield from by_kills[2:]
     yield f"{alone}: the smallest input", smallest[:1]
     yield f"{alone}: the longest answer", (Case(top, bounds.k[0], bounds.steps[0]),)
-    for method, file in costliest.items():
-        yield f"the worst for {method}", file
+    for method, test in costliest.items():
+        yield f"the worst for {method}", test
     while True:
         for band, (low, high) in bands.items():
             yield f"more near-miss algorithms, {band} size", candidates.strongest(low, high)
@@ -107,7 +110,7 @@ def _every_family(draw: Rng, top: int) -> tuple[str, File]:
 
 
 def _filled(cases: File, family: str, draw: Rng) -> File:
-    # Narrow bounds may allow fewer than a full file.
+    """Add different cases from the family until the test is full, or the attempts run out."""
     for _ in range(10 * MAX_CASES):
         if len(cases) == MAX_CASES:
             break
@@ -116,20 +119,23 @@ def _filled(cases: File, family: str, draw: Rng) -> File:
     return cases
 
 
-_SWEEPS_PER_SIZE = 40
-_SWEEP_LENGTH = 96
+# A sweep fixes k and t, and adds up to _SWEEP_LENGTH evenly spaced values of X to the candidates.
+_SWEEPS_PER_SIZE, _SWEEP_LENGTH = 40, 96
 
 
 def corners(bounds: Bounds) -> list[Case]:
-    """Every legal mix of the variables' bounds."""
+    """Return every legal case in which X, k and t are each at a bound. t may also be 1."""
     x, k, t = bounds.x, bounds.k, bounds.t
     box = product((x[0], x[-1]), (k[0], k[-1]), (t[0], bounds.steps[0], t[-1]))
     return list(filter(bounds.holds, dict.fromkeys(map(Case._make, box))))
 
 
 def path_corners(bounds: Bounds) -> dict[str, File]:
-    """Without slack X is a power of k. With it, a subtraction comes before every division."""
-    top, most = bounds.x[-1], bounds.x[-1].bit_length()
+    """Return two tests that hold, for each number of divisions, a case with the largest k.
+
+    With "no slack", X is a power of k. "With slack", a subtraction comes before every division.
+    """
+    top, bits = bounds.x[-1], bounds.x[-1].bit_length()
     ks = range(max(2, bounds.k[0]), bounds.k[-1] + 1)
 
     def start(k: int, divisions: int, t: int) -> int:
@@ -139,14 +145,14 @@ def path_corners(bounds: Bounds) -> dict[str, File]:
         return ks[: bisect_right(ks, top, key=lambda k: start(k, divisions, t))][-1:]
 
     exact, slack = [], []
-    for n in range(1, most):
+    for n in range(1, bits):
         exact += [Case(k**n, k, bounds.steps[0]) for k in largest_k(n, 0)]
         for k in largest_k(n, 1):
             t = min(k - 1, (top - k**n) // (start(k, n, 1) - k**n))
             slack.append(Case(start(k, n, t), k, t))
-    spread = -(-most // MAX_CASES)  # Wider bounds allow more divisions than a file has cases.
-    found = {"no slack": exact, "with slack": slack}
-    return {name: (*filter(bounds.holds, each[::-spread]),) for name, each in found.items()}
+    spread = -(-bits // MAX_CASES)  # Wide bounds allow more divisions than a test has cases.
+    by_name = {"no slack": exact, "with slack": slack}
+    return {name: (*filter(bounds.holds, cases[::-spread]),) for name, cases in by_name.items()}
 
 
 class Candidates:
@@ -161,15 +167,15 @@ class Candidates:
     def strongest(
         self, low: int = 1, high: int = LENIENT_MAX_VALUE, count: int = MAX_CASES
     ) -> File:
-        """Unused cases with X in the range that cover all traits, and then cover them again."""
+        """Greedily pick unused cases with X from `low` to `high` to cover the most traits."""
         covered = np.zeros(len(self._traits), dtype=np.int64)
         chosen = []
         for _ in range(count):
             # A trait is worth 64 times less each time that it is covered.
             worth = 64 ** np.maximum(4 - covered, 0)
             allowed = self._unused & (low <= self._x) & (self._x <= high)
-            # Narrow bounds can leave too few.
-            allowed = next((each for each in (allowed, self._unused) if each.any()), ~allowed)
+            # If narrow bounds leave no such case, allow any unused case, and then any case.
+            allowed = next((mask for mask in (allowed, self._unused) if mask.any()), ~allowed)
             best = int(np.argmax(np.where(allowed, worth @ self._traits, -1)))
             covered += self._traits[:, best]
             self._unused[best] = False
@@ -184,7 +190,7 @@ def _pool(draw: Rng) -> list[Case]:
     cases += [draw_case(name, draw, top) for top in tops for name in list(FAMILIES) * 20]
     powers = (Case(k**n, k, 0) for k in range(2, 101) for n in range(3, bounds.top.bit_length()))
     cases += filter(bounds.holds, powers)
-    # The rare traits need several divisions and a t that spans multiples: sweep X under such pairs.
+    # Rare traits need several divisions, and a t that spans multiples of k. Sweep X for such pairs.
     for top in tops:
         for _ in range(_SWEEPS_PER_SIZE):
             k = draw.scaled(draw.pick((3, isqrt(isqrt(top)), isqrt(top)))) + 1
@@ -196,40 +202,39 @@ def _pool(draw: Rng) -> list[Case]:
 
 Flags = NDArray[np.bool_]
 
-_NEVER = 2 * 10**18
+_NEVER = 2 * 10**18  # This cost is higher than any answer, so it rules a level out.
 
 
 def traits(x: Ints, k: Ints, t: Ints, bounds: Bounds = STATEMENT) -> dict[str, Flags]:
-    """What a case can expose: the nearly right algorithms that it defeats, and its extremes.
+    """Map each trait's name to an array that says which of the legal cases have the trait.
 
-    For each trait, which of the legal cases have it. Only integers and correctly rounded floats
-    are used, so every machine agrees.
+    Only integers and correctly rounded floats are used, so that every machine agrees.
     """
-    moves, top, real_x = t > 0, bounds.x[-1], x.astype(np.float64)
+    subtracts, top, real_x = t > 0, bounds.x[-1], x.astype(np.float64)
     some_t = np.maximum(t, 1)
     right = by_intervals(x, k, some_t)
     near_misses = _near_misses(x, k, some_t)
-    found = {name: moves & (answers != right) for name, answers in near_misses.items()}
+    flags = {name: subtracts & (answers != right) for name, answers in near_misses.items()}
     for limit in 2**7, 2**8, 2**15, 2**16, 2**19, 2**31, 2**32, 2**53, top - 2:
-        found[f"an answer over {limit}"] = moves & (right > limit)
+        flags[f"an answer over {limit}"] = subtracts & (right > limit)
     for name, other in ("k", k), ("t", t):
         for bits in 32, 64:
             overflows = real_x * other >= 2.0**bits
-            found[f"X * {name} over {bits} bits"] = overflows & (k < x) & (right > 1)
+            flags[f"X * {name} over {bits} bits"] = overflows & (k < x) & (right > 1)
     earlier = by_intervals(np.maximum(x - 1 - t, 1), k, some_t)
     dip = (x > k) & (k > t) & (t > 2) & (x % k == 1) & (right <= earlier)
-    drift = _logarithm_drift(x, k, ~moves & (k > 1) & (x > k))
-    return found | {
-        "X = 1 with k = 1 and t = 0": (x == 1) & (k == 1) & ~moves,
-        "X = 1 with a move allowed": (x == 1) & moves,
+    drift = _logarithm_drift(x, k, ~subtracts & (k > 1) & (x > k))
+    return flags | {
+        "X = 1 with k = 1 and t = 0": (x == 1) & (k == 1) & ~subtracts,
+        "X = 1 with a move allowed": (x == 1) & subtracts,
         "X at its bound": x == top,
         "X loses its last bits in a double": real_x.astype(np.int64) != x,
         "k and t at their bounds": (k == bounds.k[-1]) & (t == bounds.t[-1]),
         "X - 1 beats all else in reach, and so empties a sliding window": dip,
-        "k = 1, with a part move": (k == 1) & moves & ((x - 1) % some_t > 0) & (x > t),
-        "k > X, with no part move": (k > x) & moves & ((x - 1) % some_t == 0) & (x > t),
-        "t = 0 with k * k over 32 bits": ~moves & (k >= 2**16) & (x > 1),
-        "t = 0 with the most divisions": ~moves & (k == 2) & (2 * x > top),
+        "k = 1, with a part move": (k == 1) & subtracts & ((x - 1) % some_t > 0) & (x > t),
+        "k > X, with no part move": (k > x) & subtracts & ((x - 1) % some_t == 0) & (x > t),
+        "t = 0 with k * k over 32 bits": ~subtracts & (k >= 2**16) & (x > 1),
+        "t = 0 with the most divisions": ~subtracts & (k == 2) & (2 * x > top),
         "log X / log k falls short": drift < 0,
         "log X / log k overshoots": drift > 0,
         "too slow for O(X*t)": (real_x * t > 5 * 10**9) & (k > x // 2) & (right > 5),
@@ -237,8 +242,9 @@ def traits(x: Ints, k: Ints, t: Ints, bounds: Bounds = STATEMENT) -> dict[str, F
 
 
 def _near_misses(x: Ints, k: Ints, t: Ints) -> dict[str, Ints]:
-    """The answers of algorithms that are one idea short."""
+    """Return the answers of each nearly right algorithm, by its description."""
 
+    # A bend takes a level v = (lo, hi, cost) and its number of divisions j, and alters the level.
     def bent(bend: Bend) -> Ints:
         return by_intervals(x, k, t, bend)
 
@@ -255,7 +261,7 @@ def _near_misses(x: Ints, k: Ints, t: Ints) -> dict[str, Ints]:
         return lambda v, j: (v[end], v[end], v[2]) if j == division else v
 
     divisible = (k > 1) & (x % k == 0)
-    found = {
+    answers = {
         "reaches t - 1": by_intervals(x, k, np.maximum(t - 1, 1)),
         "reaches t + 1": by_intervals(x, k, t + 1),
         "stops at 2": by_intervals(np.maximum(x - 1, 1), k, t),
@@ -268,21 +274,21 @@ def _near_misses(x: Ints, k: Ints, t: Ints) -> dict[str, Ints]:
         "misses the nearest multiple": bent(lambda v, _: (v[0], np.maximum(v[1] - 1, v[0]), v[2])),
     }
     for count in 1, 2, 30, 1000, 10000:
-        found[f"tries the {count} nearest multiples"] = bent(keep_nearest(count))
+        answers[f"tries the {count} nearest multiples"] = bent(keep_nearest(count))
     for after in 1, 2:
-        found[f"takes the nearest multiple after {after}"] = bent(keep_nearest(1, after))
+        answers[f"takes the nearest multiple after {after}"] = bent(keep_nearest(1, after))
     for after in 0, 1, 2:
-        found[f"takes the farthest multiple after {after}"] = bent(keep_farthest(after))
+        answers[f"takes the farthest multiple after {after}"] = bent(keep_farthest(after))
     for division in 1, 2:
         ends = (bent(only_at(division, end)) for end in (0, 1))
-        found[f"tries only both ends at division {division}"] = np.minimum(*ends)
+        answers[f"tries only both ends at division {division}"] = np.minimum(*ends)
     for divisions in 1, 4, 10, 17:
-        found[f"divides at most {divisions} times"] = bent(divide_at_most(divisions))
-    return found
+        answers[f"divides at most {divisions} times"] = bent(divide_at_most(divisions))
+    return answers
 
 
 def _logarithm_drift(x: Ints, k: Ints, powers: Flags) -> NDArray[np.float64]:
-    """How far log(X) / log(k) in doubles is from the whole number that it should be."""
+    """Return the rounding error of log(X) / log(k) in doubles, where X is a power of k."""
     ln = Context(prec=30).ln
     drift = np.zeros(len(x))
     for i in np.flatnonzero(powers):

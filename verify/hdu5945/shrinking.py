@@ -1,7 +1,7 @@
-"""Propose cases simpler than a given one. Simpler is: smaller X, then smaller k, then smaller t.
+"""Shrink a failing test of HDU 5945. A case is simpler if it has a smaller X, then k, then t.
 
-Many faults are needles, such as X = k = 46341 with t = 0. Lowering one number alone leaves the
-needle, so most proposals move X, k and t together and keep some relation between them.
+Many faults show only on rare cases, such as X = k = 46341 with t = 0. Lowering one number alone
+loses such a fault, so most candidates change X, k and t together and keep a relation between them.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -19,39 +19,39 @@ _TINY = list(small_cases(3))
 
 
 def ladder(value: int) -> list[int]:
-    """Smaller values, from 0 up: dense at both ends, so that descent takes log time."""
+    """Return a few values from 0 to `value` - 1, dense at both ends, to descend in log time."""
     halves = [value >> shift for shift in range(1, value.bit_length())]
     rungs = {0, 1, 2, 3, *halves, *(value - half for half in halves), value - 2, value - 3}
     return sorted(rung for rung in rungs if 0 <= rung < value)
 
 
 def neighbours(case: Case, bounds: Bounds = STATEMENT) -> list[Case]:
-    """Legal, simpler cases that resemble this one, simplest first."""
+    """Return legal, simpler cases that resemble `case`, simplest first."""
     similar = map(Case._make, _related(case))
-    return _keep({*map(bounds.fit, _TINY), *similar, *_floored(case, bounds)}, case, bounds)
+    return _simpler({*map(bounds.fit, _TINY), *similar, *_floored(case, bounds)}, case, bounds)
 
 
 def strangers(case: Case, bounds: Bounds = STATEMENT) -> list[Case]:
-    """Legal, simpler cases from every family, to jump the gaps between scattered failures."""
+    """Return legal, simpler random cases of every family, to reach failures far from `case`."""
     draw = Rng(case.x, bounds)
     tops = [top for top in ladder(case.x) if top > 30]
-    return _keep(
-        {draw_case(f, draw, top) for top in tops for f in list(FAMILIES) * 4}, case, bounds
-    )
+    drawn = {draw_case(family, draw, top) for top in tops for family in list(FAMILIES) * 4}
+    return _simpler(drawn, case, bounds)
 
 
-def _keep(cases: set[Case], than: Case, bounds: Bounds) -> list[Case]:
+def _simpler(cases: set[Case], than: Case, bounds: Bounds) -> list[Case]:
     return sorted(case for case in cases if case < than and bounds.holds(case))
 
 
 def _floored(case: Case, bounds: Bounds) -> Iterator[Case]:
-    """Each number on a ladder down to its lower bound."""
+    """Yield the case with one number lowered towards its lower bound, if that bound is over 1."""
     for name, span in zip(Case._fields, (bounds.x, bounds.k, bounds.t), strict=True):
         rungs = ladder(getattr(case, name) - span[0]) if span[0] > 1 else []
         yield from (case._replace(**{name: span[0] + rung}) for rung in rungs)
 
 
 def _related(case: Case) -> Iterator[tuple[int, int, int]]:
+    """Yield smaller triples that keep a difference, ratio, quotient or remainder of the case."""
     x, k, t = case
     quotient, remainder = divmod(x, k)
     for new_x in ladder(x):
@@ -82,11 +82,11 @@ def _related(case: Case) -> Iterator[tuple[int, int, int]]:
 
 
 def _rebased(x: int, base: int, new_base: int) -> int:
-    """The same digits in another base, which keeps a power of k a power of k."""
+    """Read x's digits in `base` as digits in `new_base`, so a power of k stays a power of k."""
     return _rebased(x // base, base, new_base) * new_base + x % base if x else 0
 
 
-_LAST = Case(MAX_VALUE, MAX_VALUE, MAX_VALUE)
+_LARGEST_CASE = Case(MAX_VALUE, MAX_VALUE, MAX_VALUE)
 
 
 @dataclass(frozen=True)
@@ -117,12 +117,11 @@ class CaseShrinker:
             or attempt(_changed_singly(test, bounds))
         ):
             return simpler
-        # One case may fail alone too. Leftover state can fail every batch, so this gets few runs.
-        limit = _LAST if len(test) > bounds.cases[0] else test[0]
+        # A single small case may fail too. Try few, since leftover state can fail every batch.
+        limit = _LARGEST_CASE if len(test) > bounds.cases[0] else test[0]
         small = within(batches.simpler_than(limit), bounds)
-        return self._singly(small, shrinker.share(1 / 80)) or self._in_batches(
-            small, shrinker.share(1 / 200)
-        )
+        simpler = self._singly(small, shrinker.share(1 / 80))
+        return simpler or self._in_batches(small, shrinker.share(1 / 200))
 
     def _one_case(self, case: Case) -> File | None:
         """Try all small cases in order, then similar cases, then any smaller ones."""
@@ -155,8 +154,8 @@ class CaseShrinker:
         control = (one, other, case, one) if size > 3 else (other, case)[-size:]
         return bool(self.failing_parts and self.shrinker.first_failing([control]))
 
-    def _singly(self, small: Sequence[CaseBatch], most: int | None) -> File | None:
-        return self.shrinker.attempt(islice(_each(small), most))
+    def _singly(self, small: Sequence[CaseBatch], max_tries: int | None) -> File | None:
+        return self.shrinker.attempt(islice(_single_cases(small), max_tries))
 
     def _combined(self, candidates: Iterable[File]) -> File | None:
         """Run many candidates in one test, and run them alone only if that test fails."""
@@ -168,17 +167,17 @@ class CaseShrinker:
                 return simpler
         return None
 
-    def _in_batches(self, small: Sequence[CaseBatch], most: int | None = None) -> File | None:
+    def _in_batches(self, small: Sequence[CaseBatch], max_tries: int | None = None) -> File | None:
         tried = 0
         for suspect in self.failing_parts(small) if self.failing_parts else ():
             simpler = self.shrinker.attempt(suspect.alone())
             tried += len(suspect)
-            if simpler or (most is not None and tried >= most):
+            if simpler or (max_tries is not None and tried >= max_tries):
                 return simpler
         return None
 
 
-def _each(batches: Iterable[CaseBatch]) -> Iterator[File]:
+def _single_cases(batches: Iterable[CaseBatch]) -> Iterator[File]:
     return chain.from_iterable(batch.alone() for batch in batches)
 
 
@@ -186,26 +185,26 @@ def _alone(cases: Iterable[Case]) -> list[File]:
     return [(case,) for case in cases]
 
 
-def _with_fewer_cases(file: File) -> Iterator[File]:
-    yield from _alone(sorted(set(file)))
-    size = len(file) // 2
+def _with_fewer_cases(test: File) -> Iterator[File]:
+    yield from _alone(sorted(set(test)))
+    size = len(test) // 2
     while size:
-        yield from (file[:start] + file[start + size :] for start in range(0, len(file), size))
+        yield from (test[:start] + test[start + size :] for start in range(0, len(test), size))
         size //= 2
 
 
-def _changed_together(file: File, bounds: Bounds) -> list[File]:
-    """Keep what the cases share, since a stale cache shows only while its key repeats."""
-    candidates = {(case,) * len(file) for case in neighbours(min(file), bounds)[:MAX_CASES]}
+def _changed_together(test: File, bounds: Bounds) -> list[File]:
+    """Change a value in all cases that share it, since a stale cache needs its key to repeat."""
+    candidates = {(case,) * len(test) for case in neighbours(min(test), bounds)[:MAX_CASES]}
     for column, name in enumerate(Case._fields):
-        for old in {case[column] for case in file}:
+        for old in {case[column] for case in test}:
             for new in ladder(old):
                 change = {name: new}
-                candidates.add(tuple(c._replace(**change) if c[column] == old else c for c in file))
+                candidates.add(tuple(c._replace(**change) if c[column] == old else c for c in test))
     return sorted(candidates)
 
 
-def _changed_singly(file: File, bounds: Bounds) -> Iterator[File]:
-    for index, case in enumerate(file):
-        before, after = file[:index], file[index + 1 :]
+def _changed_singly(test: File, bounds: Bounds) -> Iterator[File]:
+    for index, case in enumerate(test):
+        before, after = test[:index], test[index + 1 :]
         yield from ((*before, new, *after) for new in neighbours(case, bounds))

@@ -1,4 +1,4 @@
-"""Read and validate the game's stored inputs and answers."""
+"""Recognise, read and validate the stored input and answer files of HDU 5945, "the game"."""
 
 import codecs
 import re
@@ -7,13 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from fast import intervals
-from reference.judge_format import (
-    LENIENT_MAX_VALUE,
-    BadLine,
-    format_answers,
-    read_answers,
-    read_input,
-)
+from reference import judge_format
+from reference.judge_format import BadLine, format_answers, read_answers, read_input
 from reference.problem import BadInput, Case, File
 from verify import tokens
 from verify.engine.stored import Flaw, LoadedTest, Validation
@@ -22,13 +17,13 @@ from verify.formats.pairing import Role
 from verify.formats.stored import Stored, StoredTest
 from verify.hdu5945.bounds import Bounds
 
-# So many tests, of up to so many bytes, tell whether a package is for the game.
-_FEW, _SMALL = 6, 2**20
+# To tell whether a package is for the game, read this many tests, each under this many bytes.
+_FEW_TESTS, _MAX_BYTES = 6, 2**20
 _HEAD_BYTES = 1024
 
 
 def recognise(name: str, head: bytes) -> Role | None:
-    """Answers are one number to a line, and an input has three to a line."""
+    """Tell from a file's first bytes whether it is an input (three numbers a line) or answers."""
     head = head.removeprefix(codecs.BOM_UTF8)
     if not re.fullmatch(rb"\s*\d[\d\s\x1a]*", head):
         return None
@@ -36,30 +31,31 @@ def recognise(name: str, head: bytes) -> Role | None:
 
 
 def belong_to_the_game(tests: Sequence[StoredTest]) -> bool:
-    """Whether at least half of the first few read as the game's, with its answers."""
+    """Tell whether at least half of the first few tests are the game's, with no wrong answers."""
 
-    def is_one(test: StoredTest) -> bool:
+    def is_the_games(test: StoredTest) -> bool:
         with suppress(Refused):
-            return test.input.entry.size < _SMALL and bool(read_sound(test, answer_needed=False))
+            is_small = test.input.entry.size < _MAX_BYTES
+            return is_small and bool(read_checked(test, answer_needed=False))
         return False
 
-    return 2 * sum(map(is_one, tests[:_FEW])) >= len(tests[:_FEW])
+    return 2 * sum(map(is_the_games, tests[:_FEW_TESTS])) >= len(tests[:_FEW_TESTS])
 
 
 def belong_to_another_problem(tests: Sequence[StoredTest]) -> bool:
-    """Beyond doubt, since the game's data may be spoilt: few look like its, and none is right."""
-    few, readable = tests[: 2 * _FEW], []
-    for test in (each for each in few if each.input.entry.size < _SMALL):
+    """Tell whether the tests are surely another problem's, and not damaged tests of the game."""
+    few, readable = tests[: 2 * _FEW_TESTS], []
+    for test in (test for test in few if test.input.entry.size < _MAX_BYTES):
         with suppress(Refused):
             readable.append(_read(test, answer_needed=False))
-    if any(map(_is_sound, readable)):
+    if any(map(_has_no_wrong_answer, readable)):
         return False
-    are_illegal = len(few) >= _FEW and 2 * len(readable) < len(few)
+    are_illegal = len(few) >= _FEW_TESTS and 2 * len(readable) < len(few)
     return are_illegal or 2 * sum(map(_has_the_shape, few)) < len(few)
 
 
 def _has_the_shape(test: StoredTest) -> bool:
-    """One word on the first line, and three on most of the others."""
+    """Tell whether the first line has one token, and at least half of the others have three."""
     head = test.input.entry.read(_HEAD_BYTES).replace(b"\0", b"")
     first, *others = [len(words) for line in head.splitlines() if (words := line.split())] or [0]
     return first == 1 and 0 < len(others) <= 2 * others.count(3)
@@ -72,10 +68,10 @@ class GameReader:
     answers_needed: bool
 
     def read(self, test: StoredTest, verifies: bool = True) -> LoadedTest[File]:
-        return read_sound(test, self.answers_needed)
+        return read_checked(test, self.answers_needed)
 
     def admit(self, test: StoredTest) -> File:
-        cases, bounds = read_sound(test, answer_needed=False).input, self.bounds()
+        cases, bounds = read_checked(test, answer_needed=False).input, self.bounds()
         if len(cases) not in bounds.cases or not all(map(bounds.holds, cases)):
             advice = "see `fxx audit`, or widen --bounds"
             raise Refused(f"{test.input.name} is outside the bounds: {advice}")
@@ -85,50 +81,49 @@ class GameReader:
         return validate(test, self.bounds())
 
 
-def read_sound(test: StoredTest, answer_needed: bool) -> LoadedTest[File]:
-    """A wrong answer file would fail right solutions, and may be another problem's."""
-    if not _is_sound(found := _read(test, answer_needed)):
+def read_checked(test: StoredTest, answer_needed: bool) -> LoadedTest[File]:
+    """Read a test. Refuse it if its answer file is wrong, which would fail right solutions."""
+    if not _has_no_wrong_answer(loaded := _read(test, answer_needed)):
         advice = "See `fxx audit`. If these tests are not for HDU 5945, pass --plain or --problem."
         raise Refused(f"the answer file of {test.input.name} is itself wrong. {advice}")
-    return found
+    return loaded
 
 
-def _is_sound(test: LoadedTest[File]) -> bool:
+def _has_no_wrong_answer(test: LoadedTest[File]) -> bool:
     return test.answer is None or not tokens.first_difference(answers_to(test.input), test.answer)
 
 
 def _read(test: StoredTest, answer_needed: bool) -> LoadedTest[File]:
-    """The program gets the cases in clean form, so a BOM in the file is not held against it."""
+    """Parse a test. Programs get the cases reformatted, so a BOM in the file does them no harm."""
     test.require_usable(answer_needed)
     try:
-        file = tuple(read_input(test.input.data, test.input.name))
+        cases = tuple(read_input(test.input.data, test.input.name))
         answer = read_answers(test.answer.data, test.answer.name) if test.answer else None
     except BadLine as error:
         advice = "If these tests are not for HDU 5945, pass --plain or --problem."
         raise Refused(f"{error}\n{advice}") from None
     if answer is None:
-        return LoadedTest(
-            file, None, "No answer file is beside the input, so the answers are fxx's own."
-        )
-    return LoadedTest(file, answer)
+        note = "The input has no answer file, so fxx computed the answers."
+        return LoadedTest(cases, None, note)
+    return LoadedTest(cases, answer)
 
 
-def answers_to(file: File) -> bytes:
-    return format_answers([intervals.fewest_moves(*case) for case in file]).encode()
+def answers_to(cases: File) -> bytes:
+    return format_answers([intervals.fewest_moves(*case) for case in cases]).encode()
 
 
 def validate(test: StoredTest, bounds: Bounds) -> Validation[File]:
     try:
-        file = read_legal(test.input.data.replace(b"\r\n", b"\n"), test.input.name, bounds)
+        cases = read_legal(test.input.data.replace(b"\r\n", b"\n"), test.input.name, bounds)
     except BadLine as error:
         return Validation(Flaw(test.input.name, error.line, error.cause))
-    values = {"T": [len(file)], **dict(zip("Xkt", zip(*file, strict=True), strict=True))}
-    flaws = _answer_flaws(file, test.answer) if test.answer else []
-    return Validation(file, flaws, extremes(values))
+    values = {"T": [len(cases)], **dict(zip("Xkt", zip(*cases, strict=True), strict=True))}
+    flaws = _answer_flaws(cases, test.answer) if test.answer else []
+    return Validation(cases, flaws, extremes(values))
 
 
 def extremes(values: Mapping[str, Sequence[int]]) -> list[str]:
-    """The least and the greatest value of each variable, in words."""
+    """Describe the least and the greatest value of each variable, in the form "T = 20"."""
     return [f"{name} = {end}" for name in "TXkt" for end in sorted(_ends(values[name]))]
 
 
@@ -137,7 +132,7 @@ def _ends(values: Sequence[int]) -> set[int]:
 
 
 def read_legal(data: bytes, name: str, bounds: Bounds) -> File:
-    """Strictly, and within the bounds."""
+    """Parse an input strictly. Raise BadLine if it is malformed or outside the bounds."""
 
     def require(variable: str, value: int) -> None:
         if value not in (span := bounds.by_name()[variable]):
@@ -148,28 +143,28 @@ def read_legal(data: bytes, name: str, bounds: Bounds) -> File:
         for variable, value in zip("Xkt", case, strict=True):
             require(variable, value)
 
-    limits = bounds.cases[-1], LENIENT_MAX_VALUE
-    file = tuple(read_input(data, name, strict=True, limits=limits, check=check))
+    limits = bounds.cases[-1], judge_format.LENIENT_MAX_VALUE
+    cases = tuple(read_input(data, name, strict=True, limits=limits, check=check))
     try:
-        require("T", len(file))
+        require("T", len(cases))
     except BadInput as refusal:
         raise BadLine(name, 1, str(refusal)) from None
-    return file
+    return cases
 
 
-def _answer_flaws(file: File, answer: Stored) -> list[Flaw]:
+def _answer_flaws(cases: File, answer: Stored) -> list[Flaw]:
     if answer.data.startswith(codecs.BOM_UTF8):
         return [Flaw(answer.name, 1, "it starts with a BOM, which a judge reads as output")]
     try:
         data = read_answers(answer.data, answer.name)
     except BadLine as error:
         return [Flaw(answer.name, error.line, error.cause)]
-    if (found := tokens.count(data)) != len(file):
-        return [Flaw(answer.name, None, f"expected {len(file)} answers, found {found}")]
+    if (count := tokens.count(data)) != len(cases):
+        return [Flaw(answer.name, None, f"expected {len(cases)} answers, found {count}")]
     flaws = []
-    for case, word in zip(file, re.finditer(rb"\S+", data), strict=True):
-        if word[0] != b"%d" % (right := intervals.fewest_moves(*case)):
-            line = 1 + max(data.count(end, 0, word.start()) for end in (b"\n", b"\r"))
-            cause = f"the answer to {case} is {right}, not {word[0][:30].decode()}"
+    for case, token in zip(cases, re.finditer(rb"\S+", data), strict=True):
+        if token[0] != b"%d" % (right := intervals.fewest_moves(*case)):
+            line = 1 + max(data.count(end, 0, token.start()) for end in (b"\n", b"\r"))
+            cause = f"the answer to {case} is {right}, not {token[0][:30].decode()}"
             flaws.append(Flaw(answer.name, line, cause))
     return flaws

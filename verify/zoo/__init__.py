@@ -1,4 +1,7 @@
-"""Right and wrong solutions. The first line of each declares its verdict and says why."""
+"""List the zoo: fxx's collection of right and wrong solutions to HDU 5945.
+
+Each solution starts with a comment that gives its verdict and a summary: `// WA: rounds down`.
+"""
 
 import re
 from dataclasses import dataclass
@@ -23,11 +26,11 @@ def wrong() -> list[Solution]:
 
 
 def _solutions(folder: str) -> list[Solution]:
-    found = []
-    # Sorted by name as text: the order of paths differs between systems.
+    solutions = []
+    # Sort by name, because the order of Path objects differs between systems.
     for path in sorted((Path(__file__).parent / folder).glob("[!.]*.*"), key=lambda p: p.name):
         header = re.match(r"(?://|#) (\w+): (.+)", path.read_text(encoding="utf-8"))
         if header is None:
             raise ValueError(f"{path} must start with a comment `VERDICT: what it does`")
-        found.append(Solution(path, Verdict(header[1]), header[2]))
-    return found
+        solutions.append(Solution(path, Verdict(header[1]), header[2]))
+    return solutions

@@ -1,3 +1,5 @@
+"""Test the notes that explain a failure: its pattern, its source line and its growth in time."""
+
 import json
 
 import pytest
@@ -11,31 +13,32 @@ from verify.engine.trials import Judge, Task
 from verify.hdu5945 import reasons, survey
 
 
-def told(error):
+def pattern_for(error):
+    """Return the pattern reported for a solution whose answers are off by `error(x, k, t)`."""
     cases = sum(survey.standard(), ())
     answers = {case: fewest_moves(*case) + error(*case) for case in cases}
     return survey.failure_pattern(answers, min(survey.wrong(answers)))[0].partition(": ")[2]
 
 
 @pytest.mark.parametrize(
-    ("error", "words"),
+    ("error", "pattern"),
     [
-        (lambda x, k, t: t == 0, "only when t = 0, always 1 too many."),
-        (lambda x, k, t: -2 * (k == 1), "only when k = 1, always 2 too few."),
-        (lambda x, k, t: t * (k == 7), "only with k = 7, always too many."),
+        (lambda x, k, t: t == 0, "only when t = 0, always 1 too high."),
+        (lambda x, k, t: -2 * (k == 1), "only when k = 1, always 2 too low."),
+        (lambda x, k, t: t * (k == 7), "only with k = 7, always too high."),
         (lambda x, k, t: (x >= 200) * (-1) ** k, "from X = 200 up."),
         (lambda x, k, t: x % 3 - 1, ""),
         (lambda *case: case == (2, 2, 0), ""),
     ],
 )
-def test_a_pattern_is_told_only_if_it_holds_and_is_unlikely_by_chance(error, words):
-    assert told(error) == words
+def test_a_pattern_is_reported_only_if_it_holds_and_is_unlikely_by_chance(error, pattern):
+    assert pattern_for(error) == pattern
 
 
 @pytest.mark.needs("g++", "gcc")
 @pytest.mark.slow
-def test_the_fingerprints_are_the_zoos():
-    assert json.loads(reasons.FILE.read_bytes()) == measured()
+def test_the_stored_fingerprints_are_up_to_date():
+    assert json.loads(reasons.FINGERPRINTS_FILE.read_bytes()) == measured()
 
 
 @pytest.mark.needs("g++")
@@ -56,10 +59,10 @@ class ReportTests:
         )
 
     @pytest.mark.slow
-    def test_a_pattern_that_only_the_first_failures_share_is_not_told(self, notes):
-        said = notes(ZOO["short_distances.cpp"].read_text())
-        assert "from X = 65537 up" in said
-        assert "only" not in said
+    def test_a_pattern_that_only_the_first_failures_share_is_not_reported(self, notes):
+        report = notes(ZOO["short_distances.cpp"].read_text())
+        assert "from X = 65537 up" in report
+        assert "only" not in report
 
     @pytest.mark.parametrize(
         ("fault", "cause"),
@@ -74,9 +77,9 @@ class ReportTests:
     def test_the_users_own_line_is_named_with_no_flag(self, notes, fault, cause):
         source = right_cpp(top="#include <vector>", each=fault)
         line = source.splitlines().index(f"        {fault}") + 1
-        said = notes(source)
-        assert f"mine.cpp:{line}" in said
-        assert cause in said
+        report = notes(source)
+        assert f"mine.cpp:{line}" in report
+        assert cause in report
 
     def test_a_line_in_a_header_is_named(self, notes, save):
         save("lib/q.h", "\nint at(volatile int i) { return 7 / i; }\n")
@@ -96,21 +99,21 @@ class ReportTests:
         result = fxx(
             "stress", source, "--all", "--seconds", 1, "--json", "--save", tmp_path / "out"
         )
-        found = sorted((each["input"], each["verdict"]) for each in result.json["faults"])
-        assert found == [("1\n2 2 0\n", "WA"), ("1\n4 3 1\n", "WA"), ("1\n5 1 1\n", "RE")]
+        reported = sorted((entry["input"], entry["verdict"]) for entry in result.json["faults"])
+        assert reported == [("1\n2 2 0\n", "WA"), ("1\n4 3 1\n", "WA"), ("1\n5 1 1\n", "RE")]
         assert (result.code, len(list(tmp_path.glob("out/*.in")))) == (1, 3)
 
     @pytest.mark.slow
-    def test_one_mistake_in_many_corners_is_one_fault(self, fxx, few_game_tests):
+    def test_one_mistake_in_many_regions_is_one_fault(self, fxx, few_game_tests):
         result = fxx("stress", ZOO["window_too_wide.cpp"], "--all", "--seconds", 1, "--json")
-        assert [each["input"] for each in result.json["faults"]] == ["1\n3 1 1\n"]
+        assert [entry["input"] for entry in result.json["faults"]] == ["1\n3 1 1\n"]
 
     def test_for_x_1_no_move_is_needed(self, fxx):
         assert "no move is needed" in fxx("stress", ZOO["start_is_not_goal.cpp"]).out
 
 
 @pytest.mark.parametrize(
-    ("cost", "law"),
+    ("cost", "formula"),
     [
         (lambda x, k, t: x * t / 10**9, "X*t,"),
         (lambda x, k, t: x * x / k / 10**8, "X^2 / k,"),
@@ -118,7 +121,7 @@ class ReportTests:
         (lambda x, k, t: 9 * (x > 1), None),
     ],
 )
-def test_growth_is_told_only_when_its_powers_are_whole(cost, law):
+def test_growth_is_reported_only_if_its_exponents_are_whole(cost, formula):
     class Pool:
         def map(self, jobs):
             for label, job in jobs:
@@ -127,5 +130,5 @@ def test_growth_is_told_only_when_its_powers_are_whole(cost, law):
 
     judge = Judge(GAME.oracle, Pool())
     (slow,) = judge.attempt([Task(PROGRAM, (Case(10**6, 1000, 10**4),))])
-    said = reasons.time_growth(judge, slow)
-    assert law in said[0] if law else not said
+    report = reasons.time_growth(judge, slow)
+    assert formula in report[0] if formula else not report
