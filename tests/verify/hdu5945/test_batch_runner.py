@@ -1,4 +1,4 @@
-"""The batch runner, on a made-up program that sees a file's values of X."""
+"""Test the batch runner with a fake program, which passes or fails by a batch's values of X."""
 
 import numpy as np
 import pytest
@@ -12,7 +12,7 @@ from verify.running.model import Limits, Program
 BATCH = CaseBatch(legal_rows(np.arange(1, 4001), 1, 1))
 
 
-class Pool:
+class FakePool:
     def __init__(self, fails):
         self.fails, self.sizes = fails, []
 
@@ -20,38 +20,37 @@ class Pool:
         for label, job in jobs:
             xs = list(map(int, job.stdin.split()[1::3]))
             self.sizes.append(len(xs))
-            yield (
-                label,
-                ran(stdout=b"" if self.fails(xs) else label.input.expected(), cpu_seconds=0.5),
-            )
+            stdout = b"" if self.fails(xs) else label.input.expected()
+            yield label, ran(stdout=stdout, cpu_seconds=0.5)
 
 
 def batched(fails):
-    pool = Pool(fails)
+    """Run BATCH. Return the failing legal tests, the size of each run, and the runner."""
+    pool = FakePool(fails)
     runner = BatchRunner(pool, Program("a", [], Limits(1, 2**30)), 20)
     return [batch.legal() for batch, _ in runner.failing([BATCH], lambda: True)], pool.sizes, runner
 
 
-def test_a_right_program_takes_one_run_and_no_second():
-    found, sizes, runner = batched(lambda _: False)
+def test_a_batch_that_passed_is_not_run_again():
+    failing, sizes, runner = batched(lambda _: False)
     assert not list(runner.failing([BATCH], lambda: True))
-    assert (found, sizes, runner.cases) == ([], [4000], 4000)
+    assert (failing, sizes, runner.cases) == ([], [4000], 4000)
 
 
-def test_each_failure_is_narrowed_to_a_legal_file():
-    found, sizes, _ = batched(lambda xs: 1234 in xs or 3333 in xs)
-    assert [{1234, 3333} & {case.x for case in file} for file in found] == [{1234}, {3333}]
+def test_each_failure_is_narrowed_to_a_legal_test():
+    failing, sizes, _ = batched(lambda xs: 1234 in xs or 3333 in xs)
+    assert [{1234, 3333} & {case.x for case in test} for test in failing] == [{1234}, {3333}]
     assert len(sizes) < 40
 
 
-@pytest.mark.parametrize("most", [20, 100])
-def test_a_program_that_cannot_take_long_files_is_not_blamed_and_still_gets_every_case(most):
-    found, sizes, runner = batched(lambda xs: len(xs) > most)
-    assert (found, runner.cases >= 4000) == ([], True)
-    assert sum(size > most for size in sizes) <= 3
+@pytest.mark.parametrize("max_cases", [20, 100])
+def test_a_program_that_fails_only_on_long_batches_passes_every_case(max_cases):
+    failing, sizes, runner = batched(lambda xs: len(xs) > max_cases)
+    assert (failing, runner.cases >= 4000) == ([], True)
+    assert sum(size > max_cases for size in sizes) <= 3
 
 
-def test_its_allowance_ends():
+def test_the_runner_stops_when_its_time_is_spent():
     *_, runner = batched(lambda xs: len(xs) > 20)
     with pytest.raises(Unfinished):
         next(runner.failing([CaseBatch(BATCH.rows[::-1])], runner.has_time))

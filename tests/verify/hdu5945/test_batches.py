@@ -1,3 +1,5 @@
+"""Test the batches of cases: their text and answers, the enumeration, and the random batches."""
+
 from itertools import islice, pairwise, product
 
 import numpy as np
@@ -23,7 +25,7 @@ def test_a_batch_has_the_text_and_the_answers_of_the_plain_functions():
     edges = 0, 1, 2, 999, 1000, 1001, 10_000, 999_999, MAX_VALUE, MAX_VALUE + 1
     triples = list(product(edges, repeat=3))
     corners = CaseBatch(legal_rows(*np.array(triples).T))
-    assert list(corners.cases()) == [each for each in triples if is_legal(Case(*each))]
+    assert list(corners.cases()) == [triple for triple in triples if is_legal(Case(*triple))]
     for batch in corners, first_round()[0], first_round([7, 4321])[-1]:
         assert all(map(is_legal, batch.cases()))
         assert batch.text() == format_input(batch.cases())
@@ -38,11 +40,11 @@ def test_the_parts_keep_every_pair_of_neighbours(size):
     assert max(map(len, batch.parts())) < size
 
 
-def test_what_a_pass_says_it_exhausted_is_what_it_ran():
-    (_, first), (words, second) = islice(batches.exhaustive(), 2)
+def test_the_enumeration_holds_exactly_the_cases_that_it_describes():
+    (_, first), (description, second) = islice(batches.exhaustive(), 2)
     box = (Case(x, k, t) for x in range(1, 33) for k in range(1, x + 3) for t in range(x + 2))
     assert cases_of(first + second) == list(filter(is_legal, box))
-    assert words == "every case with X up to 32, k up to X + 2 and t up to X + 1"
+    assert description == "every case with X up to 32, k up to X + 2 and t up to X + 1"
     assert cases_of(batches.simpler_than(Case(20, 7, 3)))[-1] == (20, 7, 2)
 
 
@@ -50,16 +52,15 @@ def test_the_shapes_reach_every_size_of_k_and_t_and_every_number_of_divisions():
     cases = cases_of(first_round())
     sizes = {(case.k.bit_length(), case.t.bit_length()) for case in cases}
     assert sizes >= set(product(range(2, 19), range(1, 19)))
-    assert {len(explain(case).legs) - 1 for case in cases if case.k == 2 and case.t < 2} >= set(
-        range(19)
-    )
+    divisions = {len(explain(case).legs) - 1 for case in cases if case.k == 2 and case.t < 2}
+    assert divisions >= set(range(19))
 
 
-def test_a_slower_program_gets_less_work_and_the_seed_fixes_it():
+def test_a_slower_program_gets_less_work_and_the_seed_fixes_the_cases():
     work = [sum(case.x for case in cases_of(first_round(slowest=s))) for s in (0, 0.1, 2)]
     assert work[0] > 10 * work[1] > 100 * work[2]
     assert cases_of(first_round(seed=1)) == cases_of(first_round(seed=1)) != cases_of(first_round())
 
 
-def test_constants_meet_in_one_case():
+def test_three_constants_from_the_source_appear_in_one_case():
     assert (77777, 313, 4321) in cases_of(first_round([4321, 77777, 10**9, 313]))

@@ -1,3 +1,5 @@
+"""Test the parsing of conditions such as `X<=1000`, and that generated cases obey the bounds."""
+
 from itertools import islice
 
 import pytest
@@ -27,9 +29,9 @@ CONDITIONS = [
 ]
 
 
-def is_legal(file, bounds):
-    within = all(x in bounds.x and k in bounds.k and t in bounds.t for x, k, t in file)
-    return within and len(file) in bounds.cases and all(map(is_solvable, file))
+def is_legal(test, bounds):
+    within = all(x in bounds.x and k in bounds.k and t in bounds.t for x, k, t in test)
+    return within and len(test) in bounds.cases and all(map(is_solvable, test))
 
 
 @pytest.mark.parametrize(
@@ -42,7 +44,7 @@ def is_legal(file, bounds):
         ("X=1_000_000_000_000_000_000", "X=1000000000000000000"),
     ],
 )
-def test_conditions(text, plain):
+def test_a_condition_is_parsed_and_formatted(text, plain):
     assert condition_of(parse_condition(text)) == plain
     assert parse_condition(plain) == parse_condition(text)
 
@@ -76,27 +78,27 @@ def test_a_condition_is_refused_only_if_no_case_meets_it(x, k):
 
 
 @given(spans, spans, st.integers(0, 2), st.tuples(*[st.integers(1, 99)] * 2, st.integers(0, 3)))
-def test_any_case_can_be_fitted(x, k, most_t, case):
-    bounds = Bounds(x, k, range(most_t + 1))
-    assume(most_t or bounds.powers())
+def test_any_case_can_be_fitted(x, k, max_t, case):
+    bounds = Bounds(x, k, range(max_t + 1))
+    assume(max_t or bounds.powers())
     assert is_legal([bounds.fit(Case(*case))], bounds)
 
 
 @pytest.mark.parametrize("condition", CONDITIONS)
 @pytest.mark.slow
-def test_all_that_is_judged_is_legal(condition):
+def test_every_test_that_is_searched_or_shrunk_is_within_the_bounds(condition):
     bounds = parse_condition(condition)
     game = Game(bounds)
     search = game.search(0, Effort.FULL)
-    files = list(islice(search.inputs, search.minimum))
-    for start in files[8], files[-1]:
-        shrinker = Shrinker(lambda tried: (bool(files.append(file)) for file in tried), 3000)
-        shrinker.run(lambda own, start=start: CaseShrinker(own, bounds, None).shrink(start))
+    tests = list(islice(search.inputs, search.minimum))
+    for start in tests[8], tests[-1]:
+        shrinker = Shrinker(lambda tried: (bool(tests.append(test)) for test in tried), 3000)
+        shrinker.run(lambda running, start=start: CaseShrinker(running, bounds, None).shrink(start))
     for batch in within(next(rounds(0, [77, 10**6], 0)), bounds):
         while batch.legal() is None:
             batch = batch.parts()[-1]
-        files += [batch.legal(), *batch.alone()]
-    assert [file for file in files if not is_legal(file, bounds)] == []
+        tests += [batch.legal(), *batch.alone()]
+    assert [test for test in tests if not is_legal(test, bounds)] == []
     assert not is_legal((Case(10**6 + 1, 1, 1),), STATEMENT)
 
 
@@ -104,6 +106,6 @@ def test_all_that_is_judged_is_legal(condition):
 @pytest.mark.slow
 def test_data_reaches_its_bounds(condition):
     bounds = parse_condition(condition)
-    files = [each.file for each in plan(0, 10, bounds)]
-    tops = [max(case[column] for file in files for case in file) for column in range(3)]
-    assert [*tops, max(map(len, files))] == [span[-1] for span in bounds.by_name().values()]
+    tests = [planned.file for planned in plan(0, 10, bounds)]
+    tops = [max(case[column] for test in tests for case in test) for column in range(3)]
+    assert [*tops, max(map(len, tests))] == [span[-1] for span in bounds.by_name().values()]

@@ -1,3 +1,5 @@
+"""Test `fxx certify`, which checks the answer to one case by independent methods."""
+
 import pytest
 import z3
 
@@ -17,23 +19,20 @@ from fast import intervals
 def test_every_method_that_fits_confirms(fxx, case, answer, methods):
     result = fxx("certify", *case.split(), "--json")
     assert result.code == 0
-    assert [result.json[key] for key in ("answer", "certified", "methods")] == [
-        answer,
-        True,
-        methods,
-    ]
+    reported = [result.json[key] for key in ("answer", "certified", "methods")]
+    assert reported == [answer, True, methods]
     skipped = [check for check in result.json["checks"] if check["method"] not in methods]
     assert all(check["status"] == "skipped" and "limit" in check["detail"] for check in skipped)
 
 
 @pytest.mark.parametrize(
-    ("claim", "code", "words"),
+    ("claim", "code", "message"),
     [(3, 0, "is right"), (4, 1, "path above is shorter"), (2, 1, "no path has fewer than 3")],
 )
-def test_claims(fxx, claim, code, words):
+def test_a_claimed_answer_is_confirmed_or_refuted(fxx, claim, code, message):
     result = fxx("certify", 11, 2, 3, "--answer", claim)
     assert result.code == code
-    assert words in result.out
+    assert message in result.out
     assert "11 [-3] 8 [/2] 4 [-3] 1" in result.out
     assert fxx("certify", 11, 2, 3, "--answer", claim, "--json").json["certified"] is (code == 0)
 
@@ -61,7 +60,7 @@ def test_an_illegal_path_is_not_certified(fxx, monkeypatch):
     assert (result.code, result.json["certified"]) == (1, False)
 
 
-def test_unknown_is_never_a_pass(fxx, monkeypatch):
+def test_nothing_is_certified_if_z3_answers_unknown(fxx, monkeypatch):
     monkeypatch.setattr(z3.Solver, "check", lambda _: z3.unknown)
     result = fxx("certify", 10**6, 2, 1, "--json")
     assert (result.code, result.json["certified"]) == (3, False)
@@ -73,7 +72,7 @@ def test_bad_cases_exit_2(fxx, case):
     assert (result.code, result.out, result.err.count("\n")) == (2, "", 1)
 
 
-def test_past_z3s_reach_the_proved_solver_certifies(fxx, tmp_path):
+def test_the_proved_solver_certifies_a_case_too_large_for_z3(fxx, tmp_path):
     result = fxx("certify", 10**9, 2, 3, "--json", "--smt2", tmp_path)
     assert (result.code, result.json["methods"]) == (0, ["proved-solver"])
     assert fxx("certify", 10**9, 2, 3, "--answer", result.json["answer"] + 1).code == 1

@@ -1,3 +1,5 @@
+"""Test `fxx crosscheck`, mostly by planting faults in fxx's own solvers for it to find."""
+
 import pytest
 import z3
 
@@ -11,16 +13,8 @@ def test_every_engine_and_method_takes_part(fxx):
     result = fxx("crosscheck", "--seconds", 0.01, "--json")
     assert (result.code, result.err, result.json["disagreement"]) == (0, "", None)
     assert set(result.json["sources"]) == {*FAMILIES, "hypothesis", "sweeps"}
-    for other in (
-        "dp",
-        "interval",
-        "networkx",
-        "path",
-        "plain-bfs",
-        "table",
-        "z3-phases",
-        "z3-steps",
-    ):
+    others = "dp", "interval", "networkx", "path", "plain-bfs", "table", "z3-phases", "z3-steps"
+    for other in others:
         assert result.json["pairs"][f"bfs vs {other}"] > 0
 
 
@@ -42,10 +36,10 @@ def test_a_planted_fault_is_found_and_shrunk(
 ):
     plant(monkeypatch, module, function, old, new)
     result = fxx("crosscheck", "--json")
-    found = result.json["disagreement"]
+    disagreement = result.json["disagreement"]
     assert result.code == 1
-    assert tuple(found["case"].values()) == smallest
-    assert found["answers"][name] != found["answers"]["table"]
+    assert tuple(disagreement["case"].values()) == smallest
+    assert disagreement["answers"][name] != disagreement["answers"]["table"]
 
 
 def test_hypothesis_alone_finds_a_fault(monkeypatch):
@@ -66,6 +60,6 @@ def test_a_sweep_finds_one_wrong_value(monkeypatch, name, module, function, old,
     assert wrong == {"dp": [], "interval": [], name: [777]}
 
 
-def test_unknown_exits_3(fxx, monkeypatch):
+def test_it_exits_3_if_z3_answers_unknown(fxx, monkeypatch):
     monkeypatch.setattr(z3.Solver, "check", lambda _: z3.unknown)
     assert fxx("crosscheck", "--seconds", 0.01).code == 3

@@ -1,3 +1,5 @@
+"""Check the layers, levels and greedy path of `fxx explain` against independent solvers."""
+
 import subprocess
 import sys
 from collections import deque
@@ -12,22 +14,22 @@ from verify.hdu5945.crosscheck import cases
 from verify.hdu5945.explain import explain, greedy, layer, levels
 from verify.hdu5945.families import small_cases
 
-BOX = list(small_cases(24))
+SMALL_CASES = list(small_cases(24))
 
 
 def values(spans):
     return {value for lo, hi in spans for value in range(lo, hi + 1)}
 
 
-def test_the_layers_are_those_of_a_search_by_the_rules():
-    for case in BOX:
+def test_the_layers_match_a_naive_breadth_first_search():
+    for case in SMALL_CASES:
         x, k, t = case
         front, seen = {x}, {x}
         for moves in range(1, explain(case).answer + 1):
             lower = {w for v in front for w in range(1, v) if is_subtraction(v, w, t)}
             front = (lower | {v // k for v in front if is_division(v, v // k, k)}) - seen
-            found = layer(levels(case), t, moves)
-            assert (values(found.new), values(found.skipped)) == (front, lower & seen), case
+            actual = layer(levels(case), t, moves)
+            assert (values(actual.new), values(actual.skipped)) == (front, lower & seen), case
             seen |= front
 
 
@@ -40,29 +42,27 @@ def test_the_pruned_search_has_the_same_layers_but_for_the_last_two(monkeypatch)
             super().append(entry)
 
     monkeypatch.setattr(plain_bfs, "deque", Spy)
-    for case in [
-        *BOX,
-        *(Case(x, k, t) for x in (500, 977) for k in (2, 3, 7) for t in range(1, 30)),
-    ]:
+    larger = [Case(x, k, t) for x in (500, 977) for k in (2, 3, 7) for t in range(1, 30)]
+    for case in SMALL_CASES + larger:
         queued.clear()
         for moves in range(1, plain_bfs.fewest_moves(*case) - 1):
-            theirs = {value for value, label in queued if label == moves}
-            assert values(layer(levels(case), case.t, moves).new) == theirs, case
+            expected = {value for value, label in queued if label == moves}
+            assert values(layer(levels(case), case.t, moves).new) == expected, case
 
 
-def test_the_greedy_is_the_zoos():
-    said = subprocess.check_output(
-        [sys.executable, ZOO["greedy.py"]], input=format_input(BOX), text=True
+def test_the_greedy_gives_the_answers_of_the_zoos_greedy_solution():
+    output = subprocess.check_output(
+        [sys.executable, ZOO["greedy.py"]], input=format_input(SMALL_CASES), text=True
     )
-    assert [greedy(case).moves for case in BOX] == list(map(int, said.split()))
+    assert [greedy(case).moves for case in SMALL_CASES] == list(map(int, output.split()))
     assert greedy(Case(11, 2, 3)).astray == (11, 10, 8)
 
 
 @given(cases(10**18))
-def test_the_story_holds_together(case):
-    story = explain(case)
-    assert min(each.total for each in story.levels if each.total is not None) == story.answer
-    assert story.levels[len(story.legs) - 1].total == story.answer
-    assert path_length(case, story.greedy.path) == story.greedy.moves
-    assert bool(story.greedy.astray) == (story.greedy.moves > story.answer)
-    assert story.layers[-1].new[0][0] == 1
+def test_the_parts_of_an_explanation_agree(case):
+    result = explain(case)
+    assert min(level.total for level in result.levels if level.total is not None) == result.answer
+    assert result.levels[len(result.legs) - 1].total == result.answer
+    assert path_length(case, result.greedy.path) == result.greedy.moves
+    assert bool(result.greedy.astray) == (result.greedy.moves > result.answer)
+    assert result.layers[-1].new[0][0] == 1

@@ -1,3 +1,5 @@
+"""Test that the families of random cases, and the costliest tests, are legal and varied."""
+
 import pytest
 
 from reference.problem import MAX_CASES, MAX_VALUE, is_legal
@@ -24,7 +26,7 @@ def test_a_family_is_what_its_name_says(family, holds):
     assert all(holds(draw_case(family, draw, MAX_VALUE)) for _ in range(200))
 
 
-def test_the_costliest_files_are_legal_and_repeat_no_case():
-    for file in files.costliest().values():
-        assert len(set(file)) == MAX_CASES
-        assert all(map(is_legal, file))
+def test_the_costliest_tests_are_legal_and_repeat_no_case():
+    for test in files.costliest().values():
+        assert len(set(test)) == MAX_CASES
+        assert all(map(is_legal, test))

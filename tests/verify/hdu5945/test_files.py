@@ -1,21 +1,23 @@
+"""Test the seeded sequence of inputs that a stress test tries."""
+
 from itertools import islice
 
 from reference.judge_format import format_input, read_input
 from verify.hdu5945.files import search_files
 
 
-def first(count, seed):
+def first_tests(count, seed):
     return list(islice(search_files(seed), count))
 
 
-def test_every_input_is_a_legal_judge_file():
-    for _, file in first(2000, 0):
-        assert tuple(read_input(format_input(file).encode(), "", strict=True)) == file
+def test_every_input_is_legal():
+    for _, test in first_tests(2000, 0):
+        assert tuple(read_input(format_input(test).encode(), "", strict=True)) == test
 
 
-def test_every_kind_comes_within_a_dozen_files():
-    assert {kind for kind, _ in first(12, 0)} == {kind for kind, _ in first(2000, 0)}
+def test_every_kind_comes_within_a_dozen_tests():
+    assert {kind for kind, _ in first_tests(12, 0)} == {kind for kind, _ in first_tests(2000, 0)}
 
 
 def test_the_seed_fixes_the_sequence():
-    assert first(50, 1) == first(50, 1) != first(50, 2)
+    assert first_tests(50, 1) == first_tests(50, 1) != first_tests(50, 2)

@@ -1,3 +1,5 @@
+"""Test how outputs for HDU 5945 are compared, and which tests every search must run."""
+
 from itertools import islice, pairwise
 
 import pytest
@@ -15,7 +17,7 @@ def test_any_whitespace_is_accepted(output):
 
 
 @pytest.mark.parametrize(
-    ("output", "words"),
+    ("output", "notes"),
     [
         (b"4\n3\n0\n", ["It printed 3 tokens, and the answer has 2: debug text on stdout?"]),
         (b"4\n", ["It printed only 1 token, and the answer has 2."]),
@@ -26,16 +28,16 @@ def test_any_whitespace_is_accepted(output):
         (b"3\n-4\n", []),
     ],
 )
-def test_anything_else_is_not(output, words):
-    assert GAME.oracle.compare(SAMPLE, b"4\n3\n", output).notes == words
+def test_any_other_difference_is_rejected(output, notes):
+    assert GAME.oracle.compare(SAMPLE, b"4\n3\n", output).notes == notes
 
 
-def test_the_core_holds_the_default_data_and_the_rare_faults_whatever_the_seed():
+def test_the_minimum_tests_include_the_default_data_and_the_hacks_for_any_seed():
     search = GAME.search(99, Effort.FULL)
-    core = list(islice(search.inputs, search.minimum))
-    assert {test.file for test in plan(0, DEFAULT_TESTS)} <= set(core)
+    required = list(islice(search.inputs, search.minimum))
+    assert {test.file for test in plan(0, DEFAULT_TESTS)} <= set(required)
     rare = {(57, 2, 3), (65, 4, 5), (257, 257, 0), (46341, 46341, 0)}
-    assert rare <= {case for file in core for case in file}
+    assert rare <= {case for cases in required for case in cases}
     stale = {((15, 5, 2), (8, 2, 0)), ((7, 1, 1), (4, 2, 0))}
-    assert stale <= {pair for file in core for pair in pairwise(file)}
-    assert all(len(file) <= MAX_CASES and all(map(is_legal, file)) for file in core)
+    assert stale <= {pair for cases in required for pair in pairwise(cases)}
+    assert all(len(cases) <= MAX_CASES and all(map(is_legal, cases)) for cases in required)

@@ -1,4 +1,4 @@
-"""Solutions like the published ones, which clear megabytes for every case."""
+"""Test the hacks (inputs that broke published solutions), and solutions like the published ones."""
 
 import re
 
@@ -13,54 +13,52 @@ from verify.hdu5945.bounds import STATEMENT
 from verify.hdu5945.selection import path_corners, plan
 from verify.running.pool import Pool
 
+# Published solutions often clear megabytes for every case, as this code does.
 CLEARS = 'static char big[8 << 20]; memset(big, x, sizeof big); asm("" :: "r"(big) : "memory");'
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_default_data_has_every_hack_with_nothing_before_those_that_need_it(seed):
-    files = [each.file for each in plan(seed, DEFAULT_TESTS)]
-    assert all(file in files for file in hacks.FILES.values())
-    starts = {" / ".join(map(str, file[:2])) for file in files}
+def test_the_default_data_has_every_hack_and_keeps_the_order_of_their_cases(seed):
+    tests = [planned.file for planned in plan(seed, DEFAULT_TESTS)]
+    assert all(cases in tests for cases in hacks.FILES.values())
+    starts = {" / ".join(map(str, cases[:2])) for cases in tests}
     assert {"7 1 1 / 4 2 0", "15 5 2 / 8 2 0", "257 257 0"} <= starts
-    assert all(file in files for file in path_corners(STATEMENT).values())
+    assert all(cases in tests for cases in path_corners(STATEMENT).values())
 
 
 def test_each_number_of_divisions_has_its_largest_k():
-    exact, slack = (file[::-1] for file in path_corners(STATEMENT).values())
+    exact, slack = (cases[::-1] for cases in path_corners(STATEMENT).values())
     assert all(x == k**n <= 10**6 < (k + 1) ** n for n, (x, k, _) in enumerate(exact, 1))
     assert (len(exact), len(slack), slack[2]) == (19, 18, Case(990101, 99, 2))
 
 
 @pytest.mark.needs("g++")
-def test_every_neighbour_of_the_strict_pop_is_of_its_kind():
+def test_every_strict_pop_case_breaks_the_strict_pop_solution():
     program = load(ZOO["strict_pop.cpp"])
     with Pool() as pool:
-        trials = Judge(GAME.oracle, pool).attempt(
-            Task(program, (case,)) for case in hacks.STRICT_POP
-        )
-        assert all(each.failed for each in trials)
+        tasks = (Task(program, (case,)) for case in hacks.STRICT_POP)
+        assert all(trial.failed for trial in Judge(GAME.oracle, pool).attempt(tasks))
 
 
 @pytest.mark.needs("g++")
 @pytest.mark.slow
-def test_the_map_is_full_for_a_solution_that_clears_much(fxx, tmp_path):
-    done = fxx("stress", ZOO["strict_pop.cpp"], "--html", tmp_path / "page.html", "--json")
-    kinds = re.findall(
-        r'class="(\w+)"[^>]*><title>\d+ \d+ [1-9]', (tmp_path / "page.html").read_text()
-    )
-    assert (done.json["input"], set(kinds)) == ("1\n37 3 4\n", {"passes", "fails"})
+def test_the_failure_map_has_no_gaps_for_a_solution_that_clears_megabytes(fxx, tmp_path):
+    result = fxx("stress", ZOO["strict_pop.cpp"], "--html", tmp_path / "page.html", "--json")
+    page = (tmp_path / "page.html").read_text()
+    kinds = re.findall(r'class="(\w+)"[^>]*><title>\d+ \d+ [1-9]', page)
+    assert (result.json["input"], set(kinds)) == ("1\n37 3 4\n", {"passes", "fails"})
 
 
 @pytest.mark.needs("g++")
 @pytest.mark.slow
 def test_one_case_is_preferred_to_two_even_if_it_is_large(fxx, save):
     fault = f"{CLEARS} answer += !t && (i ? x > 1 : x > 256);"
-    found = fxx("stress", save("a.cpp", right_cpp(each=fault)), "--json").json
-    assert found["input"] == "1\n257 257 0\n" and "earlier case" not in " ".join(found["notes"])
+    report = fxx("stress", save("a.cpp", right_cpp(each=fault)), "--json").json
+    assert report["input"] == "1\n257 257 0\n" and "earlier case" not in " ".join(report["notes"])
 
 
 @pytest.mark.parametrize(
-    ("test", "answer", "code", "words"),
+    ("test", "answer", "code", "message"),
     [
         ("1\n777777 5 3\n", None, 1, "found after 1 test "),
         ("1\n9 2 1\n", "5\n", 2, "the answer file of 1.in is itself wrong"),
@@ -68,9 +66,10 @@ def test_one_case_is_preferred_to_two_even_if_it_is_large(fxx, save):
     ],
 )
 @pytest.mark.needs("g++")
-def test_stored_tests_come_first_and_must_be_right(fxx, save, test, answer, code, words):
+def test_stored_tests_come_first_and_must_be_right(fxx, save, test, answer, code, message):
     folder = save("t/1.in", test).parent
     if answer:
         save("t/1.out", answer)
-    done = fxx("stress", save("a.cpp", right_cpp(each="answer += x == 777777;")), "--tests", folder)
-    assert done.code == code and words in done.out + done.err
+    source = save("a.cpp", right_cpp(each="answer += x == 777777;"))
+    result = fxx("stress", source, "--tests", folder)
+    assert result.code == code and message in result.out + result.err

@@ -1,3 +1,5 @@
+"""Test that `fxx stress --bounds` looks for faults within the given bounds, and only there."""
+
 import shlex
 
 import pytest
@@ -17,9 +19,9 @@ pytestmark = pytest.mark.needs("g++")
     ],
 )
 def test_the_counterexample_is_within_the_bounds(fxx, name, condition, smallest):
-    found = fxx("stress", ZOO[name], "--bounds", condition, "--json").json
-    assert found["input"].startswith(smallest)
-    assert shlex.split(found["replay"])[-2:] == ["--bounds", condition]
+    report = fxx("stress", ZOO[name], "--bounds", condition, "--json").json
+    assert report["input"].startswith(smallest)
+    assert shlex.split(report["replay"])[-2:] == ["--bounds", condition]
 
 
 @pytest.mark.parametrize(
@@ -36,7 +38,7 @@ def test_a_fault_outside_the_bounds_is_no_fault(fxx, few_game_tests, name, condi
 def test_wider_bounds_find_an_overflow(fxx, save, tmp_path):
     narrow = ZOO["intervals.cpp"].read_text().replace("wide ceil_div(wide a", "wide ceil_div(int a")
     page = tmp_path / "page.html"
-    found = fxx("stress", save("a.cpp", narrow), "--bounds", "X<=1e18", "--json", "--html", page)
-    assert 2**31 - 10**6 <= int(found.json["input"].split()[1]) <= 2**32
-    assert found.json["certified_by"]
+    report = fxx("stress", save("a.cpp", narrow), "--bounds", "X<=1e18", "--json", "--html", page)
+    assert 2**31 - 10**6 <= int(report.json["input"].split()[1]) <= 2**32
+    assert report.json["certified_by"]
     assert "<svg" in page.read_text(encoding="utf-8")
