@@ -1,4 +1,4 @@
-"""What holds `fast` against `reference`. Private: the `fxx` command is the interface."""
+"""The code behind the `fxx` command, which tests contest solutions. It is not a public API."""
 
 __all__: list[str] = []
 __version__ = "0.1.0"

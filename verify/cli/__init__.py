@@ -1,10 +1,9 @@
-"""The `fxx` command: arguments in, results out. Each subcommand has a module of its name."""
+"""The `fxx` command line and its exit codes. Each subcommand is the module of the same name."""
 
-# The exit codes.
-HOLDS = 0
+NO_FAULT = 0
 FAULT = 1
-NOT_DONE = 2
+NOT_DONE = 2  # The job could not be done, for example because of bad input.
 UNDECIDED = 3
-# As a shell reports a death by SIGINT and by SIGPIPE.
+# These are the codes that a shell reports for a process killed by SIGINT and by SIGPIPE.
 INTERRUPTED = 130
 PIPE_CLOSED = 141

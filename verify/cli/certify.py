@@ -1,4 +1,8 @@
-"""Show the answer to one case, a checked path, and which methods confirm that none is shorter."""
+"""Prove the answer to one case of HDU 5945, the fewest moves from X to 1.
+
+fxx checks a path of that length, and independent methods confirm that no path is
+shorter.
+"""
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
@@ -17,7 +21,7 @@ EXAMPLE = "fxx certify 11 2 3 --answer 4"
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_case(parser)
     parser.add_argument("--answer", type=int, metavar="N", help="a claimed answer to check")
-    parser.add_argument("--smt2", type=Path, metavar="DIR", help="write the SMT-LIB queries here")
+    parser.add_argument("--smt2", type=Path, metavar="DIR", help="save the SMT-LIB queries in DIR")
     options.add_json(parser)
 
 
@@ -45,30 +49,28 @@ def run(args: Namespace) -> int:
     emit(args.json, data, lines)
     if refuted or certificate.contradicted:
         return cli.FAULT
-    return cli.HOLDS if certificate.certified else cli.UNDECIDED
+    return cli.NO_FAULT if certificate.certified else cli.UNDECIDED
 
 
 def _describe(certificate: Certificate) -> list[str]:
     case, answer = certificate.case, certificate.answer
     if certificate.certified:
-        standing = "certified"
+        status = "certified"
     elif certificate.contradicted:
-        standing = "CONTRADICTED, which is a bug in fxx"
+        status = "CONTRADICTED, which is a bug in fxx"
     else:
-        standing = "NOT certified, because no method could decide"
+        status = "NOT certified, because no method could decide"
     path_status = "checked" if certificate.path_checked else "WRONG"
     rows = [("path", path_status, show_path(case.x, certificate.path))]
     rows += [(check.method, check.status.value, check.detail) for check in certificate.checks]
-    return [f"X k t = {case}: the answer is {answer}, {standing}", *columns(rows, "  ")]
+    return [f"X k t = {case}: the answer is {answer}, {status}", *columns(rows, "  ")]
 
 
 def _judge_claim(certificate: Certificate, claim: int) -> str:
     answer = certificate.answer
     if claim == answer:
         return f"The claim {claim} is right."
+    moves, methods = counted(answer, "move"), ", ".join(certificate.methods)
     if claim > answer:
-        return (
-            f"The claim {claim} is wrong: the path above is shorter, at {counted(answer, 'move')}."
-        )
-    by = ", ".join(certificate.methods)
-    return f"The claim {claim} is wrong: no path has fewer than {counted(answer, 'move')} ({by})."
+        return f"The claim {claim} is wrong: the path above is shorter, at {moves}."
+    return f"The claim {claim} is wrong: no path has fewer than {moves} ({methods})."

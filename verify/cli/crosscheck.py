@@ -1,4 +1,4 @@
-"""Fuzz the built-in solvers against each other and against networkx, Z3 and the numpy table."""
+"""Fuzz fxx's HDU 5945 solvers against each other, networkx, Z3 and a numpy table."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -20,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     with progress_bar() as progress:
         result = crosscheck(args.seconds, args.seed, progress)
-    found = result.disagreement
+    clash = result.disagreement
     data = {
         "seed": args.seed,
         "cases": sum(result.sources.values()),
@@ -28,29 +28,29 @@ def run(args: Namespace) -> int:
         "sources": result.sources,
         "sweep_seconds": round(result.sweep_seconds, 3),
         "undecided": result.undecided,
-        "disagreement": found
-        and {"case": found.case._asdict(), "answers": found.answers, "found_by": found.found_by},
+        "disagreement": clash
+        and {"case": clash.case._asdict(), "answers": clash.answers, "found_by": clash.found_by},
     }
     emit(args.json, data, _describe(result, args.seed))
-    if found:
+    if clash:
         return cli.FAULT
-    return cli.UNDECIDED if result.undecided else cli.HOLDS
+    return cli.UNDECIDED if result.undecided else cli.NO_FAULT
 
 
 def _describe(result: Crosscheck, seed: int) -> list[str]:
     pairs = [(pair, f"{count:>12,}") for pair, count in result.pairs.items()]
-    lines = ["Cases compared, by pair:", *columns(pairs, "  ")]
-    if found := result.disagreement:
+    lines = ["Cases compared by each pair of methods:", *columns(pairs, "  ")]
+    if clash := result.disagreement:
         return [
             *lines,
-            f"DISAGREEMENT on X k t = {found.case} (seed {seed}; {found.found_by}, then shrunk):",
-            *columns([(name, str(answer)) for name, answer in found.answers.items()], "  "),
+            f"DISAGREEMENT on X k t = {clash.case} (seed {seed}; {clash.found_by}, then shrunk):",
+            *columns([(name, str(answer)) for name, answer in clash.answers.items()], "  "),
         ]
-    swept, guessed = result.sources["sweeps"], result.sources["hypothesis"]
-    drawn = sum(result.sources.values()) - swept - guessed
+    swept, from_hypothesis = result.sources["sweeps"], result.sources["hypothesis"]
+    drawn = sum(result.sources.values()) - swept - from_hypothesis
     lines.append(
-        f"No disagreement (seed {seed}): {drawn:,} cases from the families, {guessed:,} from "
-        f"Hypothesis, {swept:,} in sweeps."
+        f"No disagreement (seed {seed}): {drawn:,} cases from fxx's generators, "
+        f"{from_hypothesis:,} from Hypothesis, {swept:,} from sweeps over X."
     )
     if result.undecided:
         lines.append(f"UNDECIDED: Z3 gave up on {counted(result.undecided, 'more case')}.")

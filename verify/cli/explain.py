@@ -1,4 +1,8 @@
-"""Show why an answer is what it is: the levels, a best path, and where the greedy goes astray."""
+"""Explain the answer to one case of HDU 5945, the fewest moves from X to 1.
+
+It shows the levels (level j holds the values reached with j divisions), a best
+path, and where the greedy algorithm goes wrong.
+"""
 
 import re
 from argparse import ArgumentParser, Namespace
@@ -13,7 +17,7 @@ from verify.hdu5945.explain import IDEA, Explanation, explain, greedy_words, hea
 from verify.text import columns
 
 EXAMPLE = "fxx explain 11 2 3 --html why.html"
-_ALL_ROWS = 9
+_MAX_ROWS = 9  # A table of more levels than this shows only its ends and the levels near the best.
 _PATH_WIDTH = 72
 
 
@@ -23,53 +27,47 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    reasoning = explain(options.case(args))
-    emit(False, {}, _describe(reasoning))
+    explanation = explain(options.case(args))
+    emit(False, {}, _describe(explanation))
     if args.html:
         from verify.hdu5945.pictures import page_of  # Its libraries take a while to load.
 
-        args.html.write_bytes(page_of(reasoning))
-    return cli.HOLDS
+        args.html.write_bytes(page_of(explanation))
+    return cli.NO_FAULT
 
 
-def _describe(reasoning: Explanation) -> list[str]:
-    x, paths = reasoning.case.x, [("best", reasoning.path)]
-    if reasoning.greedy.astray:
-        paths.append(("greedy", reasoning.greedy.path))
+def _describe(explanation: Explanation) -> list[str]:
+    x, paths = explanation.case.x, [("best", explanation.path)]
+    if explanation.greedy.astray:
+        paths.append(("greedy", explanation.greedy.path))
     return [
-        headline(reasoning),
+        headline(explanation),
         "",
         *wrap(IDEA, 80),
-        *columns([("level", "values", "moves", "total", ""), *_rows(reasoning)], "  "),
+        *columns([("level", "values", "moves", "total", ""), *_rows(explanation)], "  "),
         "",
         *columns([(name, _abridged(x, path)) for name, path in paths]),
-        *wrap(greedy_words(reasoning), 80),
+        *wrap(greedy_words(explanation), 80),
     ]
 
 
-def _rows(reasoning: Explanation) -> list[tuple[str, ...]]:
-    best, last = len(reasoning.legs) - 1, len(reasoning.levels) - 1
+def _rows(explanation: Explanation) -> list[tuple[str, ...]]:
+    best, last = len(explanation.legs) - 1, len(explanation.levels) - 1
     near = {0, 1, 2, best - 1, best, best + 1, last}
-    shown = [j for j in range(last + 1) if last < _ALL_ROWS or j in near]
+    shown = [j for j in range(last + 1) if last < _MAX_ROWS or j in near]
     rows: list[tuple[str, ...]] = []
     for before, j in pairwise([-1, *shown]):
-        level = reasoning.levels[j]
+        level = explanation.levels[j]
         total = "-" if level.total is None else str(level.total)
         if j > before + 1:
             rows.append(("...", "", "", "", ""))
-        rows.append(
-            (
-                str(j),
-                span(level.lo, level.hi),
-                str(level.cost),
-                total,
-                "<- best" if j == best else "",
-            )
-        )
+        arrow = "<- best" if j == best else ""
+        rows.append((str(j), span(level.lo, level.hi), str(level.cost), total, arrow))
     return rows
 
 
 def _abridged(x: int, path: list[Stride]) -> str:
+    """Return the path as text. If that is too wide, keep only its first and last steps."""
     text = show_path(x, path)
     if len(text) <= _PATH_WIDTH:
         return text

@@ -1,4 +1,4 @@
-"""The report of `stress` and `shrink`: as text, as JSON, as a page, and as saved tests."""
+"""Report the faults that `stress` or `shrink` found, as text, JSON, HTML and saved tests."""
 
 import shlex
 from argparse import ArgumentParser, Namespace
@@ -19,43 +19,37 @@ from verify.text import columns, printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--jobs",
-        type=options.integer(1, 64),
-        metavar="J",
-        help="runs at a time (default: the cores, up to 8)",
-    )
-    parser.add_argument(
-        "--save", type=Path, metavar="DIR", help="add the input and its answers as N.in and N.out"
-    )
+    add, jobs = parser.add_argument, options.integer(1, 64)
+    add("--jobs", type=jobs, metavar="J", help="parallel runs (default: one per core, up to 8)")
+    add("--save", type=Path, metavar="DIR", help="add the failing test to DIR as N.in and N.out")
     options.add_html(parser)
     options.add_json(parser)
 
 
-def require_room(args: Namespace, program: Program, tests: Sequence[Path] = ()) -> None:
-    """If --save or --html cannot work, say so before the search."""
+def require_writable_outputs(args: Namespace, program: Program, tests: Sequence[Path]) -> None:
+    """Raise now, and not after a long search, if --save or --html cannot be written."""
     if args.save:
         args.save.mkdir(parents=True, exist_ok=True)
-    own = [args.solution, *program.sources.values()] if args.solution else []
-    output.require_writable("--html", args.html, own, "the solution")
+    code = [args.solution, *program.sources.values()] if args.solution else []
+    output.require_writable("--html", args.html, code, "the solution")
     output.require_writable("--html", args.html, problems.paths(args).values(), "the problem")
-    output.require_writable("--html", args.html, (e for e in tests if e.exists()), "a test")
+    output.require_writable("--html", args.html, (p for p in tests if p.exists()), "a test")
 
 
-def replay(args: Namespace, command: str, own: Sequence[str], last: Sequence[str] = ()) -> str:
-    """With the command's `own` words after the solution and its problem."""
+def replay(args: Namespace, command: str, first: Sequence[str], last: Sequence[str] = ()) -> str:
+    """Return the command line that repeats this run. `first` and `last` are extra arguments."""
     solution = ["--cmd", args.cmd] if args.cmd else [problems.as_word(args.solution)]
-    words = ["fxx", command, *solution, *own]
+    words = ["fxx", command, *solution, *first]
     for flag, value in ("--time-limit", args.time_limit), ("--memory-limit", args.memory_limit):
         words += [flag, str(value)] if value else []
-    words += [word for each in args.bounds or () for word in ("--bounds", each)]
+    words += [word for condition in args.bounds or () for word in ("--bounds", condition)]
     words += ["--tests", problems.as_word(args.tests)] if args.tests else []
     words += ["--file-io", args.file_io] if args.file_io else []
     words += ["--python", args.python] if args.python else []
     flags = {"--ignore-unsupported": args.ignore_unsupported}
     flags |= {"--sanitize": args.sanitize, "--32-bit": args.bits32}
     flags |= {"--sandbox": args.sandbox, "--no-sandbox": args.no_sandbox}
-    return shlex.join([*words, *(flag for flag, given in flags.items() if given), *last])
+    return shlex.join([*words, *(flag for flag, is_set in flags.items() if is_set), *last])
 
 
 class Report(Generic[Input]):
@@ -67,32 +61,35 @@ class Report(Generic[Input]):
         findings: Sequence[Finding[Input]],
         may_run: bool = True,
     ) -> None:
-        """It is made while programs can still run, for the pictures."""
+        """Describe the findings. With --html and `may_run`, run the solution to draw pictures."""
         self._args, self._findings = args, findings
-        self._described = [problem.reporter.describe(each.trial, in_full=True) for each in findings]
+        self._described = [problem.reporter.describe(f.trial, in_full=True) for f in findings]
         draw = self._described[0].pictures if findings and args.html and may_run else None
         self._pictures = draw(judge) if draw else ""
 
     def emit(
         self,
         title: str,
-        work: str,
-        passed: Sequence[str],
+        effort: str,
+        no_fault_lines: Sequence[str],
         notes: Sequence[str],
         replay: str,
         data: Mapping[str, object],
     ) -> int:
-        """The exit code. `work` ends the heading of a fault, and `passed` stands in for one."""
+        """Print the report, write the files of --save and --html, and return the exit code.
+
+        `effort` ends the heading of a fault, as in "WA (wrong answer), found after 11 tests".
+        """
         args, saved = self._args, list[Path]()
 
         def save() -> None:
-            for trial in (each.trial for each in self._findings if args.save):
+            for trial in (finding.trial for finding in self._findings if args.save):
                 saved.extend(add_test(args.save, trial.oracle.text(trial.input), trial.expected))
 
         written = output.attempt(save, f"the input could not be saved in {args.save}")
-        lines = [*passed, *notes]
+        lines = [*no_fault_lines, *notes]
         if self._findings:
-            lines = self._lines(work, saved, replay) + (["", *notes] if notes else [])
+            lines = self._lines(effort, saved, replay) + (["", *notes] if notes else [])
         if args.html:
             written &= output.attempt(
                 lambda: self._write_page(title, lines), f"{args.html} could not be written"
@@ -100,21 +97,21 @@ class Report(Generic[Input]):
         faults = list(map(_as_json, self._findings, self._described))
         first = faults[0] | {"replay": replay} if faults else {}
         output.emit(args.json, {**data, "notes": notes, "faults": faults, **first}, lines)
-        return cli.NOT_DONE if not written else cli.FAULT if faults else cli.HOLDS
+        return cli.NOT_DONE if not written else cli.FAULT if faults else cli.NO_FAULT
 
-    def _lines(self, work: str, saved: list[Path], replay: str) -> list[str]:
+    def _lines(self, effort: str, saved: list[Path], replay: str) -> list[str]:
         findings, described = self._findings, self._described
         last = [("saved", " ".join(map(str, saved)))] if saved else []
         last.append(("replay", replay))
         if len(findings) == 1:
-            (first,), (words,) = findings, described
-            heading = f"{report.verdict(first.trial, words.disagreement)}, {work}"
-            rows = words.rows + report.stderr_rows(first.trial) + words.why + last
+            (first,), (description,) = findings, described
+            heading = f"{report.verdict(first.trial, description.disagreement)}, {effort}"
+            rows = description.rows + report.stderr_rows(first.trial) + description.why + last
             return [heading, *_notes(first), "", *columns(rows)]
-        lines = [f"{len(findings)} different faults, {work}"]
-        for number, (finding, words) in enumerate(zip(findings, described, strict=True), 1):
-            verdict = report.verdict(finding.trial, words.disagreement)
-            lines += ["", f"{number}. {verdict}: {words.brief}"]
+        lines = [f"{len(findings)} different faults, {effort}"]
+        for number, (finding, description) in enumerate(zip(findings, described, strict=True), 1):
+            verdict = report.verdict(finding.trial, description.disagreement)
+            lines += ["", f"{number}. {verdict}: {description.brief}"]
             lines += [f"   {note}" for note in _notes(finding)]
         return [*lines, "", *columns(last)]
 
@@ -132,7 +129,7 @@ class Report(Generic[Input]):
 
 
 def _notes(finding: Finding[Input]) -> list[str]:
-    capped = ["Shrinking stopped at its cap: this is the best so far."] if finding.capped else []
+    capped = ["Shrinking reached its limit: this is the best so far."] if finding.capped else []
     return finding.trial.causes() + finding.notes + capped
 
 

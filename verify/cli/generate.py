@@ -1,4 +1,7 @@
-"""Write judge data in a judge's format. For HDU 5945, every answer is certified."""
+"""Generate tests and their answers, in an online judge's format.
+
+For the built-in problem, HDU 5945, every answer is certified to be right.
+"""
 
 import textwrap
 from argparse import ArgumentParser, Namespace
@@ -22,7 +25,7 @@ from verify.text import WIDTH, columns, counted, one_line
 
 EXAMPLE = "fxx generate data --zip --format hydro --subtask '30:X<=1000' --subtask 70:"
 _NOT_REFUTED = "not refuted: it passes, and a stress test found no fault"
-_SHOWN = 30
+_MAX_CONSTANT = 30  # The most characters of the best constant output that the report shows.
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,7 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--format",
         choices=LAYOUTS,
         default="flat",
-        help="flat is 1.in, 1.out, ... (the default); fps is for HUSTOJ and QDUOJ",
+        help="the judge's format: flat (default) is 1.in, 1.out, ...; fps is for HUSTOJ and QDUOJ",
     )
     problems.add_bounds(parser)
     parser.add_argument(
@@ -39,29 +42,29 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="POINTS:COND",
-        help="repeat for each; an empty COND means the full bounds",
+        help="add a subtask, as in '30:X<=1000'; an empty COND means the full bounds",
     )
     options.add_seed(parser)
     parser.add_argument(
         "--files",
         type=options.integer(1, MAX_TESTS),
         metavar="N",
-        help=f"how many to choose (default {DEFAULT_TESTS}; with --subtask "
+        help=f"how many tests to generate (default {DEFAULT_TESTS}; with --subtask "
         f"{DEFAULT_TESTS_WITH_SUBTASKS}; for another problem up to {Room().tests})",
     )
     parser.add_argument(
         "--tests",
         type=Path,
         metavar="TESTS",
-        help="your own, which are kept; a sample has `sample` in its path",
+        help="also include these tests; a test with `sample` in its path becomes a sample",
     )
-    parser.add_argument("--statement", type=Path, metavar="FILE", help="in Markdown or LaTeX")
+    parser.add_argument("--statement", type=Path, metavar="FILE", help="a Markdown or LaTeX file")
     parser.add_argument("--zip", action="store_true", help="also write DIR.zip, beside DIR")
-    options.add_against(parser, "add a counterexample for each that the data lets through")
+    options.add_against(parser, "wrong solutions; for each that passes, add a test that it fails")
     parser.add_argument(
         "--force",
         action="store_true",
-        help="replace earlier data; what you changed moves to DIR.kept",
+        help="replace the data in DIR; files that you changed are backed up in DIR.kept",
     )
     options.add_json(parser)
     problems.add_arguments(parser)
@@ -72,36 +75,34 @@ def run(args: Namespace) -> int:
         programs.require_support("generate --against" if args.against else "generate --problem")
     target = Target(args.folder, LAYOUTS[args.format], args.zip, args.force)
     request = Request(args.seed, args.files, args.against, args.tests, args.statement)
-    with output.progress_bar() as progress, problems.chosen(args, searches=True) as problem:
+    with output.progress_bar() as progress, problems.chosen(args, needs_inputs=True) as problem:
         result, rules = generate(problem, target, request, progress), problem.rules
     _report(args, rules, target, result)
-    return cli.HOLDS
+    return cli.NO_FAULT
 
 
 def _report(args: Namespace, rules: Rules[Input], target: Target, result: Generated[Input]) -> None:
     package = result.package
     names, files, rows, total = target.layout.inputs(package), [], [], 0
     tests = [(number, *test) for number, part in enumerate(result.parts, 1) for test in part]
-    for name, (number, purpose, given), test in zip(names, tests, package.tests, strict=True):
-        cases = rules.cases(given) if rules.cases else 1
+    for name, (number, purpose, test_input), test in zip(names, tests, package.tests, strict=True):
+        cases = rules.cases(test_input) if rules.cases else 1
         subtask = number if rules.subtasks else None
         size = f"T = {cases}" if rules.cases else f"{len(test.input.encode()):,} bytes"
         files.append({"file": name, "cases": cases, "purpose": purpose, "subtask": subtask})
-        rows.append(
-            (name, f"subtask {subtask}", size, purpose) if subtask else (name, size, purpose)
-        )
+        subtask_cell = [f"subtask {subtask}"] if subtask else []
+        rows.append((name, *subtask_cell, size, purpose))
         total += cases
-    subtasks = [
-        (p.points or 0, s.condition) for p, s in zip(package.parts, rules.subtasks, strict=False)
-    ]
-    suspects = [each for each in result.opponents if each.is_suspect]
-    against = [_against_json(each, package, names) for each in suspects]
+    pairs = zip(package.parts, rules.subtasks, strict=False)
+    subtasks = [(part.points or 0, subproblem.condition) for part, subproblem in pairs]
+    suspects = [opponent for opponent in result.opponents if opponent.is_suspect]
+    against = [_against_json(suspect, package, names) for suspect in suspects]
     constant, points = result.constant
     limits = time_limits(result.opponents)
-    ms = limits and [None if each is None else round(1000 * each) for each in limits]
+    ms = limits and [None if seconds is None else round(1000 * seconds) for seconds in limits]
     warnings = list(result.warnings)
     if not args.zip and (archive := beside(args.folder, ".zip")).exists():
-        warnings.append(f"{archive} is from before, and stays so without --zip")
+        warnings.append(f"{archive} is from an earlier run: pass --zip to update it")
     warnings += target.layout.review(args.folder, package)
     data = {
         "seed": args.seed,
@@ -114,7 +115,7 @@ def _report(args: Namespace, rules: Rules[Input], target: Target, result: Genera
         "bounds_missed": result.bounds_missed,
         "kept": str(result.kept_in) if result.kept else None,
         "bounds": rules.condition,
-        "subtasks": [{"points": worth, "condition": words} for worth, words in subtasks],
+        "subtasks": [{"points": worth, "condition": bounds} for worth, bounds in subtasks],
         "scores": result.scores,
         "certified_by_proof": result.by_proof,
         "notes": result.notes,
@@ -123,24 +124,24 @@ def _report(args: Namespace, rules: Rules[Input], target: Target, result: Genera
 
     def summary() -> Iterator[str]:
         places = f"{target.folder} and {target.archive}" if target.archive else target.folder
-        wrote = counted(len(tests), "test") + (
-            f" with {total:,} cases" if total > len(tests) else ""
-        )
+        wrote = counted(len(tests), "test")
+        wrote += f" with {total:,} cases" if total > len(tests) else ""
         yield f"Wrote {wrote} to {places} (seed {args.seed}). {result.assurance}"
         if result.kept:
             kept = counted(result.kept, "file")
-            yield f"Kept {kept} that fxx could not write again in {result.kept_in}."
-        for number, (worth, words) in enumerate(subtasks, 1):
-            yield f"Subtask {number}: {counted(worth, 'point')} for {words or 'the full bounds'}."
+            yield f"Backed up {kept} in {result.kept_in} before replacing the old data."
+        for number, (worth, bounds) in enumerate(subtasks, 1):
+            yield f"Subtask {number}: {counted(worth, 'point')} for {bounds or 'the full bounds'}."
         yield from _scores(result.scores)
         full = full_score(package.weights())
-        for each in against:
-            how = "was added to kill it" if each["added"] else "already kills it"
-            fate = f"{each['killed_by']} {how}" if each["killed_by"] else _NOT_REFUTED
-            yield f"{each['solution']}: {fate}. It scores {each['score']} of {full}."
+        for entry in against:
+            how = "was added to kill it" if entry["added"] else "already kills it"
+            fate = f"{entry['killed_by']} {how}" if entry["killed_by"] else _NOT_REFUTED
+            yield f"{entry['solution']}: {fate}. It scores {entry['score']} of {full}."
         if ms:
             yield _time_limits(ms[0], ms[1], package.limits.milliseconds)
-        shown = one_line(constant)[:_SHOWN] + "..." * (len(one_line(constant)) > _SHOWN)
+        line = one_line(constant)
+        shown = line if len(line) <= _MAX_CONSTANT else f"{line[:_MAX_CONSTANT]}..."
         yield f"The best constant output among the answers, `{shown}`, scores {points} of {full}."
         if result.bounds_missed:
             yield f"No test reaches these bounds of make_input: {', '.join(result.bounds_missed)}."
@@ -150,29 +151,29 @@ def _report(args: Namespace, rules: Rules[Input], target: Target, result: Genera
     output.emit(args.json, data, [*columns(rows), "", *summary()])
 
 
-def _against_json(each: Opponent, package: Package, names: Sequence[str]) -> dict[str, object]:
-    failures = each.failures(package)
-    killer = next(iter(each.added[-1:] or failures), None)
+def _against_json(opponent: Opponent, package: Package, names: Sequence[str]) -> dict[str, object]:
+    failures = opponent.failures(package)
+    killer = next(iter(opponent.added[-1:] or failures), None)
     return {
-        "solution": each.program.name,
+        "solution": opponent.program.name,
         "killed_by": None if killer is None else names[killer],
-        "added": bool(each.added),
+        "added": bool(opponent.added),
         "verdict": next(iter(failures.values()), Verdict.AC).value,
-        "score": each.score(package),
+        "score": opponent.score(package),
     }
 
 
-def _time_limits(least: int | None, most: int | None, limit: int) -> str:
-    words = f"The time limit is {limit} ms. As run here, what passes takes up to {least} ms"
-    if most is None:
-        return f"{words}."
-    return f"{words}, and what is too slow at least {most} ms: any limit between separates them."
+def _time_limits(passing_ms: int | None, too_slow_ms: int | None, limit: int) -> str:
+    start = f"The time limit is {limit} ms. Here, passing solutions take up to {passing_ms} ms"
+    if too_slow_ms is None:
+        return f"{start}."
+    return f"{start} and slow ones at least {too_slow_ms} ms: any limit between separates them."
 
 
 def _scores(scores: Mapping[str, float | None]) -> Iterator[str]:
     if scores:
-        yield "The zoo's solutions score, as run here:"
+        yield "On this machine, fxx's own right and wrong solutions (the zoo) score:"
     for points in sorted(set(scores.values()), key=lambda p: (p is None, -(p or 0))):
-        names = ", ".join(n.removeprefix("zoo/") for n, own in scores.items() if own == points)
+        names = ", ".join(n.removeprefix("zoo/") for n in scores if scores[n] == points)
         label = "  no compiler: " if points is None else f"{points:5}  "
         yield from textwrap.wrap(names, WIDTH, initial_indent=label, subsequent_indent=" " * 7)

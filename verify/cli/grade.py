@@ -1,4 +1,4 @@
-"""Mark a class: each student's verdict and score, and the mistakes that they share.
+"""Mark a class: give each student a verdict and a score, and group shared mistakes.
 
 Submissions and a package's programs are built and run in a sandbox. They have no
 network, and cannot see the answers, other students' work or your files.
@@ -24,6 +24,10 @@ from verify.running.sandbox import require_available
 from verify.running.threads import Progress
 
 EXAMPLE = "fxx grade class.zip data --csv marks.csv"
+_NO_STRESS_TEST = (
+    "No stress test was run. To run one, pass --problem (a Python file that makes inputs) and "
+    "--reference (a right solution)."
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,12 +37,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="SUBMISSIONS",
         help="a folder or a zip, with one file or one folder for each student",
     )
-    parser.add_argument("data", type=Path, metavar="DATA", help="tests, as `fxx judge` reads them")
+    parser.add_argument("data", type=Path, metavar="DATA", help="a folder or zip of tests")
     programs.add_rules(parser)
     sandboxing.add_no_sandbox(parser, "the submissions and a package's programs")
     problems.add_bounds(parser, are_stored=True)
-    parser.add_argument("--csv", type=Path, metavar="FILE", help="also write a spreadsheet")
-    parser.add_argument("--html", type=Path, metavar="FILE", help="also write a sheet to hand out")
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="also write the marks as CSV")
+    parser.add_argument("--html", type=Path, metavar="FILE", help="also write a page to hand out")
     options.add_json(parser)
     problems.add_arguments(parser, plain=True)
 
@@ -47,10 +51,10 @@ def run(args: Namespace) -> int:
     programs.require_support("grade")
     if not args.no_sandbox:
         require_available("the submissions")
-    searches = bool(args.reference or args.generator)
+    needs_inputs = bool(args.reference or args.generator)
     with ExitStack() as stack:
         with output.progress_bar() as progress:
-            chosen = problems.chosen(args, [args.data], searches, progress=progress)
+            chosen = problems.chosen(args, [args.data], needs_inputs, progress=progress)
             sheet, code = _graded(args, stack.enter_context(chosen), stack, progress)
         for path, write in (args.csv, sheet.write_csv), (args.html, sheet.write_page):
             if path and not output.attempt(partial(write, path), f"{path} could not be written"):
@@ -62,49 +66,48 @@ def run(args: Namespace) -> int:
 def _graded(
     args: Namespace, problem: Problem[Input], stack: ExitStack, progress: Progress
 ) -> tuple[Sheet, int]:
-    """With the exit code. The page shows the sources, and a zip's last as long as the stack."""
+    """Return the marks and the exit code. `stack` keeps unzipped sources alive for --html."""
     defaults = problem.limits
-    found, problem = problem.find_tests(args.data, None)
-    notes = list(filter(None, (problem.reader.read(test).note for test in found.tests)))
-    notes += [f"No scores: {found.unscored}."] if found.unscored else []
-    notes += report.illegal_notes(problem, found.tests) if found.programs else []
-    notes += report.package_notes(defaults, problem, found, args)
-    # A fault in the problem's own parts is better found now.
+    stored, problem = problem.find_tests(args.data, None)
+    notes = list(filter(None, (problem.reader.read(test).note for test in stored.tests)))
+    notes += [f"No scores: {stored.unscored}."] if stored.unscored else []
+    notes += report.illegal_notes(problem, stored.tests) if stored.programs else []
+    notes += report.package_notes(defaults, problem, stored, args)
+    # This also waits for the problem's programs to build, so that an error there shows early.
     if not problem.search(0, Effort.SHORT).minimum and not args.plain:
-        notes.append("No stress test was run: that needs make_input, and a reference or `check`.")
+        notes.append(_NO_STRESS_TEST)
     building = programs.building(args, problem)
-    handed = stack.enter_context(collect(args.submissions, _task_names(args, building)))
-    given = [args.submissions, args.data, *(each.source for each in handed.submissions)]
-    given += [*problems.paths(args).values(), *found.paths()]
-    given += (path for each in handed.submissions for path in each.companions)
+    handed_in = stack.enter_context(collect(args.submissions, _task_names(args, building)))
+    inputs = [args.submissions, args.data, *problems.paths(args).values(), *stored.paths()]
+    for submission in handed_in.submissions:
+        inputs += [submission.source, *submission.companions]
+        notes += [f"{submission.name}: {submission.note}"] if submission.note else []
     for flag, path in ("--csv", args.csv), ("--html", args.html):
-        inputs = (each for each in given if isinstance(each, Path) and each.exists())
-        output.require_writable(flag, path, inputs, "a submission or a test")
-    notes += [f"{each.name}: {each.note}" for each in handed.submissions if each.note]
+        on_disk = (file for file in inputs if isinstance(file, Path) and file.exists())
+        output.require_writable(flag, path, on_disk, "a submission or a test")
     if sandbox := sandboxing.for_others(args):
-        sandbox = sandbox.hiding(found.paths()).within(handed.root)
+        sandbox = sandbox.hiding(stored.paths()).within(handed_in.root)
     exam = Exam(
         problem,
-        found.tests,
-        () if found.unscored else found.weights(),
+        stored.tests,
+        () if stored.unscored else stored.weights(),
         problem.limits.overridden(args.time_limit, args.memory_limit),
-        replace(building, classmates=handed.paths, sandbox=sandbox),
-        found.is_pass_fail,
-        found.missing,
+        replace(building, classmates=handed_in.paths, sandbox=sandbox),
+        stored.is_pass_fail,
+        stored.missing,
     )
-    marks = mark_all(handed.submissions, exam, progress)
-    skipped = handed.skipped | {str(args.data / n): why for n, why in found.skipped.items()}
-    sheet = Sheet(
-        marks, problem.reporter, found, handed.root, notes + problem.reporter.notes(), skipped
-    )
-    if any(each.problem_failed for each in marks):
+    marks = mark_all(handed_in.submissions, exam, progress)
+    skipped = handed_in.skipped | {str(args.data / n): why for n, why in stored.skipped.items()}
+    notes += problem.reporter.notes()
+    sheet = Sheet(marks, problem.reporter, stored, handed_in.root, notes, skipped)
+    if any(mark.problem_failed for mark in marks):
         return sheet, cli.NOT_DONE
-    is_undecided = found.unscored or any(each.verdict == UNDECIDED for each in marks)
-    return sheet, cli.UNDECIDED if is_undecided else cli.HOLDS
+    is_undecided = stored.unscored or any(mark.verdict == UNDECIDED for mark in marks)
+    return sheet, cli.UNDECIDED if is_undecided else cli.NO_FAULT
 
 
 def _task_names(args: Namespace, building: BuildOptions) -> list[str]:
-    """What a student may have called the program or its folder, the likeliest first."""
+    """Return the names that a student may have given the program or its folder, likeliest first."""
     file = building.file_io and Path(building.file_io.input).stem
     names = [file or None, None if problems.is_custom(args, [args.data]) else "fxx"]
     if args.problem:

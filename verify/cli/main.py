@@ -1,4 +1,4 @@
-"""The `fxx` command: pick a subcommand, and turn every way of ending into an exit code."""
+"""The entry point of `fxx`: run a subcommand, and turn errors and interrupts into exit codes."""
 
 import argparse
 import gc
@@ -13,40 +13,40 @@ from verify import __version__, cli
 from verify.errors import Error, Undecided
 
 _ABOUT = """\
-Break contest solutions, write judge data and mark a class. HDU 5945, "Fxx and
-game", needs no set-up. For another problem, see --problem in a command's help."""
+Break contest solutions, write judge data and mark a class. One problem is built
+in: HDU 5945, "Fxx and game". For another, see --problem in a command's help."""
 _FOR_ANY_PROBLEM = {
     "stress": "find the smallest input that breaks a solution",
     "shrink": "cut a failing test down to a few numbers",
     "judge": "run a solution on a folder of tests",
     "grade": "mark a class, and group its mistakes",
-    "generate": "write judge data in a judge's format",
+    "generate": "write tests and answers in an online judge's format",
     "audit": "check judge data or a package, and try solutions on it",
 }
-_FOR_THE_GAME = {
-    "solve": "print the answers to a judge file",
-    "explain": "show why an answer is what it is",
+_FOR_HDU_5945 = {
+    "solve": "print the answers to an input file or one case",
+    "explain": "show how the answer to one case is found",
     "certify": "prove one answer with independent methods",
     "prove": "prove the built-in solvers right for every input",
     "crosscheck": "fuzz the built-in solvers against each other",
 }
-_COMMANDS = _FOR_ANY_PROBLEM | _FOR_THE_GAME
+_COMMANDS = _FOR_ANY_PROBLEM | _FOR_HDU_5945
 _SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
 _EPILOG = """\
 examples:
   fxx stress wrong.cpp
   fxx stress mine.cpp --problem sums.py --reference slow.cpp
 
-exit codes: 0 all holds, 1 a fault was found, 2 the job could not be done, 3 undecided
+exit codes: 0 no fault, 1 fault found, 2 the job could not be done, 3 undecided
 `fxx COMMAND --help` describes each command."""
 
 
 def console_script() -> int:
-    if sys.getfilesystemencoding() == "ascii":  # Names of files are often not.
+    if sys.getfilesystemencoding() == "ascii":  # File names often contain other characters.
         from verify.running.system import restart_in_utf8
 
         restart_in_utf8()
-    # A closed stream's number would go to the next file that is opened.
+    # Point closed streams at /dev/null, or the next file that is opened would take their number.
     for number, stream in enumerate((sys.stdin, sys.stdout, sys.stderr)):
         if stream is None:
             os.dup2(os.open(os.devnull, os.O_RDWR), number)
@@ -59,32 +59,32 @@ def console_script() -> int:
     try:
         sys.stdout.flush()
     except OSError:
-        # Already dealt with, but Python would try once more on its way out and complain.
+        # `main` has handled this error, but Python would flush again at exit and print it.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    gc.freeze()  # Spares the collections at exit: see the start-up rows in docs/benchmarks.md.
+    gc.freeze()  # Skip garbage collection at exit: see the start-up rows in docs/benchmarks.md.
     return code
 
 
 def main(argv: list[str], budgets: object = None) -> int:
-    """Run one command. `budgets` is a `Budgets`, whose import here would slow `fxx solve` down."""
+    """Run one command. `budgets` is a `Budgets`, left untyped to spare `fxx solve` the import."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace", newline="\n")
-    watch = _Interrupts()
+    interrupts = _Interrupts()
     try:
-        with watch:
+        with interrupts:
             try:
                 return _dispatch(argv, budgets)
             finally:
                 sys.stdout.flush()
     except (Exception, KeyboardInterrupt) as error:
-        return cli.INTERRUPTED if watch.interrupted else _report(error)
+        return cli.INTERRUPTED if interrupts.interrupted else _report_error(error)
 
 
 def _dispatch(argv: list[str], budgets: object) -> int:
     # Only the chosen command's parser is built: start-up is most of what `fxx solve` costs.
     if not argv or argv[0] not in _COMMANDS:
         about = _ABOUT
-        for heading, commands in ("any problem", _FOR_ANY_PROBLEM), ("HDU 5945", _FOR_THE_GAME):
+        for heading, commands in ("any problem", _FOR_ANY_PROBLEM), ("HDU 5945", _FOR_HDU_5945):
             about += f"\n\nfor {heading}:"
             about += "".join(f"\n  {name:12}{summary}" for name, summary in commands.items())
         parser = _parser("fxx", about, _EPILOG)
@@ -96,7 +96,7 @@ def _dispatch(argv: list[str], budgets: object) -> int:
     parser = _parser(f"fxx {argv[0]}", command.__doc__, f"example:\n  {command.EXAMPLE}")
     command.add_arguments(parser)
     parser.set_defaults(budgets=budgets)
-    # The slower way is for options between an optional SOLUTION and the TESTS.
+    # Intermixed parsing is slower, but allows options between an optional SOLUTION and the TESTS.
     parse = parser.parse_intermixed_args if argv[0] in ("judge", "shrink") else parser.parse_args
     code: int = command.run(parse(argv[1:]))
     return code
@@ -107,7 +107,7 @@ def _parser(name: str, about: str | None, epilog: str) -> argparse.ArgumentParse
         name,
         description=about,
         epilog=epilog,
-        # A fixed width spares argparse the import of `shutil`.
+        # With a fixed width, argparse does not need to import `shutil`.
         formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=80),
         allow_abbrev=False,
     )
@@ -115,7 +115,7 @@ def _parser(name: str, about: str | None, epilog: str) -> argparse.ArgumentParse
     return parser
 
 
-def _report(error: BaseException) -> int:
+def _report_error(error: BaseException) -> int:
     if isinstance(error, BrokenPipeError):
         return cli.PIPE_CLOSED
     if isinstance(error, OSError) and error.strerror:
@@ -128,16 +128,16 @@ def _report(error: BaseException) -> int:
         # A bug in fxx. Python's own exit code, 1, would claim that a fault was found.
         sys.excepthook(type(error), error, error.__traceback__)
         return cli.NOT_DONE
-    from verify.text import printable  # Only errors need it.
+    from verify.text import printable  # Imported here to keep start-up fast.
 
     print(f"fxx: {printable(message)}", file=sys.stderr)
     return cli.UNDECIDED if isinstance(error, Undecided | GaveUp) else cli.NOT_DONE
 
 
 class _Interrupts:
-    """Makes Ctrl-C, SIGTERM and SIGHUP unwind the stack, so that every clean-up runs.
+    """Make Ctrl-C, SIGTERM and SIGHUP raise KeyboardInterrupt, so that every clean-up runs.
 
-    It remembers an interrupt, because libraries may turn KeyboardInterrupt into other errors.
+    `interrupted` records the signal, because a library may turn the exception into another one.
     """
 
     interrupted = False
@@ -159,7 +159,7 @@ class _Interrupts:
         raise KeyboardInterrupt
 
     def _raise_again(self, lost: "sys.UnraisableHookArgs") -> None:
-        """An interrupt that lands in a destructor, and Z3 has many, is printed and then dropped."""
+        """Repeat an interrupt that Python dropped inside a destructor. Z3 has many destructors."""
         if not self.interrupted:
             self._hook(lost)
         elif lost.exc_type is KeyboardInterrupt or "KeyboardInterrupt" in str(lost.exc_value):

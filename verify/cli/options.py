@@ -1,4 +1,4 @@
-"""Options that several commands share."""
+"""Define the command-line options that several commands share."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
@@ -8,11 +8,11 @@ from reference.judge_format import LENIENT_MAX_VALUE
 from reference.problem import Case, objection
 from verify.errors import Refused
 
-_DAY = 86_400
+_MAX_SECONDS = 86_400
 
 
 def integer(low: int, high: int) -> Callable[[str], int]:
-    def integer(text: str) -> int:  # argparse puts this name in its message.
+    def integer(text: str) -> int:  # argparse shows this name, as in "invalid integer value".
         if not low <= (value := int(text)) <= high:
             raise ArgumentTypeError(f"{value} is out of range: it must be from {low} to {high}")
         return value
@@ -21,31 +21,26 @@ def integer(low: int, high: int) -> Callable[[str], int]:
 
 
 def add_case(parser: ArgumentParser) -> None:
-    parser.add_argument("x", type=int, metavar="X", help="the start")
-    parser.add_argument("k", type=int, metavar="K", help="the divisor")
-    parser.add_argument("t", type=int, metavar="T", help="the most that one move subtracts")
+    parser.add_argument("x", type=int, metavar="X", help="the starting number")
+    parser.add_argument("k", type=int, metavar="K", help="a move may divide by K, if that is exact")
+    parser.add_argument("t", type=int, metavar="T", help="a move may subtract from 1 to T")
 
 
 def case(args: Namespace) -> Case:
-    given = Case(args.x, args.k, args.t)
-    if cause := objection(given, LENIENT_MAX_VALUE):
+    parsed = Case(args.x, args.k, args.t)
+    if cause := objection(parsed, LENIENT_MAX_VALUE):
         raise Refused(cause)
-    return given
+    return parsed
 
 
 def add_seconds(parser: ArgumentParser, job: str = "search", default: int = 10) -> None:
     def number(text: str) -> float:
-        if not 0 < (value := float(text)) <= _DAY:
-            raise ArgumentTypeError(f"it must be over 0 and at most {_DAY}")
+        if not 0 < (value := float(text)) <= _MAX_SECONDS:
+            raise ArgumentTypeError(f"it must be over 0 and at most {_MAX_SECONDS}")
         return value
 
-    parser.add_argument(
-        "--seconds",
-        type=number,
-        default=default,
-        metavar="S",
-        help=f"how long to {job} (default {default})",
-    )
+    purpose = f"how many seconds to {job} (default {default})"
+    parser.add_argument("--seconds", type=number, default=default, metavar="S", help=purpose)
 
 
 def add_seed(parser: ArgumentParser) -> None:
@@ -54,7 +49,7 @@ def add_seed(parser: ArgumentParser) -> None:
         type=integer(0, 2**64 - 1),
         default=0,
         metavar="N",
-        help="fixes the random cases (default 0)",
+        help="the same seed gives the same random inputs (default 0)",
     )
 
 
@@ -66,13 +61,13 @@ def add_against(parser: ArgumentParser, purpose: str) -> None:
         default=[],
         type=Path,
         metavar="SOLUTION",
-        help=f"files or folders: {purpose}",
+        help=f"files or folders of {purpose}",
     )
 
 
 def add_json(parser: ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--json", action="store_true", help="print the report as one JSON object")
 
 
 def add_html(parser: ArgumentParser) -> None:
-    parser.add_argument("--html", type=Path, metavar="FILE", help="also write a page with pictures")
+    parser.add_argument("--html", type=Path, metavar="FILE", help="also write an illustrated page")

@@ -1,4 +1,4 @@
-"""Print a result as text or JSON, show progress, and write files beside the report."""
+"""Print a result as text or JSON, show progress, and guard the writing of output files."""
 
 import json
 import sys
@@ -21,7 +21,7 @@ def warn(message: str) -> None:
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """A bar that shows only on a terminal and leaves nothing behind."""
+    """Yield a callback that updates a progress bar on a terminal. The bar is erased at the end."""
     if not sys.stderr.isatty():
         yield silent
         return
@@ -38,14 +38,14 @@ def progress_bar() -> Iterator[Progress]:
         task = bar.add_task("starting", total=1)
 
         def update(activity: str, share: float) -> None:
-            # At 1, rich would take the task for finished and stop its clock.
+            # Stay below 1, or rich would consider the task finished and stop its clock.
             bar.update(task, description=printable(activity), completed=min(share, 0.999))
 
         yield update
 
 
 def require_writable(flag: str, path: Path | None, inputs: Iterable[Path | str], what: str) -> None:
-    """If it cannot be written, or is one of the inputs, say so before the work."""
+    """Raise if `path` cannot be written, or is one of the `inputs`, which `what` describes."""
     if path and path.exists():
         if any(map(path.samefile, inputs)):
             raise Refused(f"{flag} {path} would overwrite {what}")
@@ -55,7 +55,7 @@ def require_writable(flag: str, path: Path | None, inputs: Iterable[Path | str],
 
 
 def attempt(write: Callable[[], object], failure: str) -> bool:
-    """The report is printed even if this fails."""
+    """Call `write`, and return whether it worked. An error only warns, so the report prints."""
     try:
         write()
     except (Error, OSError) as error:

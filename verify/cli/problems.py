@@ -1,4 +1,8 @@
-"""The options that say which problem a command is about. Only the chosen one is loaded."""
+"""Define the options that say which problem a command is about, and load that problem.
+
+The default is the built-in problem, HDU 5945. Any other is a "custom" problem, which comes from
+options such as --problem, or from a package: a judge's folder of tests, settings and programs.
+"""
 
 import os
 import re
@@ -20,18 +24,14 @@ from verify.hdu5945.bounds import STATEMENT, Bounds, parse_condition
 from verify.running.threads import Progress, silent
 from verify.tokens import Spacing
 
-_PATHS = ("problem", "generator", "reference", "checker", "validator")
+_PATH_OPTIONS = ("problem", "generator", "reference", "checker", "validator")
 _MAX_SUBTASKS = 20
 
 
 def add_bounds(parser: ArgumentParser, are_stored: bool = False) -> None:
-    default = "those stored with the data, or the statement's" if are_stored else "the statement's"
-    parser.add_argument(
-        "--bounds",
-        action="append",
-        metavar="COND",
-        help=f"narrow or widen the bounds, as in 'X<=1e9,t<=10' (default: {default})",
-    )
+    default = "the data's bounds, or else the statement's" if are_stored else "the statement's"
+    purpose = f"change the bounds of HDU 5945, as in 'X<=1e9,t<=10' (default: {default})"
+    parser.add_argument("--bounds", action="append", metavar="COND", help=purpose)
 
 
 def add_arguments(parser: ArgumentParser, plain: bool = False, generator: bool = True) -> None:
@@ -40,37 +40,34 @@ def add_arguments(parser: ArgumentParser, plain: bool = False, generator: bool =
             raise ArgumentTypeError("it must be at least 0 and under 1, such as 1e-6")
         return Decimal(repr(float(text)))
 
-    group = parser.add_argument_group("for another problem than HDU 5945")
+    group = parser.add_argument_group("for a problem other than HDU 5945")
     add = group.add_argument
-    add("--problem", type=Path, metavar="FILE", help="a Python file with make_input(draw)")
+    add("--problem", type=Path, metavar="FILE", help="a Python file that defines make_input(draw)")
     if generator:
-        add(
-            "--generator",
-            metavar="'PROGRAM [ARG]...'",
-            help="prints an input for a last argument, the seed",
-        )
+        purpose = "a program that prints an input; fxx passes a seed as its last argument"
+        add("--generator", metavar="'PROGRAM [ARG]...'", help=purpose)
     add("--reference", type=Path, metavar="PROGRAM", help="a right solution; it may be slow")
     add("--checker", type=Path, metavar="PROGRAM", help="a testlib or Kattis checker")
     add("--validator", type=Path, metavar="PROGRAM", help="a testlib or Kattis input validator")
     add("--tolerance", type=tolerance, metavar="EPS", help="the absolute or relative error allowed")
-    add("--absolute-tolerance", type=tolerance, metavar="EPS", help="the same, but absolute only")
-    add("--ignore-case", action=BooleanOptionalAction, help="whether `No` is right for `NO`")
+    add("--absolute-tolerance", type=tolerance, metavar="EPS", help="the absolute error allowed")
+    add("--ignore-case", action=BooleanOptionalAction, help="whether to accept `No` for `NO`")
     parser.add_argument(
         "--ignore-unsupported",
         action="store_true",
-        help="go on without the settings of a package that fxx does not support",
+        help="if a package has settings that fxx does not support, ignore them and go on",
     )
     if plain:
-        add("--plain", action="store_true", help="only compare with the answer files")
+        add("--plain", action="store_true", help="just compare outputs with the answer files")
 
 
 def paths(args: Namespace) -> dict[str, Path]:
-    given = {**vars(args), "generator": next(iter(_generator(args)), None)}
-    return {name: Path(path) for name in _PATHS if (path := given.get(name))}
+    values = {**vars(args), "generator": next(iter(_generator(args)), None)}
+    return {name: Path(path) for name in _PATH_OPTIONS if (path := values.get(name))}
 
 
 def _generator(args: Namespace) -> list[str]:
-    """The program and its arguments. A file's own name may hold spaces."""
+    """Split --generator into a program and its arguments, unless all of it names one file."""
     text = vars(args).get("generator") or ""
     try:
         return [text] if os.path.exists(text) else shlex.split(text)
@@ -78,22 +75,23 @@ def _generator(args: Namespace) -> list[str]:
         raise Refused(f"--generator cannot be split into words: {error}") from None
 
 
-def _comparing(args: Namespace) -> dict[str, Any]:
+def _comparison_fields(args: Namespace) -> dict[str, Any]:
     if None not in (args.tolerance, args.absolute_tolerance):
-        raise Refused("--tolerance does not go with --absolute-tolerance")
-    found: dict[str, Any] = {}
+        raise Refused("--tolerance cannot be used with --absolute-tolerance")
+    fields: dict[str, Any] = {}
     if args.tolerance is not None:
-        found = {"absolute": args.tolerance, "relative": args.tolerance}
+        fields = {"absolute": args.tolerance, "relative": args.tolerance}
     if args.absolute_tolerance is not None:
-        found = {"absolute": args.absolute_tolerance, "relative": None}
-    if found or args.ignore_case:  # The judge then needs a checker, and those read tokens.
-        found["spacing"] = Spacing.ANY
-    return found if args.ignore_case is None else found | {"ignore_case": args.ignore_case}
+        fields = {"absolute": args.absolute_tolerance, "relative": None}
+    if fields or args.ignore_case:  # A judge would use a checker, and checkers ignore spacing.
+        fields["spacing"] = Spacing.ANY
+    return fields if args.ignore_case is None else fields | {"ignore_case": args.ignore_case}
 
 
 def replay_words(args: Namespace) -> list[str]:
+    """Return the options that describe a custom problem, as command-line arguments."""
     words = []
-    for name in *_PATHS, "tolerance", "absolute_tolerance":
+    for name in *_PATH_OPTIONS, "tolerance", "absolute_tolerance":
         if (value := vars(args).get(name)) is not None:
             words += [f"--{name.replace('_', '-')}", as_word(value)]
     if (ignore_case := vars(args).get("ignore_case")) is not None:
@@ -102,88 +100,100 @@ def replay_words(args: Namespace) -> list[str]:
 
 
 def as_word(value: object) -> str:
-    """A leading dash would read as an option."""
+    """Return a command-line argument. -a.py would read as an option, so it becomes ./-a.py."""
     return f"./{value}" if str(value).startswith("-") else str(value)
 
 
 def is_custom(
-    args: Namespace, tests: Iterable[Path | None] = (), shrinks: bool = False, audits: bool = False
+    args: Namespace,
+    tests: Iterable[Path | None] = (),
+    samples: Path | None = None,
+    any_option_decides: bool = False,
 ) -> bool:
-    """`tests` may be of another problem. For `shrink` and `audit`, less will do."""
-    is_plain, given, tests = vars(args).get("plain"), paths(args).keys(), [*filter(None, tests)]
-    if is_plain and given - {"checker", "validator"}:
-        raise Refused("--plain does not go with --problem, --generator or --reference")
-    has_option = (shrinks or audits) and replay_words(args)
-    custom = bool(is_plain or given & {"problem", "generator"} or has_option)
+    """Return whether the options or the tests show that the problem is not HDU 5945.
+
+    --plain, --problem and --generator always show that. With `any_option_decides`, so does any
+    other option for a custom problem, such as --reference. `samples` is one of `tests`.
+    """
+    is_plain, names, words = vars(args).get("plain"), paths(args).keys(), replay_words(args)
+    if is_plain and names - {"checker", "validator"}:
+        raise Refused("--plain cannot be used with --problem, --generator or --reference")
+    custom = bool(is_plain or names & {"problem", "generator"} or (any_option_decides and words))
     custom = custom or any(
-        _belong_to_another_problem(args, each, shrinks and each == args.tests) for each in tests
+        _belong_to_another_problem(args, path, path == samples) for path in tests if path
     )
-    if not custom and (words := replay_words(args)):
-        raise Refused(f"{words[0]} is for another problem than HDU 5945: see --problem in --help")
+    if not custom and words:
+        raise Refused(f"{words[0]} is for another problem, not HDU 5945: see --problem in --help")
     for flag in "bounds", "subtask":
         if custom and vars(args).get(flag):
-            raise Refused(
-                f"--{flag} is for HDU 5945 alone: a problem file has its own, and SUBTASKS"
-            )
+            advice = "for another problem, set the bounds and SUBTASKS in its problem file"
+            raise Refused(f"--{flag} is for HDU 5945 alone: {advice}")
     return custom
 
 
 def _belong_to_another_problem(args: Namespace, tests: Path, are_samples: bool) -> bool:
-    from verify.custom import stored as anothers
-    from verify.hdu5945 import stored as games
+    from verify.custom import stored as custom
+    from verify.hdu5945 import stored as game
 
     def read(recognise: Recognise) -> TestSet | None:
-        with suppress(Refused):  # Whichever problem it is will say so.
+        with suppress(Refused):  # The chosen problem reads the tests again and reports this.
             return read_tests(tests, recognise, None, Reading(ignores_unsupported=True))
         return None
 
-    if not (found := read(games.recognise) or read(anothers.recognise)):
+    if not (stored := read(game.recognise) or read(custom.recognise)):
         return False
-    every, programs = (found.whole or found).tests, found.programs
+    all_tests, programs = (stored.whole or stored).tests, stored.programs
     if programs and (programs.unmade or programs.has_includes):
         return True
-    # A package with programs of its own, or samples that `shrink` is given, need less proof.
+    # Samples and a package with programs count as custom unless they look like HDU 5945's. Other
+    # tests count as HDU 5945's, perhaps damaged, unless they are clearly another problem's.
     if programs or are_samples:
-        return not games.belong_to_the_game(every)
-    return not vars(args).get("bounds") and games.belong_to_another_problem(every)
+        return not game.belong_to_the_game(all_tests)
+    return not vars(args).get("bounds") and game.belong_to_another_problem(all_tests)
 
 
 @contextmanager
 def chosen(
     args: Namespace,
     tests: Iterable[Path | None] = (),
-    searches: bool = False,
-    shrinks: bool = False,
-    audits: bool = False,
+    needs_inputs: bool = False,
+    needs_reference: bool = False,
+    always_shrinks_text: bool = False,
+    samples: Path | None = None,
     progress: Progress = silent,
 ) -> Iterator[Problem[Any]]:
-    """`searches` if the command cannot do without new inputs."""
-    # `generate` only takes the tests of --tests, and judges nothing by their package's rules.
-    judges = "time_limit" in args
+    """Yield the problem that the options and `tests` select, importing only that problem's code.
+
+    With `needs_inputs`, refuse a problem that cannot make new inputs. With `needs_reference`, build
+    a package's reference early, and let --reference or the like select a custom problem. With
+    `always_shrinks_text`, shrink a failing test even if it has no validator or no answer.
+    """
+    # Only `generate` has no --time-limit. It copies --tests, and ignores their package's settings.
+    applies_settings = "time_limit" in args
     budgets = args.budgets or Budgets()
-    reading = Reading(args.ignore_unsupported, looks_above=judges)
-    if is_custom(args, tests, shrinks, audits):
+    reading = Reading(args.ignore_unsupported, looks_above=applies_settings)
+    if is_custom(args, tests, samples, any_option_decides=needs_reference):
         from verify.custom.parts import Options
         from verify.custom.problem import opened
 
-        needs_answers = vars(args).get("plain", False) and not shrinks
+        needs_answers = vars(args).get("plain", False) and not always_shrinks_text
         options = Options(
             paths(args),
             _generator(args)[1:],
-            _comparing(args),
+            _comparison_fields(args),
             needs_answers,
             vars(args).get("jobs"),
             vars(args).get("solution"),
-            always_shrinks_text=shrinks,
-            needs_reference=shrinks or audits,
+            always_shrinks_text=always_shrinks_text,
+            needs_reference=needs_reference,
             budgets=budgets,
             sandbox=sandboxing.for_others(args),
             reading=reading,
-            derives_time_limit=judges and not args.time_limit,
+            derives_time_limit=applies_settings and not args.time_limit,
             progress=progress,
         )
         with opened(options) as problem:
-            if searches:
+            if needs_inputs:
                 problem.parts.require_source()
             yield problem
     else:
@@ -200,11 +210,11 @@ def chosen(
 
 def _subtasks(texts: list[str], full: Bounds) -> tuple[tuple[int, Bounds], ...]:
     if len(texts) > _MAX_SUBTASKS:
-        raise Refused(f"the subtasks are over the limit of {_MAX_SUBTASKS}")
+        raise Refused(f"{len(texts)} subtasks are over the limit of {_MAX_SUBTASKS}")
     subtasks = []
     for text in texts:
-        if not (found := re.fullmatch(r"\s*([1-9][0-9]{0,3})\s*(?::(.*))?", text, re.DOTALL)):
-            how = "give from 1 to 9999 points, a colon and a condition, as in 30:X<=1000"
-            raise Refused(f"--subtask {text[:60]!r}: {how}")
-        subtasks.append((int(found[1]), parse_condition(found[2] or "", full)))
+        if not (match := re.fullmatch(r"\s*([1-9][0-9]{0,3})\s*(?::(.*))?", text, re.DOTALL)):
+            advice = "give from 1 to 9999 points, a colon and a condition, as in 30:X<=1000"
+            raise Refused(f"--subtask {text[:60]!r}: {advice}")
+        subtasks.append((int(match[1]), parse_condition(match[2] or "", full)))
     return tuple(subtasks)

@@ -1,4 +1,4 @@
-"""The options that say which program to run and under what limits."""
+"""Define the options that say which solution to run and under what limits, and build it."""
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -14,16 +14,9 @@ from verify.engine.oracle import Input
 from verify.engine.problem import Problem
 from verify.errors import Refused
 from verify.hdu5945 import bounds
-from verify.running import build, system
+from verify.running import build, model, system
 from verify.running.languages import is_c_family
-from verify.running.model import (
-    FILE_NAME,
-    MAX_MEGABYTES,
-    MAX_MILLISECONDS,
-    FileNames,
-    Instrument,
-    Program,
-)
+from verify.running.model import FileNames, Instrument, Program
 from verify.running.recipe import BuildOptions
 from verify.running.threads import Progress, Threads
 
@@ -36,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="SOLUTION",
         help="a C, C++, Java, Python or Rust source file, or an executable",
     )
-    parser.add_argument("--cmd", metavar="COMMAND", help="a shell command, in place of SOLUTION")
+    parser.add_argument("--cmd", metavar="COMMAND", help="run a shell command instead of SOLUTION")
     add_rules(parser)
     sandboxing.add_both(parser)
     parser.add_argument(
@@ -54,14 +47,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def add_rules(parser: ArgumentParser) -> None:
     def name(text: str) -> str:
-        if not re.fullmatch(FILE_NAME, text) or text.endswith((".in", ".out")):
-            raise ArgumentTypeError("give a plain name, such as game for game.in and game.out")
+        if not re.fullmatch(model.FILE_NAME, text) or text.endswith((".in", ".out")):
+            raise ArgumentTypeError("give a name with no extension, such as sum for sum.in")
         return text
 
     add_limits(parser)
     add_python(parser)
     parser.add_argument(
-        "--file-io", type=name, metavar="NAME", help="programs read NAME.in and write NAME.out"
+        "--file-io", type=name, metavar="NAME", help="solutions read NAME.in and write NAME.out"
     )
 
 
@@ -69,36 +62,36 @@ def add_python(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--python",
         metavar="COMMAND",
-        help="runs Python solutions (default: pypy3 for an ICPC package, otherwise python3)",
+        help="the Python interpreter (default: pypy3 for an ICPC package, otherwise python3)",
     )
 
 
 def building(args: Namespace, problem: Problem[Input]) -> BuildOptions:
-    """The problem's own way to build a solution, except where an option overrides that."""
-    own, name = problem.building, vars(args).get("file_io")
-    file_io = FileNames.of(name) if name else own.file_io
-    return replace(own, file_io=file_io, python=args.python or own.python)
+    """Return the problem's build options, overridden by --file-io and --python."""
+    default, name = problem.building, vars(args).get("file_io")
+    file_io = FileNames.of(name) if name else default.file_io
+    return replace(default, file_io=file_io, python=args.python or default.python)
 
 
 def add_limits(parser: ArgumentParser) -> None:
     def defaults(unit: str) -> str:
-        game, other = (
-            f"{getattr(each.usual, unit)}, Java {getattr(each.java, unit)}"
-            for each in (bounds.LIMITS, custom.LIMITS)
+        built_in, other = (
+            f"{getattr(limits.usual, unit)}, Java {getattr(limits.java, unit)}"
+            for limits in (bounds.LIMITS, custom.LIMITS)
         )
-        return f"(default {game}; for another problem {other})"
+        return f"(default for HDU 5945: {built_in}; for another problem: {other})"
 
     parser.add_argument(
         "--time-limit",
-        type=options.integer(1, MAX_MILLISECONDS),
+        type=options.integer(1, model.MAX_MILLISECONDS),
         metavar="MS",
-        help=f"CPU time {defaults('milliseconds')}",
+        help=f"CPU time per test {defaults('milliseconds')}",
     )
     parser.add_argument(
         "--memory-limit",
-        type=options.integer(16, MAX_MEGABYTES),
+        type=options.integer(16, model.MAX_MEGABYTES),
         metavar="MB",
-        help=f"peak memory {defaults('megabytes')}",
+        help=f"peak memory per test {defaults('megabytes')}",
     )
 
 
@@ -110,7 +103,7 @@ def require_support(command: str) -> None:
 def builds(
     args: Namespace, problem: Problem[Input], progress: Progress, tests: Iterable[Path]
 ) -> list[Program]:
-    """The plain build, and after it the sanitized one if there is one."""
+    """Build the solution. Return the plain build, followed by a sanitized build if there is one."""
     if (args.solution is None) == (not args.cmd):
         raise Refused("give either a SOLUTION file or --cmd 'COMMAND'")
     plain = replace(building(args, problem), sandbox=sandboxing.for_the_solution(args, tests))
@@ -118,17 +111,17 @@ def builds(
         what = "--file-io" if args.file_io else "the package uses files for input or output, which"
         raise Refused(f"{what} needs a SOLUTION file: runs of --cmd share the current folder")
     if args.cmd and plain.included:
-        raise Refused("the package adds files to each solution, which needs a SOLUTION file")
+        raise Refused("the package adds files to each solution: give a SOLUTION file, not --cmd")
     limits = problem.limits.overridden(args.time_limit, args.memory_limit).of(args.solution)
     progress("compiling", 0)
     if args.cmd or not is_c_family(args.solution):
         for flag, wanted in ("--sanitize", args.sanitize), ("--32-bit", args.bits32):
             if wanted:
-                warn(f"{flag} applies only to C and C++ source; going on without")
+                warn(f"{flag} applies only to C and C++ source, so it is ignored")
         if args.cmd:
             return [build.from_command(args.cmd, limits)]
         return [build.from_file(args.solution, limits, plain)]
     variants = [Instrument.NONE, *([Instrument.SANITIZERS] if args.sanitize else [])]
     with Threads() as threads:
-        chosen = (replace(plain, instrument=each, bits32=args.bits32) for each in variants)
+        chosen = (replace(plain, instrument=variant, bits32=args.bits32) for variant in variants)
         return [*threads.map(partial(build.from_file, args.solution, limits), chosen)]

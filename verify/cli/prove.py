@@ -1,4 +1,7 @@
-"""Prove the built-in solvers right for every input, from their source, with Z3."""
+"""Prove with Z3 that fxx's solvers for HDU 5945 are right for every input.
+
+fxx turns a solver's source into small claims to prove, called obligations.
+"""
 
 from argparse import ArgumentParser, Namespace
 from functools import partial
@@ -27,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "solvers", nargs="*", metavar="SOLVER", help=f"{', '.join(_SOLVERS)} (default: all)"
     )
-    parser.add_argument("--smt2", type=Path, metavar="DIR", help="write the SMT-LIB queries here")
+    parser.add_argument("--smt2", type=Path, metavar="DIR", help="save the SMT-LIB queries in DIR")
     options.add_json(parser)
 
 
@@ -42,17 +45,17 @@ def run(args: Namespace) -> int:
             prove(name, METHODS[name].load(), progress=partial(progress, f"proving {name}"))
             for name in dict.fromkeys(args.solvers or _SOLVERS)
         ]
-    lines = [line for each in theorems for line in ("", *_describe(each))][1:]
+    lines = [line for theorem in theorems for line in ("", *_describe(theorem))][1:]
     if args.smt2:
-        files = {name: query for each in theorems for name, query in queries(each).items()}
+        files = {name: query for theorem in theorems for name, query in queries(theorem).items()}
         for name, query in files.items():
             (args.smt2 / name).write_bytes(query.encode())
         lines.append(f"Wrote {len(files)} queries to {args.smt2}")
-    emit(args.json, {"theorems": [_as_json(each) for each in theorems]}, lines)
-    standings = {each.status for each in theorems}
-    if ProofStatus.REFUTED in standings:
+    emit(args.json, {"theorems": [_as_json(theorem) for theorem in theorems]}, lines)
+    statuses = {theorem.status for theorem in theorems}
+    if ProofStatus.REFUTED in statuses:
         return cli.FAULT
-    return cli.UNDECIDED if ProofStatus.UNDECIDED in standings else cli.HOLDS
+    return cli.UNDECIDED if ProofStatus.UNDECIDED in statuses else cli.NO_FAULT
 
 
 def _as_json(theorem: Theorem) -> dict[str, object]:
@@ -67,7 +70,7 @@ def _as_json(theorem: Theorem) -> dict[str, object]:
 
 
 def _describe(theorem: Theorem) -> list[str]:
-    standing = {
+    status = {
         ProofStatus.PROVED: f"proved, in {theorem.obligations} obligations",
         ProofStatus.REFUTED: "NOT proved, because an obligation is refuted",
         ProofStatus.UNDECIDED: "NOT proved, because Z3 could not decide an obligation",
@@ -79,6 +82,6 @@ def _describe(theorem: Theorem) -> list[str]:
         rows = [("obligation", failure.name), ("at", failure.where)]
         if failure.values:
             rows.append(("values", ", ".join(f"{n} = {v}" for n, v in failure.values.items())))
-            rows.append(("", "The invariants allow this state. No input need reach it."))
+            rows.append(("", "The invariants allow this state, but perhaps no input reaches it."))
         lines += columns(rows)
-    return [f"{theorem.solver}: {standing}", *(f"  {line}" for line in lines)]
+    return [f"{theorem.solver}: {status}", *(f"  {line}" for line in lines)]

@@ -1,4 +1,4 @@
-"""The parts of reports that several commands share: trials, and stored tests."""
+"""Format the parts of reports that several commands share. A trial is one judged run."""
 
 from argparse import Namespace
 from collections.abc import Iterable, Mapping, Sequence
@@ -20,13 +20,14 @@ _FAILURES = {
     Verdict.RE: "runtime error",
     Verdict.OLE: "output limit exceeded",
 }
-_MAX_OUTPUT = 65_536
-_STDERR_LINES, _SKIPPED_SHOWN = 7, 8
+_MAX_OUTPUT = 65_536  # The most characters of a solution's output in a JSON report.
+_STDERR_LINES, _SKIPPED_SHOWN = 7, 8  # The most lines of stderr, and names of skipped files.
 
 
 def verdict(trial: Trial[Input], disagreement: str | None = None) -> str:
-    words = disagreement if trial.verdict is Verdict.WA else None
-    return f"{trial.verdict.value} ({words or _FAILURES[trial.verdict]})"
+    """Return text such as "WA (wrong answer)". `disagreement` replaces "wrong answer"."""
+    meaning = disagreement if trial.verdict is Verdict.WA else None
+    return f"{trial.verdict.value} ({meaning or _FAILURES[trial.verdict]})"
 
 
 def cost(cpu_seconds: float, peak_bytes: int) -> tuple[str, str]:
@@ -56,7 +57,7 @@ def texts_json(trial: Trial[Input]) -> dict[str, object]:
 
 
 def stderr_rows(trial: Trial[Input]) -> list[Row]:
-    # A sanitizer's report ends in a memory dump; its finding is among the causes.
+    # A sanitizer's stderr ends in a memory dump, and `trial.causes()` already has its finding.
     if not shows_its_error(trial.run, trial.verdict) or trial.program.sanitized:
         return []
     lines = as_text(trial.run.stderr).strip().splitlines()
@@ -64,14 +65,12 @@ def stderr_rows(trial: Trial[Input]) -> list[Row]:
 
 
 def package_notes(
-    defaults: DefaultLimits, problem: Problem[Input], found: TestSet, args: Namespace
+    defaults: DefaultLimits, problem: Problem[Input], stored: TestSet, args: Namespace
 ) -> list[str]:
-    """On what was ignored, and on the limits if the package has changed the `defaults`."""
-    notes = [f"Ignored, so the judge's verdict may differ: {each}." for each in found.ignored]
-    old, new = (
-        each.overridden(args.time_limit, args.memory_limit).usual
-        for each in (defaults, problem.limits)
-    )
+    """Return notes on a package's ignored settings, and on limits that differ from `defaults`."""
+    notes = [f"Ignored, so the judge's verdict may differ: {what}." for what in stored.ignored]
+    old = defaults.overridden(args.time_limit, args.memory_limit).usual
+    new = problem.limits.overridden(args.time_limit, args.memory_limit).usual
     if (old.milliseconds, old.megabytes) != (new.milliseconds, new.megabytes):
         limits = f"{new.milliseconds} ms and {new.megabytes} MB"
         notes.append(f"With the package's settings, the limits are {limits}.")
@@ -80,11 +79,11 @@ def package_notes(
 
 def illegal_notes(problem: Problem[Input], tests: Iterable[StoredTest]) -> list[str]:
     flaws = (problem.reader.validate(test).input for test in tests)
-    return [f"{each.file} is illegal: {each.cause}" for each in flaws if isinstance(each, Flaw)]
+    return [f"{flaw.file} is illegal: {flaw.cause}" for flaw in flaws if isinstance(flaw, Flaw)]
 
 
 def subtasks_json(subtasks: Sequence[Subtask]) -> list[dict[str, object]]:
-    return [{"points": full_score([each]), "files": list(each.tests)} for each in subtasks]
+    return [{"points": full_score([subtask]), "files": list(subtask.tests)} for subtask in subtasks]
 
 
 def skipped_json(skipped: Mapping[str, str]) -> list[dict[str, str]]:
@@ -95,10 +94,7 @@ def skipped_lines(skipped: Mapping[str, str]) -> list[str]:
     lines = []
     for cause in dict.fromkeys(skipped.values()):
         names = [name for name in skipped if skipped[name] == cause]
-        more = (
-            f" and {len(names) - _SKIPPED_SHOWN} more (see --json)"
-            if len(names) > _SKIPPED_SHOWN
-            else ""
-        )
+        hidden = len(names) - _SKIPPED_SHOWN
+        more = f" and {hidden} more (see --json)" if hidden > 0 else ""
         lines.append(f"Skipped {', '.join(names[:_SKIPPED_SHOWN])}{more}: {cause}.")
     return lines

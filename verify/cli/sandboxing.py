@@ -1,4 +1,4 @@
-"""The options that say which programs are confined, and what is hidden from those programs."""
+"""Define --sandbox and --no-sandbox, and choose the files that a sandbox hides."""
 
 from argparse import ArgumentParser, Namespace, _ActionsContainer
 from collections.abc import Iterable
@@ -8,30 +8,26 @@ from verify.errors import Refused
 from verify.running import cache
 from verify.running.sandbox import Sandbox, require_available
 
-# The arguments that name files which a confined program must not see.
+# The arguments that name files which a sandboxed program must not see.
 _SECRET = "data", "answer", "tests", "submissions", "problem", "reference", "checker", "save"
 
 
 def add_no_sandbox(parser: _ActionsContainer, what: str) -> None:
-    parser.add_argument(
-        "--no-sandbox", action="store_true", help=f"run {what} with your own rights"
-    )
+    parser.add_argument("--no-sandbox", action="store_true", help=f"run {what} without a sandbox")
 
 
 def add_both(parser: ArgumentParser) -> None:
     group = parser.add_mutually_exclusive_group()
-    group.add_argument(
-        "--sandbox", action="store_true", help="confine the solution, if you do not trust it"
-    )
+    group.add_argument("--sandbox", action="store_true", help="run the solution in a sandbox")
     add_no_sandbox(group, "a package's programs")
 
 
 def for_others(args: Namespace) -> Sandbox | None:
-    """The sandbox for students' and packages' programs, unless the user has turned it off."""
+    """Return the sandbox for students' and packages' programs, or None with --no-sandbox."""
     if vars(args).get("no_sandbox"):
         return None
-    given = filter(None, (vars(args).get(name) for name in _SECRET))
-    return Sandbox().hiding([*given, Path.home(), cache.root()])
+    secrets = filter(None, (vars(args).get(name) for name in _SECRET))
+    return Sandbox().hiding([*secrets, Path.home(), cache.root()])
 
 
 def for_the_solution(args: Namespace, tests: Iterable[Path]) -> Sandbox | None:

@@ -1,4 +1,8 @@
-"""A class's marks: as text, as JSON, as a spreadsheet, and as a page to hand out."""
+"""Present the marks of `fxx grade` as text, JSON, CSV, or an HTML page to hand out.
+
+A mark is one submission's result. Submissions that fail alike share a numbered mistake (`group`
+in JSON and CSV). A submission is "flagged" if it passes the data but fails a stress test.
+"""
 
 import csv
 import hashlib
@@ -33,13 +37,13 @@ from verify.text import (
 )
 
 _CSV_TAIL = "time_ms", "memory_kb", "group", "flagged", "input", "expected", "actual", "notes"
-# What a spreadsheet takes for the start of a formula, also in full width.
+# A spreadsheet reads a cell as a formula if it starts with - = + @ or their full-width forms.
 _FORMULA = re.compile(r"\s*[-=+@\uff0d\uff1d\uff0b\uff20]")
-_NOTHING = dict.fromkeys(("time_ms", "memory_kb", "input", "expected", "actual"))
-# Characters: of a text that a cell shows whole, and of notes.
+_NULL_FIELDS = dict.fromkeys(("time_ms", "memory_kb", "input", "expected", "actual"))
+# The most characters in an ordinary CSV cell, and in the cell of notes.
 _MAX_CELL, _MAX_NOTES = 500, 5000
 _FLAG = "passes the data, but fails a stress test"
-_NOTE_LINES = 6
+_NOTE_LINES = 6  # The most lines of one submission's notes in the text report.
 
 
 class Sheet:
@@ -47,30 +51,27 @@ class Sheet:
         self,
         marks: Sequence[Mark],
         reporter: Reporter[Any],
-        found: TestSet,
+        stored: TestSet,
         root: Path,
         notes: list[str],
         skipped: Mapping[str, str],
     ) -> None:
-        self._marks, self._subtasks = marks, () if found.unscored else found.subtasks
-        self._full_score = None if found.unscored else full_score(found.weights())
-        # Where the score is all or nothing, the sheet also says how many of the tests passed.
-        self._tests = len(found.tests) if found.is_pass_fail else 0
+        self._marks, self._subtasks = marks, () if stored.unscored else stored.subtasks
+        self._full_score = None if stored.unscored else full_score(stored.weights())
+        # The count of passed tests is shown only if the score is all or nothing. 0 hides it.
+        self._test_count = len(stored.tests) if stored.is_pass_fail else 0
         self._reporter, self._root, self._notes, self._skipped = reporter, root, notes, skipped
         self._groups = groups(marks)
-        self._numbers = {id(m): n for n, group in enumerate(self._groups, 1) for m in group}
+        self._mistake_numbers = {id(m): n for n, group in enumerate(self._groups, 1) for m in group}
         self._stems = Counter(map(_stem, marks))
         self._subtask_names = [f"subtask {n}" for n in range(1, len(self._subtasks) + 1)]
-
-    @property
-    def _counts(self) -> list[str]:
-        return ["tests passed"] if self._tests else []
+        self._count_heading = ["tests passed"] if self._test_count else []
 
     def data(self) -> dict[str, object]:
         return {
             "submissions": list(map(self._as_json, self._marks)),
             "full_score": self._full_score,
-            "tests": self._tests or None,
+            "tests": self._test_count or None,
             "subtasks": report.subtasks_json(self._subtasks),
             "notes": self._notes,
             "skipped": report.skipped_json(self._skipped),
@@ -78,16 +79,7 @@ class Sheet:
 
     def lines(self) -> list[str]:
         numbers = [f"#{n}" for n in range(1, len(self._subtasks) + 1)]
-        headings = [
-            "submission",
-            "verdict",
-            "score",
-            *numbers,
-            *self._counts,
-            "time",
-            "memory",
-            "mistake",
-        ]
+        headings = ["submission", *self._headings("score", numbers)]
         lines = columns([headings, *map(self._row, self._marks)])
         for heading, body in self._sections():
             lines += ["", heading, *(f"  {line}" for line in body)]
@@ -95,10 +87,10 @@ class Sheet:
 
     def write_csv(self, path: Path) -> None:
         out = io.StringIO()
-        # All is quoted, since some spreadsheets split at semicolons.
+        # Quote all text, because some spreadsheets also split cells at semicolons.
         writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
-        subtasks = [each.replace(" ", "_") for each in self._subtask_names]
-        tail = [*_CSV_TAIL, *(each.replace(" ", "_") for each in self._counts)]
+        subtasks = [heading.replace(" ", "_") for heading in self._subtask_names]
+        tail = [*_CSV_TAIL, *(heading.replace(" ", "_") for heading in self._count_heading)]
         writer.writerow(["solution", "verdict", "score", *subtasks, *tail])
         for mark in self._marks:
             row = self._as_json(mark)
@@ -106,36 +98,34 @@ class Sheet:
                 row["input"] = f"see {_saved_input(mark, path)}"
             cells = [_cell(row[key], _MAX_NOTES if key == "notes" else _MAX_CELL) for key in tail]
             name = _cell(row["name"], _MAX_CELL)
-            writer.writerow([name, mark.verdict, mark.score, *self._points(mark), *cells])
-        # Without the BOM, Excel reads it in the system's own encoding.
+            writer.writerow(
+                [name, mark.verdict, mark.score, *self._points_by_subtask(mark), *cells]
+            )
+        # Without the BOM, Excel reads the file in the system's own encoding.
         path.write_bytes(out.getvalue().encode("utf-8-sig"))
 
     def write_page(self, path: Path) -> None:
         from verify import pages  # Its libraries take a while to load.
 
-        worths = (full_score([each]) for each in self._subtasks)
+        worths = (full_score([subtask]) for subtask in self._subtasks)
         subtasks = [f"{name} ({n})" for name, n in zip(self._subtask_names, worths, strict=True)]
+        score_heading = "score" if self._full_score is None else f"score ({self._full_score})"
         page = pages.page(
             "templates/grade.html",
             title="Marks",
             summary=map(printable, self._summary()),
-            headings=[
-                "verdict",
-                "score" if self._full_score is None else f"score ({self._full_score})",
-                *subtasks,
-                *self._counts,
-                "time",
-                "memory",
-                "mistake",
-            ],
-            students=[self._student(each, path) for each in self._marks],
+            headings=self._headings(score_heading, subtasks),
+            students=[self._student(mark, path) for mark in self._marks],
         )
         path.write_bytes(page)
 
+    def _headings(self, total: str, subtasks: list[str]) -> list[str]:
+        return ["verdict", total, *subtasks, *self._count_heading, "time", "memory", "mistake"]
+
     def _student(self, mark: Mark, page: Path) -> dict[str, object]:
-        """It names no classmate, since it is handed out."""
+        """Return one student's section of the page. It is handed out, so it names no classmate."""
         name, *cells = self._row(mark)
-        fault, texts, notes = None, {}, [*self._own_notes(mark)]
+        fault, texts, notes = None, {}, [*self._all_notes(mark)]
         if finding := mark.finding:
             trial = finding.trial
             fault, text = report.verdict(trial), trial.oracle.text(trial.input)
@@ -143,9 +133,9 @@ class Sheet:
             if trial.expected is not None:
                 texts["Expected output"] = _shown(decoded(trial.expected))
             is_cut = len(trial.run.stdout) >= OUTPUT_START
-            texts["Your output" + ", its start" * is_cut] = _shown(decoded(trial.run.stdout))
+            texts["Your output" + " (the start of it)" * is_cut] = _shown(decoded(trial.run.stdout))
             why = self._reporter.describe(trial, in_full=False).why
-            notes += (f"A best path: {words}" for label, words in why if label == "path")
+            notes += (f"A best path: {moves}" for label, moves in why if label == "path")
             if is_abridged(text):
                 notes.append(f"The whole input is in {_saved_input(mark, page)}.")
         code = []
@@ -157,23 +147,24 @@ class Sheet:
 
     def _row(self, mark: Mark) -> list[str]:
         cost = report.cost(*mark.cost) if mark.cost else ("", "")
-        mistake = str(self._numbers.get(id(mark), "")) + (f" ({_FLAG})" if mark.flagged else "")
-        points = ("" if each is None else str(each) for each in (mark.score, *self._points(mark)))
-        count = "" if (passed := self._passed(mark)) is None else f"{passed} of {self._tests}"
-        counts = [count for _ in self._counts]
+        mistake = str(self._mistake_numbers.get(id(mark), ""))
+        mistake += f" ({_FLAG})" if mark.flagged else ""
+        points = ("" if n is None else str(n) for n in (mark.score, *self._points_by_subtask(mark)))
+        count = "" if (passed := self._passed(mark)) is None else f"{passed} of {self._test_count}"
+        counts = [count for _ in self._count_heading]
         return [self._shown_name(mark), mark.verdict, *points, *counts, *cost, mistake]
 
     def _passed(self, mark: Mark) -> int | None:
-        return len(mark.passed) if self._tests and mark.verdict != UNDECIDED else None
+        return len(mark.passed) if self._test_count and mark.verdict != UNDECIDED else None
 
-    def _points(self, mark: Mark) -> list[float | None]:
+    def _points_by_subtask(self, mark: Mark) -> list[float | None]:
         return [
-            None if mark.score is None else score([s], mark.passed, mark.awards)
-            for s in self._subtasks
+            None if mark.score is None else score([subtask], mark.passed, mark.awards)
+            for subtask in self._subtasks
         ]
 
     def _sections(self) -> Iterator[tuple[str, list[str]]]:
-        """Each mistake, and each submission that has notes of its own."""
+        """Yield a heading and a body for each mistake, and for each other submission with notes."""
         for number, group in enumerate(self._groups, 1):
             finding = group[0].finding
             assert finding
@@ -184,19 +175,18 @@ class Sheet:
                 body.append(f"In {self._shown_name(group[0])}:")
             about = f"{report.verdict(trial)}, in {counted(len(group), 'submission')}"
             yield f"Mistake {number}, {about}", body + self._tidy(finding.notes)
-        for each in self._marks:
-            if each.notes and not each.finding:
-                lines = "\n".join(self._tidy(each.notes)).split("\n")
-                yield f"{self._shown_name(each)}: {each.verdict}", lines[:_NOTE_LINES]
+        for mark in self._marks:
+            if mark.notes and not mark.finding:
+                lines = "\n".join(self._tidy(mark.notes)).split("\n")
+                yield f"{self._shown_name(mark)}: {mark.verdict}", lines[:_NOTE_LINES]
 
     def _summary(self) -> list[str]:
-        scores = [each.score for each in self._marks if each.score is not None]
-        decided = sum(each.verdict != UNDECIDED for each in self._marks)
+        scores = [mark.score for mark in self._marks if mark.score is not None]
+        decided = sum(mark.verdict != UNDECIDED for mark in self._marks)
         graded = f"Graded {decided} of {counted(len(self._marks), 'submission')}."
-        mean = (
-            f" Mean score {sum(scores) / len(scores):.1f} of {self._full_score}." if scores else ""
-        )
-        return [*self._notes, *report.skipped_lines(self._skipped), graded + mean]
+        if scores:
+            graded += f" Mean score {sum(scores) / len(scores):.1f} of {self._full_score}."
+        return [*self._notes, *report.skipped_lines(self._skipped), graded]
 
     def _as_json(self, mark: Mark) -> dict[str, object]:
         return {
@@ -204,26 +194,26 @@ class Sheet:
             "name": self._name(mark),
             "verdict": mark.verdict,
             "score": mark.score,
-            "subtask_scores": self._points(mark),
+            "subtask_scores": self._points_by_subtask(mark),
             "tests_passed": self._passed(mark),
-            **_NOTHING,
+            **_NULL_FIELDS,
             **(report.cost_json(*mark.cost) if mark.cost else {}),
-            "group": self._numbers.get(id(mark)),
+            "group": self._mistake_numbers.get(id(mark)),
             "flagged": mark.flagged,
             **(report.texts_json(mark.finding.trial) if mark.finding else {}),
-            "notes": self._own_notes(mark),
+            "notes": self._all_notes(mark),
         }
 
-    def _own_notes(self, mark: Mark) -> list[str]:
-        others = mark.finding.notes if mark.finding else []
-        return self._tidy([*mark.notes, *filter(None, [mark.submission.note]), *others])
+    def _all_notes(self, mark: Mark) -> list[str]:
+        fault_notes = mark.finding.notes if mark.finding else []
+        return self._tidy([*mark.notes, *filter(None, [mark.submission.note]), *fault_notes])
 
     def _tidy(self, notes: list[str]) -> list[str]:
-        """With paths as they are among the submissions, since a zip's scratch folder is gone."""
-        return [each.replace(f"{self._root}/", "") if self._root.name else each for each in notes]
+        """Make paths in the notes relative, since a zip is unpacked in a temporary folder."""
+        return [note.replace(f"{self._root}/", "") if self._root.name else note for note in notes]
 
     def _name(self, mark: Mark) -> str:
-        """Without its extension, unless that tells it from another."""
+        """Return the submission's name, without its extension unless two names would clash."""
         return _stem(mark) if self._stems[_stem(mark)] == 1 else mark.submission.name
 
     def _shown_name(self, mark: Mark) -> str:
@@ -239,18 +229,19 @@ def _shown(text: str) -> str:
     return printable("\n".join(abridged(text.rstrip("\n") or "(nothing)")))
 
 
-def _cell(value: object, most: int) -> object:
+def _cell(value: object, limit: int) -> object:
+    """Return a CSV cell: one line, cut at `limit` characters, that cannot act as a formula."""
     if isinstance(value, list):
         value = " ".join(value)
     if not isinstance(value, str):
         return value
-    text = printable(" / ".join(value[:most].splitlines()))
-    text += " ... (cut short: see --json)" if len(value) > most else ""
+    text = printable(" / ".join(value[:limit].splitlines()))
+    text += " ... (cut short: see --json)" if len(value) > limit else ""
     return f"'{text}" if _FORMULA.match(text) else text
 
 
 def _saved_input(mark: Mark, sheet: Path) -> str:
-    """Its path from the sheet's folder. It is named by its content, so it replaces nothing else."""
+    """Save the failing test beside `sheet`, named by its hash, and return its relative path."""
     assert mark.finding
     trial = mark.finding.trial
     data = trial.oracle.text(trial.input).encode(errors="surrogateescape")
