@@ -5,7 +5,7 @@ import pytest
 from tests.programs import ZOO
 
 
-def test_every_file_gets_a_verdict_and_the_first_wrong_case_is_named(fxx, save, tmp_path):
+def test_every_test_gets_a_verdict_and_the_first_wrong_case_is_named(fxx, save, tmp_path):
     save("a/2.in", "\ufeff1\r\n\r\n9\t2\t1")
     save("a/2.ans", "\ufeff4\r\n")
     save("a/10.in", "2\n9 2 1\n11 2 3\n")
@@ -18,7 +18,7 @@ def test_every_file_gets_a_verdict_and_the_first_wrong_case_is_named(fxx, save, 
     assert "case 2    11 2 3" in fxx("judge", ZOO["greedy.py"], tmp_path).out
 
 
-def test_a_wrong_answer_file_fails_no_solution(fxx, save, tmp_path):
+def test_a_wrong_answer_file_is_not_blamed_on_the_solution(fxx, save, tmp_path):
     save("1.in", "1\n11 2 3\n")
     save("1.out", "4\n")
     result = fxx("judge", ZOO["by_intervals.py"], tmp_path)
@@ -32,7 +32,7 @@ def test_a_missing_answer_file_exits_2(fxx, save, tmp_path):
     assert "1.in has no .out" in result.err
 
 
-def test_one_input_with_its_answer_beside_it_or_named_or_absent(fxx, save):
+def test_a_single_input_uses_a_named_or_adjacent_answer_or_fxxs_own(fxx, save):
     one, other = save("one.in", "1\n11 2 3\n"), save("elsewhere/key", "4\n")
     alone = fxx("judge", ZOO["greedy.py"], one)
     assert (alone.code, "fxx's own" in alone.out) == (1, True)
@@ -43,7 +43,7 @@ def test_one_input_with_its_answer_beside_it_or_named_or_absent(fxx, save):
 
 
 @pytest.mark.parametrize(
-    ("answer", "words"),
+    ("answer", "message"),
     [
         (b"4\r\n\x1a", "line 2: remove the character U+001A (Ctrl-Z)"),
         ("4\xa0\n", "NO-BREAK SPACE"),
@@ -52,14 +52,14 @@ def test_one_input_with_its_answer_beside_it_or_named_or_absent(fxx, save):
         ("4\n".encode("utf-16-le"), "not UTF-8"),
     ],
 )
-def test_a_stray_character_in_an_answer_file_is_no_wrong_answer(fxx, save, tmp_path, answer, words):
+def test_a_stray_character_in_an_answer_file_is_refused(fxx, save, tmp_path, answer, message):
     save("1.in", "1\n9 2 1\n")
     save("1.out", answer)
     result = fxx("judge", "--cmd", "echo 4", tmp_path)
-    assert (result.code, words in result.err) == (2, True)
+    assert (result.code, message in result.err) == (2, True)
 
 
-def test_what_is_skipped_or_ambiguous_is_named(fxx, save, tmp_path):
+def test_skipped_and_conflicting_answer_files_are_named(fxx, save, tmp_path):
     for name, text in {"1.in": "1\n9 2 1\n", "1.out": "4", "1.ans": "4\n", "2.out": "3"}.items():
         save(name, text)
     result = fxx("judge", "--cmd", "echo 4", tmp_path)
@@ -70,7 +70,7 @@ def test_what_is_skipped_or_ambiguous_is_named(fxx, save, tmp_path):
 
 
 @pytest.mark.parametrize("command", [["judge", "--cmd", "echo 4"], ["audit"]])
-def test_memory_follows_the_size_of_an_answer_file(fxx, save, tmp_path, monkeypatch, command):
+def test_memory_stays_under_three_times_the_answer_file(fxx, save, tmp_path, monkeypatch, command):
     monkeypatch.setattr("verify.zoo.wrong", list)
     save("1.in", "1\n9 2 1\n")
     size = save("1.out", "\ufeff" + "10\r\n" * 10**6).stat().st_size

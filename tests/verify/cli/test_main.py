@@ -10,18 +10,8 @@ import pytest
 
 from verify import __version__
 
-COMMANDS = [
-    "solve",
-    "explain",
-    "certify",
-    "prove",
-    "crosscheck",
-    "stress",
-    "judge",
-    "grade",
-    "generate",
-    "audit",
-]
+COMMANDS = ["stress", "shrink", "judge", "grade", "generate", "audit"]
+COMMANDS += ["solve", "explain", "certify", "prove", "crosscheck"]
 
 
 @pytest.mark.parametrize("command", [[], *([name] for name in COMMANDS)])
@@ -58,7 +48,7 @@ def test_bad_usage_exits_2(fxx, args):
 @pytest.mark.parametrize(
     "args", ["stress a", "grade a b", "judge a b", "audit a", "generate a --against b"]
 )
-def test_windows_is_pointed_to_wsl(fxx, monkeypatch, args):
+def test_windows_users_are_told_to_use_wsl(fxx, monkeypatch, args):
     monkeypatch.setattr("verify.running.system.IS_SUPPORTED", False)
     result = fxx(*args.split())
     assert result.code == 2

@@ -1,4 +1,4 @@
-"""The problem is to print the sum of n even numbers, unless a test is about the game."""
+"""Test `fxx shrink`. Most tests use one problem: print the sum of n even numbers."""
 
 import json
 import shlex
@@ -38,7 +38,7 @@ int main(int count, char **arguments) {{
 }}
 """
 GRAMMAR = "INT(1, 9999, n) NEWLINE REP(n, SPACE) INT(-9999, 9999, a) ASSERT(a % 2 == 0) END NEWLINE"
-# It allows a plus sign, which the default validator does not.
+# This output validator accepts a leading plus sign, which the default comparison rejects.
 OUTPUT_VALIDATOR = """#include "read.h"
 int main(int count, char **arguments) {
     long long wanted, got; char name[4200];
@@ -52,6 +52,7 @@ int main(int count, char **arguments) {
 
 
 def large(size=2000, negatives=(300, 1700)):
+    """Return an input and its answer. The numbers at the indices `negatives` are negative."""
     numbers = [2 * Random(i).randint(1500, 4999) for i in range(size)]
     for place in negatives:
         numbers[place] *= -1
@@ -89,7 +90,7 @@ def numbers(report):
     return rest
 
 
-def test_with_a_reference_and_samples_it_is_small_saved_and_labelled(fxx, files):
+def test_with_a_reference_and_samples_the_input_is_small_saved_and_marked_unchecked(fxx, files):
     words = "shrink wrong.c 17.in --reference right.c --tests samples --save t --html a.html"
     done = fxx(*words.split())
     assert done.code == 1 and "legality was not checked" in done.out
@@ -118,8 +119,8 @@ def test_with_a_reference_and_samples_it_is_small_saved_and_labelled(fxx, files)
 def test_with_a_validator_the_input_is_legal(fxx, files, save, name, source):
     option = ["--problem" if name == "v.py" else "--validator", save(name, source)]
     report = fxx("shrink", "wrong.c", "17.in", "--reference", "right.c", *option, "--json").json
-    assert report["validated"] and len(found := numbers(report)) == 2
-    assert all(each < 0 and each % 2 == 0 for each in found)
+    assert report["validated"] and len(values := numbers(report)) == 2
+    assert all(value < 0 and value % 2 == 0 for value in values)
     save("odd.in", "2\n-3 -5\n")
     done = fxx("shrink", "wrong.c", "odd.in", "--reference", "right.c", *option)
     assert (done.code, done.out) == (2, "") and "odd.in is illegal" in done.err
@@ -129,7 +130,7 @@ def test_a_crash_needs_no_reference_and_a_wrong_answer_does(fxx, files, save):
     report = fxx("shrink", "crash.c", "17.in", "--tests", "samples", "--json").json
     assert (report["verdict"], len(numbers(report)), report["expected"]) == ("RE", 2, None)
     done = fxx("shrink", "wrong.c", "17.in", "--plain")
-    assert done.code == 3 and "for want of an answer" in done.out
+    assert done.code == 3 and "fxx has no answer for the test" in done.out
     save("17.out", large()[1])
     done = fxx("shrink", "wrong.c", "17.in", "--plain")
     assert done.code == 1 and "give a --reference" in done.out and "2,001 tokens" in done.out
@@ -138,7 +139,7 @@ def test_a_crash_needs_no_reference_and_a_wrong_answer_does(fxx, files, save):
 def test_an_input_on_which_the_reference_crashes_is_not_reported(fxx, files, save):
     save("picky.c", SUM.format(fault="if (a % 2) abort()"))
     report = fxx("shrink", "crash.c", "17.in", "--reference", "picky.c", "--json").json
-    assert report["verdict"] == "RE" and all(each % 2 == 0 for each in numbers(report))
+    assert report["verdict"] == "RE" and all(value % 2 == 0 for value in numbers(report))
 
 
 def test_a_reference_that_disagrees_with_an_answer_is_refused(fxx, files, save):
@@ -147,7 +148,7 @@ def test_a_reference_that_disagrees_with_an_answer_is_refused(fxx, files, save):
     assert done.code == 2 and "the reference disagrees with 17.out" in done.err
 
 
-def test_a_test_as_windows_saves_it_gives_the_same(fxx, files, save):
+def test_a_bom_crlf_and_tabs_do_not_change_the_result(fxx, files, save):
     save(
         "18.in", b"\xef\xbb\xbf" + large()[0].replace("\n", " \r\n\r\n").replace(" ", "\t").encode()
     )
@@ -157,13 +158,12 @@ def test_a_test_as_windows_saves_it_gives_the_same(fxx, files, save):
     assert a.json["input"] == b.json["input"]
 
 
-def test_without_options_it_is_the_game(fxx, files, save):
+def test_without_options_the_tests_decide_whether_the_problem_is_hdu_5945(fxx, files, save):
     save("game/1.in", "3\n9 2 1\n900001 7 1000\n999999 2 3\n")
     save("game/1.out", fxx("solve", "game/1.in").out)
     report = fxx("shrink", ZOO["greedy.py"], "game", "--json").json
-    assert (report["input"], report["validated"]) == ("1\n11 2 3\n", True) and report[
-        "certified_by"
-    ]
+    assert (report["input"], report["validated"]) == ("1\n11 2 3\n", True)
+    assert report["certified_by"]
     done = fxx("shrink", ZOO["by_intervals.py"], "game")
     assert done.code == 0 and "Nothing to shrink" in done.out
     done = fxx("shrink", "crash.c", "17.in")
@@ -171,7 +171,7 @@ def test_without_options_it_is_the_game(fxx, files, save):
 
 
 def test_ctrl_c_gives_the_best_so_far(script, files, save):
-    # Once the input is short, it leaves a mark and is slow.
+    # On a short input the solution creates a marker file and sleeps, to leave time for Ctrl-C.
     mark = Path("short").absolute()
     slow = f'if (n < 50 && sum == 0) fclose(fopen("{mark}", "w")), usleep(200000); {TWO_NEGATIVES}'
     save("slow.c", SUM.format(fault=slow))
@@ -183,16 +183,16 @@ def test_ctrl_c_gives_the_best_so_far(script, files, save):
         process.send_signal(signal.SIGINT)
         report = json.loads(process.communicate()[0])
     assert process.returncode == 1 and "interrupted" in " ".join(report["notes"])
-    assert sum(each < 0 for each in numbers(report)) == 2 and report["validated"] is False
+    assert sum(value < 0 for value in numbers(report)) == 2 and report["validated"] is False
 
 
-def test_the_end_of_the_budget_gives_the_best_so_far(fxx, files):
+def test_running_out_of_time_gives_the_best_so_far(fxx, files):
     done = fxx("shrink", "wrong.c", "17.in", "--reference", "right.c", "--seconds", "1e-6")
     assert done.code == 1 and "best so far" in done.out and "2,001 tokens" in done.out
 
 
 @pytest.mark.parametrize("where", ["p", "p.zip", "p/data/secret/2.in"])
-def test_a_package_is_enough(fxx, package, where):
+def test_a_package_needs_no_options(fxx, package, where):
     shutil.make_archive("p", "zip", ".", "p")
     done = fxx("shrink", "wrong.c", where, "--json")
     assert (done.code, numbers(done.json), done.json["validated"]) == (1, [-2, -2], True)
@@ -202,7 +202,7 @@ def test_a_package_is_enough(fxx, package, where):
         assert words in out
 
 
-def test_a_test_is_held_to_its_groups_flags(fxx, package, save):
+def test_the_validator_gets_the_flags_of_the_tests_group(fxx, package, save):
     save("p/data/secret/testdata.yaml", "input_validator_flags: needs four numbers\n")
     assert len(numbers(fxx("shrink", "wrong.c", package, "--json").json)) == 4
 
@@ -217,7 +217,7 @@ def test_judge_and_grade_use_a_packages_output_validator(fxx, package, save):
     assert (plus["verdict"], wrong["verdict"], wrong["input"]) == ("AC", "WA", "2\n-2 -2\n")
 
 
-def test_an_accepted_solution_that_is_wrong_gives_way_to_the_next(fxx, package, save):
+def test_a_broken_accepted_solution_is_not_used_as_the_reference(fxx, package, save):
     save("p/submissions/accepted/a.c", "not C")
     save("p/submissions/accepted/b.c", SUM.format(fault="a = 1"))
     save("p/submissions/accepted/c.c", SUM.format(fault="if (a < -9) a = 0"))
@@ -235,7 +235,7 @@ def test_a_packages_input_validator_that_does_not_work_is_named(fxx, package, sa
     assert ("Get testlib.h" in done.out) == ("testlib" in source)
 
 
-def test_a_validator_that_cannot_be_built_is_never_a_pass(fxx, package, save):
+def test_a_validator_that_cannot_be_built_is_not_skipped(fxx, package, save):
     save("v.c", '#include "testlib.h"')
     done = fxx("shrink", "right.c", package, "--validator", "v.c")
     assert done.code == 2 and "v.c does not compile" in done.err and "Get testlib.h" in done.err
@@ -309,19 +309,19 @@ def test_stress_shrinks_a_generators_input_and_a_stored_test_with_a_validator(fx
 
 @pytest.mark.parametrize("solution", ["right.c", "wrong.c"])
 def test_an_illegal_input_is_the_generators_fault(fxx, files, save, solution):
-    makers = [
+    sources = [
         ("--generator", save("g.c", GENERATOR.format(times=1))),
         ("--problem", save("sums.py", MAKE.format(times=1))),
     ]
-    for maker in makers:
-        options = [*maker, "--reference", "right.c", "--validator", "kattis.c"]
+    for source in sources:
+        options = [*source, "--reference", "right.c", "--validator", "kattis.c"]
         for command in ["stress", solution], ["generate", "data"]:
             done = fxx(*command, *options)
             assert (done.code, done.out) == (2, "") and not Path("data").exists()
             assert "made an illegal input: the validator kattis.c refuses it: odd" in done.err
 
 
-def test_a_files_own_helper_called_validate_is_left_alone(fxx, files, save):
+def test_a_validate_function_with_other_parameters_is_ignored(fxx, files, save):
     problem = save("sums.py", "def validate(a, b):\n    return False\n")
     done = fxx("shrink", "wrong.c", "17.in", "--reference", "right.c", "--problem", problem)
     assert done.code == 1 and "legality was not checked" in done.out
@@ -332,8 +332,8 @@ def test_tests_are_read_only_as_they_are_needed(tmp_path):
         for number in range(20):
             archive.writestr(f"{number}.in", b"1 " * 2**21)
     tracemalloc.start()
-    found = read.read_tests(tmp_path / "a.zip", lambda *_: None)
-    assert sum(len(each.input.data) for each in found.tests) == 80 * 2**20
+    stored = read.read_tests(tmp_path / "a.zip", lambda *_: None)
+    assert sum(len(test.input.data) for test in stored.tests) == 80 * 2**20
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 20 * 2**20

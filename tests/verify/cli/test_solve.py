@@ -30,19 +30,19 @@ def test_a_case_past_the_methods_limit_gives_no_partial_answers(fxx, save, metho
 
 
 @pytest.mark.parametrize(("name", "cause"), [("none.in", "No such file"), ("", "Is a directory")])
-def test_an_unreadable_file_is_one_message(fxx, tmp_path, name, cause):
+def test_an_unreadable_file_gives_a_one_line_error(fxx, tmp_path, name, cause):
     result = fxx("solve", tmp_path / name)
     assert (result.code, result.err.count("\n")) == (2, 1)
     assert cause in result.err
 
 
-def test_unknown_exits_3(fxx, save, monkeypatch):
+def test_solve_exits_3_if_z3_cannot_decide(fxx, save, monkeypatch):
     monkeypatch.setattr(z3.Solver, "check", lambda _: z3.unknown)
     result = fxx("solve", save("a.in", "1\n9 2 1\n"), "--method", "smt")
     assert (result.code, result.out) == (3, "")
 
 
-def test_every_released_spelling_of_a_method_stays():
+def test_every_released_method_name_is_still_accepted():
     assert {"interval", "bfs", "dp", "graph", "smt"} <= set(BY_OPTION)
 
 

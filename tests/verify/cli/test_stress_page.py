@@ -7,7 +7,7 @@ from tests.programs import ZOO
 from verify.hdu5945.explain import greedy
 
 
-def test_the_map_shows_what_the_solution_does(fxx, tmp_path):
+def test_the_map_shows_which_cases_the_solution_fails(fxx, tmp_path):
     result = fxx("stress", ZOO["greedy.py"], "--html", tmp_path / "page.html")
     page = (tmp_path / "page.html").read_text()
     assert (result.code, "level 1" in page) == (1, True)
@@ -19,7 +19,7 @@ def test_the_map_shows_what_the_solution_does(fxx, tmp_path):
         assert (kind == "passes") == (greedy(case).moves == fewest_moves(*case))
 
 
-def test_the_solutions_text_and_output_stay_text(fxx, save, tmp_path):
+def test_the_solutions_source_and_output_are_escaped(fxx, save, tmp_path):
     source = save("<b>.py", "print('</pre><script>{{ 7 * 7 }}\\x1b[2J')  # <img src=x>")
     fxx("stress", source, "--html", tmp_path / "page.html")
     page = (tmp_path / "page.html").read_text()
@@ -27,7 +27,7 @@ def test_the_solutions_text_and_output_stay_text(fxx, save, tmp_path):
     assert page.count("&lt;script&gt;{{ 7 * 7 }}") == 2
 
 
-def test_a_page_that_would_do_harm_or_cannot_be_written_is_refused_at_once(fxx, save, tmp_path):
+def test_a_page_that_is_unwritable_or_overwrites_the_solution_is_refused(fxx, save, tmp_path):
     source = save("a.py", "print(4)")
     for target in source, tmp_path / "missing" / "page.html", tmp_path:
         result = fxx("stress", source, "--html", target)
@@ -35,6 +35,6 @@ def test_a_page_that_would_do_harm_or_cannot_be_written_is_refused_at_once(fxx, 
     assert source.read_text() == "print(4)"
 
 
-def test_a_pass_gets_a_page_too(fxx, tmp_path, few_game_tests):
+def test_an_accepted_solution_gets_a_page_too(fxx, tmp_path, few_game_tests):
     fxx("stress", ZOO["by_intervals.py"], "--seconds", 0.01, "--html", tmp_path / "page.html")
     assert "AC on 100 compared tests" in (tmp_path / "page.html").read_text()
