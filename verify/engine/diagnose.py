@@ -1,4 +1,8 @@
-"""From one failing run to a finding: confirm it, shrink it, and learn what it depends on."""
+"""Turn a failing trial (one judged run) into a finding: a confirmed, shrunk and located failure.
+
+Shrinking tries simpler inputs. Each one that still shows the same fault is called a step.
+The plain build is the solution as a judge would compile it, without sanitizers.
+"""
 
 import time
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -8,22 +12,14 @@ from functools import partial
 from itertools import chain, takewhile
 from typing import Generic
 
+from verify.engine import trials
 from verify.engine.oracle import Input
 from verify.engine.problem import Problem
 from verify.engine.pypy import pypy_notes
 from verify.engine.sanitizers import sanitized_build, sanitized_crash, undefined_behaviour
 from verify.engine.shrink import OutOfBudget, Shrinker
 from verify.engine.stored import LoadedTest
-from verify.engine.trials import (
-    OVER_A_LIMIT,
-    Finding,
-    Judge,
-    Task,
-    Trial,
-    differing_rerun,
-    generous,
-    is_borderline,
-)
+from verify.engine.trials import OVER_A_LIMIT, Finding, Judge, Task, Trial
 from verify.errors import GeneratorFailed, Undecided
 from verify.running import verdicts
 from verify.running.model import Limits, Program
@@ -32,13 +28,13 @@ from verify.running.threads import Progress, Threads
 from verify.running.verdicts import Verdict, crash_note, stack_note
 from verify.text import counted
 
-# More than a compiled program takes on the smallest input, unless it does much on every one.
+# A compiled program takes less than this on a tiny input, unless it has a costly set-up.
 _USUAL_SECONDS = 0.002
 # The shrinking of a TLE spends about this many seconds on inputs that are still too slow.
 _SECONDS_OF_TLE_STEPS = 4
-# A step to a smaller TLE needs this many times the limit, in a run that has the pool to itself.
+# A simpler input counts as a TLE only if it takes this multiple of the limit, running alone.
 _TLE_MARGIN = 1.5
-# A simpler input that takes this much longer than the failing one is taken to hang.
+# A simpler input counts as hanging after these seconds plus this multiple of the failure's time.
 _HANG_SECONDS, _HANG_FACTOR = 0.25, 20
 
 
@@ -48,11 +44,11 @@ class Diagnoser(Generic[Input]):
     judge: Judge[Input]
     plain: Program
     progress: Progress
-    # The share of the usual budget of runs that shrinking may use.
+    # The fraction of `Budgets.shrink_runs` that shrinking may use.
     share: float = 1
-    # A time for shrinking by the clock, in place of the limit on the solution's own.
+    # A wall-clock limit for shrinking. If set, it replaces `Budgets.shrink_seconds`.
     seconds: float | None = None
-    # It is told of the confirmed failure, and of each simpler one.
+    # A callback that receives the confirmed failure, and then each step.
     on_step: Callable[[Trial[Input]], None] = lambda _: None
 
     @property
@@ -60,81 +56,81 @@ class Diagnoser(Generic[Input]):
         return round(self.share * self.problem.budgets.shrink_runs)
 
     def diagnose(
-        self, first: Trial[Input], is_alike: Callable[[Trial[Input]], bool] = lambda _: True
+        self, first: Trial[Input], accepts: Callable[[Trial[Input]], bool] = lambda _: True
     ) -> Finding[Input] | None:
-        """The finding, or None if an excess of time or memory does not come back."""
+        """Return the finding, or None if a TLE or MLE passes a rerun. `accepts` filters steps."""
         judge = self.judge
         self.progress(f"confirming {first.verdict.value}", 0)
-        other = differing_rerun(judge, first)
-        if other and first.verdict in OVER_A_LIMIT:
-            if not other.failed:
+        rerun = trials.differing_rerun(judge, first)
+        if rerun and first.verdict in OVER_A_LIMIT:
+            if not rerun.failed:
                 return None
-            if other.verdict not in OVER_A_LIMIT:
-                return self.diagnose(other)
+            if rerun.verdict not in OVER_A_LIMIT:
+                return self.diagnose(rerun)
         self.on_step(first)
-        if is_borderline(first):
-            why = "four runs of four were over the limit, but no input was far over"
-            return self._checked_for_damage(Finding(first, [f"It is borderline: {why}."]))
+        if trials.is_borderline(first):
+            why = "four runs of four were over the limit, but no input went far over it"
+            return self._with_cause_of_tle(Finding(first, [f"It is borderline: {why}."]))
         if first.verdict in OVER_A_LIMIT:
-            return self._checked_for_damage(self._shrunk(first, is_alike, bool(other)))
-        shrunk = partial(self._shrunk, first, has_varied=bool(other))
+            return self._with_cause_of_tle(self._shrunk(first, accepts, bool(rerun)))
+        shrink = partial(self._shrunk, first, has_varied=bool(rerun))
         with Threads(1) as thread:
             # The sanitized build, which can name the line at fault, is made during shrinking.
             building = thread.submit(sanitized_build, first.program)
-            finding = shrunk(is_alike)
+            finding = shrink(accepts)
             self.progress("compiling with sanitizers", 0)
             sanitized = building.result()
         if sanitized and first.verdict is Verdict.RE and finding.trial is not first:
             # Two crashes of a plain build can look alike, and only the sanitizers tell them apart.
-            # They get a pool of their own, since a run in the judge's would cancel the shrinker's.
+            # Use a separate pool, since a run in the judge's pool would cancel the shrinker's runs.
             with Pool(1) as pool:
-                place = partial(_place_of_crash, Judge(judge.oracle, pool), sanitized)
-                if (wanted := place(first)) and place(finding.trial) != wanted:
-                    finding = shrunk(lambda trial: is_alike(trial) and place(trial) == wanted)
+                site = partial(_crash_site, Judge(judge.oracle, pool), sanitized)
+                if (wanted := site(first)) and site(finding.trial) != wanted:
+                    finding = shrink(lambda trial: accepts(trial) and site(trial) == wanted)
         return self._located(finding, sanitized)
 
-    def _checked_for_damage(self, finding: Finding[Input]) -> Finding[Input]:
-        """The finding, or in place of a TLE the undefined behaviour that may have caused it."""
+    def _with_cause_of_tle(self, finding: Finding[Input]) -> Finding[Input]:
+        """Return the undefined behaviour behind a TLE, or else the finding with any PyPy notes."""
         self.progress("compiling with sanitizers", 0)
         crash = undefined_behaviour(self.judge, finding.trial)
         if not (cause := crash and self.diagnose(crash)):
-            trial = finding.trial
-            notes = pypy_notes(
-                self.judge, trial, [LoadedTest(trial.input, trial.expected)], "this input"
-            )
+            test = LoadedTest(finding.trial.input, finding.trial.expected)
+            notes = pypy_notes(self.judge, finding.trial, [test], "this input")
             return replace(finding, notes=finding.notes + notes)
-        effect = "Without the sanitizers it gets TLE on some input, which this fault can cause."
+        effect = "Without the sanitizers it gets TLE on some input. This fault may be the cause."
         return replace(cause, notes=[*cause.notes, effect], timeout=finding.trial)
 
     def _shrunk(
-        self, first: Trial[Input], is_alike: Callable[[Trial[Input]], bool], has_varied: bool
+        self, first: Trial[Input], accepts: Callable[[Trial[Input]], bool], has_varied: bool
     ) -> Finding[Input]:
+        """Shrink a failure and check if it is flaky. `has_varied` means that a rerun differed."""
         judge = self.judge
-        steps, capped, notes = self._shrink(first, is_alike)
+        steps, capped, notes = self._shrink(first, accepts)
         best = steps[-1]
         if best.verdict in OVER_A_LIMIT:
             return Finding(best, notes, capped=capped)
         flaky = False
         if stack_note(best.run, best.program):
             # The stack's start moves from run to run, so the last steps may crash only by chance.
-            best = next((s for s in reversed(steps) if not differing_rerun(judge, s)), first)
-        elif flaky := bool(has_varied or differing_rerun(judge, best)):
+            stable = (step for step in reversed(steps) if not trials.differing_rerun(judge, step))
+            best = next(stable, first)
+        elif flaky := bool(has_varied or trials.differing_rerun(judge, best)):
             notes += ["It is flaky: the same input does not always fail. Uninitialised memory?"]
         elif best.program.sanitized and judge.passes(self.plain, [best.input]):
             notes += ["It shows only under --sanitize: the plain build passes this input."]
         return Finding(best, notes, flaky, capped)
 
     def far_too_slow(self, first: Trial[Input]) -> Finding[Input] | None:
-        """A second run that is far over the time limit, of this input or a simpler one."""
+        """Return a finding if this input or a simpler one runs far over the time limit again."""
         steps, capped, notes = self._shrink(first, lambda _: True)
         if len(steps) == 1:
             steps = list(self.judge.attempt([Task(first.program, first.input, _far_over(first))]))
         if not _is_far_too_slow(steps[-1]):
             return None
-        return self._checked_for_damage(Finding(steps[-1], notes, capped=capped))
+        return self._with_cause_of_tle(Finding(steps[-1], notes, capped=capped))
 
     def _located(self, finding: Finding[Input], sanitized: Program | None) -> Finding[Input]:
-        """With the line at fault. In C and C++, only the sanitized build can tell."""
+        """Add the faulty source line to a finding. C and C++ need the sanitized build for this."""
         trial, notes = finding.trial, []
         if crash := sanitized_crash(self.judge, sanitized, trial.input):
             trial, notes = crash, crash_note(crash.run, crash.program)
@@ -142,28 +138,26 @@ class Diagnoser(Generic[Input]):
         return replace(finding, notes=finding.notes + notes, line=line)
 
     def _shrink(
-        self, first: Trial[Input], is_alike: Callable[[Trial[Input]], bool]
+        self, first: Trial[Input], accepts: Callable[[Trial[Input]], bool]
     ) -> tuple[list[Trial[Input]], bool, list[str]]:
-        """The failures from the first to the simplest, whether they were cut short, and notes."""
-        is_slow, over_a_limit = first.verdict is Verdict.TLE, first.verdict in OVER_A_LIMIT
+        """Return the failures from first to simplest, whether they were cut short, and notes."""
+        is_tle, over_a_limit = first.verdict is Verdict.TLE, first.verdict in OVER_A_LIMIT
         oracle, budgets = self.judge.oracle, self.problem.budgets
         max_steps, seconds, ceiling = None, self.seconds or budgets.shrink_seconds, _far_over(first)
-        if is_slow:
+        if is_tle:
             max_steps = max(1, int(_SECONDS_OF_TLE_STEPS / ceiling.cpu_seconds))
             seconds = _SECONDS_OF_TLE_STEPS + 2 * ceiling.cpu_seconds
         else:
             # A candidate that hangs has another fault, and is not worth waiting for.
-            patience = min(
-                ceiling.cpu_seconds, _HANG_SECONDS + _HANG_FACTOR * first.run.cpu_seconds
-            )
-            ceiling = replace(ceiling, cpu_seconds=patience)
+            hang_seconds = _HANG_SECONDS + _HANG_FACTOR * first.run.cpu_seconds
+            ceiling = replace(ceiling, cpu_seconds=min(ceiling.cpu_seconds, hang_seconds))
         activity = f"shrinking {first.verdict.value}"
         failures, spent = {first.input: first}, 0.0
-        # A solution that clears megabytes as it starts cannot afford as many runs.
+        # A solution that is slow on all inputs, say from clearing megabytes, gets fewer runs.
         usual, quickest = _USUAL_SECONDS * first.program.start_cost, first.run.cpu_seconds
-        # An error in real numbers would otherwise shrink to the edge of the tolerance.
-        clarity = first.clarity / 2
-        started, path, notes = time.monotonic(), [first], []
+        # Without this bound, an error in a real number would shrink to the edge of the tolerance.
+        min_clarity = first.clarity / 2
+        started, steps, notes = time.monotonic(), [first], []
 
         def share_spent() -> float:
             by_clock = (time.monotonic() - started) / self.seconds if self.seconds else 0
@@ -172,21 +166,20 @@ class Diagnoser(Generic[Input]):
         def fails(inputs: Iterable[Input]) -> Iterator[bool | None]:
             nonlocal spent, quickest
             in_time = takewhile(lambda _: share_spent() < 1, inputs)
-            tasks = (Task(first.program, given, ceiling) for given in in_time)
+            tasks = (Task(first.program, test, ceiling) for test in in_time)
             singly = chain.from_iterable(self.judge.attempt([task]) for task in tasks)
-            for trial in singly if is_slow else self.judge.attempt(tasks):
+            for trial in singly if is_tle else self.judge.attempt(tasks):
                 spent += trial.run.cpu_seconds + trial.run.asleep_seconds
                 quickest = min(quickest, trial.run.cpu_seconds)
                 shrinker.share_factor = (usual / max(usual, quickest)) ** 2
                 self.progress(activity, share_spent())
-                if not trial.failed or (
-                    not _is_far_too_slow(trial) if is_slow else is_borderline(trial)
-                ):
+                is_marginal = not _is_far_too_slow(trial) if is_tle else trials.is_borderline(trial)
+                if not trial.failed or is_marginal:
                     yield False
                 elif (
                     _is_same_failure(first, trial)
-                    and trial.clarity >= clarity
-                    and is_alike(trial)
+                    and trial.clarity >= min_clarity
+                    and accepts(trial)
                     and not oracle.objection(trial.input)
                 ):
                     failures[trial.input] = trial
@@ -196,11 +189,11 @@ class Diagnoser(Generic[Input]):
 
         def on_step(simpler: Input) -> None:
             nonlocal activity
-            path.append(failures[simpler])
-            self.on_step(path[-1])
+            steps.append(failures[simpler])
+            self.on_step(steps[-1])
             size = counted(len(oracle.text(simpler)), "byte")
             activity = f"shrinking {first.verdict.value}, now {size}"
-            if len(path) - 1 == max_steps:
+            if len(steps) - 1 == max_steps:
                 raise OutOfBudget
 
         runs = self.runs // first.program.start_cost
@@ -213,7 +206,7 @@ class Diagnoser(Generic[Input]):
             notes.append(failure_note(error))
         except MemoryError:
             notes.append("fxx ran out of memory while it was shrinking this input.")
-        return path, not shrinker.finished, notes
+        return steps, not shrinker.finished, notes
 
 
 def failure_note(error: GeneratorFailed) -> str:
@@ -227,14 +220,14 @@ def _is_same_failure(first: Trial[Input], other: Trial[Input]) -> bool:
     return identity(first.run) == identity(other.run)
 
 
-def _place_of_crash(judge: Judge[Input], sanitized: Program, trial: Trial[Input]) -> Hashable:
+def _crash_site(judge: Judge[Input], sanitized: Program, trial: Trial[Input]) -> Hashable:
     crash = sanitized_crash(judge, sanitized, trial.input)
     return verdicts.crash_identity(crash.run, sanitized) if crash else None
 
 
 def _far_over(trial: Trial[Input]) -> Limits:
     limits = trial.program.limits
-    return replace(generous(limits), cpu_seconds=_TLE_MARGIN * limits.cpu_seconds)
+    return replace(trials.generous(limits), cpu_seconds=_TLE_MARGIN * limits.cpu_seconds)
 
 
 def _is_far_too_slow(trial: Trial[Input]) -> bool:

@@ -1,4 +1,8 @@
-"""After the first fault of a solution is known, tell new faults from repeats, for `--all`."""
+"""Tell a solution's new faults from repeats of those already found, for `fxx stress --all`.
+
+The problem splits a failing input into pieces, such as its cases, and labels each piece with a
+kind of fault. Two failures are the same fault if they have the same signature: verdict and kind.
+"""
 
 from collections.abc import Hashable
 from dataclasses import replace
@@ -11,10 +15,10 @@ from verify.engine.trials import Finding, Task, Trial
 from verify.running import verdicts
 from verify.running.verdicts import Verdict
 
-# A fault's verdict, and its kind in the problem's terms.
 _Signature = tuple[Verdict, Hashable]
+# The kind of fault for an input that is not a single piece.
 _NEEDS_SEVERAL = "it needs several pieces"
-# Known faults fill the shrinker's packs, so each later fault gets only this share of its budget.
+# Each later fault gets this share of the shrinking budget, as most candidates hit a known fault.
 _LATER_SHARE = 1 / 80
 
 
@@ -24,32 +28,33 @@ class DistinctFaults(Generic[Input]):
     ) -> None:
         self._diagnoser = replace(diagnoser, share=diagnoser.share * _LATER_SHARE)
         self._search, self._findings = search, findings
-        # For trying the pieces of failing files.
+        # The number of runs that remain for trying pieces alone.
         self._runs_left = 2 * self._diagnoser.runs // diagnoser.plain.start_cost
 
     def has(self, verdict: Verdict) -> bool:
-        return any(each.as_on_a_judge.verdict is verdict for each in self._findings)
+        return any(finding.as_on_a_judge.verdict is verdict for finding in self._findings)
 
     def add_from(self, trial: Trial[Input]) -> None:
+        """Add a finding for each new fault in a failed trial, trying its pieces alone first."""
         pieces, known = self._pieces(trial), self._known()
-        fresh = [piece for kind, piece in pieces if (trial.verdict, kind) not in known]
-        alone: list[Trial[Input]] = []
-        if len(fresh) <= self._runs_left and fresh != [trial.input]:
-            self._runs_left -= len(fresh)
-            tried = self._diagnoser.judge.attempt(Task(trial.program, each) for each in fresh)
-            alone = [each for each in tried if each.failed]
-            is_explained = bool(alone) or len(fresh) < len(pieces)
+        new = [piece for kind, piece in pieces if (trial.verdict, kind) not in known]
+        failing_alone: list[Trial[Input]] = []
+        if len(new) <= self._runs_left and new != [trial.input]:
+            self._runs_left -= len(new)
+            attempts = self._diagnoser.judge.attempt(Task(trial.program, piece) for piece in new)
+            failing_alone = [attempt for attempt in attempts if attempt.failed]
+            is_explained = bool(failing_alone) or len(new) < len(pieces)
         else:
-            is_explained = fresh != [trial.input] and self.has(trial.verdict)
-        for each in alone if is_explained else [trial]:
-            self._add(each)
+            is_explained = new != [trial.input] and self.has(trial.verdict)
+        for failure in failing_alone if is_explained else [trial]:
+            self._add(failure)
 
     def _add(self, trial: Trial[Input]) -> None:
         if (signature := self._signature(trial)) in (known := self._known()):
             return
 
         def is_alike(other: Trial[Input]) -> bool:
-            # If its pieces were not tried, it may still shrink to one of them.
+            # An input of several pieces may still shrink to one piece, so allow any new fault.
             if signature[1] == _NEEDS_SEVERAL:
                 return self._signature(other) not in known
             return self._signature(other) == signature
@@ -58,7 +63,7 @@ class DistinctFaults(Generic[Input]):
             self._findings.append(finding)
 
     def _known(self) -> set[_Signature]:
-        return {self._signature(each.as_on_a_judge) for each in self._findings}
+        return {self._signature(finding.as_on_a_judge) for finding in self._findings}
 
     def _pieces(self, trial: Trial[Input]) -> list[tuple[Hashable, Input]]:
         if trial.verdict not in (Verdict.WA, Verdict.RE):

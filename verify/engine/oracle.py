@@ -1,4 +1,4 @@
-"""The oracle: the part of a problem that decides whether an output is right."""
+"""Define the oracle: the part of a problem that decides whether an output is right."""
 
 from dataclasses import dataclass
 from enum import Enum
@@ -16,7 +16,7 @@ class Lack(Enum):
 
     TOO_SLOW = "the reference needs too much time or memory for it"
     FAILED = "the reference fails on it"
-    SKIPPED = "the reference was too slow for an input that is no larger"
+    SKIPPED = "the reference was already too slow for an input of this size or smaller"
     NO_REFERENCE = "there is no reference"
     CHECKER_FAILED = "the checker fails on it"
 
@@ -32,7 +32,7 @@ Answer = bytes | NoAnswer
 
 
 class WrongPart(NamedTuple):
-    """The first wrong case or token, counted from 1. If `number` is None, the whole output."""
+    """The first wrong case or token. `number` counts from 1, or is None for the whole output."""
 
     number: int | None
     case: str | None
@@ -44,7 +44,7 @@ class WrongPart(NamedTuple):
 class Mismatch:
     notes: list[str]
     part: WrongPart | None = None
-    # This is below 1 if the numbers are so close that a reader would blame rounding.
+    # How obvious the error is. Below 1, the numbers are so close that it looks like rounding.
     clarity: float = 1
 
 

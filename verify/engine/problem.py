@@ -1,4 +1,4 @@
-"""The interface between a problem and the commands that work for any problem."""
+"""Define the interface between a problem and the commands that work for any problem."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -33,7 +33,7 @@ class Description(Generic[Input]):
     # Rows that say why the expected output is right.
     why: list[Row]
     certified_by: list[str] = field(default_factory=list)
-    # This runs the solution on more inputs, and returns HTML that shows where it fails.
+    # A function that runs the solution on more inputs, and returns HTML showing where it fails.
     pictures: Callable[[Judge[Input]], str] | None = None
     # The words that replace "wrong answer" if the expected output is not known to be right.
     disagreement: str | None = None
@@ -70,7 +70,7 @@ class Reporter(Protocol[Input]):
         return None
 
     def notes(self) -> list[str]:
-        """Say which of a package's programs have been used, and which could not be."""
+        """Return notes on which of a package's programs were used, and which were unusable."""
         return []
 
 
@@ -83,7 +83,7 @@ class Problem(Protocol[Input]):
 
     @property
     def building(self) -> BuildOptions:
-        """The way in which the problem's judge builds and runs a solution."""
+        """Return the options with which the problem's judge builds and runs a solution."""
 
     @property
     def rules(self) -> "Rules[Input]": ...
@@ -106,14 +106,14 @@ class Problem(Protocol[Input]):
         """Run the search's tests and any stages of the problem's own, and yield each failure."""
 
     def shrink(self, judge: Judge[Input], failure: Trial[Input], shrinker: Shrinker[Input]) -> None:
-        """Offer the shrinker ever simpler inputs, starting from the failure's input."""
+        """Offer the shrinker simpler and simpler inputs, starting from the failure's input."""
 
     def choose_tests(
         self, seed: int, count: int | None, room: Room, progress: Progress
     ) -> Selection[Input]: ...
 
     def answered_by(self, solution: Path, sandbox: Sandbox | None) -> "Problem[Input] | None":
-        """Return a copy whose reference is `solution`, or None if the answers are proved."""
+        """Return a copy with `solution` as its reference, or None if the answers are proved."""
 
     def for_thread(self) -> AbstractContextManager["Problem[Input]"]:
         """Return a copy with its own helper processes, for use in another thread."""
@@ -125,7 +125,7 @@ class Subproblem(Generic[Input]):
 
     condition: str
     problem: Problem[Input]
-    # Whether the subtask's validator knows its bounds, so that a setter's test may join it.
+    # Whether the subtask's validator checks its bounds, so that the user's tests can be added.
     takes_tests: bool = True
 
 
@@ -133,7 +133,7 @@ class Subproblem(Generic[Input]):
 class KnownSolution:
     path: Path
     name: str
-    # What is wrong with the solution. This is None if the solution is right, or may be.
+    # What is wrong with the solution, or None if it is not known to be wrong.
     fault: str | None = None
     # Whether that fault is sure to show within the problem's bounds.
     must_fail: bool = False
@@ -155,5 +155,5 @@ class Rules(Generic[Input]):
     has_inputs: bool = True
     # Whether the time limit belongs to the problem, and is not just fxx's default.
     has_time_limit: bool = True
-    # This counts the cases of an input, if the problem's inputs hold several.
+    # A function that counts the cases in an input, if the problem's inputs hold several.
     cases: Callable[[Input], int] | None = None

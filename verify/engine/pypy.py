@@ -11,9 +11,9 @@ from verify.running.verdicts import Verdict
 
 
 def pypy_notes(
-    judge: Judge[Input], failure: Trial[Input], tests: Iterable[LoadedTest[Input]], which: str
+    judge: Judge[Input], failure: Trial[Input], tests: Iterable[LoadedTest[Input]], label: str
 ) -> list[str]:
-    """`tests` are those that the program failed, and `which` names them."""
+    """Rerun the failed tests with PyPy, and return a note that refers to them as `label`."""
     if failure.verdict is not Verdict.TLE or not failure.program.for_pypy:
         return []
     slowest = 0.0
@@ -22,9 +22,9 @@ def pypy_notes(
             return [f"To see whether PyPy is fast enough, install it: {python.INSTALL_PYPY}."]
         for trial in mark(judge, [program], tests):
             if trial.verdict is not Verdict.AC:
-                return [f"With PyPy it gets {trial.verdict.value} on {which}."]
+                return [f"With PyPy it gets {trial.verdict.value} on {label}."]
             slowest = max(slowest, trial.run.cpu_seconds)
     except (CannotRun, Undecided) as error:
         return [f"It could not be tried with PyPy: {str(error).splitlines()[0]}"]
     advice = "if your judge has PyPy, pass --python pypy3"
-    return [f"With PyPy it passes {which}, in {slowest * 1000:.0f} ms: {advice}."]
+    return [f"With PyPy it passes {label}, in {slowest * 1000:.0f} ms: {advice}."]

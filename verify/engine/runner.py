@@ -1,7 +1,8 @@
 """Run the tests of one search, count them, and decide when the search has done enough.
 
-A problem's stages call the runner, and so fix the order of the search. Each method that runs
-tests yields the failing runs.
+A problem's `stages` method calls the runner, and so sets the order of the search. Each method that
+runs tests yields the failing trials. Small tests may run in the fork server (see screening.py).
+A normal run is a run outside the fork server.
 """
 
 import time
@@ -29,7 +30,7 @@ _FIRST_TESTS = 9
 _MAX_GROWTH = 5
 # A test from the fork server is run again normally if it costs this many times the worst so far.
 _WORSE, _NOISE_SECONDS = 1.25, 0.005
-# It is also run again if it uses this share of a limit.
+# Such a test is also run again if it uses this fraction of the time or memory limit.
 _NEAR_TIME_LIMIT, _NEAR_MEMORY_LIMIT = 0.5, 0.9
 
 
@@ -41,7 +42,7 @@ class SearchOptions:
     progress: Progress = silent
     # Whether to go on after the first fault.
     finds_all: bool = False
-    # The share of the usual budget for shrinking that a failure gets.
+    # The fraction of the usual shrinking budget to spend on a failure.
     shrink_share: float = 1
 
 
@@ -54,7 +55,7 @@ class SearchRunner(Generic[Input]):
         options: SearchOptions,
         budgets: Budgets,
     ) -> None:
-        """`builds` are builds of one solution. The first is the plain one, without sanitizers."""
+        """Prepare to test several builds of one solution. The first build has no sanitizers."""
         self.judge, self.plain, self.options, self.budgets = judge, builds[0], options, budgets
         self._builds, self._search = builds, search
         self._inputs = self.until_failure(search.inputs)
@@ -124,9 +125,11 @@ class SearchRunner(Generic[Input]):
                 waiting += reversed(window)
             while waiting and self._is_cleared(waiting[-1]):
                 self._count_forked(waiting.pop())
-            ahead = (waiting[place] for place in reversed(range(len(waiting))))
-            due = takewhile(lambda test: self.has_time() and not self._is_cleared(test), ahead)
-            for trial in self._attempt(test.input for test in due):
+            upcoming = (waiting[place] for place in reversed(range(len(waiting))))
+            uncleared = takewhile(
+                lambda test: self.has_time() and not self._is_cleared(test), upcoming
+            )
+            for trial in self._attempt(test.input for test in uncleared):
                 if trial.program is self.plain:
                     self._count_normal(trial, waiting.pop())
                 if trial.failed:
@@ -134,7 +137,7 @@ class SearchRunner(Generic[Input]):
                     break  # The caller has used the pool, which cancelled the remaining runs.
 
     def run_owed(self) -> Iterator[Trial[Input]]:
-        """Give the minimum number of tests normal runs, so that no result rests on forks alone."""
+        """Run the required tests normally, so that no AC depends on the fork server alone."""
         result, owed = self.result, self._owed
 
         def may_go_on(_: object = None) -> bool:
@@ -152,7 +155,7 @@ class SearchRunner(Generic[Input]):
                     break  # The caller has used the pool, which cancelled the remaining runs.
 
     def has_time(self) -> bool:
-        """Tell whether the search should go on: it needs both its seconds and its minimum."""
+        """Return whether the search still needs more seconds or more tests, and may go on."""
         result, spent = self.result, self.elapsed
         result.minimum = self._minimum(spent)
         share = min(spent / self.options.seconds, result.tests / max(1, result.minimum))
@@ -164,7 +167,7 @@ class SearchRunner(Generic[Input]):
         return self.judge.attempt(tasks)
 
     def _is_cleared(self, test: Screened[Input]) -> bool:
-        """Tell whether a test needs no normal run. The worst time and memory always get one."""
+        """Return whether a test can skip its normal run. The costliest tests never can."""
         result, limits = self.result, self.plain.limits
         seconds = _WORSE * result.worst_cpu_seconds + _NOISE_SECONDS
         return self.screen.clears(
@@ -211,7 +214,7 @@ class SearchRunner(Generic[Input]):
         return max(least, min(result.tests, result.minimum))
 
     def _tests_for_enough_comparisons(self) -> int:
-        """Return 0 if enough outputs were compared, or if the present rate will never suffice."""
+        """Return how many tests in all would give enough comparisons, or 0 if more won't help."""
         result = self.result
         most = max(MIN_COMPARED, _MAX_GROWTH * self._search.minimum)
         is_in_reach = result.compared * most >= MIN_COMPARED * result.tests

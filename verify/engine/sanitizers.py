@@ -8,12 +8,12 @@ from verify.errors import CannotRun, Undecided
 from verify.running.model import Instrument, Program
 from verify.running.verdicts import Verdict, crash_note, overflowed_its_stack, sanitizer_finding
 
-# A slow program is even slower under the sanitizers, so it is watched only for a while.
+# The time allowed for the sanitized run of a TLE. The sanitizers make a slow program even slower.
 _SLOW_RUN_SECONDS = 1
 
 
 def sanitized_build(program: Program) -> Program | None:
-    """None for another language, or if this machine's compiler has no sanitizers."""
+    """Return a sanitized build, or None if the program is one already or cannot have one."""
     with suppress(CannotRun):
         if program.rebuild and not program.sanitized:
             return program.rebuild(Instrument.UNOPTIMISED_SANITIZERS)
@@ -21,20 +21,20 @@ def sanitized_build(program: Program) -> Program | None:
 
 
 def sanitized_crash(
-    judge: Judge[Input], sanitized: Program | None, given: Input, seconds: float | None = None
+    judge: Judge[Input], sanitized: Program | None, test: Input, seconds: float | None = None
 ) -> Trial[Input] | None:
-    """The run of the sanitized build, if it crashes and says where or why."""
-    with suppress(CannotRun, Undecided):  # The caller's own finding stands without this run.
+    """Return the sanitized build's trial if it crashes and reports where or why, or else None."""
+    with suppress(CannotRun, Undecided):  # The caller's finding is valid without this run.
         if sanitized:
             ceiling = sanitized.cut_short(seconds) if seconds else None
-            (trial,) = judge.attempt([Task(sanitized, given, ceiling)])
+            (trial,) = judge.attempt([Task(sanitized, test, ceiling)])
             if trial.verdict is Verdict.RE and crash_note(trial.run, sanitized):
                 return trial
     return None
 
 
 def undefined_behaviour(judge: Judge[Input], failure: Trial[Input]) -> Trial[Input] | None:
-    """The sanitized run of a TLE's input, if undefined behaviour may explain that TLE.
+    """Return the sanitized trial of a TLE's input if undefined behaviour may explain the TLE.
 
     For example, a write past an array can damage a loop's counter or a lock of the C library.
     """
@@ -42,6 +42,6 @@ def undefined_behaviour(judge: Judge[Input], failure: Trial[Input]) -> Trial[Inp
         return None
     sanitized = sanitized_build(failure.program)
     crash = sanitized_crash(judge, sanitized, failure.input, _SLOW_RUN_SECONDS)
-    # The sanitizers enlarge every frame, so they can overflow a stack that is large enough.
+    # The sanitizers enlarge every stack frame, so a stack overflow may be their own doing.
     is_real = crash and sanitizer_finding(crash.run) and not overflowed_its_stack(crash.run)
     return crash if is_real else None

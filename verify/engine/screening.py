@@ -1,4 +1,7 @@
-"""Run small tests in the fork server, so that most of those that pass need no normal run.
+"""Run small tests in the fork server, which avoids starting the program afresh for each test.
+
+The fork server only filters. A test that passes there is "cleared". Any other test gets a normal
+run, outside the fork server, and that run gives the verdict.
 
 Tests are made and run in groups called windows. A sample of every window also gets a normal run.
 If that run differs from the fork server's, the fork server is not used again in this search.
@@ -17,12 +20,12 @@ from verify.running.fork_server import Outcome
 from verify.running.model import Program
 from verify.running.pool import Pool
 
-# The inputs of one window are made and packed together. It should take so long beyond start-up.
+# The time that one window should take, not counting the program's start-up.
 _WINDOW_SECONDS = 0.3
 _FIRST_WINDOW, _LEAST_WINDOW, _MAX_WINDOW = 64, 8, 2000
-# A window ends once its large inputs hold so much text, since one can take seconds to make.
+# A window ends once its large inputs total this many characters, since they are slow to make.
 _MAX_CHARACTERS = 2**18
-# After so many windows in a row with most inputs not cleared, packs do not suit the program.
+# The fork server is dropped after this many windows in a row in which most tests were not cleared.
 _MAX_STRIKES = 3
 # One in this many inputs of a window also gets a normal run, or fewer if the program starts slowly.
 _SAMPLE_STEP = 25
@@ -35,19 +38,19 @@ class Screening(Generic[Input]):
     is_small: Callable[[Input], bool]
     # The minimum number of tests while the fork server is in use.
     minimum: int = 0
-    # This runs the reference in the fork server, with a time limit, and returns its outputs.
-    # For an output that is None, the oracle is asked.
+    # A function that runs the reference in the fork server, with a time limit, and returns its
+    # outputs. Where an output is None, the oracle supplies the answer.
     answers: Callable[[Pool, Sequence[Input], float], Sequence[bytes | None]] | None = None
 
 
 @dataclass
 class Screened(Generic[Input]):
     input: Input
-    # On every build, the same output. None if it has to be run plainly.
+    # The fork server's result. It is None unless every build ran there and gave the same output.
     outcome: Outcome | None = None
     answer: bytes | None = None
     is_cleared: bool | None = None
-    # Whether its output was judged. A cleared input without an answer only kept to the limits.
+    # Whether the output was judged. A test with no answer is cleared if it keeps to the limits.
     is_compared: bool = False
 
 
@@ -56,11 +59,10 @@ class Screen(Generic[Input]):
         self, judge: Judge[Input], builds: Sequence[Program], screening: Screening[Input] | None
     ) -> None:
         self._judge, self._builds, self._screening = judge, builds, screening
-        self._strikes = (
-            0 if screening and all(each.fork_server_argv for each in builds) else _MAX_STRIKES
-        )
-        self._target = _WINDOW_SECONDS + 2 * max(each.start_seconds for each in builds)
-        self._last: list[Screened[Input]] = []
+        can_fork = screening and all(build.fork_server_argv for build in builds)
+        self._strikes = 0 if can_fork else _MAX_STRIKES
+        self._target_seconds = _WINDOW_SECONDS + 2 * max(build.start_seconds for build in builds)
+        self._last_forked: list[Screened[Input]] = []
         self.window = _FIRST_WINDOW
         self._has_differed = False
 
@@ -71,69 +73,71 @@ class Screen(Generic[Input]):
     def next_window(
         self, inputs: Iterator[Input], most: int, may_fork: bool
     ) -> list[Screened[Input]]:
-        found, small, characters = [], [], 0
-        for given in islice(inputs, min(most, self.window)):
-            found.append(Screened(given))
-            if may_fork and self._screening and self.is_in_use and self._screening.is_small(given):
-                small.append(found[-1])
-            elif (characters := characters + len(self._judge.oracle.text(given))) > _MAX_CHARACTERS:
+        """Return up to `most` more tests, after running the small ones in the fork server."""
+        tests, small, characters = [], [], 0
+        for test in islice(inputs, min(most, self.window)):
+            tests.append(Screened(test))
+            if may_fork and self._screening and self.is_in_use and self._screening.is_small(test):
+                small.append(tests[-1])
+            elif (characters := characters + len(self._judge.oracle.text(test))) > _MAX_CHARACTERS:
                 break
-        if len(self._last) >= _LEAST_WINDOW:
-            cleared = sum(bool(each.is_cleared) for each in self._last)
-            self._strikes = self._strikes + 1 if 2 * cleared < len(self._last) else 0
-        self._last = small
+        if len(self._last_forked) >= _LEAST_WINDOW:
+            cleared = sum(bool(screened.is_cleared) for screened in self._last_forked)
+            self._strikes = self._strikes + 1 if 2 * cleared < len(self._last_forked) else 0
+        self._last_forked = small
         if small:
             started = time.monotonic()
             self._run(small)
             for sampled in small[:: _SAMPLE_STEP * self._builds[0].start_cost]:
                 sampled.is_cleared = False
             took = time.monotonic() - started
-            fitting = min(self._target / took * len(small), 4 * self.window, _MAX_WINDOW)
-            if took > self._target or fitting > self.window:
-                self.window = max(_LEAST_WINDOW, int(fitting))
-        return found
+            ideal = min(self._target_seconds / took * len(small), 4 * self.window, _MAX_WINDOW)
+            if took > self._target_seconds or ideal > self.window:
+                self.window = max(_LEAST_WINDOW, int(ideal))
+        return tests
 
-    def clears(self, each: Screened[Input], cpu_seconds: float, peak_bytes: float) -> bool:
-        """Whether it passed, within these costs. Asked in order: a reference learns as it goes."""
+    def clears(self, test: Screened[Input], cpu_seconds: float, peak_bytes: float) -> bool:
+        """Return whether the test passed in the fork server within this time and memory."""
+        # Call this in test order, since the oracle skips inputs after the reference was too slow.
         if self._has_differed:
             return False
-        if each.is_cleared is None:
-            run = each.outcome
-            each.is_cleared = bool(
+        if test.is_cleared is None:
+            run = test.outcome
+            test.is_cleared = bool(
                 run
                 and run.cpu_seconds <= cpu_seconds
                 and run.peak_bytes <= peak_bytes
                 and len(run.stdout) <= self._builds[0].limits.output_bytes
-                and self._is_not_wrong(each, run.stdout)
+                and self._is_not_wrong(test, run.stdout)
             )
-        return each.is_cleared
+        return test.is_cleared
 
     def agrees(self, screened: Screened[Input], normal: Trial[Input]) -> bool:
-        """Whether the normal run of an input gave what its pack gave. If not, packs are dropped."""
+        """Return whether the normal and forked runs match. If not, stop using the fork server."""
         is_same = screened.answer is None or normal.expected in (None, screened.answer)
         if screened.outcome and normal.verdict not in OVER_A_LIMIT:
             is_same &= (normal.run.exit_code, normal.run.stdout) == (0, screened.outcome.stdout)
         self._has_differed |= not is_same
         return is_same
 
-    def _is_not_wrong(self, each: Screened[Input], output: bytes) -> bool:
+    def _is_not_wrong(self, test: Screened[Input], output: bytes) -> bool:
         oracle = self._judge.oracle
         try:
-            answer = oracle.expected(each.input) if each.answer is None else each.answer
-            comparison = None if answer == output else oracle.compare(each.input, answer, output)
-        except Error:  # If the trouble is real, the plain run will meet it in its turn.
+            answer = oracle.expected(test.input) if test.answer is None else test.answer
+            comparison = None if answer == output else oracle.compare(test.input, answer, output)
+        except Error:  # If the error is real, the test's normal run will raise it again.
             return False
-        each.is_compared = comparison is None
-        return each.is_compared or isinstance(comparison, NoAnswer)
+        test.is_compared = comparison is None
+        return test.is_compared or isinstance(comparison, NoAnswer)
 
     def _run(self, small: list[Screened[Input]]) -> None:
         assert self._screening
-        inputs, seconds = [test.input for test in small], 3 * self._target
+        inputs, seconds = [test.input for test in small], 3 * self._target_seconds
         outcomes = [self._judge.run_forked(build, inputs, seconds) for build in self._builds]
-        for each, (plain, *others) in zip(small, zip(*outcomes, strict=True), strict=True):
+        for screened, (plain, *others) in zip(small, zip(*outcomes, strict=True), strict=True):
             if plain and all(other and other.stdout == plain.stdout for other in others):
-                each.outcome = plain
+                screened.outcome = plain
         if self._screening.answers:
             answers = self._screening.answers(self._judge.pool, inputs, seconds)
-            for each, answer in zip(small, answers, strict=True):
-                each.answer = answer
+            for screened, answer in zip(small, answers, strict=True):
+                screened.answer = answer

@@ -1,4 +1,8 @@
-"""Stress-test a solution: search for inputs that it fails, and turn them into findings."""
+"""Stress-test a solution: search for inputs that it fails, then confirm and shrink the failures.
+
+A borderline failure is only narrowly over a time or memory limit. A faint failure is a wrong
+answer that looks like a rounding error. The search goes on after both, to find a clearer failure.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -19,8 +23,7 @@ from verify.running.verdicts import Verdict
 MINIMUM_ONLY = 1e-9
 # Once a TLE has been found, later runs are stopped after this many seconds.
 _KNOWN_SLOW_SECONDS = 0.2
-# If wrong answers look like rounding errors, up to this many are collected, for up to this many
-# seconds, and the one with the largest error is reported.
+# After this many faint failures, or this much CPU time on them, the largest error is reported.
 _FAINT_FAILURES, _FAINT_SECONDS = 20, 2
 
 
@@ -31,27 +34,27 @@ def stress(
     options: SearchOptions,
     stored: Iterable[Input] = (),
 ) -> Stress[Input]:
-    """Test the builds of one solution, the plain one first. The `stored` inputs run first."""
-    plain, judge = builds[0], Judge(problem.oracle, pool)
+    """Search for faults in the builds of one solution, starting with the `stored` inputs."""
+    plain, judge = builds[0], Judge(problem.oracle, pool)  # The plain build has no sanitizers.
     search = problem.search(options.seed, options.effort)
     runner = SearchRunner(judge, search, builds, options, problem.budgets)
     diagnoser = Diagnoser(problem, judge, plain, options.progress, options.shrink_share)
-    result, full = runner.result, generous(plain.limits)
+    result, full_ceiling = runner.result, generous(plain.limits)
     distinct = DistinctFaults(diagnoser, search, result.findings)
 
     def clear_failures() -> Iterator[Trial[Input]]:
-        """Yield the clear failures, and at the end the worst of the borderline ones."""
+        """Yield the clear failures and the worst faint ones, then the worst borderline one."""
         borderline: list[Trial[Input]] = []
         faint: list[Trial[Input]] = []
         for trial in runner.failures(stored, problem.stages):
             if trial.verdict is Verdict.TLE and distinct.has(Verdict.TLE):
                 continue
-            if trial.verdict is Verdict.TLE and runner.ceiling != full:
-                runner.ceiling = full
+            if trial.verdict is Verdict.TLE and runner.ceiling != full_ceiling:
+                runner.ceiling = full_ceiling
                 if finding := diagnoser.far_too_slow(trial):
                     result.findings.append(finding)
                 else:
-                    (trial,) = judge.attempt([Task(plain, trial.input, full)])
+                    (trial,) = judge.attempt([Task(plain, trial.input, full_ceiling)])
                     result.unconfirmed += not trial.failed
             if is_borderline(trial):
                 borderline = [max([*borderline, trial], key=share_of_limit)]
@@ -74,7 +77,7 @@ def stress(
             distinct.add_from(trial)
         if distinct.has(Verdict.TLE):
             short = plain.cut_short(_KNOWN_SLOW_SECONDS)
-            runner.ceiling = replace(full, cpu_seconds=short.cpu_seconds)
+            runner.ceiling = replace(full_ceiling, cpu_seconds=short.cpu_seconds)
     pool.cancel()
     if runner.generator_failure and not result.findings:
         raise runner.generator_failure
@@ -86,7 +89,7 @@ def stress(
 def counterexample(
     problem: Problem[Input], pool: Pool, program: Program, options: SearchOptions
 ) -> Trial[Input] | None:
-    """Find a failing test for judge data. It need not be the smallest, so it is shrunk less."""
+    """Return a failing trial for use in judge data, or None. It is shrunk only briefly."""
     result = stress(problem, pool, [program], replace(options, shrink_share=0.1))
     if result.doubt:
         raise Undecided(f"the stress test of {program.name} is undecided: {result.doubt}")

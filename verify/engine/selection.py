@@ -1,4 +1,4 @@
-"""The tests that a problem has chosen for new judge data, as `generate` receives them."""
+"""Define `Selection`: the tests that a problem has chosen for `generate` to write as judge data."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,11 +8,11 @@ from typing import Generic
 from verify.engine.oracle import Input
 from verify.formats.package import Package
 
-# Numbers of generated tests. With subtasks, the default is the most that Hydro allows at 1.5 s.
+# Numbers of tests to generate. 40 is the most that the Hydro judge allows at 1.5 s per test.
 DEFAULT_TESTS, DEFAULT_TESTS_WITH_SUBTASKS, MAX_TESTS = 30, 40, 200
-# The purpose of a generated test that is left out if the setter supplies samples.
+# The purpose that labels the generated sample, which is dropped if the user supplies samples.
 THE_SAMPLE = "the sample"
-# One list for each subtask, or a single list if there are none. Each input comes with its purpose.
+# A list of (purpose, input) pairs for each subtask, or a single list if there are no subtasks.
 SubtaskTests = list[list[tuple[str, Input]]]
 
 
@@ -20,13 +20,13 @@ SubtaskTests = list[list[tuple[str, Input]]]
 class Selection(Generic[Input]):
     parts: SubtaskTests[Input]
     package: Callable[[SubtaskTests[Input]], Package]
-    # This raises unless every answer can be trusted. It returns a sentence on how the answers were
-    # checked, and the number of answers that rest on a proved solver alone.
+    # A function that raises unless every answer can be trusted. It returns a sentence on how the
+    # answers were checked, and the number of answers that only a proved solver has computed.
     certify: Callable[[SubtaskTests[Input], Package], tuple[str, int]]
     # Every solution that the package may hold.
     shipped: Sequence[Path]
     warnings: Sequence[str] = ()
-    # This makes the same seed's package for another number of tests, if that is cheap.
+    # A function that makes this seed's package for another number of tests, if that is cheap.
     earlier: Callable[[int], Package | None] = lambda _: None
     # A right solution, which `generate` will time.
     reference: Path | None = None

@@ -1,6 +1,6 @@
 """Try simpler inputs within a budget of runs. This module starts no process and reads no clock.
 
-A shrinking pass is a plain function that calls `attempt(candidates)`.
+A shrinking pass is a plain function that offers simpler inputs to `Shrinker.attempt`.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -10,10 +10,10 @@ from typing import Generic
 
 from verify.engine.oracle import Input
 
-# This returns the first candidate that still shows the fault, or None.
+# A function that returns the first candidate that still shows the fault, or None.
 Attempt = Callable[[Iterable[Input]], Input | None]
-# This yields True for an input that shows the fault, False for one that passes, and None for one
-# that fails in another way. It may read ahead. If it stops early, the shrinking ends.
+# A function that yields a result for each input: True if it shows the fault, False if it passes,
+# and None if it fails in another way. It may read ahead. If it stops early, the shrinking ends.
 Predicate = Callable[[Iterable[Input]], Iterator[bool | None]]
 
 
@@ -28,15 +28,15 @@ class Shrinker(Generic[Input]):
         budget: int,
         on_step: Callable[[Input], None] = lambda _: None,
     ) -> None:
-        """`on_step` is called with each simpler input that shows the fault."""
+        """Allow `budget` runs, and call `on_step` with each simpler input that shows the fault."""
         self._fails, self.budget, self._on_step = fails, budget, on_step
         # The predicate's results, by the hash of the input, since inputs can be megabytes long.
         self._known: dict[int, bool | None] = {}
-        # A pass sets this if it left out candidates to save time.
+        # Whether a pass left out candidates to save time. The pass itself sets this flag.
         self.has_skipped = False
         # Whether every pass ran to its end.
         self.finished = False
-        # This factor reduces every `share` for a solution that is slow on all inputs.
+        # A factor for the result of `share`. It is below 1 if the solution is slow on all inputs.
         self.share_factor = 1.0
 
     def run(self, passes: Callable[["Shrinker[Input]"], None]) -> None:
@@ -55,7 +55,7 @@ class Shrinker(Generic[Input]):
         return self._first(inputs, (True, None))
 
     def share(self, fraction: float) -> int:
-        """Return the number of candidates that a pass may try if it seldom helps."""
+        """Return a fraction of the budget: the most candidates for a pass that seldom helps."""
         return int(fraction * self.share_factor * self.budget)
 
     def _first(self, inputs: Iterable[Input], wanted: tuple[bool | None, ...]) -> Input | None:

@@ -1,4 +1,4 @@
-"""The interface through which a problem turns stored tests into its own kind of input."""
+"""Define how a problem loads and validates stored tests: those in a folder, zip or package."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class Validation(Generic[Input]):
     # The input, or the reason why it is illegal.
     input: Input | Flaw
     wrong_answers: Sequence[Flaw] = ()
-    # The input's least and greatest values, in the form "T = 20".
+    # The bounds that the input reaches, each in the form "T = 20".
     extremes: Sequence[str] = ()
     # Whether a reference was able to check the stored answer.
     is_answer_checked: bool = True
@@ -38,7 +38,7 @@ class TestReader(Protocol[Input]):
     def read(self, test: StoredTest, verifies: bool = True) -> LoadedTest[Input]:
         """Load a test as leniently as is safe, or raise Refused.
 
-        Unless `verifies` is set, the test need not be checked by a validator or a reference.
+        If `verifies` is false, the checks by a validator and a reference may be skipped.
         """
 
     def admit(self, test: StoredTest) -> Input:

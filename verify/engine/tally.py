@@ -1,4 +1,7 @@
-"""What a search is to run, what it has run, and whether that is enough to accept a solution."""
+"""Record what a search must run and has run, and decide whether that is enough for an AC.
+
+A search runs a solution on generated tests. A normal run is one outside the fork server.
+"""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,7 +12,7 @@ from verify.engine.oracle import Input
 from verify.engine.screening import Screening
 from verify.engine.trials import Finding
 
-# A solution is accepted only after this many compared outputs, or all that the problem has.
+# The number of outputs to compare before accepting a solution, unless the problem has fewer tests.
 MIN_COMPARED = 100
 # Two measures of an input, such as its tokens and its bytes. The more important one comes first.
 Size = tuple[int, int]
@@ -27,10 +30,10 @@ class Effort(Enum):
 class Search(Generic[Input]):
     # The number of inputs that must run before the solution is accepted, however long they take.
     minimum: int
-    # These are legal, and depend on the seed alone.
+    # The inputs to try. They are all legal, and depend only on the seed.
     inputs: Iterator[Input]
-    # Given a failing input and its output (None after a crash), this returns the pieces of the
-    # input that may fail alone. Each piece comes with a label for its kind of fault.
+    # A function from a failing input and its output (None after a crash) to the pieces of the
+    # input, such as its cases, that may fail alone. Each has a label for its kind of fault.
     pieces: Callable[[Input, bytes | None], Iterable[tuple[Hashable, Input]]]
     screening: Screening[Input] | None = None
     size: Callable[[Input], Size] = lambda _: (0, 0)
@@ -109,7 +112,7 @@ class Stress(Generic[Input]):
 
     @property
     def comparisons_lacking(self) -> int:
-        """How many more outputs have to be compared before the solution can be accepted."""
+        """Return how many more outputs must be compared before the solution is accepted."""
         is_complete = self.ran_out and 0 < self.compared == self.tests
         if is_complete or not self.search.compares_outputs:
             return 0
@@ -117,7 +120,7 @@ class Stress(Generic[Input]):
 
     @property
     def doubt(self) -> str | None:
-        """Why the solution cannot be accepted although no fault was found, or else None."""
+        """Return why the solution cannot be accepted although no fault was found, or None."""
         if self.findings:
             return None
         if self.tests < self.minimum or self.normal_runs_owed:

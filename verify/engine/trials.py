@@ -1,4 +1,8 @@
-"""Try programs on a problem's inputs, and confirm what they do there."""
+"""Run programs on a problem's inputs, judge the runs, and confirm failures by running them again.
+
+A task is a program and an input. A trial is a task's run together with its verdict. A solution
+may have two builds: the plain build, as a judge would compile it, and one with sanitizers.
+"""
 
 from collections import deque
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
@@ -16,9 +20,9 @@ from verify.running.pool import Pool
 from verify.running.verdicts import Verdict, symptoms, verdict_of
 
 OVER_A_LIMIT = (Verdict.TLE, Verdict.MLE)
-# Time and memory vary from run to run, so only a run this far past a limit is taken at its word.
+# Time and memory vary between runs, so a run within these multiples of a limit is "borderline".
 _TIME_MARGIN, _MEMORY_MARGIN = 2.0, 1.25
-# How often a failure is run again: if it is narrowly over a limit, if it is slow, and otherwise.
+# The number of reruns for a borderline failure, for a slow failure, and for any other failure.
 _BORDERLINE_RERUNS, _SLOW_RERUNS, _QUICK_RERUNS = 3, 1, 8
 _SLOW_SECONDS = 0.1
 _SANITIZER_MEMORY = 1024 * MIB
@@ -28,9 +32,9 @@ _SANITIZER_MEMORY = 1024 * MIB
 class Task(Generic[Input]):
     program: Program
     input: Input
-    # Where to stop the run. The default is the program's limits.
+    # The limits at which the run is killed. The default is the program's limits.
     ceiling: Limits | None = None
-    # The right output. The default is the problem's own.
+    # The right output. By default the oracle supplies it.
     expected: bytes | None = None
 
 
@@ -46,7 +50,7 @@ class Trial(Generic[Input]):
 
     @property
     def failed(self) -> bool:
-        """False does not mean that it passed: the verdict may be UNDECIDED."""
+        """Return whether the verdict is a failure. UNDECIDED is neither a failure nor a pass."""
         return self.verdict.is_failure
 
     @property
@@ -63,7 +67,7 @@ class Trial(Generic[Input]):
 
     @property
     def is_perhaps_too_slow(self) -> bool:
-        """Whether it is over the time limit here, and may be within that of the judge."""
+        """Return whether the run is over the time limit here, but might pass on the real judge."""
         limits = self.program.limits
         return bool(limits.time_doubt) and verdict_of(self.run, limits, True) is Verdict.TLE
 
@@ -73,13 +77,13 @@ class Trial(Generic[Input]):
         return self.oracle.award(self.input, self.expected, self.run.stdout)
 
     def causes(self) -> list[str]:
-        """What went wrong, and the likely reason where it is plain."""
+        """Return sentences that say what went wrong and, where fxx can tell, why."""
         run = self.run
         notes = symptoms(self.verdict, run, self.program)
         if self.verdict is Verdict.WA and self.mismatch:
             notes += self.mismatch.notes
         if self.verdict is Verdict.UNDECIDED and self.is_perhaps_too_slow:
-            doubt = f"That may be no TLE, since {self.program.limits.time_doubt}."
+            doubt = f"The real judge may not give TLE, since {self.program.limits.time_doubt}."
             notes += [*symptoms(Verdict.TLE, run, self.program), doubt]
         elif self.verdict is Verdict.UNDECIDED and isinstance(self.answer, NoAnswer):
             notes.append(f"The test has no answer file, and {self.answer.lack.value}.")
@@ -101,24 +105,24 @@ class Finding(Generic[Input]):
     trial: Trial[Input]
     notes: list[str]
     flaky: bool = False
-    # Whether a cap cut the shrinking short.
+    # Whether shrinking ran out of budget before it finished.
     capped: bool = False
-    # Where it crashes, or where its behaviour is undefined.
+    # The source line of the crash or of the undefined behaviour.
     line: str | None = None
-    # Equal for two solutions that go wrong in the same way, if the problem can tell.
+    # A key that is equal for two solutions with the same mistake, if the problem can tell.
     mistake: Hashable = None
     # If `trial` is a sanitized run that explains a TLE, this is the plain build's TLE.
     timeout: Trial[Input] | None = None
 
     @property
     def as_on_a_judge(self) -> Trial[Input]:
-        """The failure that a judge would see, since a judge has no sanitizers."""
+        """Return the failure that a real judge, which has no sanitizers, would see."""
         return self.timeout or self.trial
 
 
 @dataclass(frozen=True)
 class Judge(Generic[Input]):
-    """Every run of a solution goes through `run` or `run_forked`."""
+    """Runs programs and judges their output. Every run of a solution goes through this class."""
 
     oracle: Oracle[Input]
     pool: Pool
@@ -141,7 +145,7 @@ class Judge(Generic[Input]):
             for task in tasks:
                 answers.append(answer := cache(partial(self._expected, task)))
                 yield task
-                answer()  # The task has started by now, so a slow reference runs beside it.
+                answer()  # The task has started, so a slow reference runs in parallel with it.
 
         for task, run in self.run(started()):
             yield self._judged(task, answers.popleft()(), run)
@@ -151,7 +155,7 @@ class Judge(Generic[Input]):
         return self._judged(task, self._expected(task), run)
 
     def passes(self, program: Program, inputs: Iterable[Input]) -> bool:
-        trials = self.attempt(Task(program, given) for given in inputs)
+        trials = self.attempt(Task(program, test) for test in inputs)
         return all(trial.verdict is Verdict.AC for trial in trials)
 
     def _judged(self, task: Task[Input], answer: Answer, run: Run) -> Trial[Input]:
@@ -161,13 +165,13 @@ class Judge(Generic[Input]):
         if task.program.sanitized:
             memory = limits.memory_bytes + _SANITIZER_MEMORY
             limits = replace(limits, cpu_seconds=limits.own_seconds, memory_bytes=memory)
-        # A user's checker is not ready for what a crashed or stopped run leaves.
+        # A user's checker may not cope with the partial output of a crashed or killed run.
         is_whole = not run.exit_code and len(run.stdout) <= limits.output_bytes
         comparison = self.oracle.compare(task.input, answer, run.stdout) if is_whole else None
         mismatch = comparison if isinstance(comparison, Mismatch) else None
         verdict = verdict_of(run, limits, not mismatch)
         if task.program.sanitized and verdict in OVER_A_LIMIT:
-            # Time and memory are the plain build's to answer for.
+            # Sanitizers cost time and memory, so only the plain build is held to those limits.
             verdict = Verdict.WA if mismatch else Verdict.AC
         if verdict is Verdict.AC and (isinstance(comparison, NoAnswer) or not is_whole):
             verdict = Verdict.UNDECIDED
@@ -182,7 +186,7 @@ class Judge(Generic[Input]):
     def _job(self, task: Task[Input]) -> Job:
         program, stdin = task.program, self._stdin(task.input)
         ceiling = task.ceiling or program.limits
-        # Allow twice the answer's length. Until the answer is known, the input stands in for it.
+        # Allow output of twice the answer's length, or twice the input's if no answer is given.
         if (room := 2 * len(task.expected or stdin)) > program.limits.output_bytes:
             ceiling = replace(ceiling, output_bytes=room)
         if program.sanitized:
@@ -192,7 +196,7 @@ class Judge(Generic[Input]):
 
 
 def generous(limits: Limits) -> Limits:
-    """How far to let a run go, to tell a clear excess from a borderline one."""
+    """Return raised limits, to let a run go far enough to show whether it is only borderline."""
     return replace(
         limits,
         cpu_seconds=limits.cpu_seconds * _TIME_MARGIN,
@@ -201,22 +205,22 @@ def generous(limits: Limits) -> Limits:
 
 
 def share_of_limit(trial: Trial[Input]) -> float:
-    """The run's time or memory as a multiple of its limit, whichever is higher."""
+    """Return the run's time or memory as a multiple of its limit, whichever is higher."""
     run, limits = trial.run, trial.program.limits
-    # Rounded, so that among near equals the earliest and simplest input stays.
+    # Rounding makes similar runs tie, so that the earliest and simplest input is preferred.
     return round(max(run.cpu_seconds / limits.cpu_seconds, run.peak_bytes / limits.memory_bytes), 1)
 
 
 def is_borderline(trial: Trial[Input]) -> bool:
-    """Whether the run's one fault is a narrow excess, so that it could pass another time."""
-    run, far = trial.run, generous(trial.program.limits)
+    """Return whether the run's only fault is being narrowly over the time or memory limit."""
+    run, margin = trial.run, generous(trial.program.limits)
     if trial.verdict not in OVER_A_LIMIT or run.exit_code or trial.mismatch:
         return False
-    return run.cpu_seconds <= far.cpu_seconds and run.peak_bytes <= far.memory_bytes
+    return run.cpu_seconds <= margin.cpu_seconds and run.peak_bytes <= margin.memory_bytes
 
 
 def differing_rerun(judge: Judge[Input], trial: Trial[Input]) -> Trial[Input] | None:
-    """The first rerun with another verdict, if there is one. Each has the pool to itself."""
+    """Rerun a trial with nothing else running. Return the first rerun with another verdict."""
     slow = trial.run.stopped or trial.run.cpu_seconds > _SLOW_SECONDS
     count = _BORDERLINE_RERUNS if is_borderline(trial) else _SLOW_RERUNS if slow else _QUICK_RERUNS
     task = Task(trial.program, trial.input, None, trial.expected)
@@ -225,31 +229,31 @@ def differing_rerun(judge: Judge[Input], trial: Trial[Input]) -> Trial[Input] | 
 
 
 def settled(judge: Judge[Input], tasks: Iterable[Task[Input]]) -> Iterator[Trial[Input]]:
-    """Each task's trial, by the rule that every command has for a borderline TLE or MLE.
+    """Yield each task's trial, after confirming any borderline TLE or MLE.
 
-    A run may go on past its limits. If it ends narrowly over one, it is run again with nothing
-    beside it, and it fails only if it is over the limit in four runs of four.
+    A borderline run is repeated with nothing else running. It keeps its verdict only if all four
+    runs get that verdict. Every command uses this rule.
     """
     remaining, unfinished = iter(tasks), deque[Task[Input]]()
 
-    def due() -> Iterator[Task[Input]]:
-        yield from list(unfinished)  # A rerun has cancelled these.
+    def pending() -> Iterator[Task[Input]]:
+        yield from list(unfinished)  # A rerun cancelled these tasks, so they start again.
         for task in remaining:
             unfinished.append(replace(task, ceiling=generous(task.program.limits)))
             yield unfinished[-1]
 
-    trials = judge.attempt(due())
+    trials = judge.attempt(pending())
     while trial := next(trials, None):
         unfinished.popleft()
         if is_borderline(trial):
-            trial, trials = differing_rerun(judge, trial) or trial, judge.attempt(due())
+            trial, trials = differing_rerun(judge, trial) or trial, judge.attempt(pending())
         yield trial
 
 
 def mark(
     judge: Judge[Input], builds: Sequence[Program], tests: Iterable[LoadedTest[Input]]
 ) -> Iterator[Trial[Input]]:
-    """For each test, the first failing trial among the builds, or the plain build's."""
+    """Yield one trial per test: that of the first build that fails, or else the plain build's."""
     tasks = (Task(build, test.input, None, test.answer) for test in tests for build in builds)
     trials = map(_without_a_doubtful_tle, settled(judge, tasks))
     while same_test := list(islice(trials, len(builds))):
@@ -274,13 +278,13 @@ def kills(
     inputs: Iterable[Input],
     ending: Container[Verdict] = (Verdict.TLE,),
 ) -> list[list[Result]]:
-    """For each program, its result on each input, up to its first verdict among `ending`."""
+    """Return each program's results on the inputs, stopping it at a verdict in `ending`."""
     rows: dict[int, list[Result]] = {id(program): [] for program in programs}
     ended = set[int]()
 
     def tasks() -> Iterator[Task[Input]]:
-        for given in takewhile(lambda _: len(ended) < len(rows), inputs):
-            yield from (Task(program, given) for program in programs if id(program) not in ended)
+        for test in takewhile(lambda _: len(ended) < len(rows), inputs):
+            yield from (Task(program, test) for program in programs if id(program) not in ended)
 
     for trial in settled(judge, tasks()):
         if (key := id(trial.program)) not in ended:

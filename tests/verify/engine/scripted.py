@@ -1,4 +1,4 @@
-"""A judge whose runs are made up, so that judging is tested with no process and no clock."""
+"""Provide a judge with scripted runs, so that judging is tested with no process and no clock."""
 
 from dataclasses import replace
 
@@ -21,26 +21,27 @@ _RIGHT = Run(
 
 
 def ran(**changes):
+    """Return a successful run, with the given fields changed."""
     return replace(_RIGHT, **changes)
 
 
 class Numbers:
-    """The input is a number, and the answer is `ok`."""
+    """An oracle whose inputs are numbers, and whose answer is always `ok`."""
 
     text = str
 
-    def expected(self, given):
+    def expected(self, number):
         return b"ok"
 
-    def objection(self, given):
+    def objection(self, number):
         return None
 
-    def award(self, given, expected, actual):
+    def award(self, number, expected, actual):
         return None
 
-    def compare(self, given, expected, actual):
+    def compare(self, number, expected, actual):
         if expected != actual:
-            return Mismatch([f"{given}: {actual.decode()} is not {expected.decode()}"])
+            return Mismatch([f"{number}: {actual.decode()} is not {expected.decode()}"])
         return None
 
 
@@ -59,4 +60,5 @@ class ScriptedPool:
 
 
 def judge_of(script, problem=None):
+    """Return a judge that gets each run by calling `script(number, program)`."""
     return Judge(problem or Numbers(), ScriptedPool(script))

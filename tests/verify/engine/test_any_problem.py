@@ -1,4 +1,4 @@
-"""A third problem through the same engine and jobs: where is a word's highest letter?"""
+"""Check that the engine and the jobs work for a toy problem: find a word's highest letter."""
 
 import random
 from contextlib import nullcontext
@@ -33,7 +33,7 @@ SKIPS_THE_LAST = "word.index(max(word[:-1] or word))"
 
 
 class HighestLetter(Oracle, Reporter):
-    """It serves as each of its own parts. Its subtasks bound the length."""
+    """The problem, which is also its own oracle, reader and reporter. Subtasks bound the length."""
 
     budgets, building = Budgets(), BuildOptions()
     limits = DefaultLimits(*[Limits(5, 64 * MIB)] * 2)
@@ -90,7 +90,7 @@ class HighestLetter(Oracle, Reporter):
                 [package.TestTexts(f"{w}\n", self.expected(w).decode()) for _, w in p]
                 for p in parts
             ]
-            scored = [package.TestGroup(each, 50) for each in tests]
+            scored = [package.TestGroup(group, 50) for group in tests]
             return package.Package(
                 "letters", "", "", self.limits.usual, Statement([], []), {}, {}, scored, "n"
             )
@@ -113,9 +113,9 @@ def stressed(source):
 
 
 def test_a_fault_is_found_and_shrunk(solution):
-    found = stressed(solution(SKIPS_THE_LAST)).finding
-    assert (found.trial.verdict, found.trial.input) == (Verdict.WA, "ab")
-    assert found.trial.causes() == ["a is not the highest letter."]
+    finding = stressed(solution(SKIPS_THE_LAST)).finding
+    assert (finding.trial.verdict, finding.trial.input) == (Verdict.WA, "ab")
+    assert finding.trial.causes() == ["a is not the highest letter."]
 
 
 def test_another_right_answer_passes_and_the_inputs_may_run_out(solution):

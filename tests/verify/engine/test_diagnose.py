@@ -22,28 +22,29 @@ class Falling:
             number = shrinker.attempt(range(number)[::-1])
 
 
-def diagnosed(script, start=9, program=PROGRAM, way=Diagnoser.diagnose):
+def diagnosed(script, start=9, program=PROGRAM, method=Diagnoser.diagnose):
+    """Diagnose the scripted failure on the input `start`. Return the finding and the jobs run."""
     judge = judge_of(script)
     (first,) = judge.attempt([Task(program, start)])
     diagnoser = Diagnoser(Falling(), judge, PROGRAM, silent)
-    return way(diagnoser, first), judge.pool.jobs
+    return method(diagnoser, first), judge.pool.jobs
 
 
 def test_a_wrong_answer_is_not_shrunk_to_a_crash():
-    found, jobs = diagnosed(lambda n, _: ran(stdout=b"no", exit_code=n < 4, cpu_seconds=0.01))
-    assert (found.trial.input, found.notes, found.flaky) == (4, [], False)
+    finding, jobs = diagnosed(lambda n, _: ran(stdout=b"no", exit_code=n < 4, cpu_seconds=0.01))
+    assert (finding.trial.input, finding.notes, finding.flaky) == (4, [], False)
     assert {job.ceiling.cpu_seconds for job in jobs} == {1, 0.45}
 
 
 def test_a_tle_takes_few_steps():
-    found, jobs = diagnosed(lambda *_: ran(cpu_seconds=3))
+    finding, jobs = diagnosed(lambda *_: ran(cpu_seconds=3))
     assert [int(job.stdin) for job in jobs] == [9, 9, 8, 7]
-    assert (found.trial.input, found.capped) == (7, True)
+    assert (finding.trial.input, finding.capped) == (7, True)
 
 
 def test_an_mle_is_not_shrunk_to_a_borderline_one():
-    found, _ = diagnosed(lambda n, _: ran(peak_bytes=(120 + n) * MIB))
-    assert (found.trial.input, found.notes) == (6, [])
+    finding, _ = diagnosed(lambda n, _: ran(peak_bytes=(120 + n) * MIB))
+    assert (finding.trial.input, finding.notes) == (6, [])
 
 
 @pytest.mark.parametrize(
@@ -55,27 +56,27 @@ def test_an_mle_is_not_shrunk_to_a_borderline_one():
         (ran(exit_code=1, cpu_seconds=1), PROGRAM, 2000 - 40),
     ],
 )
-def test_each_cap(run, program, best):
-    found, _ = diagnosed(lambda *_: run, 2000, program)
-    assert (found.trial.input, found.capped) == (best, True)
+def test_shrinking_stops_at_each_budget(run, program, best):
+    finding, _ = diagnosed(lambda *_: run, 2000, program)
+    assert (finding.trial.input, finding.capped) == (best, True)
 
 
 @pytest.mark.parametrize("passing_run", [2, 15])
-def test_a_failure_that_once_stays_away_is_flaky(passing_run):
+def test_a_failure_that_passes_one_rerun_is_flaky(passing_run):
     runs = iter(range(99))
-    found, _ = diagnosed(lambda *_: ran(exit_code=next(runs) != passing_run), start=1)
-    assert (found.flaky, "flaky" in found.notes[0]) == (True, True)
+    finding, _ = diagnosed(lambda *_: ran(exit_code=next(runs) != passing_run), start=1)
+    assert (finding.flaky, "flaky" in finding.notes[0]) == (True, True)
 
 
-def test_an_excess_that_stays_away_is_no_finding():
+def test_a_tle_that_passes_its_rerun_is_not_a_finding():
     times = iter([3, 0])
     assert diagnosed(lambda *_: ran(cpu_seconds=next(times)))[0] is None
 
 
 @pytest.mark.parametrize(("plain_fails", "notes"), [(0, 1), (1, 0)])
 def test_the_sanitizer_is_credited_only_if_the_plain_build_passes(plain_fails, notes):
-    found, _ = diagnosed(lambda _, p: ran(exit_code=p.sanitized or plain_fails), 0, SANITIZED)
-    assert len(found.notes) == notes
+    finding, _ = diagnosed(lambda _, p: ran(exit_code=p.sanitized or plain_fails), 0, SANITIZED)
+    assert len(finding.notes) == notes
 
 
 def test_a_tle_under_a_long_limit_takes_one_step():
@@ -84,17 +85,17 @@ def test_a_tle_under_a_long_limit_takes_one_step():
 
 
 def test_a_borderline_failure_is_not_shrunk():
-    found, _ = diagnosed(lambda *_: ran(cpu_seconds=1.5))
-    assert (found.trial.input, "borderline: four runs" in found.notes[0]) == (9, True)
+    finding, _ = diagnosed(lambda *_: ran(cpu_seconds=1.5))
+    assert (finding.trial.input, "borderline: four runs" in finding.notes[0]) == (9, True)
 
 
 def test_a_wrong_answer_behind_one_slow_run_is_not_lost():
     times = iter([1.5])
-    found, _ = diagnosed(lambda *_: ran(cpu_seconds=next(times, 0), stdout=b"no"))
-    assert (found.trial.verdict, found.trial.input) == ("WA", 0)
+    finding, _ = diagnosed(lambda *_: ran(cpu_seconds=next(times, 0), stdout=b"no"))
+    assert (finding.trial.verdict, finding.trial.input) == ("WA", 0)
 
 
-def test_a_starved_run_ends_the_shrinking_and_keeps_the_fault():
+def test_an_undecided_run_ends_the_shrinking_and_keeps_the_fault():
     def script(n, _):
         if n == 5:
             raise Undecided
@@ -107,6 +108,6 @@ def test_a_starved_run_ends_the_shrinking_and_keeps_the_fault():
     ("seconds", "best"),
     [(lambda n: 1.6 if n > 7 else 1.4, 8), (lambda n: 1.6 * (n == 9), 9), (lambda n: 1.4, None)],
 )
-def test_the_quick_way_to_a_tle_needs_a_second_run_far_over(seconds, best):
-    found, _ = diagnosed(lambda n, _: ran(cpu_seconds=seconds(n)), way=Diagnoser.far_too_slow)
-    assert (found and found.trial.input) == best
+def test_far_too_slow_needs_a_second_run_far_over_the_limit(seconds, best):
+    finding, _ = diagnosed(lambda n, _: ran(cpu_seconds=seconds(n)), method=Diagnoser.far_too_slow)
+    assert (finding and finding.trial.input) == best

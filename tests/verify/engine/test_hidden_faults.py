@@ -1,4 +1,4 @@
-"""Faults on very few inputs, and programs that batches could slander."""
+"""Check that faults on very few inputs are found, and that batches never fail a right program."""
 
 import pytest
 
@@ -7,7 +7,7 @@ from tests.programs import ZOO, load, right_cpp, searched
 pytestmark = pytest.mark.needs("g++")
 
 
-def test_the_true_minimum_up_to_64_beats_a_larger_and_commoner_fault(fxx, save):
+def test_a_rare_fault_with_x_up_to_64_is_preferred_to_a_common_larger_one(fxx, save):
     source = save(
         "a.cpp", right_cpp(each="answer += x > 99 || x * 7 + k * 999 + t * 99999 == 6160327;")
     )
@@ -27,7 +27,7 @@ def test_constants_in_any_language_are_tried(save):
     "past_twenty", ["abort();", "answer++;", "for (volatile int j = 0;;) j = 1;"]
 )
 @pytest.mark.slow
-def test_a_right_program_that_needs_t_to_be_legal_passes(
+def test_a_right_program_that_handles_only_20_cases_passes(
     fxx, save, few_game_tests, budgets, past_twenty
 ):
     budgets["batch_seconds"] = 2
@@ -35,7 +35,7 @@ def test_a_right_program_that_needs_t_to_be_legal_passes(
     assert fxx("stress", source, "--seconds", 0.1).code == 0
 
 
-def test_a_pass_says_what_it_exhausted_and_no_more(fxx, save, few_game_tests, budgets):
+def test_an_ac_report_claims_only_the_cases_that_were_run(fxx, save, few_game_tests, budgets):
     source = save("a.cpp", right_cpp())
     assert "every case with X up to 72" in fxx("stress", source, "--seconds", 0.001).out
     budgets["batch_seconds"] = 0

@@ -1,4 +1,4 @@
-"""The shrinker alone, on whole numbers."""
+"""Test the shrinker by itself, with integers as inputs."""
 
 import pytest
 
@@ -6,7 +6,7 @@ from verify.engine.shrink import Shrinker
 
 
 def shrunk(start, fails, simpler, budget=100):
-    """The steps, the inputs that were run, and whether the shrinking finished."""
+    """Shrink `start`. Return the steps, the inputs that were run, and whether it finished."""
     runs, steps = [], []
 
     def passes(shrinker, number=start):
@@ -21,11 +21,11 @@ def shrunk(start, fails, simpler, budget=100):
 
 
 def test_candidates_go_in_order_and_none_runs_twice():
-    found = shrunk(9, lambda n: n >= 3, lambda n: [n // 2, n // 2, n - 1])
-    assert found == ([4, 3], [4, 2, 3, 1], True)
+    result = shrunk(9, lambda n: n >= 3, lambda n: [n // 2, n // 2, n - 1])
+    assert result == ([4, 3], [4, 2, 3, 1], True)
 
 
-def test_an_input_that_is_false_to_python_is_still_a_step():
+def test_a_falsy_input_is_still_a_step():
     assert shrunk(2, lambda _: True, range) == ([0], [0], True)
 
 

@@ -11,6 +11,7 @@ from verify.running.model import MIB, Limits
 
 
 def tried(run, program=PROGRAM, **task):
+    """Judge a scripted run. Return its trial, and the limits at which it would be killed."""
     judge = judge_of(lambda *_: run)
     (trial,) = judge.attempt([Task(program, 1, **task)])
     return trial, judge.pool.jobs[0].ceiling
@@ -30,7 +31,7 @@ def test_a_long_answer_raises_the_output_limit():
         ({"cpu_seconds": 2.9, "peak_bytes": 1100 * MIB, "exit_code": 1}, "RE"),
     ],
 )
-def test_a_sanitized_build_answers_for_neither_time_nor_memory(changes, verdict):
+def test_a_sanitized_build_is_not_held_to_the_time_or_memory_limit(changes, verdict):
     trial, ceiling = tried(ran(**changes), SANITIZED)
     assert (trial.verdict, ceiling) == (verdict, Limits(2, 1124 * MIB, 20))
 
@@ -50,7 +51,7 @@ def test_freopen_is_blamed_only_for_a_failure_that_skips_a_stream(changes, notes
 
 
 @pytest.mark.parametrize(
-    ("changes", "borderline", "load"),
+    ("changes", "borderline", "share"),
     [
         ({"cpu_seconds": 2}, True, 2),
         ({"cpu_seconds": 2.01}, False, 2),
@@ -62,9 +63,9 @@ def test_freopen_is_blamed_only_for_a_failure_that_skips_a_stream(changes, notes
         ({"exit_code": 1}, False, 0),
     ],
 )
-def test_margins(changes, borderline, load):
+def test_only_a_run_narrowly_over_a_limit_is_borderline(changes, borderline, share):
     trial, _ = tried(ran(**changes))
-    assert (trials.is_borderline(trial), trials.share_of_limit(trial)) == (borderline, load)
+    assert (trials.is_borderline(trial), trials.share_of_limit(trial)) == (borderline, share)
 
 
 @pytest.mark.parametrize(
@@ -82,21 +83,21 @@ def test_how_often_a_failure_is_run_again(changes, reruns):
     assert len(judge.pool.jobs) == reruns
 
 
-def test_a_mark_is_the_first_failing_builds_or_else_the_plain_ones():
+def test_mark_yields_the_first_failing_build_or_else_the_plain_build():
     judge = judge_of(lambda n, program: ran(exit_code=n + program.sanitized > 1))
     marks = mark(judge, [PROGRAM, SANITIZED], [LoadedTest(n, b"ok") for n in range(3)])
-    found = [(trial.program.name, trial.verdict) for trial in marks]
-    assert found == [("plain", "AC"), ("sanitized", "RE"), ("plain", "RE")]
+    verdicts = [(trial.program.name, trial.verdict) for trial in marks]
+    assert verdicts == [("plain", "AC"), ("sanitized", "RE"), ("plain", "RE")]
 
 
-def test_a_narrow_excess_kills_only_if_it_comes_back_and_a_tle_ends_the_row():
+def test_kills_confirms_a_borderline_tle_and_then_stops():
     times = {0: iter([1.5, 0.9]), 2: iter([1.5] * 4)}
     judge = judge_of(lambda n, _: ran(cpu_seconds=next(times.get(n, iter([0]))), exit_code=n == 1))
     (row,) = kills(judge, [PROGRAM], range(4))
     assert [result[:2] for result in row] == [("AC", 0.9), ("RE", 0), ("TLE", 1.5)]
 
 
-def test_marking_has_the_same_rule_and_goes_on_after_a_rerun():
+def test_mark_confirms_a_borderline_tle_and_then_goes_on():
     times = {0: iter([1.5, 1.5, 1.5, 0.9]), 1: iter([1.5] * 4), 2: iter([2.1])}
     judge = judge_of(lambda n, _: ran(cpu_seconds=next(times.get(n, iter([0])))))
     marks = mark(judge, [PROGRAM], [LoadedTest(n, b"ok") for n in range(4)])
@@ -106,10 +107,10 @@ def test_marking_has_the_same_rule_and_goes_on_after_a_rerun():
 @pytest.mark.parametrize("lack", Lack)
 def test_a_run_without_an_answer_neither_passes_nor_fails(lack):
     class Unanswered(Numbers):
-        def expected(self, given):
+        def expected(self, number):
             return NoAnswer(lack)
 
-        def compare(self, given, expected, actual):
+        def compare(self, number, expected, actual):
             return expected
 
     judge = judge_of(lambda *_: ran(), Unanswered())
@@ -119,7 +120,8 @@ def test_a_run_without_an_answer_neither_passes_nor_fails(lack):
 
 def test_nothing_runs_after_a_clear_tle():
     judge = judge_of(lambda n, program: ran(cpu_seconds=3 * (program is PROGRAM), exit_code=n))
-    rows = [[e.verdict for e in row] for row in kills(judge, [PROGRAM, replace(PROGRAM)], range(3))]
+    results = kills(judge, [PROGRAM, replace(PROGRAM)], range(3))
+    rows = [[result.verdict for result in row] for row in results]
     assert (rows, len(judge.pool.jobs)) == ([["TLE"], ["AC", "RE", "RE"]], 4)
     assert judge.pool.jobs[0].ceiling == Limits(2, 125 * MIB, 20)
 
@@ -131,7 +133,6 @@ def test_the_stored_answer_decides_a_mark():
 
 def test_the_margins_scale_with_the_limit():
     limits = replace(LIMITS, cpu_seconds=4)
-    assert (
-        trials.share_of_limit(tried(ran(cpu_seconds=6), replace(PROGRAM, limits=limits))[0]) == 1.5
-    )
+    trial, _ = tried(ran(cpu_seconds=6), replace(PROGRAM, limits=limits))
+    assert trials.share_of_limit(trial) == 1.5
     assert tried(ran(), replace(SANITIZED, limits=limits))[1].cpu_seconds == 8
