@@ -1,1 +1,1 @@
-"""Generate, audit and grade, for any problem."""
+"""Do the work of the `generate`, `audit`, `grade` and `shrink` commands, for any problem."""

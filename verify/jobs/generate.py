@@ -1,4 +1,8 @@
-"""Make judge data: choose tests, add the setter's parts, certify the answers, and write it all."""
+"""Make judge data: choose tests, add the user's own, certify the answers, and write the files.
+
+A part is the tests of one subtask, or all the tests if there are no subtasks. A rival is a solution
+that is run on the new data: one that was given with --against, or the reference.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -24,7 +28,7 @@ from verify.running.threads import Progress
 from verify.running.verdicts import Verdict
 from verify.text import decoded
 
-# A whole word, as in sample1, 01_example or sampleInput. A counter-example is a secret test.
+# This matches sample1, 01_example and sampleInput, but not counter-example, which is no sample.
 _SAMPLE_NAME = re.compile(
     r"(?<![^\W\d_])(?<!(?i:counter)[-_ ])(?i:samples?|examples?)(?![a-z])"
     r"(?!(?<=[A-Z])[A-Z])"
@@ -36,7 +40,7 @@ class Request:
     seed: int
     count: int | None = None
     against: Sequence[Path] = ()
-    # The setter's own.
+    # The user's own tests and statement.
     tests: Path | None = None
     statement: Path | None = None
 
@@ -45,17 +49,17 @@ class Request:
 class Generated(Generic[Input]):
     parts: SubtaskTests[Input]
     package: Package
-    # Those of `against`, and before them the reference if it was run.
+    # The reference, if it was run, and then the solutions from `Request.against`.
     opponents: list[Opponent]
-    # Where the replaced files went that fxx could not write again, and how many they are.
+    # The backup folder for replaced files that fxx cannot regenerate, and the number of them.
     kept_in: Path
     kept: int
-    # What stands behind the answers, and how many of them rest on a proved solver.
+    # A sentence on how the answers were checked, and how many only a proved solver has computed.
     assurance: str
     by_proof: int
-    # Of the problem's known solutions. None for one that could not be built.
+    # The score of each of the problem's known solutions, or None if it could not be built.
     scores: dict[str, float | None]
-    # The best constant output, and its score.
+    # The output that scores the most if it is printed for every test, and its score.
     constant: tuple[bytes, float]
     bounds_missed: Sequence[str]
     warnings: list[str]
@@ -67,35 +71,35 @@ def generate(
 ) -> Generated[Input]:
     target.require_room()
     layout, rules = target.layout, problem.rules
-    written = _statement(request.statement, layout) if request.statement else None
+    user_statement = _statement(request.statement, layout) if request.statement else None
     subproblems = rules.subtasks or [Subproblem("", problem)]
-    own = _OwnTests(problem, subproblems, request.tests, target.folder)
+    user_tests = _UserTests(problem, subproblems, request.tests, target.folder)
     rivals, not_built = opponents.built(request.against, problem.limits, progress)
     room = layout.room(problem.limits.usual)
-    room = room._replace(tests=room.tests - own.count)
+    room = room._replace(tests=room.tests - user_tests.count)
     selection = problem.choose_tests(request.seed, request.count, room, progress)
-    parts = own.joined_with(selection.parts)
+    parts = user_tests.joined_with(selection.parts)
 
     def packaged() -> Package:
         package = selection.package(parts)
-        text = replace(
-            written or package.statement, samples=own.samples or package.statement.samples
-        )
+        samples = user_tests.samples or package.statement.samples
+        text = replace(user_statement or package.statement, samples=samples)
         name = text.title or package.name
         return replace(package, statement=text, name=name, is_pass_fail=layout.is_pass_fail)
 
-    layout.review(target.folder, packaged())  # It may refuse, so before the work.
+    layout.review(target.folder, packaged())  # This may refuse, so call it before the slow work.
     if rivals or not rules.solutions:
         rivals = _timed_reference(problem, selection, progress) + rivals
     if rivals:
-        problems, is_scored = [each.problem for each in subproblems], bool(rules.subtasks)
+        problems, is_scored = [subtask.problem for subtask in subproblems], bool(rules.subtasks)
         opponents.challenge(problems, parts, rivals, is_scored, request.seed, progress)
     package = packaged()
     assurance, by_proof = selection.certify(parts, package)
-    shipped = [
-        e for e in rivals if _is_one_source(e) and (e.is_suspect or e.path in package.solutions)
-    ]
-    verdicts = {each.path: each.verdict(package) for each in shipped}
+    verdicts = {
+        rival.path: rival.verdict(package)
+        for rival in rivals
+        if _is_one_source(rival) and (rival.is_suspect or rival.path in package.solutions)
+    }
     package = replace(package, solutions={**package.solutions, **verdicts})
     constant = opponents.best_constant(problem, parts, package)
     kept_in, kept = target.store(package, [*selection.shipped, *verdicts], selection.earlier)
@@ -105,13 +109,13 @@ def generate(
     if package.is_scored and rules.solutions and system.IS_SUPPORTED:
         try:
             scores = _known_scores(problem, parts, package, progress)
-        except (Error, OSError) as error:  # The data is written by now, and stands without them.
-            warnings.append(f"the zoo could not be scored: {error}")
-    notes = [*layout.lacks(package), *own.notes, *_left_to_do(layout, package, rules, written)]
+        except (Error, OSError) as error:  # The data is already written, and needs no scores.
+            warnings.append(f"the known solutions could not be scored: {error}")
+    notes = [*layout.lacks(package), *user_tests.notes]
+    notes += _left_to_do(layout, package, rules, user_statement)
     if layout is LAYOUTS["icpc"]:
-        unfit = (e.program.name for e in rivals if e.is_suspect and e.path not in verdicts)
+        unfit = (r.program.name for r in rivals if r.is_suspect and r.path not in verdicts)
         notes += (f"{name} is not one source file, so it is not in the package." for name in unfit)
-    missed = selection.bounds_missed
     return Generated(
         parts,
         package,
@@ -122,23 +126,21 @@ def generate(
         by_proof,
         scores,
         constant,
-        missed,
+        selection.bounds_missed,
         warnings,
         notes,
     )
 
 
 def _statement(path: Path, layout: Layout) -> Statement:
-    found = statement.read(path)
-    if layout.markups and found.markup not in layout.markups:
-        raise Refused(
-            f"{path} is {found.markup.value}, which only --format icpc holds: use Markdown"
-        )
-    return found
+    text = statement.read(path)
+    if layout.markups and text.markup not in layout.markups:
+        raise Refused(f"{path}: only --format icpc can hold {text.markup.value}, so use Markdown")
+    return text
 
 
-class _OwnTests(Generic[Input]):
-    """The setter's samples and hand-made tests. Each joins every subtask that it is legal in."""
+class _UserTests(Generic[Input]):
+    """The tests that were given with --tests. Each joins every subtask in which it is legal."""
 
     def __init__(
         self,
@@ -154,33 +156,33 @@ class _OwnTests(Generic[Input]):
             return
         if source.resolve().is_relative_to(target.resolve()):
             raise Refused(f"--tests {source} would be overwritten: keep it outside {target}")
-        found, _ = problem.find_tests(source, None)
-        if found.settings.timing or (found.programs and found.programs.submissions):
+        test_set, _ = problem.find_tests(source, None)
+        if test_set.settings.timing or (test_set.programs and test_set.programs.submissions):
             raise Refused(f"--tests {source} is a whole package: give a folder of its tests")
 
         def is_sample(test: StoredTest) -> bool:
             return bool(_SAMPLE_NAME.search(f"{source.resolve().name}/{test.input.name}"))
 
-        for test in sorted(found.tests, key=lambda each: not is_sample(each)):
-            given = problem.reader.admit(test)
-            if isinstance(answer := problem.oracle.expected(given), NoAnswer):
+        for test in sorted(test_set.tests, key=is_sample, reverse=True):
+            loaded = problem.reader.admit(test)
+            if isinstance(answer := problem.oracle.expected(loaded), NoAnswer):
                 raise Refused(f"the reference is too slow for {test.input.name}: add its answer")
-            if not problem.oracle.text(given).strip():
-                self.notes.append(f"{test.input.name} is empty: is that meant?")
+            text = problem.oracle.text(loaded)
+            if not text.strip():
+                self.notes.append(f"{test.input.name} is empty: is that intended?")
             if is_sample(test):
-                self.samples.append(
-                    TestTexts(problem.oracle.text(given), decoded(answer)).as_sample
-                )
+                self.samples.append(TestTexts(text, decoded(answer)).as_sample)
             purpose = f"your {'sample' if is_sample(test) else 'test'} {test.input.name}"
-            homes = [p for p, s in zip(self._parts, subproblems, strict=True) if _takes(s, test)]
-            if not (homes or is_sample(test)):
-                raise Refused(f"{test.input.name} is within the bounds of no subtask")
-            for part in homes:
-                part.append((purpose, given))
-        self.notes += (f"Skipped {name}: {why}." for name, why in found.skipped.items())
+            pairs = zip(self._parts, subproblems, strict=True)
+            parts = [part for part, subtask in pairs if _is_legal_in(subtask, test)]
+            if not (parts or is_sample(test)):
+                raise Refused(f"{test.input.name} is outside the bounds of every subtask")
+            for part in parts:
+                part.append((purpose, loaded))
+        self.notes += (f"Skipped {name}: {why}." for name, why in test_set.skipped.items())
         if not self.samples:
             self.notes.append("No path in --tests has the word `sample`, so the sample is fxx's.")
-        if closed := [str(n) for n, each in enumerate(subproblems, 1) if not each.takes_tests]:
+        if closed := [str(n) for n, sub in enumerate(subproblems, 1) if not sub.takes_tests]:
             why = "only `validate` in the problem file can tell whether they fit"
             self.notes.append(f"Your tests are not in subtask {' or '.join(closed)}: {why}.")
 
@@ -189,17 +191,17 @@ class _OwnTests(Generic[Input]):
         return sum(map(len, self._parts))
 
     def joined_with(self, chosen: SubtaskTests[Input]) -> SubtaskTests[Input]:
-        """A sample stays first."""
+        """Return each part's tests: the samples, the user's other tests, then the chosen ones."""
         joined = []
-        for own, others in zip(self._parts, chosen, strict=True):
-            first = [each for each in others if each[0] == THE_SAMPLE and not self.samples]
-            taken = {given for _, given in own}
-            rest = [each for each in others if each[0] != THE_SAMPLE and each[1] not in taken]
-            joined.append(first + own + rest)
+        for supplied, generated in zip(self._parts, chosen, strict=True):
+            sample = [pair for pair in generated if pair[0] == THE_SAMPLE and not self.samples]
+            taken = {test for _, test in supplied}
+            rest = [pair for pair in generated if pair[0] != THE_SAMPLE and pair[1] not in taken]
+            joined.append(sample + supplied + rest)
         return joined
 
 
-def _takes(subproblem: Subproblem[Input], test: StoredTest) -> bool:
+def _is_legal_in(subproblem: Subproblem[Input], test: StoredTest) -> bool:
     try:
         return subproblem.takes_tests and subproblem.problem.reader.admit(test) is not None
     except ProblemFailed:
@@ -213,7 +215,7 @@ def _timed_reference(
 ) -> list[Opponent]:
     paths = {"the reference": selection.reference} if selection.reference else {}
     programs, _ = build.side_by_side(paths, problem.limits, progress)
-    return [Opponent(paths[each.name], each, is_suspect=False) for each in programs]
+    return [Opponent(paths[program.name], program, is_suspect=False) for program in programs]
 
 
 def _is_one_source(opponent: Opponent) -> bool:
@@ -223,15 +225,13 @@ def _is_one_source(opponent: Opponent) -> bool:
 def _known_scores(
     problem: Problem[Input], parts: SubtaskTests[Input], package: Package, progress: Progress
 ) -> dict[str, float | None]:
-    rules = problem.rules
-    paths = {each.name: each.path for each in rules.solutions}
+    paths = {solution.name: solution.path for solution in problem.rules.solutions}
     programs, not_built = build.side_by_side(paths, problem.limits, progress)
-    known = [Opponent(paths[each.name], each, is_suspect=False) for each in programs]
-    opponents.challenge([each.problem for each in rules.subtasks], parts, known, True, 0, progress)
-    return {
-        **{each.program.name: each.score(package) for each in known},
-        **dict.fromkeys(not_built),
-    }
+    known = [Opponent(paths[program.name], program, is_suspect=False) for program in programs]
+    problems = [subtask.problem for subtask in problem.rules.subtasks]
+    opponents.challenge(problems, parts, known, is_scored=True, seed=0, progress=progress)
+    scores = {solution.program.name: solution.score(package) for solution in known}
+    return {**scores, **dict.fromkeys(not_built)}
 
 
 def _warnings(layout: Layout, package: Package, rivals: Sequence[Opponent]) -> Iterator[str]:
@@ -239,9 +239,9 @@ def _warnings(layout: Layout, package: Package, rivals: Sequence[Opponent]) -> I
         advice = "set one on the judge, or it will reject right outputs"
         yield f"these files do not hold the checker, tolerance or letter case: {advice}"
     elif package.checker and package.checker.gives_partial_credit and layout is not LAYOUTS["icpc"]:
-        yield "to fxx, partial credit is a wrong answer, and this judge may give points"
-    for each in (each for each in rivals if not each.is_suspect):
-        for index, verdict in [*each.failures(package).items()][:1]:
+        yield "fxx counts partial credit as a wrong answer, but this judge may give points for it"
+    for reference in (rival for rival in rivals if not rival.is_suspect):
+        for index, verdict in [*reference.failures(package).items()][:1]:
             test = layout.inputs(package)[index]
             yield f"under the problem's limits, the reference itself gets {verdict.value} on {test}"
 
@@ -249,6 +249,7 @@ def _warnings(layout: Layout, package: Package, rivals: Sequence[Opponent]) -> I
 def _left_to_do(
     layout: Layout, package: Package, rules: Rules[Input], written: Statement | None
 ) -> Iterator[str]:
+    """Yield a note for each thing that the user still has to add to the data."""
     is_icpc = layout is LAYOUTS["icpc"]
     if written and not layout.markups:
         yield "This format holds no statement, so yours is not among these files."
@@ -257,10 +258,11 @@ def _left_to_do(
     elif package.statement.is_blank and layout.markups:
         yield "The statement is a blank form with the sample: write it, and pass it as --statement."
     if not rules.has_validator:
-        lack = "the package has none worth the name" if is_icpc else "nothing checked the inputs"
+        placeholder = "the package's validator accepts any input"
+        lack = placeholder if is_icpc else "nothing checked the inputs"
         yield f"No validator was given, so {lack}: define validate(input), or pass --validator."
     elif is_icpc and not package.validator:
         kinds = "C, C++, Python or checktestdata, with any headers beside it"
-        yield f"The package has no validator worth the name: yours would have to be {kinds}."
+        yield f"The package's validator accepts any input: to be included, yours must be {kinds}."
     if is_icpc and Verdict.AC not in package.solutions.values():
         yield "Add a right solution to submissions/accepted."

@@ -1,4 +1,4 @@
-"""Mark each submission on the data, and stress it for its smallest failing input."""
+"""Mark each student's submission on the judge data, and search for its smallest failing input."""
 
 import re
 from collections import defaultdict, deque
@@ -30,12 +30,12 @@ from verify.running.verdicts import Verdict, error_note
 from verify.text import OUTPUT_START
 
 CE, UNDECIDED = "CE", Verdict.UNDECIDED.value
-# How compilers and linkers say that a part of the program is in a file that they were not given.
+# The errors by which compilers and linkers report that a source file or a header is missing.
 _LACKS_A_PART = re.compile(
     r"undefined (reference|symbol)|Undefined symbols|No such file|file not found|cannot find symbol"
     r"|package \S+ does not exist|unresolved import|undeclared crate|unresolved module"
 )
-# From this `Program.start_cost`, as with Java and Python, the stress test is at its shortest.
+# A program with at least this `start_cost`, as in Java or Python, gets the shortest stress test.
 _SLOW_START = 10
 
 
@@ -43,37 +43,37 @@ _SLOW_START = 10
 class Exam(Generic[Input]):
     problem: Problem[Input]
     tests: Sequence[StoredTest]
-    # None of them, if the judge's score cannot be told.
+    # The subtasks that make up the score. This is empty if fxx cannot compute the judge's score.
     weights: Sequence[Subtask]
     limits: DefaultLimits
     building: BuildOptions = field(default_factory=BuildOptions)
-    # Whether the passed tests are counted, so that none may be left out.
+    # Whether to run the rest of a failed subtask, because the report counts the passed tests.
     runs_every_test: bool = False
-    # Which tests the package lacks. To pass the others is then no pass.
+    # A message about tests that the package lacks. If set, passing all the others is undecided.
     missing: str | None = None
 
     @cached_property
     def subtasks_of(self) -> Mapping[str, list[Subtask]]:
-        found = defaultdict(list)
+        subtasks = defaultdict(list)
         for subtask in self.weights:
             for name in subtask.tests:
-                found[name].append(subtask)
-        return found
+                subtasks[name].append(subtask)
+        return subtasks
 
 
 @dataclass(frozen=True)
 class Mark:
     submission: Submission
-    # That of the first failing file, or CE. With UNDECIDED there is no score.
+    # The verdict of the first failing test, or AC, CE or UNDECIDED. UNDECIDED has no score.
     verdict: str
     score: float | None
-    # The worst CPU seconds and peak bytes, if it ran.
+    # The worst CPU seconds and peak bytes, or None if the program did not run.
     cost: tuple[float, int] | None = None
     passed: frozenset[str] = frozenset()
     awards: Mapping[str, Award] = field(default_factory=dict)
     finding: Finding[Any] | None = None
     notes: list[str] = field(default_factory=list)
-    # Whether the problem's own code, such as its checker, failed on the way.
+    # Whether the problem's own code, such as its checker, failed during the marking.
     problem_failed: bool = False
 
     @property
@@ -84,30 +84,30 @@ class Mark:
 def mark_all(
     submissions: Sequence[Submission], exam: Exam[Input], progress: Progress
 ) -> list[Mark]:
-    """One submission to a core, since confirming a failure runs one program at a time."""
+    """Mark the submissions in parallel, since confirming one failure uses only one core."""
     marks, jobs = [], max(1, default_jobs() // len(submissions))
     with Threads() as threads:
-        waiting = [threads.submit(_mark, each, exam, jobs) for each in submissions]
-        for done, (each, result) in enumerate(zip(submissions, waiting, strict=True)):
-            progress(f"grading {each.name}, {done + 1} of {len(waiting)}", done / len(waiting))
-            marks.append(result.result())
+        futures = [threads.submit(_mark, submission, exam, jobs) for submission in submissions]
+        for done, (student, future) in enumerate(zip(submissions, futures, strict=True)):
+            progress(f"grading {student.name}, {done + 1} of {len(futures)}", done / len(futures))
+            marks.append(future.result())
     return marks
 
 
 def groups(marks: Sequence[Mark]) -> list[list[Mark]]:
-    """Those with the same mistake together, the commonest first."""
-    found: dict[Hashable, list[Mark]] = {}
-    for each in marks:
-        if each.finding:
-            found.setdefault(each.finding.mistake, []).append(each)
-    return sorted(found.values(), key=lambda group: -len(group))
+    """Group the marks that have a finding by their mistake, with the largest group first."""
+    by_mistake: dict[Hashable, list[Mark]] = {}
+    for marked in marks:
+        if marked.finding:
+            by_mistake.setdefault(marked.finding.mistake, []).append(marked)
+    return sorted(by_mistake.values(), key=lambda group: -len(group))
 
 
 def _mark(submission: Submission, exam: Exam[Input], jobs: int) -> Mark:
     if isinstance(source := submission.source, str):
         return Mark(submission, UNDECIDED, None, notes=[source])
     marked = None
-    # A pool of its own, so that nothing it does can outlast it.
+    # Each submission gets its own pool, so that none of its processes outlives its marking.
     with Pool(jobs) as pool, ExitStack() as stack:
         try:
             program = _built(submission, source, exam)
@@ -116,7 +116,7 @@ def _mark(submission: Submission, exam: Exam[Input], jobs: int) -> Mark:
             marked, failure = _on_the_data(submission, judge, program, exam)
             finding = _finding(exam.problem, judge, program, failure)
             if failure and not finding:
-                marked.notes.append("Its failure did not come back.")
+                marked.notes.append("It did not fail when that test was run again.")
             return replace(marked, finding=finding)
         except CheckerUnfit:  # No student's mark could be trusted.
             raise
@@ -131,7 +131,7 @@ def _mark(submission: Submission, exam: Exam[Input], jobs: int) -> Mark:
 
 
 def _built(submission: Submission, source: Path, exam: Exam[Input]) -> Program:
-    """By itself if that works, since the student's other sources may be drafts."""
+    """Build the main file alone, since other files may be drafts. Add them only if needed."""
     options = exam.building
     try:
         return build.from_file(source, exam.limits.of(source), options)
@@ -142,26 +142,28 @@ def _built(submission: Submission, source: Path, exam: Exam[Input]) -> Program:
         options = replace(options, companions=submission.companions)
         return build.from_file(source, exam.limits.of(source), options)
     except DoesNotCompile as error:
-        raise Undecided(f"It has several files, and may be built in another way. {error}") from None
+        raise Undecided(f"Its files do not build together in the way fxx tried. {error}") from None
 
 
 def _on_the_data(
     submission: Submission, judge: Judge[Input], program: Program, exam: Exam[Input]
 ) -> tuple[Mark, Trial[Input] | None]:
-    first, seconds, peak, notes, has_read = None, 0.0, 0, [], bool(program.file_io)
+    """Run the program on the stored tests. Return its mark and its first failing trial."""
+    failure, seconds, peak, notes, has_read = None, 0.0, 0, [], bool(program.file_io)
     passed: set[str] = set()
     started: deque[str] = deque()
-    lost: set[str] = set()
+    failed: set[str] = set()
     awards: dict[str, Award] = {}
 
     def can_count(name: str) -> bool:
-        own = exam.subtasks_of.get(name, ())
-        return not lost or any(each.grader or lost.isdisjoint(each.tests) for each in own)
+        """Return whether this test can still affect the verdict or the score."""
+        subtasks = exam.subtasks_of.get(name, ())
+        return not failed or any(sub.grader or failed.isdisjoint(sub.tests) for sub in subtasks)
 
     def tests() -> Iterator[LoadedTest[Input]]:
         for stored in exam.tests:
             name = stored.input.name
-            # As on a judge, the rest of a lost subtask is not waited for.
+            # As on a real judge, the remaining tests of a failed subtask are skipped.
             if exam.runs_every_test or can_count(name):
                 started.append(name)
                 yield exam.problem.reader.read(stored)
@@ -174,39 +176,37 @@ def _on_the_data(
             continue
         awards |= {name: award} if (award := trial.award()) else {}
         seconds, peak = max(seconds, trial.run.cpu_seconds), max(peak, trial.run.peak_bytes)
-        (lost if trial.failed else passed).add(name)
-        if trial.failed and not first:
-            first, notes = trial, [f"The first test that it fails is {name}."]
-    if first and submission.has_other_sources and not (has_read or program.calls_freopen):
+        (failed if trial.failed else passed).add(name)
+        if trial.failed and not failure:
+            failure, notes = trial, [f"The first test that it fails is {name}."]
+    if failure and submission.has_other_sources and not (has_read or program.calls_freopen):
         doubt = "so it may not be the solution: leave only the solution's files in the folder"
         raise Undecided(f"{Path(program.name).name} reads no input, {doubt}.")
-    if exam.missing and not first:
+    if exam.missing and not failure:
         raise Undecided(f"It passes the tests that are there, but {exam.missing}.")
-    verdict = first.verdict.value if first else "AC"
+    verdict = failure.verdict.value if failure else "AC"
     points = score(exam.weights, passed, awards) if exam.weights else None
     cost = seconds, peak
-    return Mark(submission, verdict, points, cost, frozenset(passed), awards, notes=notes), first
+    return Mark(submission, verdict, points, cost, frozenset(passed), awards, notes=notes), failure
 
 
 def _finding(
     problem: Problem[Input], judge: Judge[Input], program: Program, failure: Trial[Input] | None
 ) -> Finding[Input] | None:
+    """Return a finding from a short stress test, or else by shrinking the failed stored test."""
     effort = Effort.SHORT if program.start_cost < _SLOW_START else Effort.SHORTEST
-    found = stress(
-        problem, judge.pool, [program], SearchOptions(MINIMUM_ONLY, effort=effort)
-    ).finding
-    if found and found.trial.is_perhaps_too_slow:
-        found = None
-    if not found and failure:
-        found = Diagnoser(problem, judge, program, silent).diagnose(failure)
-    if not found:
+    options = SearchOptions(MINIMUM_ONLY, effort=effort)
+    finding = stress(problem, judge.pool, [program], options).finding
+    if finding and finding.trial.is_perhaps_too_slow:
+        finding = None
+    if not finding and failure:
+        finding = Diagnoser(problem, judge, program, silent).diagnose(failure)
+    if not finding:
         return None
-    (found,) = problem.reporter.explain(judge, [found])
-    mistake = found.mistake, problem.reporter.behaviour(judge, found.trial)
-    # A class is held in memory, and a flood of output should not be.
-    run = found.trial.run
-    notes, kept = (
-        [*found.trial.causes(), *error_note(run, found.trial.verdict), *found.notes],
-        replace(run, stdout=run.stdout[:OUTPUT_START]),
-    )
-    return replace(found, trial=replace(found.trial, run=kept), notes=notes, mistake=mistake)
+    (finding,) = problem.reporter.explain(judge, [finding])
+    trial = finding.trial
+    mistake = finding.mistake, problem.reporter.behaviour(judge, trial)
+    notes = [*trial.causes(), *error_note(trial.run, trial.verdict), *finding.notes]
+    # All students' findings stay in memory, so keep only the start of the output.
+    run = replace(trial.run, stdout=trial.run.stdout[:OUTPUT_START])
+    return replace(finding, trial=replace(trial, run=run), notes=notes, mistake=mistake)

@@ -1,4 +1,8 @@
-"""Try solutions on new judge data, and add a test for each that wrongly gets through."""
+"""Run solutions on new judge data, and add a failing test for each wrong solution that passes.
+
+Such a solution is called an opponent. A part is the tests of one subtask, or all the tests if
+there are no subtasks. A row is one opponent's results on one part.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -25,7 +29,7 @@ from verify.running.threads import Progress
 from verify.running.verdicts import Verdict
 
 _FAILURES = {verdict for verdict in Verdict if verdict.is_failure}
-# So many of the commonest answers are tried as a constant output.
+# The number of most common answers that `best_constant` tries.
 _CONSTANTS = 3
 
 
@@ -33,15 +37,15 @@ _CONSTANTS = 3
 class Opponent:
     path: Path
     program: Program
-    # Whether to search for a test that it fails.
+    # Whether the solution may be wrong, so that fxx should search for a test that it fails.
     is_suspect: bool = True
-    # For each part, what its tests did. A subtask ends at its first failure.
+    # One row for each part. A subtask's row ends at its first failure.
     results: list[list[Result]] = field(default_factory=list)
-    # The tests that were added for it, by index.
+    # The indices of the tests that were added to make this solution fail.
     added: list[int] = field(default_factory=list)
 
     def failures(self, package: Package) -> dict[int, Verdict]:
-        """By the test's index."""
+        """Return the verdict of each test that the solution did not pass, by the test's index."""
         return {n - 1: v for n, v in self._verdicts(package).items() if v is not Verdict.AC}
 
     def score(self, package: Package) -> float:
@@ -49,14 +53,16 @@ class Opponent:
         return score(package.weights(), passed)
 
     def verdict(self, package: Package) -> Verdict | None:
-        """That of its first failure. None if it earns some subtasks and not all."""
+        """Return the first failure's verdict, or AC, or None for a partial score on subtasks."""
         if package.is_scored and 0 < self.score(package) < full_score(package.weights()):
             return None
         return next(iter(self.failures(package).values()), Verdict.AC)
 
     def _verdicts(self, package: Package) -> dict[int, Verdict]:
+        """Return the verdict of each test that was run, by the test's number, counted from 1."""
         rows = zip(package.numbers(), self.results, strict=True)
-        return {n: r.verdict for (_, own), row in rows for n, r in zip(own, row, strict=False)}
+        pairs = (pair for (_, numbers), row in rows for pair in zip(numbers, row, strict=False))
+        return {number: result.verdict for number, result in pairs}
 
 
 def built(
@@ -66,24 +72,26 @@ def built(
     excused: build.Excused = (),
     options: BuildOptions | None = None,
 ) -> tuple[list[Opponent], dict[str, str]]:
-    """From files and folders, with the cause for each that is excused or in a folder and fails."""
+    """Build the solutions in these files and folders. Return them, and the build errors by name.
 
-    def same(_: str) -> BuildOptions:
-        return options or BuildOptions()
-
+    If a file that is named directly fails to build, its error is raised unless it is `excused`.
+    """
     named = {str(path): path for path in paths if not path.is_dir()}
-    within = {str(e): e for path in paths if path.is_dir() for e in _in_folder(path)}
-    programs, lacking = build.side_by_side(named, limits, progress, excused, same)
-    within = {name: path for name, path in within.items() if name not in named}
-    others, not_built = build.side_by_side(within, limits, progress, CannotRun, same)
-    return [Opponent(Path(each.name), each) for each in programs + others], lacking | not_built
+    in_folders = [source for path in paths if path.is_dir() for source in _in_folder(path)]
+    unnamed = {str(path): path for path in in_folders if str(path) not in named}
+    building = options or BuildOptions()
+    programs, errors = build.side_by_side(named, limits, progress, excused, lambda _: building)
+    more, more_errors = build.side_by_side(unnamed, limits, progress, CannotRun, lambda _: building)
+    opponents = [Opponent(Path(program.name), program) for program in programs + more]
+    return opponents, errors | more_errors
 
 
 def _in_folder(folder: Path) -> list[Path]:
-    files = (folder / name for name in listing.of_source(folder, listing.MAX_BYTES))
-    if not (found := programs_among([e for e in files if language_of(e) and e.is_file()])):
+    paths = (folder / name for name in listing.of_source(folder, listing.MAX_BYTES))
+    programs = programs_among([path for path in paths if language_of(path) and path.is_file()])
+    if not programs:
         raise Refused(f"{folder} holds no program in C, C++, Java, Python or Rust")
-    return sorted(found)
+    return sorted(programs)
 
 
 def challenge(
@@ -94,26 +102,26 @@ def challenge(
     seed: int,
     progress: Progress,
 ) -> None:
-    """It fills in their results, and adds to each part a test for each that can be made to fail."""
+    """Fill in the opponents' results. If a suspect passes a part, try to add a test it fails."""
     start, ending = 0, _FAILURES if is_scored else ()
     with Pool() as pool:
         for problem, tests in zip(problems, parts, strict=True):
             judge = Judge(problem.oracle, pool)
             options = SearchOptions(problem.budgets.search_seconds, seed, progress=progress)
             rows: list[list[Result]] = [[] for _ in opponents]
-            for done, (each, row) in enumerate(zip(opponents, rows, strict=True)):
-                progress(f"running {each.program.name}", done / len(opponents))
-                _catch_up(judge, each.program, tests, row, ending)
-                if each.is_suspect and _FAILURES.isdisjoint(r.verdict for r in row):
-                    trial = counterexample(problem, pool, each.program, options)
-                    if trial:
-                        each.added.append(start + len(tests))
-                        row.append(Result(trial.verdict, trial.run.cpu_seconds))
-                        purpose = f"gives {each.program.name} {trial.verdict.value}"
-                        tests.append((purpose, trial.input))
-            for each, row in zip(opponents, rows, strict=True):
-                _catch_up(judge, each.program, tests, row, ending)
-                each.results.append(row)
+            for done, (opponent, row) in enumerate(zip(opponents, rows, strict=True)):
+                progress(f"running {opponent.program.name}", done / len(opponents))
+                _catch_up(judge, opponent.program, tests, row, ending)
+                if not opponent.is_suspect or any(result.verdict.is_failure for result in row):
+                    continue
+                if trial := counterexample(problem, pool, opponent.program, options):
+                    opponent.added.append(start + len(tests))
+                    row.append(Result(trial.verdict, trial.run.cpu_seconds))
+                    purpose = f"gives {opponent.program.name} {trial.verdict.value}"
+                    tests.append((purpose, trial.input))
+            for opponent, row in zip(opponents, rows, strict=True):
+                _catch_up(judge, opponent.program, tests, row, ending)
+                opponent.results.append(row)
             start += len(tests)
 
 
@@ -124,17 +132,20 @@ def _catch_up(
     row: list[Result],
     ending: Collection[Verdict],
 ) -> None:
-    """Run the tests that the row still lacks."""
+    """Run the tests that have no result in `row` yet, stopping at a verdict in `ending`."""
     if tests[len(row) :] and not (row and row[-1].verdict in ending):
-        row += kills(judge, [program], (given for _, given in tests[len(row) :]), ending)[0]
+        row += kills(judge, [program], (test for _, test in tests[len(row) :]), ending)[0]
 
 
 def time_limits(opponents: Sequence[Opponent]) -> tuple[float, float | None] | None:
-    """The most seconds of a part that was passed, and the least of one lost by time alone."""
+    """Return the range of time limits that keeps the opponents' scores, or None if none passed.
+
+    The range runs from the slowest row that passed to the fastest row that failed only by TLE.
+    """
     passing, failing = [], []
-    for row in (row for each in opponents for row in each.results):
-        verdicts = {each.verdict for each in row} - {Verdict.AC}
-        slowest = max((each.cpu_seconds for each in row), default=0)
+    for row in (row for opponent in opponents for row in opponent.results):
+        verdicts = {result.verdict for result in row} - {Verdict.AC}
+        slowest = max((result.cpu_seconds for result in row), default=0)
         passing += [] if verdicts else [slowest]
         failing += [slowest] if verdicts == {Verdict.TLE} else []
     return (max(passing), min(failing, default=None)) if passing else None
@@ -143,23 +154,22 @@ def time_limits(opponents: Sequence[Opponent]) -> tuple[float, float | None] | N
 def best_constant(
     problem: Problem[Input], parts: SubtaskTests[Input], package: Package
 ) -> tuple[bytes, float]:
-    """Of the data's own answers, the one that scores the most if it is printed for every test."""
+    """Return the answer that scores the most if it is printed for every test, and that score."""
     answers = [test.answers.encode() for test in package.tests]
-    inputs = [given for part in parts for _, given in part]
-    # One that fills a subtask matters more than one that is common.
-    wanted = [part.tests[0].answers.encode() for part in package.parts] * package.is_scored
-    wanted += (answer for answer, _ in Counter(answers).most_common(_CONSTANTS))
+    inputs = [test for part in parts for _, test in part]
+    # An answer that passes a whole subtask can beat a common one, so try each subtask's first too.
+    candidates = [part.tests[0].answers.encode() for part in package.parts] * package.is_scored
+    candidates += (answer for answer, _ in Counter(answers).most_common(_CONSTANTS))
 
     def scored(output: bytes) -> tuple[bytes, float]:
         def passes(number: str) -> bool:
+            index = int(number) - 1
             try:
-                return not problem.oracle.compare(
-                    inputs[int(number) - 1], answers[int(number) - 1], output
-                )
-            except ProblemFailed:  # A checker may crash on an output that does not fit.
+                return not problem.oracle.compare(inputs[index], answers[index], output)
+            except ProblemFailed:  # A checker may crash on the answer to another test.
                 return False
 
-        earned = [each for each in package.weights() if all(map(passes, each.tests))]
+        earned = [subtask for subtask in package.weights() if all(map(passes, subtask.tests))]
         return output, full_score(earned)
 
-    return max(map(scored, dict.fromkeys(wanted)), key=lambda each: each[1])
+    return max(map(scored, dict.fromkeys(candidates)), key=lambda pair: pair[1])

@@ -1,4 +1,7 @@
-"""Tell a student's programs from the helpers, test scripts and build folders beside them."""
+"""Tell a student's programs from the helper files and test scripts beside them.
+
+A program is a source file that runs by itself. A helper is imported by or linked into a program.
+"""
 
 import re
 from collections.abc import Sequence
@@ -16,38 +19,25 @@ _READS_INPUT = re.compile(
     r"\binput\(|\bstdin(\.read|\.buffer|\(\))|\bin sys\.stdin|\bopen\(0|\bfileinput\b"
     r"|\b(scanf|getchar|fgets|fread)\b|\bcin\s*(>>|\.get|,)|\bSystem\.in\b"
 )
-# Such as test_main, tests/, MainTest and TestMain, but not contest or latest.
+# This matches test_main, tests/, MainTest and TestMain, but not contest or latest.
 _TEST_NAME = re.compile(r"(?<![A-Za-z])(unit)?test(s|er)?(?![a-z])|Test(s|er)?(?![a-z])")
-# A tool made all that is in a folder of such a name, or in one that holds such a file.
-_BUILD_FOLDER = re.compile(r"cmake-build-.*|CMakeFiles|site-packages|node_modules|__pycache__")
-_BUILD_MARKS = "CMakeCache.txt", "pyvenv.cfg", "CACHEDIR.TAG"
-_PROJECT_MARKS = "src", "CMakeLists.txt", "Cargo.toml", "pom.xml", "build.gradle", "*.sln"
-
-
-def is_build_folder(folder: Path) -> bool:
-    if _BUILD_FOLDER.fullmatch(folder.name):
-        return True
-    # A build may also be made in the very folder of the sources.
-    return any((folder / name).exists() for name in _BUILD_MARKS) and not is_project(folder)
-
-
-def is_project(folder: Path) -> bool:
-    """Whether it is laid out as one person's project, so that its subfolders are not students."""
-    return any(any(folder.glob(pattern)) for pattern in _PROJECT_MARKS)
 
 
 def without_test_scripts(paths: Sequence[Path], top: Path) -> list[Path]:
-    """All but those that are named as tests below `top` and read no input, unless none is left."""
+    """Return the paths that are not test scripts, or all the paths if none would be left.
+
+    A test script reads no input, and has a word such as "test" in its path below `top`.
+    """
 
     def is_test(path: Path) -> bool:
-        is_named_so = _TEST_NAME.search(str(path.relative_to(top)))
-        return bool(is_named_so and not _READS_INPUT.search(_text(path)))
+        has_test_name = _TEST_NAME.search(str(path.relative_to(top)))
+        return bool(has_test_name and not _READS_INPUT.search(_text(path)))
 
     return [path for path in paths if not is_test(path)] or list(paths)
 
 
 def programs_among(paths: Sequence[Path]) -> list[Path]:
-    """Those that are not helpers."""
+    """Return the paths that are programs rather than helpers."""
     texts = {path: _text(path) for path in paths}
     python = {path: text for path, text in texts.items() if path.suffix.lower() == ".py"}
     imports = {
@@ -55,16 +45,17 @@ def programs_among(paths: Sequence[Path]) -> list[Path]:
         for path, text in python.items()
     }
     imported = {"__init__"}.union(*imports.values())
-    # These run by themselves, whoever imports them.
-    whole = {p.stem for p, t in python.items() if _MAIN_GUARD.search(t) and _READS_INPUT.search(t)}
+    # A module that has a main guard and reads input is a program even if another file imports it.
+    guarded = [path for path, text in python.items() if _MAIN_GUARD.search(text)]
+    standalone = {path.stem for path in guarded if _READS_INPUT.search(python[path])}
 
     def is_program(path: Path, text: str) -> bool:
         if path not in python:
             return has_main(path)
-        only_calls_one = imports[path] & whole and not _READS_INPUT.search(text)
-        if only_calls_one and path.stem.lower() != "main":
+        is_only_a_caller = imports[path] & standalone and not _READS_INPUT.search(text)
+        if is_only_a_caller and path.stem.lower() != "main":
             return False
-        return path.stem in whole or path.stem not in imported
+        return path.stem in standalone or path.stem not in imported
 
     return [path for path, text in texts.items() if is_program(path, text)]
 

@@ -15,16 +15,16 @@ from verify.running.model import Program
 from verify.running.threads import Progress
 from verify.running.verdicts import Verdict
 
-# An excess of time or memory can hardly be shrunk, so this many are passed for a better failure.
-_MAX_EXCESSES = 4
+# A TLE or MLE shrinks badly, so up to this many are set aside in the hope of a WA or a crash.
+_MAX_POSTPONED = 4
 
 
 @dataclass
 class Shrunk(Generic[Input]):
-    # How many tests were run, and on how many of those the output could not be judged.
+    # The number of tests that were run, and the number whose output could not be judged.
     files: int = 0
     unanswered: int = 0
-    # In words, a run that is over a time limit which may not be the judge's.
+    # A description of a run that was too slow here, but might pass on the real judge.
     slow: str = ""
     # The name of the test that was shrunk.
     test: str | None = None
@@ -41,12 +41,12 @@ def shrink(
     seconds: float,
     progress: Progress,
 ) -> Shrunk[Input]:
-    """The first of the tests that fails. After Ctrl-C, the judge must not be used again."""
+    """Shrink the first test that fails. After Ctrl-C, the caller must not use the judge again."""
     result: Shrunk[Input] = Shrunk()
     refusals: list[Refused] = []
 
     def keep(trial: Trial[Input]) -> None:
-        result.finding = Finding(trial, ["It was interrupted: this is the best so far."])
+        result.finding = Finding(trial, ["Shrinking was interrupted: this is the best so far."])
 
     diagnoser = Diagnoser(problem, judge, builds[0], progress, seconds=seconds, on_step=keep)
     for test, trial in _failures(problem, judge, builds, tests, result, progress):
@@ -83,14 +83,14 @@ def _failures(
     result: Shrunk[Input],
     progress: Progress,
 ) -> Iterator[tuple[StoredTest, Trial[Input]]]:
-    """Each test that fails, with the run that fails it."""
-    excesses: list[tuple[StoredTest, Trial[Input]]] = []
+    """Yield each failing test with its trial, and count the tests in `result`."""
+    postponed: list[tuple[StoredTest, Trial[Input]]] = []
 
     def rest() -> Iterator[LoadedTest[Input]]:
         return (problem.reader.read(test, verifies=False) for test in tests[result.files :])
 
     while result.files < len(tests):
-        # The caller's runs cancel these, so they start again after each failure.
+        # The caller's own runs cancel the queued tests, so restart them after each failure.
         for trial in mark(judge, builds, rest()):
             progress("looking for a failing test", result.files / len(tests))
             failure = tests[result.files], trial
@@ -100,12 +100,12 @@ def _failures(
             elif trial.verdict is Verdict.UNDECIDED:
                 result.unanswered += 1
             if trial.verdict in OVER_A_LIMIT:
-                excesses.append(failure)
+                postponed.append(failure)
             elif trial.failed:
                 yield failure
                 break
-            if len(excesses) == _MAX_EXCESSES:
-                yield from excesses
-                excesses.clear()
+            if len(postponed) == _MAX_POSTPONED:
+                yield from postponed
+                postponed.clear()
                 break
-    yield from excesses
+    yield from postponed

@@ -108,7 +108,7 @@ def test_the_package_has_the_validator_or_says_that_it_has_none(made, fxx, tmp_p
     (flaw,) = fxx("audit", tmp_path / "d", "--json").json["invalid"]
     assert flaw["file"] == "data/secret/subtask01/001.in"
     notes = made("--format", "icpc", "--force", source=SUBTASKS + SOLVE).json["notes"]
-    assert any("none worth the name" in each for each in notes)
+    assert any("validator accepts any input" in each for each in notes)
     assert [e.name for e in tmp_path.glob("d/input_validators/*")] == ["validate.cpp"]
     assert fxx("audit", tmp_path / "d", "--json").json["validated"] is False
 

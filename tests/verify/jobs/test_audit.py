@@ -8,11 +8,11 @@ from verify.formats import read
 
 
 @pytest.fixture
-def only(monkeypatch):
-    """Narrow the zoo to the named solutions."""
+def limit_zoo(monkeypatch):
+    """Return a function that narrows the zoo's wrong solutions to the named ones."""
     everyone = zoo.wrong()
     return lambda *names: monkeypatch.setattr(
-        zoo, "wrong", lambda: [each for each in everyone if each.path.name in names]
+        zoo, "wrong", lambda: [solution for solution in everyone if solution.path.name in names]
     )
 
 
@@ -28,14 +28,14 @@ def test_the_default_data_kills_the_whole_zoo(fxx, default_data):
 
 
 @pytest.mark.needs("g++")
-def test_each_survivor_gets_a_case_that_kills_it(fxx, save, tmp_path, only):
-    only("always_divides.cpp", "stale_queue.cpp")
+def test_each_survivor_gets_a_case_that_kills_it(fxx, save, tmp_path, limit_zoo):
+    limit_zoo("always_divides.cpp", "stale_queue.cpp")
     save("data/1.in", "2\n9 2 1\n11 3 3\n")
     save("data/1.out", "4\n3\n")
     mine = save("mine.cpp", right_cpp(each="answer += x == 3;"))
     result = fxx("audit", tmp_path / "data", "--against", mine, "--json")
     assert result.code == 1
-    assert [(each["solution"], each["input"]) for each in result.json["survivors"]] == [
+    assert [(row["solution"], row["input"]) for row in result.json["survivors"]] == [
         (str(mine), "1\n3 1 1\n"),
         ("zoo/always_divides.cpp", "1\n4 2 3\n"),
     ]
@@ -44,8 +44,8 @@ def test_each_survivor_gets_a_case_that_kills_it(fxx, save, tmp_path, only):
     assert "add this input: 1 / 4 2 3" in fxx("audit", tmp_path / "data").out
 
 
-def test_flaws_are_located(fxx, save, tmp_path, only):
-    only()
+def test_flaws_are_located(fxx, save, tmp_path, limit_zoo):
+    limit_zoo()
     for name, text, answer in [
         ("1", "1\r\n9 2 1\r\n", "4\r\n"),
         ("2", "2\n9 2 1\n7 2 0\n", "4\n0\n"),
@@ -59,14 +59,14 @@ def test_flaws_are_located(fxx, save, tmp_path, only):
             save(f"{name}.out", answer)
     result = fxx("audit", tmp_path, "--json")
     assert result.code == 1
-    assert [(each["file"], each["line"]) for each in result.json["invalid"]] == [("2.in", 3)]
-    places = [(each["file"], each["line"]) for each in result.json["wrong_answers"]]
+    assert [(flaw["file"], flaw["line"]) for flaw in result.json["invalid"]] == [("2.in", 3)]
+    places = [(flaw["file"], flaw["line"]) for flaw in result.json["wrong_answers"]]
     assert places == [("3.out", 2), ("4.in", None), ("5.out", None), ("6.out", 1)]
     assert "CRLF" in result.json["warnings"][0]
 
 
-def test_an_illegal_file_kills_nothing(fxx, save, tmp_path, only):
-    only("greedy.py")
+def test_an_illegal_test_kills_nothing(fxx, save, tmp_path, limit_zoo):
+    limit_zoo("greedy.py")
     for name, text in {"1.in": "1\n9 2 1\n", "1.out": "4\n", "2.in": "1\n11 2 3"}.items():
         save(name, text)
     assert fxx("audit", tmp_path, "--json").json["kills"] == {"zoo/greedy.py": []}
@@ -81,8 +81,8 @@ def test_a_missing_compiler_is_not_a_kill(fxx, save, tmp_path, monkeypatch):
     assert len(result.json["not_run"]) == len(zoo.wrong()) - 1
 
 
-def test_a_zipped_package_is_read_without_unpacking(fxx, tmp_path, only):
-    only()
+def test_a_zipped_package_is_read_without_unpacking(fxx, tmp_path, limit_zoo):
+    limit_zoo()
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
         archive.writestr("pkg/problem.yaml", "name: Game")
         for name in "data/invalid_input/1.in", "data/secret/._1.in":
@@ -98,8 +98,10 @@ def test_a_zipped_package_is_read_without_unpacking(fxx, tmp_path, only):
     assert [path.name for path in tmp_path.iterdir()] == ["a.zip"]
 
 
-def test_a_path_in_a_zip_cannot_lead_out_of_the_scratch_folder(fxx, tmp_path, only, monkeypatch):
-    only()
+def test_a_path_in_a_zip_cannot_lead_out_of_the_scratch_folder(
+    fxx, tmp_path, limit_zoo, monkeypatch
+):
+    limit_zoo()
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setattr("tempfile.tempdir", str(scratch))
     files = {"problem.yaml": "", "data/secret/1.in": "1\n9 2 1\n", "data/secret/1.ans": "4\n"}

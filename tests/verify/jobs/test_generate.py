@@ -23,7 +23,7 @@ def contents(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
-def test_the_default_data(default_data, fxx):
+def test_the_default_data_has_30_legal_tests_with_right_answers(default_data, fxx):
     files = contents(default_data)
     assert set(files) == {f"{n}.{suffix}" for n in range(1, 31) for suffix in ("in", "out")}
     assert files["1.in"].decode() == format_input(SAMPLE)
@@ -42,13 +42,13 @@ def test_the_bytes_are_pinned(default_data, fxx, tmp_path):
     ]
 
 
-def test_one_file_starts_with_the_sample_and_is_full():
+def test_a_single_test_has_20_cases_and_starts_with_the_sample():
     (test,) = selection.plan(0, 1)
     assert (test.file[:2], len(test.file)) == (SAMPLE, 20)
 
 
 @pytest.mark.slow
-def test_the_most_files_are_all_different():
+def test_200_tests_are_all_different():
     assert len({test.file for test in selection.plan(3, 200)}) == 200
 
 
@@ -99,7 +99,7 @@ def test_force_replaces_only_its_own_files(fxx, certify_once, save, tmp_path, la
     assert contents(tmp_path / "old.kept") == dict.fromkeys(stale, b"mine")
 
 
-def test_force_keeps_all_that_it_cannot_write_again_and_nothing_else(
+def test_force_backs_up_exactly_the_files_that_it_cannot_regenerate(
     fxx, certify_once, save, tmp_path
 ):
     data = tmp_path / "data"
@@ -141,13 +141,15 @@ def test_a_failure_at_any_step_leaves_the_old_data_whole(
 
 @pytest.mark.needs("g++")
 def test_against_adds_a_counterexample_only_where_needed(fxx, certify_once, save, tmp_path):
-    sly = save("sly.cpp", right_cpp(each="answer += x == 13 && k == 5 && t == 7;"))
+    rarely_wrong = save("sly.cpp", right_cpp(each="answer += x == 13 && k == 5 && t == 7;"))
     data = tmp_path / "data"
-    result = fxx("generate", data, "--files", 2, "--json", "--against", ZOO["greedy.py"], sly)
-    outcomes = [(each["killed_by"], each["added"]) for each in result.json["against"]]
+    result = fxx(
+        "generate", data, "--files", 2, "--json", "--against", ZOO["greedy.py"], rarely_wrong
+    )
+    outcomes = [(rival["killed_by"], rival["added"]) for rival in result.json["against"]]
     assert outcomes == [("2.in", False), ("3.in", True)]
     assert (data / "3.in").read_text() == "1\n13 5 7\n"
-    assert fxx("judge", sly, data).code == 1
+    assert fxx("judge", rarely_wrong, data).code == 1
 
 
 def test_generating_needs_no_compiler_and_files_the_zoo_by_verdict(

@@ -23,16 +23,16 @@ def graded(fxx, save, tmp_path):
 
 
 def rows(result, *keys):
-    return {each["solution"]: tuple(each[k] for k in keys) for each in result.json["submissions"]}
+    return {row["solution"]: tuple(row[k] for k in keys) for row in result.json["submissions"]}
 
 
-def test_a_class(graded):
+def test_each_student_gets_a_verdict_a_score_and_a_mistake_group(graded):
     students = {
         "a.py": "greedy.py",
         "b/main.cpp": "nearest_multiple.cpp",
         "c.cpp": "intervals.cpp",
         "d.cpp": "int main( {",
-        # These two have one smallest input, and different mistakes.
+        # These two have the same smallest failing input, but different mistakes.
         "e.cpp": "always_divides.cpp",
         "f.cpp": right_cpp(each="answer += x == 4 && k == 2 && t == 3;"),
     }
@@ -72,7 +72,7 @@ def test_no_submission_stops_the_others(graded, monkeypatch):
 
 
 @pytest.mark.slow
-def test_the_bounds_and_points_of_the_data_hold(graded, save):
+def test_grading_uses_the_bounds_and_points_stored_with_the_data(graded, save):
     subtasks = "[{points: 30, tests: [1.in]}, {points: 20, tests: [2.in, 3.in]}]"
     save("data/fxx.yml", f"# fxx: bounds X<=100\nsubtasks: {subtasks}")
     students = {"a.cpp": right_cpp(each="answer += x > 100;"), "b.cpp": "nearest_multiple.cpp"}
@@ -90,7 +90,7 @@ def test_a_failure_that_only_the_data_finds_is_shrunk(graded, save):
 
 
 @pytest.mark.slow
-def test_names_and_output_stay_text(graded, tmp_path):
+def test_names_and_outputs_are_escaped_in_every_report(graded, tmp_path):
     sheet, page = tmp_path / "marks.csv", tmp_path / "marks.html"
     students = {
         "=1+1.cpp": "intervals.cpp",
@@ -100,7 +100,7 @@ def test_names_and_output_stay_text(graded, tmp_path):
     result = graded(students, "--csv", sheet, "--html", page)
     assert sheet.read_bytes().startswith(b"\xef\xbb\xbf")
     table = list(csv.DictReader(sheet.read_text(encoding="utf-8-sig").splitlines()))
-    assert [each["solution"] for each in table] == ["<b>\\x1b", "'=1+1", "张三"]
+    assert [row["solution"] for row in table] == ["<b>\\x1b", "'=1+1", "张三"]
     assert table[0]["actual"] == "'@SUM(A1)<i>"
     text = page.read_text(encoding="utf-8")
     assert "张三" in text
@@ -122,12 +122,8 @@ def test_the_sheet_has_subtasks_and_a_page_for_each_student(graded, save, tmp_pa
     assert rows(result, "name", "subtask_scores")["ann.cpp"] == ("ann", [30, 0])
     assert rows(result, "name", "time_ms", "memory_kb")["bo.cpp"] == ("bo.cpp", None, None)
     ann, bo, _ = csv.DictReader(sheet.read_text(encoding="utf-8-sig").splitlines())
-    assert (ann["solution"], ann["subtask_1"], ann["subtask_2"], bo["time_ms"]) == (
-        "ann",
-        "30",
-        "0",
-        "",
-    )
+    assert (ann["solution"], ann["subtask_1"], ann["subtask_2"]) == ("ann", "30", "0")
+    assert bo["time_ms"] == ""
     table, first, second, _ = page.read_text().split("<section")
     assert "subtask 2 (20)" in table and "bo.cpp" not in first
     assert re.findall(r"<pre>\n(.*?)</pre>", first, re.DOTALL) == ["1\n11 2 3", "3", "4"]

@@ -9,10 +9,11 @@ MAIN = "int main() {}"
 JAVA = "public class %s { public static void main(String[] a) { System.out.println(%s); } }"
 
 
-def found(source):
-    with collect(source, ["game"]) as handed:
-        named = {s.name: getattr(s.source, "name", None) for s in handed.submissions}
-        return named, list(handed.skipped)
+def collected_names(source):
+    """Return each student's main file name (None if there is none), and the skipped files."""
+    with collect(source, ["game"]) as collected:
+        named = {s.name: getattr(s.source, "name", None) for s in collected.submissions}
+        return named, list(collected.skipped)
 
 
 def test_each_student_has_one_program(save, tmp_path):
@@ -35,40 +36,44 @@ def test_each_student_has_one_program(save, tmp_path):
     (tmp_path / "school/class/empty").mkdir()
     mains = {"2.cpp": "2.cpp", "10.PY": "10.PY", "helper": "b.cpp", "imports": "b.py"}
     mains |= {"named": "game.cpp", **dict.fromkeys(["pascal.pas", "two", "essay", "empty"])}
-    assert found(tmp_path / "school") == found(tmp_path / "school/class") == (mains, ["notes.txt"])
+    assert (
+        collected_names(tmp_path / "school")
+        == collected_names(tmp_path / "school/class")
+        == (mains, ["notes.txt"])
+    )
 
 
 def test_a_class_of_one_keeps_its_name(save, tmp_path):
     save("class/ann/main.cpp", MAIN)
-    assert found(tmp_path / "class") == ({"ann": "main.cpp"}, [])
+    assert collected_names(tmp_path / "class") == ({"ann": "main.cpp"}, [])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
 def test_a_zip_keeps_chinese_names_and_stays_in_its_folder(tmp_path, encoding):
     name, archive = "张三".encode(encoding), tmp_path / "a.zip"
     with zipfile.ZipFile(archive, "w") as out:
-        for each in f"./{'Q' * len(name)}.cpp", "../out.cpp", "__MACOSX/x.cpp":
-            out.writestr(each, MAIN)
+        for entry in f"./{'Q' * len(name)}.cpp", "../out.cpp", "__MACOSX/x.cpp":
+            out.writestr(entry, MAIN)
     archive.write_bytes(archive.read_bytes().replace(b"Q" * len(name), name))
-    assert found(archive) == ({"张三.cpp": "张三.cpp"}, ["../out.cpp"])
+    assert collected_names(archive) == ({"张三.cpp": "张三.cpp"}, ["../out.cpp"])
 
 
 def test_no_submission(save):
     with pytest.raises(Refused, match="no submission"):
-        found(save("class/notes.txt", "").parent)
+        collected_names(save("class/notes.txt", "").parent)
 
 
 def zipped(path, names, encoding="utf-8", system=3):
-    """With no flag that says how the names are encoded."""
+    """Write a zip whose file names are in `encoding`, with no flag that declares the encoding."""
     stand_ins = {chr(65 + n) * len(name.encode(encoding)): name for n, name in enumerate(names)}
     with zipfile.ZipFile(path, "w") as out:
-        for each in stand_ins:
-            info = zipfile.ZipInfo(f"{each}.cpp")
+        for stand_in in stand_ins:
+            info = zipfile.ZipInfo(f"{stand_in}.cpp")
             info.create_system = system
             out.writestr(info, MAIN)
     data = path.read_bytes()
-    for each, name in stand_ins.items():
-        data = data.replace(f"{each}.cpp".encode(), f"{name}.cpp".encode(encoding))
+    for stand_in, name in stand_ins.items():
+        data = data.replace(f"{stand_in}.cpp".encode(), f"{name}.cpp".encode(encoding))
     path.write_bytes(data)
     return path
 
@@ -83,8 +88,8 @@ def zipped(path, names, encoding="utf-8", system=3):
         (["谢伟", "José"], "utf-8", 0),
     ],
 )
-def test_a_zip_has_one_encoding(tmp_path, names, encoding, system):
-    named, _ = found(zipped(tmp_path / "a.zip", names, encoding, system))
+def test_all_names_in_a_zip_are_decoded_with_one_encoding(tmp_path, names, encoding, system):
+    named, _ = collected_names(zipped(tmp_path / "a.zip", names, encoding, system))
     assert set(named) == {f"{name}.cpp" for name in names}
 
 
@@ -94,7 +99,7 @@ def test_everyone_in_a_zip_gets_a_row(tmp_path):
             out.writestr(f"class/{name}", "" if name.endswith("/") else MAIN)
         out.writestr("class/readme.txt", "Hand in by Friday.")
     rows = {"ann.cpp": "ann.cpp", "bob.cpp.txt": None, "cat.txt": None, "dan": None}
-    assert found(tmp_path / "a.zip") == (rows, ["readme.txt"])
+    assert collected_names(tmp_path / "a.zip") == (rows, ["readme.txt"])
 
 
 @pytest.mark.parametrize(
@@ -134,18 +139,17 @@ def test_everyone_in_a_zip_gets_a_row(tmp_path):
 def test_folders_of_problems_and_folders_of_students(save, tmp_path, files, rows):
     for name in files:
         save(f"class/{name}", MAIN)
-    assert found(tmp_path / "class") == (rows, [])
+    assert collected_names(tmp_path / "class") == (rows, [])
 
 
-def test_the_choice_among_programs_is_told(fxx, save, tmp_path):
+def test_the_report_says_which_program_was_chosen(fxx, save, tmp_path):
     save("data/1.in", "1\n"), save("data/1.out", "1\n")
     save("class/ann/main.py", "print(1)"), save("class/ann/old/try.py", "print(2)")
     save("class/bob.py", "print(1)")
     command = ["grade", tmp_path / "class", tmp_path / "data", "--plain"]
-    assert "ann: main.py was marked, and not old/try.py." in fxx(*command).out
-    assert fxx(*command, "--json").json["submissions"][0]["notes"] == [
-        "main.py was marked, and not old/try.py."
-    ]
+    note = "main.py was chosen as the solution, rather than old/try.py."
+    assert f"ann: {note}" in fxx(*command).out
+    assert fxx(*command, "--json").json["submissions"][0]["notes"] == [note]
 
 
 @pytest.mark.parametrize(
@@ -167,7 +171,7 @@ def test_no_classmates_file_is_built_into_a_program(fxx, save, tmp_path, files):
     for name, text in files.items():
         save(f"class/{name}", text)
     marks = fxx("grade", tmp_path / "class", tmp_path / "data", "--plain", "--json").json
-    assert [each["score"] for each in marks["submissions"]] == [100, 100]
+    assert [row["score"] for row in marks["submissions"]] == [100, 100]
 
 
 READS = 'int main() { int n; scanf("%d", &n); printf("%d", twice(n)); }'
@@ -230,7 +234,7 @@ def test_a_program_is_marked_as_its_student_would_build_it(fxx, save, tmp_path, 
 
 
 @pytest.mark.parametrize("name", ["山田\u3000太郎", "de\xa0Vries", "علی\u200cمحمد"])
-def test_a_name_keeps_its_own_spaces(fxx, save, tmp_path, name):
+def test_unusual_spaces_in_a_students_name_are_kept(fxx, save, tmp_path, name):
     save("data/1.in", "1\n"), save("data/1.out", "1\n"), save(f"class/{name}.py", "print(1)")
     sheets = ["--csv", tmp_path / "m.csv", "--html", tmp_path / "m.html"]
     done = fxx("grade", tmp_path / "class", tmp_path / "data", "--plain", *sheets)

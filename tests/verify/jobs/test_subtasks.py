@@ -10,13 +10,15 @@ from verify import zoo
 def small_zoo(monkeypatch):
     names = "intervals.cpp", "quadratic_dp.cpp", "nearest_multiple.cpp", "float_log.cpp"
     for kind in "right", "wrong":
-        kept = [each for each in getattr(zoo, kind)() if each.path.name in names]
+        kept = [solution for solution in getattr(zoo, kind)() if solution.path.name in names]
         monkeypatch.setattr(zoo, kind, kept.copy)
 
 
 @pytest.mark.needs("g++")
 @pytest.mark.slow
-def test_from_subtasks_to_an_audit(fxx, few_game_tests, small_zoo, tmp_path):
+def test_an_audit_scores_generated_subtasks_and_finds_their_weak_spots(
+    fxx, few_game_tests, small_zoo, tmp_path
+):
     data = tmp_path / "data"
     subtasks = ["--subtask", "30:X<=1000,t>=1", "--subtask", "70:", "--files", 14]
     scores = {"zoo/float_log.cpp": 30, "zoo/nearest_multiple.cpp": 0, "zoo/quadratic_dp.cpp": 30}
@@ -28,17 +30,26 @@ def test_from_subtasks_to_an_audit(fxx, few_game_tests, small_zoo, tmp_path):
         (data / f"{number}.in").write_text("1\n1001 1 1000\n" if number == 1 else "1\n2 1 1\n")
         (data / f"{number}.out").write_text("1\n")
     audit = fxx("audit", data, "--json").json
-    assert [(each["file"], each["line"]) for each in audit["invalid"]] == [("1.in", 2)]
+    assert [(flaw["file"], flaw["line"]) for flaw in audit["invalid"]] == [("1.in", 2)]
     survivors = [(s["solution"], s["subtask"], s["input"]) for s in audit["survivors"]]
     assert survivors == [("zoo/nearest_multiple.cpp", 1, "1\n11 2 3\n")]
 
 
 @pytest.mark.needs("g++")
 def test_against_adds_to_each_subtask_that_needs_it(fxx, small_zoo, save, tmp_path):
-    sly = save("sly.cpp", right_cpp(each="answer += x == 13 && k == 5 && t == 7;"))
-    options = ["--subtask", "40:X<=20", "--subtask", "60:X<=30", "--files", 2, "--against", sly]
+    rarely_wrong = save("sly.cpp", right_cpp(each="answer += x == 13 && k == 5 && t == 7;"))
+    options = [
+        "--subtask",
+        "40:X<=20",
+        "--subtask",
+        "60:X<=30",
+        "--files",
+        2,
+        "--against",
+        rarely_wrong,
+    ]
     files = fxx("generate", tmp_path / "d", *options, "--json").json["files"]
-    assert [each["subtask"] for each in files] == [1, 1, 2, 2]
+    assert [test["subtask"] for test in files] == [1, 1, 2, 2]
     assert {(tmp_path / f"d/{n}.in").read_text() for n in (2, 4)} == {"1\n13 5 7\n"}
 
 
@@ -81,6 +92,6 @@ def test_the_statement_and_validator_follow_the_bounds(fxx, tmp_path):
         (["--subtask", "1:"] * 21, "over the limit"),
     ],
 )
-def test_refused(fxx, tmp_path, options, cause):
+def test_bad_subtasks_are_refused_and_nothing_is_written(fxx, tmp_path, options, cause):
     result = fxx("generate", tmp_path / "d", *options)
     assert (result.code, cause in result.err, list(tmp_path.iterdir())) == (2, True, [])
