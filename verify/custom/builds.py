@@ -1,4 +1,4 @@
-"""Build the problem's programs in the background, each once: files, folders and .ctd grammars."""
+"""Build a problem's programs (files, folders or .ctd grammars) in the background, once each."""
 
 import shutil
 import site
@@ -30,6 +30,7 @@ class Builds:
     def of(
         self, path: Path, instrument: Instrument = Instrument.NONE, options: BuildOptions = _PLAIN
     ) -> Future[Program]:
+        """Start the build unless it has already been started, and return its future."""
         return self._started(path, replace(options, instrument=instrument))
 
     def new_folder(self) -> Path:
@@ -49,10 +50,9 @@ class Builds:
         target = (folder := self.new_folder()) / "grammar.py"
         copy = shutil.copyfile(grammar, folder / f"grammar{GRAMMAR}")
         convert = [sys.executable, "-m", "checktestdata", "--convert", str(target), str(copy)]
-        with tools.runner(
-            sandbox, folder, python.files_of(sys.executable) if sandbox else ()
-        ) as run:
-            is_done, said = run(convert, folder, {"PYTHONUSERBASE": site.getuserbase()})
+        readable = python.files_of(sys.executable) if sandbox else ()
+        with tools.runner(sandbox, folder, readable) as run:
+            is_done, output = run(convert, folder, {"PYTHONUSERBASE": site.getuserbase()})
         if not is_done:
-            raise DoesNotCompile(f"{grammar} does not compile: {said.strip()[:300]}")
+            raise DoesNotCompile(f"{grammar} does not compile: {output.strip()[:300]}")
         return target

@@ -1,4 +1,8 @@
-"""The user's or a package's checker: a testlib or Kattis program, or the problem file's `check`."""
+"""Ask a checker whether an output is right. checking.py decides whether to trust the reply.
+
+A checker is a testlib or Kattis program, or the problem file's `check` function. Its "objection"
+is the reason why it rejects an output.
+"""
 
 import math
 import re
@@ -16,14 +20,14 @@ from verify.formats.checkers import Credit, credit_in, is_full_credit
 from verify.formats.scoring import Award
 from verify.running.model import Job, Run
 
-# In testlib: wrong answer, presentation error, extra output, and an early end of file.
+# testlib's exit codes for a wrong answer, a presentation error, extra output and an early EOF.
 _REJECTIONS = (1, 2, 4, 8)
 # Python and Java also exit with 1 when they crash.
 _CRASHED = re.compile(rb"Traceback \(most recent call last\)|Exception in thread")
-# How a Kattis validator accepts and rejects, and the files in which it says why.
+# The exit codes with which a Kattis checker accepts and rejects, and the files for its messages.
 _KATTIS, _MESSAGES = (42, 43), ("judgemessage.txt", "teammessage.txt", "judgeerror.txt")
-# The files in which it gives points, each with whether those are a share of the test's.
-_AWARDS = {"score.txt": False, "score_multiplier.txt": True}
+# The files in which a Kattis checker gives points. True marks a fraction of the test's points.
+_SCORE_FILES = {"score.txt": False, "score_multiplier.txt": True}
 # How the checkers of CMS and SIO2 reject an output, on stdout and with exit code 0.
 _PRINTED_REJECTION = re.compile(rb"\s*(0(\.\d*)?|WRONG)[ \t\r]*(\n|$)")
 EXIT_CODES = (
@@ -41,9 +45,9 @@ class Checker(Protocol):
     def name(self) -> str: ...
 
     def objection(
-        self, given: TestInput, expected: bytes | None, actual: bytes, seconds: float
+        self, test: TestInput, expected: bytes | None, actual: bytes, seconds: float
     ) -> str | None:
-        """Why the output is wrong, or None. Raises ProblemFailed if the checker itself fails."""
+        """Return why the output is wrong, or None. Raise ProblemFailed if the checker fails."""
 
 
 class CheckFunction:
@@ -51,28 +55,28 @@ class CheckFunction:
         self._file, self.name = file, f"check in {file.path}"
 
     def objection(
-        self, given: TestInput, expected: bytes | None, actual: bytes, seconds: float
+        self, test: TestInput, expected: bytes | None, actual: bytes, seconds: float
     ) -> str | None:
         try:
-            said, _ = self._file.call(
-                "check", host.checked, given.text, expected, actual, seconds=seconds
+            message, _ = self._file.call(
+                "check", host.call_check, test.text, expected, actual, seconds=seconds
             )
         except ProblemFailed as error:
-            advice = (
-                "However malformed the output, it must return True or False, or fail an assert."
-            )
+            advice = "To reject an output, even a malformed one, return False or fail an assert."
             known = {} if expected is None else {"expected": expected}
-            raise given.failure(f"{error}\n{advice}", **known, actual=actual) from None
-        if said == host.NEEDS_ANSWER:
+            raise test.failure(f"{error}\n{advice}", **known, actual=actual) from None
+        if message == host.NEEDS_ANSWER:
             raise NeedsAnswer
-        return None if said is None else f"{self.name} rejects it{f': {said}' if said else '.'}"
+        if message is None:
+            return None
+        return f"{self.name} rejects it: {message}" if message else f"{self.name} rejects it."
 
 
 class CheckerProgram:
     """A testlib checker or a Kattis output validator."""
 
     def __init__(self, checker: Helper, scratch: Path, is_kattis: bool | None = None) -> None:
-        self._checker, self._is_kattis = checker.seeing(scratch), is_kattis
+        self._checker, self._is_kattis = checker.with_access_to(scratch), is_kattis
         self._paths = [scratch / name for name in ("input", "output", "answer")]
 
     @property
@@ -80,102 +84,102 @@ class CheckerProgram:
         return f"the {self._checker.role} {self._checker.program.name}"
 
     def objection(
-        self, given: TestInput, expected: bytes | None, actual: bytes, seconds: float
+        self, test: TestInput, expected: bytes | None, actual: bytes, seconds: float
     ) -> str | None:
-        if expected is None:  # Nothing tells whether it would read the answer file.
+        if expected is None:  # fxx cannot know whether the program reads the answer file.
             raise NeedsAnswer
-        ask = self._as_kattis if self.is_kattis(given, expected, seconds) else self._as_testlib
-        return ask(given, expected, actual, seconds)
+        ask = self._as_kattis if self.is_kattis(test, expected, seconds) else self._as_testlib
+        return ask(test, expected, actual, seconds)
 
-    def is_kattis(self, given: TestInput, expected: bytes, seconds: float) -> bool:
-        """It is called once in that way, to see whether it has the exit codes."""
+    def is_kattis(self, test: TestInput, expected: bytes, seconds: float) -> bool:
+        """Return whether the checker exits with 42 or 43 when it is called in Kattis's way."""
         if self._is_kattis is None:
-            _, done = self._run_as_kattis(given, expected, expected, seconds)
+            _, done = self._run_as_kattis(test, expected, expected, seconds)
             self._is_kattis = done.exit_code in _KATTIS
         return self._is_kattis
 
     def award(
-        self, given: TestInput, expected: bytes, actual: bytes, seconds: float
+        self, test: TestInput, expected: bytes, actual: bytes, seconds: float
     ) -> Award | None:
-        """Of a Kattis validator, for an output that it accepts."""
-        _, done = self._run_as_kattis(given, expected, actual, seconds)
-        for name in _AWARDS.keys() & done.files.keys():
+        """Return the points, if any, that a Kattis checker gives an output that it accepts."""
+        _, done = self._run_as_kattis(test, expected, actual, seconds)
+        for name in _SCORE_FILES.keys() & done.files.keys():
             with suppress(ValueError):
                 if math.isfinite(value := float(done.files[name])):
-                    return Award(value, _AWARDS[name])
-            raise given.failure(f"{self.name} writes `{quoted(done.files[name])}` to {name}.")
+                    return Award(value, _SCORE_FILES[name])
+            score = quoted(done.files[name])
+            raise test.failure(f"{self.name} writes `{score}` to {name}, which must hold a number.")
         return None
 
-    def _write(self, given: TestInput, expected: bytes, actual: bytes) -> list[str]:
-        for path, data in zip(self._paths, (given.data, actual, expected), strict=True):
+    def _write(self, test: TestInput, expected: bytes, actual: bytes) -> list[str]:
+        for path, data in zip(self._paths, (test.data, actual, expected), strict=True):
             path.unlink(missing_ok=True)  # Some file systems flush a file that is overwritten.
             path.write_bytes(data)
-            path.chmod(0o644)  # A confined checker may run as another user.
+            path.chmod(0o644)  # A sandboxed checker may run as another user.
         return [*map(str, self._paths)]
 
     def _as_testlib(
-        self, given: TestInput, expected: bytes, actual: bytes, seconds: float
+        self, test: TestInput, expected: bytes, actual: bytes, seconds: float
     ) -> str | None:
-        done, credit = self._run_as_testlib(given, expected, actual, seconds)
+        done, credit = self._run_as_testlib(test, expected, actual, seconds)
         if credit is None:
             return self._rejection(done.stderr or done.stdout) if done.exit_code else None
-        # An empty answer file is not an output, so its credit says nothing of the scale.
+        # Full credit is what the expected output gets, unless the answer file is empty.
         has_answer = bool(expected.strip())
-        best = self._run_as_testlib(given, expected, expected, seconds)[1] if has_answer else None
+        best = self._run_as_testlib(test, expected, expected, seconds)[1] if has_answer else None
         if (is_full := is_full_credit(credit, best, has_answer)) is None:
             raise Undecided(
-                f"undecided: {self.name} says `{quoted(done.stderr)}`, and gives the answer no "
-                "points to compare that with. Let it give the answer its points too"
+                f"undecided: {self.name} says `{quoted(done.stderr)}`, but gives the expected "
+                "output no points to compare that with. Make it give points to both"
             )
         return None if is_full else self._rejection(done.stderr, best)
 
     def _run_as_testlib(
-        self, given: TestInput, expected: bytes, actual: bytes, seconds: float
+        self, test: TestInput, expected: bytes, actual: bytes, seconds: float
     ) -> tuple[Run, Credit | None]:
         checker = self._checker
-        done = checker.run(job := checker.job(self._write(given, expected, actual), b"", seconds))
+        done = checker.run(job := checker.job(self._write(test, expected, actual), b"", seconds))
         credit = credit_in(done.stderr, done.exit_code)
         is_known = credit is not None or done.exit_code in (0, *_REJECTIONS)
         if done.exit_code < 0 or not is_known or _CRASHED.search(done.stderr):
-            raise given.failure(checker.failure(job, done), expected=expected, actual=actual)
+            raise test.failure(checker.failure(job, done), expected=expected, actual=actual)
         if not done.exit_code and (printed := _PRINTED_REJECTION.match(done.stdout)):
             verdict = f"prints {printed[1].decode()} and exits with 0"
             raise CheckerUnfit(f"{self.name} {verdict}, so it cannot be used. {EXIT_CODES}")
         return done, credit
 
     def _run_as_kattis(
-        self, given: TestInput, expected: bytes, actual: bytes, seconds: float
+        self, test: TestInput, expected: bytes, actual: bytes, seconds: float
     ) -> tuple[Job, Run]:
-        source, _, answer = self._write(given, expected, b"")
-        flags = given.flags.output if given.flags else ()
-        # Its folder for messages is the scratch folder that it runs in.
+        source, _, answer = self._write(test, expected, b"")
+        flags = test.flags.output if test.flags else ()
+        # The third argument is the folder for messages: the temporary folder that the job runs in.
         job = self._checker.job([source, answer, "./", *flags], actual, seconds)
-        job = replace(job, wanted_files=(*_MESSAGES, *_AWARDS))
+        job = replace(job, wanted_files=(*_MESSAGES, *_SCORE_FILES))
         return job, self._checker.run(job)
 
     def _as_kattis(
-        self, given: TestInput, expected: bytes, actual: bytes, seconds: float
+        self, test: TestInput, expected: bytes, actual: bytes, seconds: float
     ) -> str | None:
-        job, done = self._run_as_kattis(given, expected, actual, seconds)
-        said = b" ".join(text for name, text in done.files.items() if name in _MESSAGES)
+        job, done = self._run_as_kattis(test, expected, actual, seconds)
+        message = b" ".join(text for name, text in done.files.items() if name in _MESSAGES)
         if done.exit_code not in _KATTIS:
             failure = self._checker.failure(job, done)
             if not (done.exit_code or done.stopped):
                 failure = f"{self.name} exits with 0, not 42 or 43."
-            raise given.failure(
-                f"{failure} {quoted(said)}".strip(), expected=expected, actual=actual
-            )
-        return None if done.exit_code == _KATTIS[0] else self._rejection(said or done.stderr)
+            failure = f"{failure} {quoted(message)}".strip()
+            raise test.failure(failure, expected=expected, actual=actual)
+        return None if done.exit_code == _KATTIS[0] else self._rejection(message or done.stderr)
 
-    def _rejection(self, said: bytes, best: Credit | None = None) -> str:
-        words = f"The {self._checker.role} rejects it"
+    def _rejection(self, message: bytes, best: Credit | None = None) -> str:
+        verdict = f"The {self._checker.role} rejects it"
         if best and best.value:
-            words = f"The {self._checker.role} gives it less than the answer's {best.value}"
-        return f"{words}: {quoted(said)}" if said.strip() else f"{words}."
+            verdict = f"The {self._checker.role} gives it less than the answer's {best.value}"
+        return f"{verdict}: {quoted(message)}" if message.strip() else f"{verdict}."
 
 
 class AllCheckers:
-    """A package may have several output validators, and each has to accept."""
+    """All of a package's checkers as one. An output is right only if every checker accepts it."""
 
     def __init__(self, checkers: Sequence[Checker]) -> None:
         self._checkers = checkers
@@ -185,7 +189,7 @@ class AllCheckers:
         return " together with ".join(checker.name for checker in self._checkers)
 
     def objection(
-        self, given: TestInput, expected: bytes | None, actual: bytes, seconds: float
+        self, test: TestInput, expected: bytes | None, actual: bytes, seconds: float
     ) -> str | None:
-        found = (checker.objection(given, expected, actual, seconds) for checker in self._checkers)
-        return next(filter(None, found), None)
+        causes = (checker.objection(test, expected, actual, seconds) for checker in self._checkers)
+        return next(filter(None, causes), None)

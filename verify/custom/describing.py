@@ -1,4 +1,4 @@
-"""A failure on the user's problem, in words."""
+"""Describe a failure on the user's problem, as the rows of a report and as a one-line summary."""
 
 import textwrap
 
@@ -18,7 +18,7 @@ from verify.text import (
     one_line,
 )
 
-# The width of the longest label and its gap.
+# The columns that a report's longest label takes, including the gap after it.
 _LABEL = 21
 
 
@@ -26,65 +26,66 @@ def length_in_words(tokens: int, size: int) -> str:
     return f"{counted(tokens, 'token')} ({counted(size, 'byte')})"
 
 
-def in_a_line(given: TestInput, shape: str) -> str:
-    if not is_abridged(given.text) and len(given.text) <= WIDTH:
-        return " / ".join(given.text.splitlines())
-    return f"{counted(given.tokens, 'token')}{f': {shape}' if shape else ''}"
+def one_line_summary(test: TestInput, shape: str) -> str:
+    if not is_abridged(test.text) and len(test.text) <= WIDTH:
+        return " / ".join(test.text.splitlines())
+    return f"{counted(test.tokens, 'token')}{f': {shape}' if shape else ''}"
 
 
 def describe(
     trial: Trial[TestInput], editing: FromEditing | None, in_full: bool, validated: bool
 ) -> Description[TestInput]:
-    given, expected, actual = trial.input, trial.expected, trial.run.stdout
-    is_references = in_full and not given.is_answer_stored
-    lines, says = abridged(given.text), "the reference gives" if is_references else "expected"
+    """Describe the failure. `editing` says how its text was shrunk, if that was tried."""
+    test, expected, actual = trial.input, trial.expected, trial.run.stdout
+    from_reference = in_full and not test.is_answer_stored
+    lines, label = abridged(test.text), "the reference gives" if from_reference else "expected"
     rows = labelled("input", lines)
-    if trial.verdict in OVER_A_LIMIT and given.summary and is_abridged(given.text):
-        # Neither its first numbers nor an answer would tell anything.
-        lines, rows = [given.summary], labelled("input", textwrap.wrap(given.summary, WIDTH))
+    if trial.verdict in OVER_A_LIMIT and test.summary and is_abridged(test.text):
+        # For a large input that exceeds a limit, the shape says more than any excerpt or answer.
+        lines, rows = [test.summary], labelled("input", textwrap.wrap(test.summary, WIDTH))
         expected = None
     elif expected is not None:
-        rows += _output_rows(says, expected)
+        rows += _output_rows(label, expected)
     elif isinstance(trial.answer, NoAnswer) and trial.answer.lack is not Lack.NO_REFERENCE:
-        rows.append((says, f"(no answer: {trial.answer.lack.value})"))
-    if lines != [given.summary] or trial.verdict not in OVER_A_LIMIT or actual:
+        rows.append((label, f"(no answer: {trial.answer.lack.value})"))
+    if lines != [test.summary] or trial.verdict not in OVER_A_LIMIT or actual:
         rows += _output_rows("it prints" if in_full else "actual", actual)
     flat = " / ".join(lines)
     brief = f"on {flat[:WIDTH]}{'...' if flat[WIDTH:] else ''}, it prints {one_line(actual)}"
     if expected is not None:
         brief += f", and the reference gives {one_line(expected)}"
-    length = f"the input has {length_in_words(given.tokens, len(given.data))}"
-    whole = f"{length}: {'--save and --json have' if in_full else '--json has'} it whole"
-    why = [("abridged", whole)] if is_abridged(given.text) else []
+    length = f"the input has {length_in_words(test.tokens, len(test.data))}"
+    whole = f"{length}: {'--save or --json' if in_full else '--json'} gives all of it"
+    why = [("abridged", whole)] if is_abridged(test.text) else []
     reduction = editing.reduction if editing else None
-    is_disagreement = is_references and trial.expected is not None
+    is_disagreement = from_reference and trial.expected is not None
     return Description(
         rows,
         brief,
-        why + (_editing_rows(given, editing, validated) if editing and in_full else []),
+        why + (_editing_rows(test, editing, validated) if editing and in_full else []),
         disagreement="it and the reference disagree" if is_disagreement else None,
         validated=validated,
         format=str(reduction.wording) if reduction and reduction.is_possible else None,
     )
 
 
-def _editing_rows(given: TestInput, editing: FromEditing, validated: bool) -> list[Row]:
+def _editing_rows(test: TestInput, editing: FromEditing, validated: bool) -> list[Row]:
     reduction, legal = editing.reduction, "the validator accepts it"
     if not validated:
         legal = "legality was not checked: hold it against the statement, or give a --validator"
-        if names := " and ".join(reduction.exceeded(given.text)):
-            legal += f". Some values are over {names}, which they are not in the tests"
+        if names := " and ".join(reduction.exceeded(test.text)):
+            legal += f". Some values are over {names}, which never happens in the known tests"
     others = f"this test and {counted(reduction.samples, 'other')}"
-    basis = others if reduction.samples else "this test alone: samples in --tests make it surer"
-    rows = {"cut from": editing.start} if given.is_edited else {}
+    basis = others if reduction.samples else "this test alone: pass samples with --tests"
+    rows = {"cut from": editing.start} if test.is_edited else {}
     if reduction.is_possible:
         rows |= {"format": str(reduction.wording), "inferred from": basis}
     rows["legal"] = legal
     wrapped = (labelled(label, textwrap.wrap(text, WIDTH - _LABEL)) for label, text in rows.items())
-    return [row for each in wrapped for row in each]
+    return [row for lines in wrapped for row in lines]
 
 
 def _output_rows(label: str, output: bytes) -> list[Row]:
-    if len(output) >= OUTPUT_START:  # `grade` keeps no more.
+    if len(output) >= OUTPUT_START:  # `grade` keeps only this many bytes of an output.
         return [(label, one_line(output))]
     return labelled(label, abridged(decoded(output).rstrip() or "(nothing)"))

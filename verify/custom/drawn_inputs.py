@@ -1,4 +1,7 @@
-"""Inputs from the problem file's `make_input`, in each of its subtasks."""
+"""Make and shrink inputs by calling the problem file's `make_input(draw)`, for each subtask.
+
+verify/drawing chooses the values that `draw` returns. This module connects it to the problem file.
+"""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -27,41 +30,41 @@ class DrawnInputs(InputSource):
         file: ProblemFile,
         subtasks: Sequence[int | None],
         budgets: Budgets,
-        rounds: Callable[[], bool],
+        has_tolerance: Callable[[], bool],
     ) -> None:
-        """`subtasks` holds indices, or just None. `rounds` tells whether there is a tolerance."""
-        self._file, self._subtasks, self._budgets, self._rounds = file, subtasks, budgets, rounds
+        """`subtasks` holds the indices of the subtasks, or is [None] if the problem has none."""
+        self._file, self._subtasks, self._budgets = file, subtasks, budgets
+        self._has_tolerance = has_tolerance
         self._generator = cache(self.new_generator)
         self._ran_out = False
 
     def within(self, subtask: int) -> "DrawnInputs":
-        return DrawnInputs(self._file, [subtask], self._budgets, self._rounds)
+        return DrawnInputs(self._file, [subtask], self._budgets, self._has_tolerance)
 
     @property
     def name(self) -> str:
         return f"make_input in {self._file.path}"
 
     def new_generator(self, subtask: int | None) -> InputGenerator:
-        def call(function: Callable[..., object], *args: Any) -> object:
+        def call(wrapper: Callable[..., object], *args: Any) -> object:
             try:
-                return self._file.call("make_input", host.within(subtask, function), *args)[0]
+                return self._file.call("make_input", host.within(subtask, wrapper), *args)[0]
             except ProblemFailed as error:
                 where = "" if subtask is None else f"\nThat was in subtask {subtask + 1}."
                 raise GeneratorFailed(f"{error}{where}") from None
 
         def call_many(
-            function: Callable[..., object], chunks: Iterable[list[host.Args]]
+            wrapper: Callable[..., object], chunks: Iterable[list[host.Args]]
         ) -> Iterator[Any]:
-            replies = self._file.call_many("make_input", host.within(subtask, function), chunks)
-            return (each and each.result for each in replies)
+            replies = self._file.call_many("make_input", host.within(subtask, wrapper), chunks)
+            return (reply and reply.result for reply in replies)
 
         return InputGenerator(call, call_many)
 
     def minimum(self, is_short: bool) -> int:
         wanted = self._budgets.short_drawn_tests if is_short else self._budgets.drawn_tests
-        return len(self._subtasks) * max(
-            self._generator(s).affordable(wanted) for s in self._subtasks
-        )
+        counts = [self._generator(subtask).affordable(wanted) for subtask in self._subtasks]
+        return len(counts) * max(counts)
 
     def fork_server_minimum(self) -> int:
         wanted = self._budgets.fork_server_tests
@@ -69,72 +72,73 @@ class DrawnInputs(InputSource):
 
     def slowest(self, seed: int, meter: Meter) -> Iterator[Iterable[TestInput]]:
         def rounds(subtask: int | None) -> Iterator[Iterable[TestInput]]:
-            given = partial(_given, subtask)
-            climb = slowest.Climb(self._generator(subtask), lambda e: meter([*map(given, e)]), seed)
-            return (map(given, made) for made in climb.rounds())
+            wrap = partial(_as_test, subtask)
+            generator = self._generator(subtask)
+            climb = slowest.Climb(generator, lambda group: meter([*map(wrap, group)]), seed)
+            return (map(wrap, group) for group in climb.rounds())
 
-        # The last tends to be the largest, and all share the meter's time.
-        climbs = [rounds(each) for each in reversed(self._subtasks)]
+        # All subtasks share the meter's time, so start with the last, which is usually the largest.
+        climbs = [rounds(subtask) for subtask in reversed(self._subtasks)]
         while True:
-            yield (given for climb in climbs for given in next(climb, ()))
+            yield (test for climb in climbs for test in next(climb, ()))
 
-    def describe(self, given: TestInput) -> str:
-        if not isinstance(given.origin, Drawn):
+    def describe(self, test: TestInput) -> str:
+        if not isinstance(test.origin, Drawn):
             return ""
-        return slowest.in_words(given.origin, self._generator(given.subtask).dependencies)
+        return slowest.in_words(test.origin, self._generator(test.subtask).dependencies)
 
-    def smaller(self, given: TestInput) -> Iterator[tuple[int, TestInput]]:
-        """The same shape at sizes that double, up to half of its own."""
-        if isinstance(drawn := given.origin, Drawn) and drawn.style:
+    def smaller(self, test: TestInput) -> Iterator[tuple[int, TestInput]]:
+        """Yield inputs of the same shape at 1/128, 1/64, ... and 1/2 of this input's size."""
+        if isinstance(drawn := test.origin, Drawn) and drawn.style:
             size = min(drawn.size, drawn.cost, drawn.style.level)
             for level in filter(None, (size >> shift for shift in range(7, 0, -1))):
-                made = self._generator(given.subtask).sample(drawn.style.at(level), drawn.seed)
-                yield level, _given(given.subtask, made)
+                made = self._generator(test.subtask).sample(drawn.style.at(level), drawn.seed)
+                yield level, _as_test(test.subtask, made)
 
     def search(self, seed: int) -> Iterator[TestInput]:
-        """The subtasks take turns."""
-        searches = deque(self._search(each, seed) for each in self._subtasks)
+        """Yield new inputs, one from each subtask in turn."""
+        searches = deque(self._search(subtask, seed) for subtask in self._subtasks)
         while searches:
-            if given := next(search := searches.popleft(), None):
+            if test := next(search := searches.popleft(), None):
                 searches.append(search)
-                yield given
+                yield test
         self._ran_out = True
 
     def _search(self, subtask: int | None, seed: int) -> Iterator[TestInput]:
-        found = 0
+        count = 0
         for drawn in self._generator(subtask).search(seed):
-            found += 1
-            yield _given(subtask, drawn)
-        if found == 1 and drawn.used_random and not drawn.values:
+            count += 1
+            yield _as_test(subtask, drawn)
+        if count == 1 and drawn.used_random and not drawn.values:
             why = "gives the same input every time: remove its call of random.seed"
             raise GeneratorFailed(f"{self._file.path}: make_input {why}")
 
     def search_notes(self) -> Iterator[str]:
-        for each in self._subtasks:
-            if self._generator(each).is_capped:
-                where = "" if each is None else f" of subtask {each + 1}"
+        for subtask in self._subtasks:
+            if self._generator(subtask).is_capped:
+                where = "" if subtask is None else f" of subtask {subtask + 1}"
                 yield f"No input{where} had full size, since {CAPPED}."
         if self._ran_out:
-            yield "It ended early, since make_input gave no new input in a long while."
+            yield "The search ended early, since make_input kept repeating earlier inputs."
 
     def shrink(self, failure: Trial[TestInput], attempt: Attempt[TestInput]) -> None:
         start, subtask = failure.input.origin, failure.input.subtask
         assert isinstance(start, Drawn)
 
         def attempt_draws(candidates: Iterable[Drawn]) -> Drawn | None:
-            simpler = attempt(_given(subtask, drawn) for drawn in candidates)
+            simpler = attempt(_as_test(subtask, drawn) for drawn in candidates)
             return simpler.origin if simpler and isinstance(simpler.origin, Drawn) else None
 
-        shrinking = Shrinking(self._generator(subtask), start, self._rounds())
+        shrinking = Shrinking(self._generator(subtask), start, self._has_tolerance())
         # A large TLE is not shrunk, because every candidate would take seconds.
         if not (shrinking.is_large and failure.verdict is Verdict.TLE):
             shrinking.run(attempt_draws)
 
-    def shrinking_notes(self, given: TestInput, capped: bool) -> list[str]:
-        assert isinstance(given.origin, Drawn)
+    def shrinking_notes(self, test: TestInput, capped: bool) -> list[str]:
+        assert isinstance(test.origin, Drawn)
         advice = "make_input uses Python's `random`: only what comes from `draw` can be shrunk."
-        return [advice] if given.origin.used_random else []
+        return [advice] if test.origin.used_random else []
 
 
-def _given(subtask: int | None, drawn: Drawn) -> TestInput:
+def _as_test(subtask: int | None, drawn: Drawn) -> TestInput:
     return TestInput(drawn.text, drawn, subtask)

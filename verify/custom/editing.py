@@ -15,7 +15,7 @@ class TextEditor:
         self._started_from: dict[TestInput, FromEditing] = {}
 
     def editing_of(self, test: TestInput) -> FromEditing | None:
-        """Return the editing that produced this input, or that started from it."""
+        """Return the record of the shrinking that produced this input, or started from it."""
         return test.origin if isinstance(test.origin, FromEditing) else self._started_from.get(test)
 
     def shrink(
@@ -26,7 +26,7 @@ class TextEditor:
         has_validator: bool,
         attempt: Attempt[TestInput],
     ) -> None:
-        """`name` tells the user what the input is. `examples` help to infer its format."""
+        """Shrink `test`, which reports call `name`. The `examples` help to infer its format."""
         from verify.reducing.reduction import Reduction  # Its libraries take a while to load.
 
         def attempt_texts(texts: Iterable[str]) -> str | None:

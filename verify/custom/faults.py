@@ -1,4 +1,8 @@
-"""Tell one fault from another, in a problem of which only inputs and outputs are known."""
+"""Guess whether two failures come from the same bug, using only inputs and outputs.
+
+A failing input's "trigger" is what it seems to need to show the bug: length, large values, or
+neither. Failures with different triggers count as different bugs.
+"""
 
 from collections.abc import Hashable, Sequence
 
@@ -8,21 +12,24 @@ from verify.running.model import Program
 from verify.running.verdicts import Verdict
 from verify.text import OUTPUT_START
 
-# Faults are told apart by what they need: more tokens than this, or else larger values.
-_LONG, _WIDE = 100, 1000
+# An input is long if it has over _LONG tokens, and a value is large if it is over _LARGE_VALUE.
+_LONG, _LARGE_VALUE = 100, 1000
 _LARGE_VALUES = "large values"
-# For a program's behaviour: how many inputs, the time for each, and how many may run out of it.
+# For `behaviour`: the most inputs to try, the time for each, and the timeouts before it stops.
 _PROBES, _PROBE_SECONDS, _MAX_HANGS = 100, 0.5, 3
 
 
-def _need(given: TestInput) -> str:
-    return "length" if given.weight > _LONG else _LARGE_VALUES if given.magnitude > _WIDE else ""
+def _trigger(test: TestInput) -> str:
+    if test.weight > _LONG:
+        return "length"
+    return _LARGE_VALUES if test.magnitude > _LARGE_VALUE else ""
 
 
-def pieces(given: TestInput, actual: bytes | None) -> list[tuple[Hashable, TestInput]]:
-    # A known fault shows with large values too. At another length, a new one gets its turn.
-    length = given.weight.bit_length() if _need(given) == _LARGE_VALUES else 0
-    return [((_need(given), length), given)]
+def pieces(test: TestInput, actual: bytes | None) -> list[tuple[Hashable, TestInput]]:
+    """Return the input with a key. A search takes failures with equal keys for the same bug."""
+    # Old bugs also show on large values, so there the key includes the length, to find new bugs.
+    length = test.weight.bit_length() if _trigger(test) == _LARGE_VALUES else 0
+    return [((_trigger(test), length), test)]
 
 
 def is_same(known: Finding[TestInput], new: Finding[TestInput]) -> bool:
@@ -31,31 +38,32 @@ def is_same(known: Finding[TestInput], new: Finding[TestInput]) -> bool:
     a, b = known.trial, new.trial
     if (a.verdict, a.run.exit_code) != (b.verdict, b.run.exit_code):
         return False
-    # A fault that shrinks to the edge of a need, or not at all, may not have that need.
+    # An input that shrank to just over a threshold, or not at all, may have the trigger by chance.
     weight, magnitude = b.input.weight, b.input.magnitude
-    is_at_edge = weight < 4 * _LONG if weight > _LONG else _WIDE < magnitude < 9 * _WIDE
-    return is_at_edge or isinstance(b.input.origin, FromSeed) or _need(a.input) == _need(b.input)
+    is_near = weight < 4 * _LONG if weight > _LONG else _LARGE_VALUE < magnitude < 9 * _LARGE_VALUE
+    return is_near or isinstance(b.input.origin, FromSeed) or _trigger(a.input) == _trigger(b.input)
 
 
 def signature(trial: Trial[TestInput]) -> Hashable:
+    """Return a value that is equal for programs that fail on the same input in the same way."""
     if trial.verdict in OVER_A_LIMIT:
-        # Where a large input crosses a limit depends on the machine.
+        # A long input is left out, since the size at which a limit is hit depends on the machine.
         return trial.verdict, trial.input.text if trial.input.weight <= _LONG else ""
-    said = trial.run.stdout[:OUTPUT_START].split() if trial.verdict is Verdict.WA else []
-    return trial.verdict, hash(trial.input), *said
+    output = trial.run.stdout[:OUTPUT_START].split() if trial.verdict is Verdict.WA else []
+    return trial.verdict, hash(trial.input), *output
 
 
 def behaviour(judge: Judge[TestInput], program: Program, inputs: Sequence[TestInput]) -> Hashable:
-    """Which of the small ones it fails, and with what output."""
-    small = [each for each in inputs if len(each.text) <= SMALL]
+    """Return a hash of which small inputs the program fails, and of its wrong outputs on them."""
+    small = [test for test in inputs if len(test.text) <= SMALL]
     probes = small[:: len(small) // (_PROBES + 1) + 1]
     ceiling, failures, hangs = program.cut_short(_PROBE_SECONDS), [], 0
-    for index, trial in enumerate(judge.attempt(Task(program, each, ceiling) for each in probes)):
-        if trial.run.stopped:  # Whether it does depends on the machine, so that is left out.
+    for index, trial in enumerate(judge.attempt(Task(program, test, ceiling) for test in probes)):
+        if trial.run.stopped:  # Timeouts depend on the machine, so the hash leaves them out.
             if (hangs := hangs + 1) == _MAX_HANGS:
                 break
         elif trial.failed:
-            said = trial.run.stdout.split() if trial.verdict is Verdict.WA else []
-            failures.append((index, trial.verdict, *said))
+            output = trial.run.stdout.split() if trial.verdict is Verdict.WA else []
+            failures.append((index, trial.verdict, *output))
     judge.pool.cancel()
     return hash(tuple(failures))

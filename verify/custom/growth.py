@@ -1,4 +1,4 @@
-"""Say how a slow solution's time grows with the size of one shape of input."""
+"""Estimate how a slow solution's time grows, by timing it on smaller inputs of the same shape."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -8,18 +8,18 @@ from verify.custom.inputs import TestInput
 from verify.engine.trials import Judge, Task, Trial
 from verify.errors import GeneratorFailed, Undecided
 
-# Beyond the program's start: long enough to measure, and long enough to stop at.
+# Seconds beyond start-up that are measurable, and that end the timing. The third limits each run.
 _LEAST_SECONDS, _ENOUGH_SECONDS, _MOST_SECONDS = 0.02, 0.3, 3
 
 
 def in_words(
     judge: Judge[TestInput], slow: Trial[TestInput], smaller: Iterable[tuple[int, TestInput]]
 ) -> list[str]:
-    """From inputs by their sizes, rising. Nothing, unless two of them can be timed."""
+    """Return a note on the growth, or [] if too few of the (size, input) pairs can be timed."""
     program, times = slow.program, list[tuple[int, float]]()
-    with suppress(GeneratorFailed, Undecided):  # The fault stands without its reason.
-        for size, given in smaller:
-            ((_, run),) = judge.run([Task(program, given, program.cut_short(_MOST_SECONDS))])
+    with suppress(GeneratorFailed, Undecided):  # The failure can be reported without this note.
+        for size, test in smaller:
+            ((_, run),) = judge.run([Task(program, test, program.cut_short(_MOST_SECONDS))])
             if run.exit_code:
                 break
             times.append((size, run.cpu_seconds))
@@ -27,9 +27,9 @@ def in_words(
                 break
     if len(times) < 3:
         return []
-    (_, start), (small, quick), (large, late) = times[0], *times[-2:]
-    if quick < start + _LEAST_SECONDS or late <= quick:
+    (_, start), (small, faster), (large, slower) = times[0], *times[-2:]
+    if faster < start + _LEAST_SECONDS or slower <= faster:
         return []
-    power = log((late - start) / (quick - start), large / small)
-    measured = f"{quick * 1000:,.0f} ms at {small:,}, and {late * 1000:,.0f} ms at {large:,}"
+    power = log((slower - start) / (faster - start), large / small)
+    measured = f"{faster * 1000:,.0f} ms at {small:,}, and {slower * 1000:,.0f} ms at {large:,}"
     return [f"On this shape, time grows about as size^{power:.1f}: {measured}."]

@@ -1,4 +1,4 @@
-"""Run the problem's own code, apart from fxx: its programs, and the functions of its file."""
+"""Run a problem's own programs, and the functions of its problem file, in separate processes."""
 
 import os
 import pickle
@@ -22,17 +22,17 @@ from verify.running.verdicts import Verdict, symptoms
 from verify.text import abridged
 
 LIMITS = Limits(cpu_seconds=60, memory_bytes=1024 * MIB, output_bytes=32 * MIB)
-# The limit for one run or call, unless the caller gives another.
+# The default CPU time limit for one run of a program or one call of a function.
 MAX_SECONDS = 20
 _STDERR_LINES, _QUOTED_BYTES = 5, 300
-# The current folder is taken off the path, since it may hold a `random.py`.
+# This starts host.py. It drops the current folder from sys.path, as that may hold a `random.py`.
 _START = (
     "import sys; sys.path = [*filter(None, sys.path), sys.argv[1]]; "
     f"from {host.__name__} import main; main(sys.argv[2])"
 )
-# The first keeps the order of a set of strings the same in every run.
+# A fixed PYTHONHASHSEED keeps the order of a set of strings the same in every run.
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
-# By default, Python prints no number of over 4,300 digits.
+# By default, Python refuses to print a number of over 4,300 digits.
 _ANY_DIGITS = {"PYTHONINTMAXSTRDIGITS": "0"}
 
 
@@ -41,12 +41,13 @@ class Helper:
     """A reference, a generator, a checker or a validator that is a program."""
 
     role: str
-    # It is built in the background, beside the solution.
+    # The program is built in the background, while the solution is being built.
     build: Future[Program]
-    # Not the solution's pool, whose runs this would cancel.
+    # This must not be the solution's pool, because a run here would cancel the solution's runs.
     pool: Pool
-    # In place of the path that it was built from.
+    # The name to show in messages, in place of the source's path.
     name: str | None = None
+    # An extra folder that the program may read when it runs in a sandbox.
     visible: str | None = None
 
     @property
@@ -61,9 +62,9 @@ class Helper:
         called = replace(self.program, argv=argv, environment=environment)
         return Job(called, stdin, replace(called.limits, cpu_seconds=seconds))
 
-    def seeing(self, folder: Path) -> "Helper":
-        """The same helper. If it is confined, it can also read this folder."""
-        folder.chmod(0o755)  # It may run as another user.
+    def with_access_to(self, folder: Path) -> "Helper":
+        """Return a copy of this helper that can read `folder` even from inside a sandbox."""
+        folder.chmod(0o755)  # A sandboxed program may run as another user.
         return replace(self, visible=str(folder))
 
     def run(self, job: Job) -> Run:
@@ -73,23 +74,22 @@ class Helper:
             raise ProblemFailed(str(error)) from None
 
     def failure(self, job: Job, done: Run) -> str:
-        """How a run crashed or passed a limit."""
+        """Return a message that says how the run crashed or exceeded a limit."""
         program, limits = job.program, job.ceiling
         who = f"the {self.role} {program.name}"
         if done.stopped or not done.exit_code:
-            most = f"{limits.cpu_seconds:.0f} s, {limits.megabytes} MB"
-            return (
-                f"{who} is over its limit of {most} or {limits.output_bytes // MIB} MB of output."
-            )
+            usage = f"{limits.cpu_seconds:.0f} s, {limits.megabytes} MB"
+            output = f"{limits.output_bytes // MIB} MB of output"
+            return f"{who} is over its limit of {usage} or {output}."
         lines = [f"{who} failed.", *symptoms(Verdict.RE, done, program)]
-        if not program.sanitized and (said := done.stderr.decode(errors="replace").strip()):
-            lines += [f"  {line}" for line in abridged(said)[-_STDERR_LINES:]]
+        if not program.sanitized and (message := done.stderr.decode(errors="replace").strip()):
+            lines += [f"  {line}" for line in abridged(message)[-_STDERR_LINES:]]
         return "\n".join(lines)
 
 
-def quoted(said: bytes) -> str:
-    """The start of a helper's message, in one line."""
-    return " ".join(said[:_QUOTED_BYTES].decode(errors="replace").split())
+def quoted(message: bytes) -> str:
+    """Return the start of a helper's message as one line."""
+    return " ".join(message[:_QUOTED_BYTES].decode(errors="replace").split())
 
 
 class TooCostly(ProblemFailed):
@@ -97,63 +97,56 @@ class TooCostly(ProblemFailed):
 
 
 class ProblemFile:
-    """Its functions live in processes of their own, which `close` ends."""
+    """The user's Python problem file, loaded in child processes (see host.py) until `close`."""
 
     def __init__(self, path: Path, jobs: int | None) -> None:
         self.path, source = path, sources.read(path)
-        # One for single calls, so that those never wait for work that was asked for ahead of time.
-        self._first, *self._others = (
-            _Host(path, source) for _ in range(1 + (jobs or default_jobs()))
-        )
+        # Single calls have their own process, so they never queue behind the work of `call_many`.
+        self._first = _Host(path, source)
+        self._others = [_Host(path, source) for _ in range(jobs or default_jobs())]
 
     def start(self) -> dict[str, Any]:
-        """The functions that it has, its settings with their values, and its SUBTASKS."""
-        defines: dict[str, Any] = self._only(self._first.start()).result
+        """Load the file, and return what it defines, by name (see `host.load`)."""
+        defines: dict[str, Any] = self._single_reply(self._first.start()).result
         return defines
 
     def close(self) -> None:
-        for each in self._first, *self._others:
-            each.close()
+        for process in self._first, *self._others:
+            process.close()
 
     def call(
-        self,
-        name: str,
-        function: Callable[..., object],
-        *args: object,
-        seconds: float = MAX_SECONDS,
+        self, name: str, wrapper: Callable[..., object], *args: object, seconds: float = MAX_SECONDS
     ) -> tuple[Any, float]:
-        """What `function` gives for the file's function of this name, and the CPU time taken."""
-        reply = self._only(self._first.ask(name, function, seconds, [args]))
+        """Return `wrapper(f, *args)` and its CPU time, where f is the file's function `name`."""
+        reply = self._single_reply(self._first.ask(name, wrapper, seconds, [args]))
         return reply.result, reply.cpu_seconds
 
     def call_many(
         self,
         name: str,
-        function: Callable[..., object],
+        wrapper: Callable[..., object],
         chunks: Iterable[list[Args]],
         seconds: float = MAX_SECONDS,
     ) -> Iterator[Reply | None]:
-        """In order, with one chunk under way on each core. None for a call that did not succeed."""
+        """Run chunks of calls in parallel. Yield each reply in order, or None for a failure."""
         hosts = zip(cycle(self._others), chunks, strict=False)
-        requests = (each.ask(name, function, seconds, chunk) for each, chunk in hosts)
-        under_way = deque(islice(requests, len(self._others)))
-        while under_way:
-            (request := under_way.popleft()).host.collect(request)
-            under_way += islice(requests, 1)
-            yield from (None if each.complaint else each for each in request.replies)
+        requests = (process.ask(name, wrapper, seconds, chunk) for process, chunk in hosts)
+        pending = deque(islice(requests, len(self._others)))
+        while pending:
+            (request := pending.popleft()).host.collect(request)
+            pending += islice(requests, 1)
+            yield from (None if reply.error_message else reply for reply in request.replies)
             yield from repeat(None, request.calls - len(request.replies))
 
-    def _only(self, request: "_Request") -> Reply:
+    def _single_reply(self, request: "_Request") -> Reply:
         request.host.collect(request)
         if not request.replies:
             who = f"{self.path}: {request.name or 'the file'}"
             if request.exit_code is None:
                 raise TooCostly(f"{who} did not finish in {request.seconds:.0f} s")
             raise ProblemFailed(f"{who} ended its process, with code {request.exit_code}")
-        if complaint := request.replies[0].complaint:
-            raise (TooCostly if complaint.endswith(host.OUT_OF_MEMORY) else ProblemFailed)(
-                complaint
-            )
+        if message := request.replies[0].error_message:
+            raise (TooCostly if message.endswith(host.OUT_OF_MEMORY) else ProblemFailed)(message)
         return request.replies[0]
 
 
@@ -163,18 +156,18 @@ class _Request:
     name: str
     seconds: float
     calls: int
-    # They are too few if the process ended, and then it has an exit code unless time ran out.
+    # If the process died, some replies are missing. `exit_code` is then set, unless time ran out.
     replies: list[Reply] = field(default_factory=list)
     exit_code: int | None = None
 
 
 class _Host:
-    """One process, started when it is needed."""
+    """One child process that runs host.py. It starts on demand, and again after it has died."""
 
     def __init__(self, path: Path, source: str) -> None:
         self._path, self._source = path, source
         self._server: system.Server | None = None
-        self._open: _Request | None = None
+        self._pending: _Request | None = None
 
     def start(self) -> _Request:
         root = Path(verify.__file__).parent.parent
@@ -183,19 +176,19 @@ class _Host:
         return self.ask("", host.load, MAX_SECONDS, [(self._source, str(self._path))])
 
     def ask(
-        self, name: str, function: Callable[..., object], seconds: float, calls: list[Args]
+        self, name: str, wrapper: Callable[..., object], seconds: float, calls: list[Args]
     ) -> _Request:
-        self.collect(self._open)
+        self.collect(self._pending)
         if not self._server:
             self.collect(self.start())
         request = _Request(self, name, seconds, len(calls))
         if self._server:
-            self._server.send(pickle.dumps((name, function, seconds, calls)))
-            self._open = request
+            self._server.send(pickle.dumps((name, wrapper, seconds, calls)))
+            self._pending = request
         return request
 
     def collect(self, request: _Request | None) -> None:
-        if not (request and request is self._open and (server := self._server)):
+        if not (request and request is self._pending and (server := self._server)):
             return
         try:
             while len(request.replies) < request.calls:
@@ -205,7 +198,7 @@ class _Host:
         except EOFError:
             request.exit_code = server.wait()
             self.close()
-        self._open = None
+        self._pending = None
 
     def close(self) -> None:
         if server := self._server:

@@ -1,8 +1,9 @@
-"""The process that holds a problem file, so that its loops, prints and imports cannot harm fxx.
+"""Run the user's problem file in a child process, where its loops and prints cannot harm fxx.
 
-Messages are pickled. A request holds calls of one function, and their replies come in lists. A call
-that runs out of time ends the process by a timer's signal, which also stops code that is in C.
-No cache or global carries over from one call to the next.
+helpers.py starts this process and sends it pickled requests. A request names one function of the
+problem file, a wrapper such as `call_solve` to call it through, and the arguments for each call.
+A call that runs out of time is killed by a timer's signal, which also stops code written in C.
+Every call sees the file as it was just after loading, so no cache or global carries over.
 """
 
 import ast
@@ -34,14 +35,14 @@ SETTINGS = {
     "MEMORY_LIMIT_MB": range(16, MAX_MEGABYTES + 1),
 }
 OUT_OF_MEMORY = "ran out of memory"
-# What `checked` gives if `check` uses an expected output that is not there.
+# `call_check` returns this if `check` tries to use the expected output when there is none.
 NEEDS_ANSWER = "\0needs an answer"
 _MESSAGE_LENGTH = 300
 _MAX_BYTES = 3 * 2**30
 _STACK_BYTES = 2**29
 _MAX_DEPTH = 10**6
 _MODULE = "fxx_problem"
-# As for HDU 5945.
+# The most subtasks that a problem may have, and the points that one subtask may be worth.
 _MAX_SUBTASKS, _POINTS = 20, range(1, 10_000)
 _MAX_TRACED_LINES = 5000
 
@@ -51,27 +52,28 @@ Args = tuple[object, ...]
 
 class Reply(NamedTuple):
     result: Any
-    complaint: str | None
+    error_message: str | None
     cpu_seconds: float
 
 
 class SubtaskBounds(NamedTuple):
     points: int
-    # Its keyword arguments, as a validator that is a program gets them: `max_n=1000`.
+    # The subtask's keyword arguments, in the form that a validator program gets: `max_n=1000`.
     flags: tuple[str, ...]
 
 
 class _Misuse(Exception):
-    """The message says it all."""
+    """The problem file breaks one of fxx's rules. The message is shown without a type name."""
 
 
 class _File(ModuleType):
     """The problem file as a module."""
 
-    __slots__ = ("_code", "_is_light")
+    __slots__ = ("_code", "_is_cheap_to_reset")
     _code: CodeType
-    # Whether to run it again is as good as a fork, which costs ten times as much as most calls.
-    _is_light: bool
+    # Whether running the file again resets all its state cheaply. If not, each call gets a fork,
+    # which costs ten times as much as a typical call.
+    _is_cheap_to_reset: bool
 
     def _run(self) -> None:
         vars(self).clear()
@@ -80,11 +82,12 @@ class _File(ModuleType):
 
 
 def load(module: _File, source: str, path: str) -> dict[str, Any]:
-    """What it defines: its settings, its subtasks, and what None means from each function."""
+    """Run the file, and return its settings, its SUBTASKS and each function's `Meaning` of None."""
     sys.path.insert(0, folder := os.path.dirname(os.path.abspath(path)))
     tree = ast.parse(source, path)
     module._code = compile(tree, path, "exec")
-    module._is_light = _only_defines(tree) and all(_is_standard(n, folder) for n in _imports(tree))
+    imports_are_standard = all(_is_standard(name, folder) for name in _imports(tree))
+    module._is_cheap_to_reset = imports_are_standard and _only_defines(tree)
     module._run()
     names = vars(module)
     for name in names.keys() - SETTINGS.keys():
@@ -95,57 +98,57 @@ def load(module: _File, source: str, path: str) -> dict[str, Any]:
             raise _Misuse(f"must set {name} to a whole number from {span[0]} to {span[-1]}")
     for name in FUNCTIONS:
         if name in names and not callable(names[name]):
-            raise _Misuse(f"has a {name} that is no function")
+            raise _Misuse(f"defines {name}, but not as a function")
     subtasks = _subtasks(names)
-    # A file may have a `validate` of another kind, for its own use.
-    validates = any(_takes(names.get("validate"), each) for each in [{}, *(b for _, b in subtasks)])
+    # A `validate` that cannot be called with an input is the file's own helper, and is ignored.
+    keyword_sets = [{}, *(bounds for _, bounds in subtasks)]
+    validates = any(_accepts_keywords(names.get("validate"), bounds) for bounds in keyword_sets)
     for name in ["make_input"] * ("make_input" in names) + ["validate"] * validates:
         for _, bounds in subtasks:
-            if not _takes(names[name], bounds):
-                words = ", ".join(bounds) or "none"
-                raise _Misuse(f"has a subtask whose keywords do not suit {name}: {words}")
-    found = [*FUNCTIONS, *SETTINGS, *["validate"] * validates]
-    own = {n: names[n] if n in SETTINGS else meaning_of_none(names[n]) for n in found if n in names}
-    return own | {
-        "SUBTASKS": [SubtaskBounds(points, _flags(bounds)) for points, bounds in subtasks]
-    }
+            if not _accepts_keywords(names[name], bounds):
+                keywords = ", ".join(bounds) or "none"
+                raise _Misuse(f"has a subtask whose keywords do not suit {name}: {keywords}")
+    defined = [name for name in [*FUNCTIONS, *SETTINGS, *["validate"] * validates] if name in names]
+    defines = {n: names[n] if n in SETTINGS else meaning_of_none(names[n]) for n in defined}
+    defines["SUBTASKS"] = [SubtaskBounds(points, _flags(bounds)) for points, bounds in subtasks]
+    return defines
 
 
 def _subtasks(names: dict[str, Any]) -> list[tuple[int, dict[str, object]]]:
     with suppress(TypeError, ValueError):
-        found = [(points, bounds) for points, bounds in names.get("SUBTASKS", ())]
-        has_points = all(type(points) is int and points in _POINTS for points, _ in found)
-        has_keywords = all(type(b) is dict and all(type(k) is str for k in b) for _, b in found)
-        if has_points and has_keywords and len(found) <= _MAX_SUBTASKS:
-            return found
+        pairs = [(points, bounds) for points, bounds in names.get("SUBTASKS", ())]
+        has_points = all(type(points) is int and points in _POINTS for points, _ in pairs)
+        has_keywords = all(type(b) is dict and all(type(k) is str for k in b) for _, b in pairs)
+        if has_points and has_keywords and len(pairs) <= _MAX_SUBTASKS:
+            return pairs
     if len(inspect.signature(names.get("make_input", len)).parameters) < 2:
-        return []  # It takes no keywords, so these are for the file's own use.
+        return []  # `make_input` takes no keywords, so SUBTASKS is not meant for fxx.
     form = f'up to {_MAX_SUBTASKS} pairs such as (30, {{"max_n": 1000}})'
     raise _Misuse(f"must set SUBTASKS to a list of {form}, with 1 to {_POINTS[-1]} points each")
 
 
 def _flags(bounds: dict[str, object]) -> tuple[str, ...]:
-    words = (f"{key}={getattr(value, '__name__', value)}" for key, value in bounds.items())
-    return tuple("".join(each.split()) for each in words)
+    flags = (f"{key}={getattr(value, '__name__', value)}" for key, value in bounds.items())
+    return tuple("".join(flag.split()) for flag in flags)
 
 
-def _takes(function: Any, keywords: dict[str, object]) -> bool:
+def _accepts_keywords(function: Any, keywords: dict[str, object]) -> bool:
     with suppress(TypeError, ValueError):
         return bool(inspect.signature(function).bind("", **keywords))
     return False
 
 
-def within(subtask: int | None, function: Callable[..., object]) -> Callable[..., object]:
-    """The same, but the file's function that it is given has that subtask's keyword arguments."""
-    return function if subtask is None else partial(_within, subtask, function)
+def within(subtask: int | None, wrapper: Callable[..., object]) -> Callable[..., object]:
+    """Return a wrapper that also passes the subtask's keyword arguments to the user's function."""
+    return wrapper if subtask is None else partial(_within, subtask, wrapper)
 
 
-def _within(subtask: int, function: Callable[..., object], own: Any, *args: object) -> object:
-    return function(partial(own, **sys.modules[_MODULE].SUBTASKS[subtask][1]), *args)
+def _within(subtask: int, wrapper: Callable[..., object], function: Any, *args: object) -> object:
+    return wrapper(partial(function, **sys.modules[_MODULE].SUBTASKS[subtask][1]), *args)
 
 
 def _only_defines(node: ast.AST) -> bool:
-    """Whether it does no work and has no effect, but for what its functions do when called."""
+    """Return whether the code has no call, loop or `[0] * n` outside its functions."""
     if isinstance(node, ast.FunctionDef | ast.Lambda):
         return True
     is_long_list = isinstance(node, ast.BinOp) and isinstance(node.left, ast.List)
@@ -162,20 +165,20 @@ def _imports(tree: ast.AST) -> Iterator[str]:
 
 
 def _is_standard(name: str, folder: str) -> bool:
-    """Any other module may keep the problem's state."""
+    """Return whether the module is Python's or fxx's. Others may keep state between calls."""
     is_beside = any(os.path.exists(os.path.join(folder, name + end)) for end in ("", ".py"))
     return name == "verify" or (name in sys.stdlib_module_names and not is_beside)
 
 
-def solved(solve: Callable[[str], object], text: str) -> bytes:
+def call_solve(solve: Callable[[str], object], text: str) -> bytes:
     answer = solve(text)
     if not isinstance(answer, str | Real) or isinstance(answer, bool):
         raise _Misuse(f"must return the output as a str or a number, not {type(answer).__name__}")
     return (str(answer).removesuffix("\n") + "\n").encode(errors="surrogateescape")
 
 
-def covered(solve: Callable[[str], object], text: str) -> bytes:
-    """As running/languages/coverage.c gives it, for the steps from one line to the next."""
+def trace_solve(solve: Callable[[str], object], text: str) -> bytes:
+    """Return the line-to-line jumps of `solve`, encoded as in running/languages/coverage.c."""
     hits, previous, left = Counter[int](), 0, _MAX_TRACED_LINES
 
     def trace(frame: FrameType, event: str, _: object) -> Any:
@@ -189,19 +192,19 @@ def covered(solve: Callable[[str], object], text: str) -> bytes:
         return trace
 
     sys.settrace(trace)
-    with suppress(Overrun, Exception):  # A failure shows when its answer is wanted.
+    with suppress(Overrun, Exception):  # An error is reported later, if the answer is needed.
         solve(text)
     sys.settrace(None)
-    found = (site << 3 | min(7, times.bit_length() - 1) for site, times in hits.items())
-    return b"".join(each.to_bytes(2, "big") for each in found)
+    codes = (slot << 3 | min(7, times.bit_length() - 1) for slot, times in hits.items())
+    return b"".join(code.to_bytes(2, "big") for code in codes)
 
 
 class _AnswerWasUsed(BaseException):
-    """No `except Exception` in the user's code catches it."""
+    """This is a BaseException so that `except Exception` in the user's code does not catch it."""
 
 
 class _AbsentAnswer:
-    """Stands for `expected` where there is none. It is false, and any other use of it raises."""
+    """A stand-in for a missing expected output. It is falsy, and using its value raises."""
 
     def _used(self, *_: object) -> Any:
         raise _AnswerWasUsed
@@ -216,10 +219,10 @@ class _AbsentAnswer:
         return "(no answer)"
 
 
-def checked(
+def call_check(
     check: Callable[[str, Any, str], object], text: str, expected: bytes | None, actual: bytes
 ) -> str | None:
-    """None if the output is right. Otherwise the message, which may be empty, or NEEDS_ANSWER."""
+    """Return None if `check` accepts, and otherwise its message (maybe empty) or NEEDS_ANSWER."""
     answer = _AbsentAnswer() if expected is None else expected.decode(errors="replace")
     try:
         return None if _accepts(check, check(text, answer, actual.decode(errors="replace"))) else ""
@@ -233,8 +236,8 @@ def checked(
         raise
 
 
-def validated(validate: Callable[[str], object], text: str) -> str | None:
-    """Why the input is illegal, if it is. An assertion or a failure to parse says so too."""
+def call_validate(validate: Callable[[str], object], text: str) -> str | None:
+    """Return why the input is illegal, or None. A failed assert or a parsing error rejects it."""
     try:
         verdict = validate(text)
     except (AssertionError, ValueError, LookupError, StopIteration) as error:
@@ -245,12 +248,14 @@ def validated(validate: Callable[[str], object], text: str) -> str | None:
 
 def _accepts(function: Callable[..., object], verdict: object) -> bool:
     if isinstance(verdict, str | tuple):
-        raise _Misuse(f"must return True, False or nothing, not {type(verdict).__name__}")
+        raise _Misuse(
+            f"returned a {type(verdict).__name__}, but must return True, False or nothing"
+        )
     if verdict is not None:
         return bool(verdict)
     if (meaning := meaning_of_none(function)) is Meaning.UNCLEAR:
         advice = "make it return True or False on every path"
-        raise _Misuse(f"returned None, which here could mean either yes or no: {advice}")
+        raise _Misuse(f"returned None, and fxx cannot tell whether that means yes or no: {advice}")
     return meaning is Meaning.ACCEPTS
 
 
@@ -260,7 +265,7 @@ def _line_of(error: BaseException) -> str:
     return f" on line {lines[-1]}" if lines else ""
 
 
-def _complaint(error: BaseException, path: str, name: str) -> str:
+def _error_message(error: BaseException, path: str, name: str) -> str:
     lines = [n for frame, n in walk_tb(error.__traceback__) if frame.f_code.co_filename == path]
     if isinstance(error, SyntaxError) and error.filename == path:
         return f"{path}:{error.lineno}: {type(error).__name__}: {error.msg}"
@@ -276,40 +281,38 @@ def _complaint(error: BaseException, path: str, name: str) -> str:
 
 def _serve(path: str, requests: int, replies: int) -> None:
     sys.modules[_MODULE] = module = _File(_MODULE)
-    module._is_light = False
+    module._is_cheap_to_reset = False
 
-    def reply(name: str, function: Callable[..., object], seconds: float, args: Args) -> Reply:
-        # The wall limit is wide, so that it ends only code that sleeps.
+    def reply(name: str, wrapper: Callable[..., object], seconds: float, args: Args) -> Reply:
+        # The wall-clock limit is generous, because it is only meant to stop code that sleeps.
         system.set_deadline(seconds, wall_seconds=5 * seconds + 5)
-        started, result, complaint = time.process_time(), None, None
+        started, result, error_message = time.process_time(), None, None
         try:
-            if module._is_light:
+            if module._is_cheap_to_reset:
                 module._run()
-            result = function(getattr(module, name) if name else module, *args)
+            result = wrapper(getattr(module, name) if name else module, *args)
         except BaseException as error:
-            complaint = _complaint(error, path, name or "the file")
+            error_message = _error_message(error, path, name or "the file")
         system.set_deadline(0, 0)
-        return Reply(result, complaint, time.process_time() - started)
+        return Reply(result, error_message, time.process_time() - started)
 
-    def answer(
-        name: str, function: Callable[..., object], seconds: float, calls: list[Args]
-    ) -> None:
-        system.send(replies, pickle.dumps([reply(name, function, seconds, each) for each in calls]))
+    def serve(name: str, wrapper: Callable[..., object], seconds: float, calls: list[Args]) -> None:
+        system.send(replies, pickle.dumps([reply(name, wrapper, seconds, args) for args in calls]))
 
-    with suppress(EOFError, BrokenPipeError):  # fxx is gone.
-        answer(*pickle.loads(system.receive(requests)))  # The first request loads the file.
+    with suppress(EOFError, BrokenPipeError):  # The parent process has exited.
+        serve(*pickle.loads(system.receive(requests)))  # The first request loads the file.
         while True:
-            name, function, seconds, calls = pickle.loads(system.receive(requests))
-            if module._is_light:
-                answer(name, function, seconds, calls)
+            name, wrapper, seconds, calls = pickle.loads(system.receive(requests))
+            if module._is_cheap_to_reset:
+                serve(name, wrapper, seconds, calls)
             else:
-                system.each_in_a_fork(partial(answer, name, function, seconds, [c]) for c in calls)
+                system.each_in_a_fork(partial(serve, name, wrapper, seconds, [c]) for c in calls)
     os._exit(0)
 
 
 def main(path: str) -> None:
     requests, replies = system.host_user_code(_MAX_BYTES)
-    # A brute force recurses as deep as its tree.
+    # A brute force may recurse once for each vertex of a large tree.
     sys.setrecursionlimit(_MAX_DEPTH)
     threading.stack_size(_STACK_BYTES)
     (thread := threading.Thread(target=_serve, args=(path, requests, replies))).start()

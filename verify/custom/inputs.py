@@ -1,4 +1,4 @@
-"""One input of the user's problem, and where that input came from."""
+"""Define `TestInput`: the text of one test for the user's problem, and where it came from."""
 
 import codecs
 import re
@@ -48,15 +48,15 @@ class FromEditing(NamedTuple):
 
 @dataclass(frozen=True)
 class TestInput:
-    """Two inputs are equal if their texts are."""
+    """One input. Two inputs are equal if their texts are equal, whatever their other fields."""
 
     text: str
     origin: Drawn | FromSeed | FromFile | FromEditing | None = field(default=None, compare=False)
     # The index of the subtask whose bounds the input must keep.
     subtask: int | None = field(default=None, compare=False)
-    # The validators' arguments, for a package's test and for inputs that are cut from that test.
+    # The validators' arguments, for a package's test and for inputs that are shrunk from it.
     flags: Flags | None = field(default=None, compare=False)
-    # In a finding, the input's size and shape in one line.
+    # A one-line description of the input's size and shape. It is set when a failure is reported.
     summary: str = field(default="", compare=False)
 
     @property
@@ -85,24 +85,25 @@ class TestInput:
 
     @property
     def weight(self) -> int:
-        """Its length, where a long string counts for more than one token."""
+        """The input's size in tokens, adjusted so that a long string counts as many tokens."""
         return max(1, self.tokens, len(self.text) // _TOKEN_LENGTH)
 
     @property
     def magnitude(self) -> int:
+        """The largest value that `make_input` drew, apart from sizes and indices, or else 0."""
         return self.origin.magnitude if isinstance(self.origin, Drawn) else 0
 
     def failure(self, message: str, **outputs: bytes) -> ProblemFailed:
-        """For when the problem's own code fails on it. It shows the input and any outputs."""
+        """Return an error that blames the problem's code, and shows this input and `outputs`."""
         lines = [message, "The input:", *(f"  {line}" for line in abridged(self.text))]
         if is_abridged(self.text):
-            lines.append(f"It is whole in {self._kept()}")
+            lines.append(f"The whole input is in {self._saved_copy()}")
         for name, output in outputs.items():
             shown = abridged(decoded(output) or "(nothing)")
             lines += [f"The {name} output:", *(f"  {line}" for line in shown)]
         return ProblemFailed("\n".join(lines))
 
-    def _kept(self) -> Path:
+    def _saved_copy(self) -> Path:
         def fill(folder: Path) -> list[Path]:
             (folder / "input.txt").write_bytes(self.data)
             return []
@@ -111,7 +112,7 @@ class TestInput:
 
 
 def cleaned(data: bytes) -> bytes:
-    """As an editor on Linux would save it. Blank lines and tabs stay: they may mean something."""
+    """Return the data with LF line ends, a final newline, and no BOM or closing Ctrl-Z."""
     data = re.sub(rb"\r\n?", b"\n", data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a"))
     return data if data.endswith(b"\n") or not data else data + b"\n"
 

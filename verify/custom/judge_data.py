@@ -1,12 +1,16 @@
-"""Judge data for the user's problem: its tests, and the programs that ship with them."""
+"""Assemble what `fxx generate` writes for the user's problem: tests, checker and validator.
+
+selection.py chooses the tests. To "ship" a program is to copy its source into the new package.
+"""
 
 import re
 import uuid
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from verify.custom import checkers, validating
+from verify.custom import validating
 from verify.custom.builds import GRAMMAR
+from verify.custom.checkers import CheckerProgram
 from verify.custom.drawn_inputs import CAPPED
 from verify.custom.host import SubtaskBounds
 from verify.custom.inputs import TestInput
@@ -32,7 +36,7 @@ from verify.tokens import Comparison
 
 _NAMESPACE = uuid.UUID("5f0c1a7e-5945-4b89-9d3a-6c2e8f41b7d0")
 _SECTIONS = [("Input", ["Describe the input here."]), ("Output", ["Describe the output here."])]
-_LEAST_A_SUBTASK = 8
+_TESTS_PER_SUBTASK = 8
 
 
 class JudgeData:
@@ -54,35 +58,35 @@ class JudgeData:
 
         subtasks = self._parts.subtasks
         indices: Sequence[int | None] = range(len(subtasks)) or [None]
-        count = count or max(DEFAULT_TESTS, room.tests, _LEAST_A_SUBTASK * len(subtasks))
+        count = count or max(DEFAULT_TESTS, room.tests, _TESTS_PER_SUBTASK * len(subtasks))
         if count < len(subtasks):
             raise Refused(f"--files {count} is too few for {len(subtasks)} subtasks")
 
         validated = set[tuple[int, int | None]]()
 
-        def legal_answer(given: TestInput) -> bytes:
-            if (key := (hash(given), given.subtask)) not in validated:
-                self._parts.validators.require_legal(given, self._inputs.name)
+        def legal_answer(test: TestInput) -> bytes:
+            if (key := (hash(test), test.subtask)) not in validated:
+                self._parts.validators.require_legal(test, self._inputs.name)
                 validated.add(key)
-            return self._answer(given)
+            return self._answer(test)
 
         tests, samples, warnings, missed = SubtaskTests[TestInput](), [], [], []
         size, candidates, budget = room.size, 0, self._parts.options.budgets.candidates
         for number, subtask in enumerate(indices):
-            # Later subtasks, which tend to be the wider, get what is left over.
+            # Spare tests and unused bytes go to later subtasks, which usually have wider bounds.
             share = Room((count + number) // len(indices), size // (len(indices) - number))
             chooser = Chooser(self._inputs, subtask, self._reference, legal_answer, progress)
-            sample, own = chooser.choose(seed + number, share, budget, has_sample=not subtasks)
-            tests.append(own)
+            sample, chosen = chooser.choose(seed + number, share, budget, has_sample=not subtasks)
+            tests.append(chosen)
             samples.append(sample)
-            size -= sum(len(given.text) + len(self._answer(given)) for _, given in own)
+            size -= sum(len(test.text) + len(self._answer(test)) for _, test in chosen)
             candidates += chooser.candidates
             where = f" in subtask {number + 1}" if subtasks else ""
-            missed += [each + where for each in chooser.bounds_missed()]
-            if len(own) < share.tests:
+            missed += [bound + where for bound in chooser.bounds_missed()]
+            if len(chosen) < share.tests:
                 are_few = chooser.candidates < share.tests
                 why = "different inputs were found" if are_few else "tests fit the format's size"
-                warnings.append(f"only {len(own)} {why}{where}")
+                warnings.append(f"only {len(chosen)} {why}{where}")
             if chooser.is_capped:
                 warnings.append(f"no test{where} has full size, since {CAPPED}")
             if chooser.is_hurried:
@@ -118,13 +122,13 @@ class JudgeData:
             raise test.failure("a test or its answer is not UTF-8.") from None
 
     def _certify(self, tests: SubtaskTests[TestInput], _: Package) -> tuple[str, int]:
-        every = [given for part in tests for _, given in part]
-        for done, given in enumerate(every):
-            self._progress("checking answers", done / len(every))
-            self._reference.solver.require_sound(given)
-            answer = self._answer(given)
-            if self._parts.compare(given, answer, answer) and self._shipped:
-                raise given.failure("the checker rejects the reference's empty output.")
+        all_tests = [test for subtask in tests for _, test in subtask]
+        for done, test in enumerate(all_tests):
+            self._progress("checking answers", done / len(all_tests))
+            self._reference.solver.require_sound(test)
+            answer = self._answer(test)
+            if self._parts.compare(test, answer, answer) and self._shipped:
+                raise test.failure("the checker rejects the reference's empty output.")
         among = f"They were chosen among {counted(self._candidates, 'candidate')}."
         return f"{among} The answers are what the reference gives, and nothing proves them.", 0
 
@@ -133,10 +137,9 @@ class JudgeData:
         # Letters and digits alone mean the same in LaTeX, Markdown and YAML.
         name = " ".join(re.findall(r"[^\W_]+", origin.stem)) or "problem"
         subtasks, checker, sample = self._parts.subtasks, self._checker(), self._texts(self._sample)
-        parts = [TestGroup([self._texts(given) for _, given in each]) for each in tests]
-        if subtasks:
-            pairs = zip(parts, subtasks, strict=True)
-            parts = [TestGroup(part.tests, own.points, " ".join(own.flags)) for part, own in pairs]
+        groups = [TestGroup([self._texts(test) for _, test in chosen]) for chosen in tests]
+        for n, subtask in enumerate(subtasks):
+            groups[n] = TestGroup(groups[n].tests, subtask.points, " ".join(subtask.flags))
         return Package(
             name=name,
             uuid=str(uuid.uuid5(_NAMESPACE, name)),
@@ -145,21 +148,21 @@ class JudgeData:
             statement=_blank_statement(sample, subtasks),
             validator=self._validator(),
             solutions=dict.fromkeys(self._shipped, Verdict.AC),
-            parts=parts,
+            parts=groups,
             note=NEEDS_CHECKER if checker else "",
             checker=checker,
         )
 
     def _checker(self) -> ShippedChecker | None:
-        own, paths, sample = self._parts.own_checker, self._paths, self._sample
+        checker, paths, sample = self._parts.own_checker, self._paths, self._sample
         answer = self._answer(sample)
         seconds = self._parts.options.budgets.checker_seconds
-        if isinstance(own, checkers.CheckerProgram) and own.is_kattis(sample, answer, seconds):
+        if isinstance(checker, CheckerProgram) and checker.is_kattis(sample, answer, seconds):
             return _kattis_checker(paths["checker"])
         check = paths["problem"] if "check" in self._parts.defines else None
         if check and not paths.get("checker"):
-            found = sources.gather(check, python.imports)
-            source = "" if found.helpers else found.main
+            gathered = sources.gather(check, python.imports)
+            source = "" if gathered.helpers else gathered.main
             return ShippedChecker(python=source, none_accepts=self._none_accepts("check"))
         return _other_checker(paths.get("checker"), self._parts.comparison)
 
@@ -167,24 +170,23 @@ class JudgeData:
         return self._parts.defines[function] is Meaning.ACCEPTS
 
     def _validator(self) -> dict[str, str]:
-        """None of its files, if there is none or it cannot ship."""
+        """Return the validator's files by name, or {} if there is no validator that can ship."""
         if not self._parts.has_own_validator:
             return {}
         (check,) = self._parts.validators.checks
         if isinstance(check, validating.ValidatorProgram):
-            return _validator_program(
-                self._builds.main_file(self._paths["validator"]), check.is_kattis
-            )
-        found = sources.gather(self._paths["problem"], python.imports)
+            path = self._builds.main_file(self._paths["validator"])
+            return _validator_program(path, check.is_kattis)
+        gathered = sources.gather(self._paths["problem"], python.imports)
         flags = [subtask.flags for subtask in self._parts.subtasks]
-        main = validators.of_problem_file(found.main, flags, self._none_accepts("validate"))
-        return _validator_files(".py", main, found.helpers)
+        main = validators.of_problem_file(gathered.main, flags, self._none_accepts("validate"))
+        return _validator_files(".py", main, gathered.helpers)
 
 
 def _blank_statement(sample: TestTexts, subtasks: Sequence[SubtaskBounds]) -> Statement:
     scoring = [
-        f"Subtask {number} ({counted(each.points, 'point')}): describe its bounds here."
-        for number, each in enumerate(subtasks, 1)
+        f"Subtask {number} ({counted(subtask.points, 'point')}): describe its bounds here."
+        for number, subtask in enumerate(subtasks, 1)
     ]
     sections = _SECTIONS + ([("Scoring", scoring)] if scoring else [])
     return Statement(["Write the statement here."], sections, [sample.as_sample], is_blank=True)
@@ -196,12 +198,12 @@ def _validator_program(path: Path, is_kattis: bool) -> dict[str, str]:
     is_python = language_of(path) is python.recipe
     if not (is_python or is_c_family(path)):
         return {}
-    found = sources.gather(path, python.imports if is_python else c_family.includes)
-    if "testlib.h" in found.main and "testlib.h" not in found.helpers:
+    gathered = sources.gather(path, python.imports if is_python else c_family.includes)
+    if "testlib.h" in gathered.main and "testlib.h" not in gathered.helpers:
         return {}
-    main = found.main if is_kattis else validators.adapted(found.main, is_python)
+    main = gathered.main if is_kattis else validators.adapted(gathered.main, is_python)
     suffix = ".py" if is_python else ".cpp" if language_of(path) is c_family.cpp else ".c"
-    return _validator_files(suffix, main, found.helpers)
+    return _validator_files(suffix, main, gathered.helpers)
 
 
 def _validator_files(suffix: str, main: str, helpers: Mapping[str, str]) -> dict[str, str]:
@@ -213,24 +215,24 @@ def _validator_files(suffix: str, main: str, helpers: Mapping[str, str]) -> dict
 
 
 def _kattis_checker(program: Path) -> ShippedChecker:
-    """Only an ICPC package can hold one, and only if its files lie side by side."""
+    """Return a Kattis checker's files. It can ship only if none of them is in a subfolder."""
     if program.is_dir():
-        files = [each for each in program.iterdir() if language_of(each) or each.suffix in HEADERS]
-        return ShippedChecker(kattis={each.name: sources.read(each) for each in sorted(files)})
+        files = [path for path in program.iterdir() if language_of(path) or path.suffix in HEADERS]
+        return ShippedChecker(kattis={path.name: sources.read(path) for path in sorted(files)})
     is_python = language_of(program) is python.recipe
     if not (is_python or language_of(program) is c_family.cpp):
         return ShippedChecker()
-    found = sources.gather(program, python.imports if is_python else c_family.includes)
-    texts = {"main.py" if is_python else MAIN: found.main, **found.helpers}
+    gathered = sources.gather(program, python.imports if is_python else c_family.includes)
+    texts = {"main.py" if is_python else MAIN: gathered.main, **gathered.helpers}
     return ShippedChecker(kattis={} if any("/" in name for name in texts) else texts)
 
 
 def _other_checker(program: Path | None, comparison: Comparison) -> ShippedChecker | None:
-    """From a testlib checker or a comparison. It is empty if it cannot ship."""
+    """Return a testlib checker (empty if it cannot ship), or else any non-default comparison."""
     if program:
         if language_of(program) is not c_family.cpp:
             return ShippedChecker()
-        found = sources.gather(program, c_family.includes)
-        is_flat = not any("/" in name or name == MAIN for name in found.helpers)
-        return ShippedChecker(cpp={MAIN: found.main, **found.helpers} if is_flat else {})
+        gathered = sources.gather(program, c_family.includes)
+        is_flat = not any("/" in name or name == MAIN for name in gathered.helpers)
+        return ShippedChecker(cpp={MAIN: gathered.main, **gathered.helpers} if is_flat else {})
     return None if comparison == Comparison() else ShippedChecker(comparison)

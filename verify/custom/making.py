@@ -1,4 +1,4 @@
-"""Make the tests that a standard Polygon package leaves out. They are kept in fxx's cache."""
+"""Generate the tests that a Polygon package describes but does not contain, and cache them."""
 
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
@@ -15,11 +15,11 @@ from verify.running.pool import Pool
 from verify.running.threads import Progress
 
 
-def made_tests(package: JuryPrograms, progress: Progress) -> Mapping[str, Entry]:
-    """The missing inputs and answers, by the names that they would have in the package."""
+def make_missing_tests(package: JuryPrograms, progress: Progress) -> Mapping[str, Entry]:
+    """Return the missing input and answer files, keyed by their paths in the package."""
     unmade, main = package.programs.unmade, package.programs.main
     assert main
-    commands = [each.source for each in unmade if not isinstance(each.source, Entry)]
+    commands = [test.source for test in unmade if not isinstance(test.source, Entry)]
     roles = {main: "main solution"} | {command[0]: "generator" for command in commands}
     for name in roles:
         package.build(name)
@@ -30,25 +30,25 @@ def made_tests(package: JuryPrograms, progress: Progress) -> Mapping[str, Entry]
             for number, test in enumerate(unmade):
                 progress("making the package's tests", number / len(unmade))
                 if isinstance(test.source, Entry):
-                    given = cleaned(test.source.read())
+                    data = cleaned(test.source.read())
                 else:
                     generator, *args = test.source
-                    if not (given := _output(helpers[generator], args, b"", test.input)):
+                    if not (data := _output(helpers[generator], args, b"", test.input)):
                         raise Undecided(f"undecided: {generator} prints nothing for {test.input}")
-                    (folder / f"{number}.in").write_bytes(given)
-                answer = _output(helpers[main], [], cleaned(given), test.answer)
+                    (folder / f"{number}.in").write_bytes(data)
+                answer = _output(helpers[main], [], cleaned(data), test.answer)
                 (folder / f"{number}.ans").write_bytes(answer)
             return []
 
-        # The path of a built program is a digest of its sources.
-        programs = [(each.program.argv, each.program.file_io) for each in helpers.values()]
+        # A built program's path contains a hash of its sources, so `argv` can serve as a cache key.
+        programs = [(helper.program.argv, helper.program.file_io) for helper in helpers.values()]
         sources = [
-            sha256(each.source.read()).digest() if isinstance(each.source, Entry) else each.source
-            for each in unmade
+            sha256(test.source.read()).digest() if isinstance(test.source, Entry) else test.source
+            for test in unmade
         ]
         folder = cache.entry(repr(("tests", programs, sources)), fill)
-    files = {each.answer: folder / f"{n}.ans" for n, each in enumerate(unmade)}
-    files |= {each.input: folder / f"{n}.in" for n, each in enumerate(unmade)}
+    files = {test.answer: folder / f"{n}.ans" for n, test in enumerate(unmade)}
+    files |= {test.input: folder / f"{n}.in" for n, test in enumerate(unmade)}
     return {name: listing.file_entry(path) for name, path in files.items() if path.exists()}
 
 

@@ -1,4 +1,4 @@
-"""Judge outputs for the user's problem, with its reference, its checker and its validators."""
+"""Implement the engine's `Oracle` for the user's problem: get answers, and judge outputs."""
 
 from collections.abc import MutableMapping
 from dataclasses import dataclass, field, replace
@@ -12,6 +12,7 @@ from verify.custom.reference import Reference
 from verify.engine.oracle import Answer, Lack, Mismatch, NoAnswer
 from verify.errors import AnswerRejected, CheckerUnfit, ProblemFailed
 from verify.formats.scoring import Award
+from verify.running.model import Instrument
 
 
 @dataclass(frozen=True)
@@ -32,9 +33,9 @@ class CustomOracle:
             return test.origin.answer
         if (answer := self.answers.get(test)) is None:
             answer = self.reference.answer(test) if self.reference else NoAnswer(Lack.NO_REFERENCE)
-            # An edited input may be illegal, and then a crash is not the reference's fault.
+            # Shrinking a text can make it illegal, and then a crash is not the reference's fault.
             if isinstance(answer, NoAnswer) and answer.lack is Lack.FAILED and not test.is_edited:
-                if self.parts.source and test.is_generated:  # An illegal input would be the cause.
+                if self.parts.source and test.is_generated:  # Blame an illegal input first.
                     self.parts.validators.require_legal(test, self.parts.source.name)
                 raise ProblemFailed(answer.details)
             self.answers[test] = answer
@@ -50,12 +51,13 @@ class CustomOracle:
             assert isinstance(expected, NoAnswer)
             return expected
         except ProblemFailed as error:
-            if test.is_edited:  # The input may be illegal, and a checker is not ready for that.
+            if test.is_edited:  # A shrunk text may be illegal, and checkers assume legal input.
                 return NoAnswer(Lack.CHECKER_FAILED, str(error))
             raise
         if mismatch and not test.file and self.reference:
-            self.reference.solver.expect_doubt()
-        if mismatch and not test.text.strip():  # A failed export is the more likely cause.
+            # `require_sound` will need this build, so compile it while the input is being shrunk.
+            self.reference.solver.start_build(Instrument.UNOPTIMISED_SANITIZERS)
+        if mismatch and not test.text.strip():  # A failed export is likelier than an empty test.
             return replace(mismatch, notes=["The input is empty: is that meant?", *mismatch.notes])
         return mismatch
 
@@ -68,10 +70,14 @@ class CustomOracle:
             cause = validators.objection(test) if test.is_generated else None
             return validating.illegal(test, source.name, cause) if source and cause else None
         answer = self.answers.get(test)
-        if not validators.is_whole and isinstance(answer, NoAnswer) and answer.lack is Lack.FAILED:
+        if (
+            not validators.is_complete
+            and isinstance(answer, NoAnswer)
+            and answer.lack is Lack.FAILED
+        ):
             return "the reference fails on it too"
         if not test.origin.reduction.allows(test.text):
-            return "it is unlike the tests"
+            return "it breaks a rule that all the known tests follow"
         try:
             return validators.objection(test)
         except ProblemFailed as error:
@@ -106,7 +112,7 @@ class RivalOracle(CustomOracle):
             raise
         except AnswerRejected as rejection:  # The checker rejects both solutions.
             return Mismatch([rejection.objection])
-        except ProblemFailed as error:  # A checker fails if the output is better than the answer.
+        except ProblemFailed as error:  # A checker may fail if the output beats the answer.
             if isinstance(expected, bytes) and expected.split() != actual.split():
                 return Mismatch([])
             return NoAnswer(Lack.CHECKER_FAILED, str(error))

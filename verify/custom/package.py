@@ -1,4 +1,4 @@
-"""A package's own programs. It keeps account of those that were used, or could not be."""
+"""Build the programs in a jury's package, and record which were used and which were unusable."""
 
 from collections.abc import Iterator
 from concurrent.futures import Future
@@ -36,7 +36,7 @@ class JuryPrograms:
 
     @property
     def building(self) -> BuildOptions:
-        """For any solution of its problem."""
+        """The build options that the package sets for every solution."""
         included = self.path(INCLUDE) if self.programs.has_includes else None
         return BuildOptions(self._settings.file_io, python=self._settings.python, included=included)
 
@@ -59,38 +59,35 @@ class JuryPrograms:
         return self._builds.of(self.path(name), instrument, replace(options, sandbox=sandbox))
 
     def accepted(self, solution: Path | None) -> Iterator[str]:
-        """The likely fastest first, and not a copy of the solution, which would always agree."""
-        programs = self.programs
-        for name in sorted(
-            programs.accepted, key=lambda n: (not is_c_family(Path(n)), n != programs.main)
-        ):
+        """Yield the accepted solutions, likely fastest first, except any copy of `solution`."""
+        names, main = self.programs.accepted, self.programs.main
+        for name in sorted(names, key=lambda name: (not is_c_family(Path(name)), name != main)):
             path = self.path(name)
             if path.is_dir() or (language_of(path) and _words(path) != _words(solution)):
                 yield name
 
     def helper(self, role: str, name: str, pool: Pool) -> Helper | None:
-        """None if it cannot be built."""
+        """Build the named program and return it. If that fails, record why and return None."""
         built = self.build(name)
         try:
             built.result()
         except (CannotRun, OSError) as error:
             lines = str(error).splitlines()
             cause = next((line for line in lines if "rror" in line), lines[0])
-            advice = [
-                line for line in lines[1:] if line.startswith(("Get testlib", "It looks like"))
-            ]
+            hints = "Get testlib", "It looks like"
+            advice = [line for line in lines[1:] if line.startswith(hints)]
             self.give_up(role, name, " ".join([f"it cannot be built: {cause.strip()}.", *advice]))
             return None
         self._used[name] = role
         return Helper(role, built, pool, name)
 
-    def in_own_terms(self, error: Exception | str) -> str:
-        """The first line of a message, with paths as they are in the package."""
+    def short_message(self, error: Exception | str) -> str:
+        """Return the first line of a message, with its paths made relative to the package."""
         return str(error).replace(f"{self._folder}/", "").splitlines()[0].rstrip(".:")
 
     def give_up(self, role: str, name: str, cause: str) -> None:
         self._used.pop(name, None)
-        cause = self.in_own_terms(cause)
+        cause = self.short_message(cause)
         self._unusable[name] = f"The package's {role} {name} was not used: {cause}."
 
     def cause(self, name: str) -> str:

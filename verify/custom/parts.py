@@ -1,4 +1,9 @@
-"""The parts of the user's problem: from an option, else the problem file, else a package."""
+"""Assemble the parts of the user's problem: input source, reference, checker and validators.
+
+Each part comes from the first place that has it: a command-line option such as --reference, then
+the problem file (the Python file of --problem), then a jury's package. The user's "own" parts are
+those from the first two places. A package's program that proves unusable is dropped with a note.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
@@ -34,28 +39,28 @@ from verify.tokens import Comparison
 
 PROGRAMS = ("generator", "reference", "checker", "validator")
 _NO_COMMON_FLAGS = (
-    "The package's groups compare outputs in different ways, and this input is in none of them. "
+    "The package's test groups compare outputs in different ways, and this input is in no group. "
     "Pass --tolerance, --ignore-case or --checker"
 )
 
 
 @dataclass(frozen=True)
 class Options:
-    # They may hold a "problem" file, and any of the PROGRAMS.
+    # The files that the user named. The possible keys are "problem" and those in PROGRAMS.
     paths: Mapping[str, Path]
     generator_args: Sequence[str] = ()
-    # Fields of `Comparison`, which override a package's.
+    # Fields of `Comparison`, which override a package's settings.
     comparing: Mapping[str, Any] = field(default_factory=dict)
     answers_needed: bool = False
     jobs: int | None = None
     solution: Path | None = None
-    # Whether a failing input's text is shrunk without a validator, and with no limit on the
-    # reference's time. That suits a job whose whole purpose is to shrink.
+    # Whether to shrink a failing input's text even without a validator, and with no limit on the
+    # reference's time. `fxx shrink` sets this.
     always_shrinks_text: bool = False
-    # Whether the job is sure to need a package's reference and validators, which then build early.
+    # Whether to build a package's reference and validators early, as they are sure to be needed.
     needs_reference: bool = False
     budgets: Budgets = field(default_factory=Budgets)
-    # For a package's programs.
+    # The sandbox in which a package's programs run.
     sandbox: Sandbox | None = None
     reading: Reading = field(default_factory=Reading)
     # False if an option gives the time limit, or if no solution is judged.
@@ -67,23 +72,20 @@ class Parts:
     def __init__(
         self, options: Options, builds: Builds, stored: StoredTests, stack: ExitStack
     ) -> None:
-        """Its processes end with the stack. A package's parts are built when first needed."""
+        """Start the user's own parts, which `stack` will stop. A package's parts start later."""
         self.options, self.builds, self.stored = options, builds, stored
         self.editor, paths, budgets = TextEditor(), options.paths, options.budgets
         self._pool = pool = stack.enter_context(Pool(1))
         self._programs = {r: Helper(r, builds.of(paths[r]), pool) for r in PROGRAMS if r in paths}
         if self._programs:
             pool.start()
-        self._file = file = (
-            ProblemFile(paths["problem"], options.jobs) if "problem" in paths else None
-        )
+        file = ProblemFile(paths["problem"], options.jobs) if "problem" in paths else None
+        self._file = file
         if file:
             stack.callback(file.close)
         self.defines = defines = file.start() if file else {}
         if options.comparing and ("checker" in paths or "check" in defines):
-            raise Refused(
-                "a tolerance or --ignore-case does not go with a checker, which decides alone"
-            )
+            raise Refused("a tolerance or --ignore-case does not go with a checker: use only one")
         self.subtasks: list[SubtaskBounds] = defines.get("SUBTASKS", [])
         self.has_own_reference = "reference" in paths or "solve" in defines
         self.has_own_validator = "validator" in paths or "validate" in defines
@@ -112,17 +114,17 @@ class Parts:
         if self.source:
             return self.source
         if file := self.options.paths.get("problem"):
-            raise Refused(f"{file} defines no make_input(draw): add it, or --generator")
+            raise Refused(f"{file} defines no make_input(draw): add it, or pass a --generator")
         advice = "To run only the stored tests, use `fxx shrink` or `fxx judge`"
         raise Refused(f"new inputs need a --problem or a --generator. {advice}")
 
     def wait_for_builds(self) -> None:
-        """One that fails must do so now, when it cannot be taken for a solution's failure."""
-        for each in self._programs.values():
-            each.build.result()
+        """Raise any build error now, so that it cannot later be taken for a solution's failure."""
+        for program in self._programs.values():
+            program.build.result()
 
     def start_package_builds(self) -> None:
-        """Of those that are likely to be needed, beside the solution's."""
+        """Start to build the package's programs that are likely to be needed."""
         if not (package := self.stored.package):
             return
         names = [] if self.own_checker else [*package.programs.checkers]
@@ -142,19 +144,20 @@ class Parts:
         stored = self.stored
         return stored.package.building if stored.package else BuildOptions(stored.settings.file_io)
 
-    def compare(self, given: TestInput, expected: bytes | None, actual: bytes) -> Mismatch | None:
+    def compare(self, test: TestInput, expected: bytes | None, actual: bytes) -> Mismatch | None:
+        """Return how the output is wrong, or None if it is right."""
         common = self.stored.settings.flags
-        if given.flags is None and not (self.own_checker or self.options.comparing):
+        if test.flags is None and not (self.own_checker or self.options.comparing):
             if common is None:
-                return checking.without_its_checker(_NO_COMMON_FLAGS)(given, expected, actual)
-            given = replace(given, flags=common) if common.output else given
-        return self._compare(given, expected, actual)
+                return checking.without_its_checker(_NO_COMMON_FLAGS)(test, expected, actual)
+            test = replace(test, flags=common) if common.output else test
+        return self._compare(test, expected, actual)
 
     @cached_property
     def _compare(self) -> checking.Compare:
-        def comparison_for(given: TestInput) -> Comparison:
-            own = given.flags and given.flags.comparison
-            return replace(own, **self.options.comparing) if own else usual
+        def comparison_for(test: TestInput) -> Comparison:
+            of_group = test.flags and test.flags.comparison
+            return replace(of_group, **self.options.comparing) if of_group else usual
 
         stored, usual, budgets = self.stored, self.comparison, self.options.budgets
         if self.own_checker:
@@ -162,7 +165,7 @@ class Parts:
         if self.options.comparing:
             return checking.by_tokens(comparison_for)
         if foreign := stored.settings.foreign_checker:
-            advice = "Pass one as --checker, or --ignore-unsupported to compare tokens"
+            advice = "Pass a --checker, or --ignore-unsupported to compare tokens"
             return checking.without_its_checker(f"fxx cannot run {foreign}. {advice}")
         if isinstance(programs := self._package_checkers, str):
             return checking.without_its_checker(programs)
@@ -172,49 +175,51 @@ class Parts:
 
     @cached_property
     def _package_checkers(self) -> list[checkers.CheckerProgram] | str:
-        """Or why one of them cannot be used."""
-        package, found = self.stored.package, []
-        for name in package.programs.checkers if package else ():
-            assert package
+        """The package's checkers, or a message that says why one of them cannot be built."""
+        if not (package := self.stored.package):
+            return []
+        programs = []
+        for name in package.programs.checkers:
             if not (helper := package.helper(package.checker_role, name, self._pool)):
                 return package.cause(name)
             folder = self.builds.new_folder()
-            found.append(checkers.CheckerProgram(helper, folder, package.programs.is_kattis))
-        return found
+            programs.append(checkers.CheckerProgram(helper, folder, package.programs.is_kattis))
+        return programs
 
-    def award(self, given: TestInput, expected: bytes, actual: bytes) -> Award | None:
+    def award(self, test: TestInput, expected: bytes, actual: bytes) -> Award | None:
         if not self.stored.settings.has_awards:
             return None
         if isinstance(programs := self._package_checkers, str) or not programs:
             raise Undecided(f"undecided: an output validator gives the points. {programs or ''}")
         seconds = self.options.budgets.checker_seconds
-        awards = (each.award(given, expected, actual, seconds) for each in programs)
+        awards = (checker.award(test, expected, actual, seconds) for checker in programs)
         return next(filter(None, awards), None)
 
     @cached_property
     def validators(self) -> Validators:
         package, budgets = self.stored.package, self.options.budgets
-        groups = [each.flags for each in self.stored.package_tests if each.flags]
+        groups = [test.flags for test in self.stored.package_tests if test.flags]
         if validator := self._programs.get("validator"):
             program = validating.ValidatorProgram(validator)
-            own = Validators([program], budgets, groups, subtasks=self.subtasks)
-            return _tested(own, f"the validator {validator.program.name}")
+            validators = Validators([program], budgets, groups, subtasks=self.subtasks)
+            return _require_strict(validators, f"the validator {validator.program.name}")
         if self._file and "validate" in self.defines:
             check = validating.by_function(self._file, self.subtasks)
-            own = Validators([check], budgets, subtasks=self.subtasks)
-            return _tested(own, f"validate in {self._file.path}")
+            validators = Validators([check], budgets, subtasks=self.subtasks)
+            return _require_strict(validators, f"validate in {self._file.path}")
         if not package:
             return Validators([], budgets)
         names = package.programs.input_validators
         checks = list(filter(None, (self._package_validator(package, name) for name in names)))
         validators = Validators(checks, budgets, groups, len(checks) == len(names))
-        if validators.is_whole and validators.accepts_anything():
+        if validators.is_complete and validators.accepts_anything():
             for name in names:
                 package.give_up(INPUT_VALIDATOR, name, "it accepts rubbish")
             return Validators([], budgets)
         return validators
 
     def _package_validator(self, package: JuryPrograms, name: str) -> validating.Check | None:
+        """Return the named validator if it builds and accepts at least one sample."""
         if not (helper := package.helper(INPUT_VALIDATOR, name, self._pool)):
             return None
         check = validating.ValidatorProgram(helper)
@@ -237,11 +242,11 @@ class Parts:
             return Reference(FileSolver(self._file), self.options.budgets)
         return next(self._package_references, None)
 
-    def require_agreement(self, given: TestInput, answer_file: str) -> None:
-        """Of the reference with a stored answer. One from a package gives way to the next."""
+    def require_agreement(self, test: TestInput, answer_file: str) -> None:
+        """Raise if the reference contradicts the answer file, unless a package offers another."""
         while reference := self.reference:
             try:
-                return self._require_agreement(reference, given, answer_file)
+                return self._require_agreement(reference, test, answer_file)
             except CheckerUnfit:
                 raise
             except ProblemFailed as error:
@@ -252,19 +257,19 @@ class Parts:
                 self.reference = next(self._package_references, None)
         return None
 
-    def rival_answer(self, reference: Reference, given: TestInput) -> Answer | None:
-        """None if the reference confirms the stored answer. Otherwise, what the reference gives."""
-        own = reference.answer(given)
-        if not isinstance(own, NoAnswer):
-            return own if self.compare(given, stored_answer(given), own) else None
-        if own.lack is Lack.FAILED:
-            raise ProblemFailed(own.details)
-        return own
+    def rival_answer(self, reference: Reference, test: TestInput) -> Answer | None:
+        """Return the reference's answer, or None if it agrees with the test's answer file."""
+        answer = reference.answer(test)
+        if not isinstance(answer, NoAnswer):
+            return answer if self.compare(test, stored_answer(test), answer) else None
+        if answer.lack is Lack.FAILED:
+            raise ProblemFailed(answer.details)
+        return answer
 
-    def _require_agreement(self, reference: Reference, given: TestInput, answer_file: str) -> None:
-        if isinstance(own := self.rival_answer(reference, given), bytes):
-            words = f"the reference disagrees with {answer_file}, so one of them is wrong."
-            raise given.failure(words, stored=stored_answer(given), reference=own)
+    def _require_agreement(self, reference: Reference, test: TestInput, answer_file: str) -> None:
+        if isinstance(answer := self.rival_answer(reference, test), bytes):
+            message = f"the reference disagrees with {answer_file}, so one of them is wrong."
+            raise test.failure(message, stored=stored_answer(test), reference=answer)
 
     def reference_from(self, path: Path, sandbox: Sandbox | None) -> Reference:
         build = partial(self.builds.of, path, options=replace(self.building, sandbox=sandbox))
@@ -275,16 +280,16 @@ class Parts:
 
     @cached_property
     def _package_references(self) -> Iterator[Reference]:
-        """Its accepted solutions that build, and that pass its samples."""
-        package = self.stored.package
-        for name in package.accepted(self.options.solution) if package else ():
-            assert package
+        """The package's accepted solutions that build and pass the package's samples."""
+        if not (package := self.stored.package):
+            return
+        for name in package.accepted(self.options.solution):
             if helper := package.helper(REFERENCE, name, self._pool):
                 reference = self._as_reference(helper, partial(package.build, name))
                 try:
-                    for each in self.stored.samples:
-                        if each.answer:
-                            self._require_agreement(reference, as_input(each), each.answer.name)
+                    for test in self.stored.samples:
+                        if test.answer:
+                            self._require_agreement(reference, as_input(test), test.answer.name)
                 except CheckerUnfit:
                     raise
                 except ProblemFailed as error:
@@ -293,7 +298,7 @@ class Parts:
                     yield reference
 
 
-def _tested(validators: Validators, name: str) -> Validators:
+def _require_strict(validators: Validators, name: str) -> Validators:
     if validators.accepts_anything():
         kinds = "an empty input, control characters and 5,000 lines of rubbish"
         raise ProblemFailed(f"{name} accepts {kinds}, so it cannot tell whether an input is legal")

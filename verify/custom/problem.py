@@ -1,4 +1,4 @@
-"""The user's own problem, assembled from its parts, as a problem that the engine can work on."""
+"""Implement the engine's `Problem` interface (verify/engine/problem.py) for the user's problem."""
 
 import tempfile
 from collections.abc import Iterator
@@ -39,6 +39,7 @@ from verify.running.threads import Progress, Threads
 
 @contextmanager
 def opened(options: Options) -> Iterator["CustomProblem"]:
+    """Yield the problem, and afterwards stop its processes and delete its temporary files."""
     with (
         tempfile.TemporaryDirectory(prefix="fxx-") as scratch,
         Threads(options.jobs or len(PROGRAMS)) as threads,
@@ -55,7 +56,7 @@ class CustomProblem:
     parts: Parts
     source: InputSource | None
     oracle: CustomOracle
-    # All copies of the problem share this.
+    # Subtasks and threads use copies of the problem, and all the copies share this search.
     short_search: ShortSearch
     subtask: int | None = None
 
@@ -96,7 +97,7 @@ class CustomProblem:
             subtasks.append(Subproblem(",".join(bounds.flags), narrower, takes_tests))
         return Rules(
             subtasks,
-            has_validator=parts.validators.is_whole,
+            has_validator=parts.validators.is_complete,
             has_reference=parts.has_own_reference,
             has_inputs=bool(self.source),
             has_time_limit=parts.states_time_limit or bool(parts.stored.time_limit),
@@ -105,14 +106,14 @@ class CustomProblem:
     def find_tests(self, data: Path, answer: Path | None) -> tuple[TestSet, "CustomProblem"]:
         parts, options, stored = self.parts, self.parts.options, self.parts.stored
         tests = stored.add(data, answer, options.reading, options.progress)
-        is_given = parts.own_checker or options.comparing or parts.comparison.has_tolerance
-        is_in_package = tests.programs and tests.programs.checkers
-        if tests.note == NEEDS_CHECKER and not (is_given or is_in_package):
+        has_own_rule = parts.own_checker or options.comparing or parts.comparison.has_tolerance
+        has_package_checker = tests.programs and tests.programs.checkers
+        if tests.note == NEEDS_CHECKER and not (has_own_rule or has_package_checker):
             how = "pass the --checker, --tolerance, --ignore-case or --problem that made it"
             raise Refused(f"{data} allows other outputs than its answer files: {how}")
         parts.start_package_builds()
-        is_needed = options.derives_time_limit and not parts.states_time_limit
-        if is_needed and tests.settings.timing and stored.package:
+        needs_time_limit = options.derives_time_limit and not parts.states_time_limit
+        if needs_time_limit and tests.settings.timing and stored.package:
             with Pool() as pool:
                 judge = Judge[TestInput](self.oracle, pool)
                 stored.time_limit = time_limit.derive(
@@ -130,13 +131,12 @@ class CustomProblem:
         if effort is not Effort.FULL:
             short = self.short_search
             return Search(short.minimum, iter(short), faults.pieces, Screening(_is_small))
+        guesses = reference.guesses if reference else None
         return Search(
             source.minimum(is_short=False),
             parts.validators.screened(source.search(seed), source.name),
             faults.pieces,
-            Screening(
-                _is_small, source.fork_server_minimum(), reference.guesses if reference else None
-            ),
+            Screening(_is_small, source.fork_server_minimum(), guesses),
             size=lambda test: (test.tokens, len(test.text)),
             compares_outputs=bool(reference or parts.own_checker),
         )
@@ -156,7 +156,7 @@ class CustomProblem:
             if not (shortest := source.shrink(failure, within_budget(shrinker.attempt))):
                 return
             test, name, examples = shortest, source.describe(shortest), [*source.examples]
-        is_forced, has_validator = parts.options.always_shrinks_text, parts.validators.is_whole
+        is_forced, has_validator = parts.options.always_shrinks_text, parts.validators.is_complete
         if (is_forced or has_validator) and test.tokens <= editing.MAX_TOKENS:
             attempt = shrinker.attempt if is_forced else within_budget(shrinker.attempt)
             examples = parts.stored.examples(test) + examples
@@ -166,9 +166,8 @@ class CustomProblem:
         self, seed: int, count: int | None, room: Room, progress: Progress
     ) -> Selection[TestInput]:
         self.parts.wait_for_builds()
-        return JudgeData(self.parts, self.oracle, self.limits.usual).choose(
-            seed, count, room, progress
-        )
+        data = JudgeData(self.parts, self.oracle, self.limits.usual)
+        return data.choose(seed, count, room, progress)
 
     def answered_by(self, solution: Path, sandbox: Sandbox | None) -> "CustomProblem":
         rival = self.parts.reference_from(solution, sandbox)

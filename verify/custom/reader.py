@@ -59,13 +59,13 @@ class CustomReader:
                 self.oracle.require_sound(loaded)
         if not isinstance(rival := rivals[test], bytes):
             return Validation(loaded, is_answer_checked=rival is None)
-        cause = (
-            f"it has {one_line(stored_answer(loaded))}, and the reference gives {one_line(rival)}"
-        )
+        stored = one_line(stored_answer(loaded))
+        cause = f"it has {stored}, and the reference gives {one_line(rival)}"
         # The wrong answer file must not fail a solution that agrees with the reference.
         return Validation(_with_answer(loaded, rival), [Flaw(test.answer.name, None, cause)])
 
     def _confirm(self, test: StoredTest, loaded: TestInput) -> None:
+        """Raise if the reference contradicts the test's answer file."""
         if test.answer and test not in self.parts.stored.confirmed:
             self.parts.require_agreement(loaded, test.answer.name)
             self.parts.stored.confirmed.add(test)
@@ -81,7 +81,7 @@ class CustomReader:
         return known[key]
 
     def _why_illegal_as_stored(self, test: StoredTest, loaded: TestInput) -> str | None:
-        """Give an ICPC package's validators the file byte for byte, as their judge would."""
+        """Validate the file's exact bytes, without cleaning, as an ICPC package's judge would."""
         package = self.parts.stored.package
         if self.parts.has_own_validator or not (package and package.programs.is_kattis):
             return None

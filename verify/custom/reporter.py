@@ -1,4 +1,4 @@
-"""Explain the failures and the searches of the user's problem."""
+"""Write the notes that explain a failure, or a finished search, for the user's problem."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
@@ -34,22 +34,21 @@ class CustomReporter:
         kept: list[Finding[TestInput]] = []
         for finding in findings:
             if not any(faults.is_same(known, finding) for known in kept):
-                notes = [*dict.fromkeys(finding.notes + self._reasons(judge, finding))]
+                notes = [*dict.fromkeys(finding.notes + self._notes_on(judge, finding))]
                 kept.append(replace(finding, notes=notes, mistake=faults.signature(finding.trial)))
         return [replace(finding, trial=self._summarized(finding.trial)) for finding in kept]
 
     def describe(self, trial: Trial[TestInput], in_full: bool) -> Description[TestInput]:
-        validated = in_full and self.parts.validators.is_whole
-        return describing.describe(
-            trial, self.parts.editor.editing_of(trial.input), in_full, validated
-        )
+        validated = in_full and self.parts.validators.is_complete
+        edit = self.parts.editor.editing_of(trial.input)
+        return describing.describe(trial, edit, in_full, validated)
 
     def summarize(self, result: Stress[TestInput]) -> SearchSummary:
         tokens, size = result.largest_compared
         compared = {"tokens": tokens, "bytes": size, "left_out": result.tests - result.compared}
         return SearchSummary(
             describing.length_in_words(tokens, size),
-            self._in_a_line(result.slowest) if result.slowest else "",
+            self._one_line_summary(result.slowest) if result.slowest else "",
             [] if result.findings else [*self._uncompared(result), *self._shortcuts()],
             {"compared": compared if result.search.compares_outputs else None},
         )
@@ -59,7 +58,7 @@ class CustomReporter:
             stored = (as_input(test) for test in self.parts.stored.small() if test.answer)
             return faults.behaviour(judge, trial.program, [*stored])
         inputs: list[TestInput] = []
-        with suppress(GeneratorFailed):  # The search has reported this, or ended before it.
+        with suppress(GeneratorFailed):  # Reporting this error is the search's job.
             for test in self.short_search:
                 inputs.append(test)
         return faults.behaviour(judge, trial.program, inputs)
@@ -68,16 +67,16 @@ class CustomReporter:
         package, derived = self.parts.stored.package, self.parts.stored.time_limit
         return ([derived.note] if derived else []) + (package.notes() if package else [])
 
-    def _reasons(self, judge: Judge[TestInput], finding: Finding[TestInput]) -> list[str]:
+    def _notes_on(self, judge: Judge[TestInput], finding: Finding[TestInput]) -> list[str]:
         trial, test, source = finding.trial, finding.trial.input, self.source
         is_wrong, edit = trial.verdict is Verdict.WA, self.parts.editor.editing_of(test)
         reference = self.oracle.reference if is_wrong else None
         if edit and not edit.reduction.is_possible:
-            return ["No format was found that it has, so it cannot be cut without a --validator."]
+            return ["fxx cannot infer the input's format, so shrinking it needs a --validator."]
         if test.file and test.tokens > editing.MAX_TOKENS:
             return [f"It was not shrunk: the limit for that is {editing.MAX_TOKENS:,} tokens."]
         if edit and not test.is_edited and is_wrong and not reference:
-            return [f"A smaller input needs an answer: {_GIVE_A_REFERENCE}."]
+            return [f"To shrink it, fxx needs answers to smaller inputs: {_GIVE_A_REFERENCE}."]
         if test.is_edited and reference:
             try:
                 self.oracle.require_sound(test)
@@ -88,7 +87,7 @@ class CustomReporter:
             return [] if test.is_edited else ["No smaller input was found that fails."]
         if not (source and test.is_generated):
             advice = "`fxx shrink` or a --validator would shrink it"
-            return [f"It is a stored test, as it stands: {advice}."] if source else []
+            return [f"This is a stored test, and it was not shrunk: {advice}."] if source else []
         if reference:
             self.oracle.require_sound(test)
         is_slow = trial.verdict is Verdict.TLE
@@ -96,14 +95,16 @@ class CustomReporter:
         return notes + source.shrinking_notes(test, finding.capped)
 
     def _summarized(self, trial: Trial[TestInput]) -> Trial[TestInput]:
-        """Replace the input's draws by a summary, since `grade` keeps a whole class in memory."""
+        """Replace the input's recorded draws by a summary, to save memory in `grade`."""
         test = trial.input
         origin = None if isinstance(test.origin, Drawn) else test.origin
-        return replace(trial, input=replace(test, origin=origin, summary=self._in_a_line(test)))
+        return replace(
+            trial, input=replace(test, origin=origin, summary=self._one_line_summary(test))
+        )
 
-    def _in_a_line(self, test: TestInput) -> str:
+    def _one_line_summary(self, test: TestInput) -> str:
         shape = test.file or (self.source.describe(test) if self.source else "")
-        return describing.in_a_line(test, shape)
+        return describing.one_line_summary(test, shape)
 
     def _uncompared(self, result: Stress[TestInput]) -> Iterator[str]:
         """Say which outputs were not compared, and what would get them compared."""
@@ -115,9 +116,13 @@ class CustomReporter:
             but = " except those of --tests" if result.compared else ""
             yield f"No answer was compared{but}: {_GIVE_A_REFERENCE}."
         elif not reference:
-            yield f"The checker needs the expected output of {tests}: {_GIVE_A_REFERENCE}."
+            yield (
+                f"{tests} could not be judged without an expected output: {_GIVE_A_REFERENCE}. "
+                "Either the checker reads the expected output, or it has accepted an empty output "
+                "and fxx has not seen it reject one."
+            )
         elif slow := reference.shortest_too_slow:
-            shown = describing.in_a_line(slow, "")
+            shown = describing.one_line_summary(slow, "")
             yield f"The shortest input that the reference is too slow for: {shown}."
         if reference or result.compared:
             yield f"{tests} had no answer, and checked only time, memory and crashes."
@@ -128,6 +133,7 @@ class CustomReporter:
             )
 
     def _shortcuts(self) -> Iterator[str]:
+        """Say in which ways the search did less than usual."""
         yield from self.source.search_notes() if self.source else ()
         if skipped := self.parts.validators.skipped:
             inputs = counted(skipped, "small input")

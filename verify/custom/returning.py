@@ -1,7 +1,8 @@
 """Tell what a None from a problem file's `check` or `validate` means.
 
-A function that rejects by `assert` or by `return False` accepts by returning nothing. But one that
-ends in `return re.fullmatch(...)` rejects by None. Its return statements tell which kind it is.
+A function that rejects by `assert` or by `return False` accepts by returning nothing. A function
+that ends in `return re.fullmatch(...)` rejects by returning None. To tell the two kinds apart, this
+module reads the function's return statements from its bytecode.
 """
 
 import dis
@@ -20,7 +21,8 @@ class Meaning(Enum):
 
 
 def meaning_of_none(function: Callable[..., object]) -> Meaning:
-    """
+    """Return whether a None from this function accepts, rejects, or could mean either.
+
     >>> meaning_of_none(lambda text: None).name, meaning_of_none(lambda text: {}.get(text)).name
     ('ACCEPTS', 'REJECTS')
     """
@@ -30,7 +32,7 @@ def meaning_of_none(function: Callable[..., object]) -> Meaning:
     returned = _returned(function.__code__)
     if returned <= {"None", "False"}:
         return Meaning.ACCEPTS
-    # In `return helper(input)`, the None may be that of a helper that only asserts.
+    # In `return helper(input)`, a None may come from a helper that only asserts, and so mean yes.
     named = (function.__globals__.get(name) for name in function.__code__.co_names)
     helpers = [
         helper.__code__
@@ -43,11 +45,11 @@ def meaning_of_none(function: Callable[..., object]) -> Meaning:
 
 @lru_cache
 def _returned(code: CodeType) -> set[str]:
-    """For each way of returning, the constant's `repr`, or else "a value"."""
-    found = set()
+    """Return the `repr` of each constant that the code returns, and "a value" for anything else."""
+    results = set()
     for before, step in pairwise(dis.get_instructions(code)):
         if step.opname == "RETURN_CONST":
-            found.add(repr(step.argval))
+            results.add(repr(step.argval))
         elif step.opname == "RETURN_VALUE":
-            found.add(repr(before.argval) if before.opname == "LOAD_CONST" else "a value")
-    return found
+            results.add(repr(before.argval) if before.opname == "LOAD_CONST" else "a value")
+    return results

@@ -1,4 +1,8 @@
-"""Inputs from the user's generator, a program that takes a seed."""
+"""Make inputs by running the user's generator, a program whose last argument is a seed.
+
+Editing a generator's output may make it illegal. So to shrink a failing input, this module tries
+more seeds and keeps the shortest input that fails.
+"""
 
 import time
 from collections import deque
@@ -7,7 +11,7 @@ from itertools import count
 
 from verify.budgets import Budgets
 from verify.custom.helpers import Helper
-from verify.custom.inputs import SMALL, FromSeed, TestInput, cleaned
+from verify.custom.inputs import SMALL, FromSeed, TestInput, as_text
 from verify.custom.source import InputSource
 from verify.engine.diagnose import failure_note
 from verify.engine.shrink import Attempt
@@ -16,31 +20,30 @@ from verify.errors import CannotRun, GeneratorFailed
 from verify.running.model import MIB, Job, Run
 from verify.running.pool import Pool
 
-# The seeds of two values of --seed are this far apart, and all fit in an int.
+# `--seed n` starts at the seed n * _STRIDE + 1. Seeds wrap around at _SEEDS, to fit in an int.
 _STRIDE, _SEEDS = 10**6, 2**31
+# The tests in a short search, and the repeated inputs in a row after which any search gives up.
 _SHORT_MINIMUM, _MAX_REPEATS = 100, 200
-# The fewest seeds that are tried after a failure, and the limits on their output and their time.
-_FEWEST_MORE, _MORE_BYTES, _MORE_SECONDS = 150, 64 * MIB, 5
-# So many seeds in a row with one output suggest a generator that is seeded by the clock.
-_SUSPECT_RUN = 8
+# Shrinking tries at least this many seeds, unless they exceed this much output or CPU time.
+_MIN_SHRINK_SEEDS, _SHRINK_BYTES, _SHRINK_SECONDS = 150, 64 * MIB, 5
+# If this many seeds in a row give the same input, the generator may be seeded by the clock.
+_SUSPICIOUS_REPEATS = 8
 _EXAMPLES = 10
 _IGNORES_SEED = "ignores the seed in its last argument"
 
 
 class SeededInputs(InputSource):
-    """Only with a validator can a generator's text be edited safely. Other seeds always help."""
-
     def __init__(
         self, generator: Helper, args: Sequence[str], pools: Sequence[Pool], budgets: Budgets
     ) -> None:
-        """It runs on every core, in one pool for the search and another for shrinking."""
-        self._generator, self._args, self._pools, self._first = generator, args, pools, 1
+        """`pools` holds two pools: the first is for the search, and the second for shrinking."""
+        self._generator, self._args, self._pools, self._first_seed = generator, args, pools, 1
         self._budgets, self._ran_out = budgets, False
-        # The first input, and when it was made.
-        self._witness: tuple[int, float] | None = None
+        # The hash of the first input, and the time at which it was made.
+        self._first_input: tuple[int, float] | None = None
         self._is_repeatable: bool | None = None
-        # For a failing input, how many seeds were compared with it.
-        self._among: dict[TestInput, int] = {}
+        # For each shrunk input, the number of seeds among which it is the shortest failure.
+        self._seeds_tried: dict[TestInput, int] = {}
         self._crash: str | None = None
         self.examples: list[str] = []
 
@@ -56,106 +59,103 @@ class SeededInputs(InputSource):
         affordable = self._budgets.shrink_seeds // self._generator.program.start_cost
         return min(self._budgets.fork_server_tests, affordable)
 
-    def describe(self, given: TestInput) -> str:
-        return f"the generator's seed {_seed(given)}" if isinstance(given.origin, FromSeed) else ""
+    def describe(self, test: TestInput) -> str:
+        return f"the generator's seed {_seed(test)}" if isinstance(test.origin, FromSeed) else ""
 
     def search(self, seed: int) -> Iterator[TestInput]:
-        self._first, seen, repeats = seed * _STRIDE + 1, set[int](), 0
-        who, latest = self.name, deque[int](maxlen=_SUSPECT_RUN)
-        for given, _ in self._made_in(self._pools[0], count(self._first)):
-            self._witness = self._witness or (hash(given), time.monotonic())
-            latest.append(hash(given))
-            if latest.count(hash(given)) == _SUSPECT_RUN and not self._follows_its_seed():
-                raise GeneratorFailed(
-                    f"{who} {_IGNORES_SEED}, and repeats itself: seed it from that"
-                )
-            repeats = repeats + 1 if hash(given) in seen else 0
+        self._first_seed, seen, repeats = seed * _STRIDE + 1, set[int](), 0
+        who, latest = self.name, deque[int](maxlen=_SUSPICIOUS_REPEATS)
+        for test, _ in self._generate_many(self._pools[0], count(self._first_seed)):
+            self._first_input = self._first_input or (hash(test), time.monotonic())
+            latest.append(hash(test))
+            if latest.count(hash(test)) == _SUSPICIOUS_REPEATS and not self._follows_its_seed():
+                advice = "seed its random numbers from that argument"
+                raise GeneratorFailed(f"{who} {_IGNORES_SEED}, and repeats itself: {advice}")
+            repeats = repeats + 1 if hash(test) in seen else 0
             if repeats == _MAX_REPEATS:
                 break
             if not repeats:
-                seen.add(hash(given))
-                yield given
+                seen.add(hash(test))
+                yield test
         if len(seen) == 1:
             raise GeneratorFailed(f"{who} {_IGNORES_SEED}: it gives the same input for every seed")
         self._ran_out = True
 
     def search_notes(self) -> Iterator[str]:
         if self._ran_out:
-            yield "It ended early, since the generator's seeds gave no new input."
+            yield "The search ended early, since the generator's seeds gave no new input."
         if not self._follows_its_seed():
             yield f"The generator {_IGNORES_SEED}, so another run will differ."
 
     def _follows_its_seed(self) -> bool:
-        """Whether the first seed gives the same input again, a second or more later."""
-        if self._is_repeatable is None and self._witness:
-            text, when = self._witness
-            time.sleep(max(0, when + 1 - time.monotonic()))
-            self._is_repeatable = hash(self._made(self._first)) == text
+        """Return whether the first seed gives the same input again, at least a second later."""
+        if self._is_repeatable is None and self._first_input:
+            first_hash, made_at = self._first_input
+            time.sleep(max(0, made_at + 1 - time.monotonic()))
+            self._is_repeatable = hash(self._generate(self._first_seed)) == first_hash
         return bool(self._is_repeatable)
 
     def shrink(self, failure: Trial[TestInput], attempt: Attempt[TestInput]) -> TestInput:
         """Return the shortest failing input among the next seeds, or else the failure's input."""
-        given = failure.input
-        assert isinstance(given.origin, FromSeed)
-        more = max(_FEWEST_MORE, self._budgets.shrink_seeds // self._generator.program.start_cost)
-        last = given.origin.seed
-        seeds = range(last + 1, last + 1 + more)
+        test = failure.input
+        assert isinstance(test.origin, FromSeed)
+        affordable = self._budgets.shrink_seeds // self._generator.program.start_cost
+        last = test.origin.seed
+        seeds = range(last + 1, last + 1 + max(_MIN_SHRINK_SEEDS, affordable))
         shorter, size, seconds = dict[TestInput, tuple[int, int]](), 0, 0.0
         try:
-            for other, done in self._made_in(self._pools[1], seeds):
-                if _length(other) < _length(given):
+            for other, done in self._generate_many(self._pools[1], seeds):
+                if _length(other) < _length(test):
                     shorter.setdefault(other, _length(other))
                 size, seconds, last = size + len(done.stdout), seconds + done.cpu_seconds, last + 1
-                if size > _MORE_BYTES or seconds > _MORE_SECONDS:
+                if size > _SHRINK_BYTES or seconds > _SHRINK_SECONDS:
                     break
         except GeneratorFailed as error:
             self._crash = failure_note(error)
-        found = attempt(sorted(shorter, key=shorter.__getitem__))
-        self._among[found or given] = last - self._first + 1
-        return found or given
+        smallest = attempt(sorted(shorter, key=shorter.__getitem__))
+        self._seeds_tried[smallest or test] = last - self._first_seed + 1
+        return smallest or test
 
-    def shrinking_notes(self, given: TestInput, capped: bool) -> list[str]:
-        which = f"it is what the generator gives for the seed {_seed(given)}"
+    def shrinking_notes(self, test: TestInput, capped: bool) -> list[str]:
+        which = f"it is what the generator gives for the seed {_seed(test)}"
         if not self._follows_its_seed():
             which = f"the generator {_IGNORES_SEED}, so a replay will differ"
-        elif given in self._among and not capped:
-            which += f", the smallest such failure among {self._among[given]:,} seeds"
-        return [
-            f"A generator's input cannot be shrunk safely without a --validator: {which}.",
-            *filter(None, [self._crash]),
-        ]
+        elif test in self._seeds_tried and not capped:
+            which += f", the smallest such failure among {self._seeds_tried[test]:,} seeds"
+        note = f"A generator's input cannot be shrunk safely without a --validator: {which}."
+        return [note, self._crash] if self._crash else [note]
 
-    def _made(self, number: int) -> TestInput:
-        job = self._job(number)
-        return self._given(number, job, self._generator.run(job))
+    def _generate(self, seed: int) -> TestInput:
+        job = self._job(seed)
+        return self._as_test(seed, job, self._generator.run(job))
 
-    def _made_in(self, pool: Pool, seeds: Iterable[int]) -> Iterator[tuple[TestInput, Run]]:
-        jobs = ((number, self._job(number)) for number in seeds)
+    def _generate_many(self, pool: Pool, seeds: Iterable[int]) -> Iterator[tuple[TestInput, Run]]:
+        jobs = ((seed, self._job(seed)) for seed in seeds)
         try:
-            for (number, job), done in pool.map((each, each[1]) for each in jobs):
-                yield self._given(number, job, done), done
+            for (seed, job), done in pool.map(((seed, job), job) for seed, job in jobs):
+                yield self._as_test(seed, job, done), done
         except CannotRun as error:
             raise GeneratorFailed(str(error)) from None
 
-    def _job(self, number: int) -> Job:
-        return self._generator.job([*self._args, str(number % _SEEDS)])
+    def _job(self, seed: int) -> Job:
+        return self._generator.job([*self._args, str(seed % _SEEDS)])
 
-    def _given(self, number: int, job: Job, done: Run) -> TestInput:
-        seed = f"Its argument was {number % _SEEDS}."
+    def _as_test(self, seed: int, job: Job, done: Run) -> TestInput:
+        where = f"Its argument was {seed % _SEEDS}."
         if done.exit_code or len(done.stdout) > job.ceiling.output_bytes:
-            raise GeneratorFailed(f"{self._generator.failure(job, done)}\n{seed}")
+            raise GeneratorFailed(f"{self._generator.failure(job, done)}\n{where}")
         if not done.stdout:
-            raise GeneratorFailed(f"the generator {job.program.name} printed nothing. {seed}")
-        given = TestInput(cleaned(done.stdout).decode(errors="surrogateescape"), FromSeed(number))
-        if len(self.examples) < _EXAMPLES and len(given.text) <= SMALL:
-            self.examples.append(given.text)
-        return given
+            raise GeneratorFailed(f"the generator {job.program.name} printed nothing. {where}")
+        test = TestInput(as_text(done.stdout), FromSeed(seed))
+        if len(self.examples) < _EXAMPLES and len(test.text) <= SMALL:
+            self.examples.append(test.text)
+        return test
 
 
-def _seed(given: TestInput) -> int:
-    assert isinstance(given.origin, FromSeed)
-    return given.origin.seed % _SEEDS
+def _seed(test: TestInput) -> int:
+    assert isinstance(test.origin, FromSeed)
+    return test.origin.seed % _SEEDS
 
 
-def _length(given: TestInput) -> tuple[int, int]:
-    return given.tokens, len(given.text)
+def _length(test: TestInput) -> tuple[int, int]:
+    return test.tokens, len(test.text)

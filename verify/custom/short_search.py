@@ -1,4 +1,4 @@
-"""The inputs of the short search in `grade`. They are made and answered once for a whole class."""
+"""Make the inputs for the short stress test of `grade`. All submissions share the same inputs."""
 
 import threading
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from verify.errors import Error
 
 
 class ShortSearch:
-    """Threads share this. Each input is made when the first thread asks for it."""
+    """A sequence that threads share. Each input is made and answered once, on first use."""
 
     def __init__(self, oracle: CustomOracle) -> None:
         self.oracle, self._source = oracle, oracle.parts.source
@@ -36,9 +36,8 @@ class ShortSearch:
 
     def _answered(self) -> Iterator[TestInput]:
         assert self._source
-        for test in self.oracle.parts.validators.screened(
-            self._source.search(0), self._source.name
-        ):
+        validators = self.oracle.parts.validators
+        for test in validators.screened(self._source.search(0), self._source.name):
             self.oracle.expected(test)
             yield test
 

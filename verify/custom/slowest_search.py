@@ -1,4 +1,4 @@
-"""The stages of a search on the user's problem: its tests, and a search for the slowest input."""
+"""Run the minimum number of tests, then alternate more tests with a search for slow inputs."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -15,7 +15,7 @@ from verify.running.model import Instrument, Program
 
 # After the first round of the search for the slowest input, this many tests run between rounds.
 _TESTS_BETWEEN_ROUNDS = 20_000
-# The limit for measuring one group of inputs.
+# The time limit for measuring one group of inputs.
 _GROUP_SECONDS = 3
 
 
@@ -38,7 +38,7 @@ def stages(runner: SearchRunner[TestInput], source: InputSource) -> Iterator[Tri
 
 
 class _CostMeter:
-    """Measure costs in basic blocks if possible. Unlike times, those are exact on small inputs."""
+    """Measure a solution's cost in basic blocks, which is exact, or failing that in CPU time."""
 
     def __init__(self, runner: SearchRunner[TestInput]) -> None:
         self._judge, self._plain = runner.judge, runner.plain
@@ -64,8 +64,7 @@ class _CostMeter:
         rest = (test for test in inputs if test not in forked and self.seconds_left >= 0)
         for task, run in self._judge.run(Task(self._program, test, ceiling) for test in rest):
             self.seconds_left -= run.cpu_seconds + run.asleep_seconds
-            # An input on which the program hangs or crashes is the best find of all.
-            costs[task.input] = (
-                inf if run.exit_code else 0 if self._counts_blocks else run.cpu_seconds
-            )
+            cost = 0 if self._counts_blocks else run.cpu_seconds
+            # A hang or a crash outranks any slow run.
+            costs[task.input] = inf if run.exit_code else cost
         return [costs.get(test, 0) for test in inputs]

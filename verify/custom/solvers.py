@@ -1,4 +1,8 @@
-"""Run a reference, which is a program or the problem file's `solve`."""
+"""Run the reference, which is either a program or the problem file's `solve` function.
+
+`solve` answers one input in a normal run. `guess` answers many inputs quickly, for example in the
+fork server, but its answers never decide a verdict.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
@@ -14,16 +18,12 @@ from verify.running.model import Instrument, Job, Program, Run
 from verify.running.pool import Pool
 from verify.running.verdicts import ran_out_of_memory, sanitizer_finding
 
-# No array is too short for so few tokens.
+# A crash on an input of at most this many tokens is not blamed on arrays that are too short.
 _FEW_TOKENS = 15
-# The tokens of an input that an unoptimised build with sanitizers soon gets through.
+# Below this many tokens, an unoptimised build with sanitizers is fast enough.
 _MAX_UNOPTIMISED = 20_000
-_ADVICE = (
-    "It must answer any legal input, however slowly: enlarge its arrays, or narrow the bounds."
-)
-
-
-# An answer and its CPU time, if there is one.
+_ADVICE = "The reference must handle every legal input: enlarge its arrays, or narrow the bounds."
+# An answer and the CPU time that it took, or None if there is no answer.
 Timed = tuple[bytes, float] | None
 # This starts an instrumented build of the reference, or returns the build that has been started.
 Rebuild = Callable[[Instrument], Future[Program]]
@@ -38,64 +38,57 @@ class ProgramSolver:
     def name(self) -> str:
         return self.plain.program.name
 
-    def solve(self, given: TestInput, seconds: float) -> Timed:
-        """None if it takes too much time or memory."""
-        job = self.plain.job([], given.data, seconds)
+    def solve(self, test: TestInput, seconds: float) -> Timed:
+        """Return the answer and its CPU time, or None if the run exceeds a limit."""
+        job = self.plain.job([], test.data, seconds)
         done, limits = self.plain.run(job), job.ceiling
         is_over = done.peak_bytes > limits.memory_bytes or len(done.stdout) > limits.output_bytes
         if done.stopped or is_over or ran_out_of_memory(done):
             return None
         if done.exit_code:
             failure = self.plain.failure(job, done)
-            raise given.failure(f"{failure}\n{_ADVICE}" if given.weight > _FEW_TOKENS else failure)
+            raise test.failure(f"{failure}\n{_ADVICE}" if test.weight > _FEW_TOKENS else failure)
         uses_files = job.program.calls_freopen
         if not (done.read_input and done.stdout if uses_files else done.read_input or done.stdout):
-            raise given.failure(f"the reference {self.name} must read stdin and write stdout")
+            raise test.failure(f"the reference {self.name} must read stdin and write stdout")
         return done.stdout, done.cpu_seconds
 
     def guess(self, pool: Pool, inputs: Sequence[TestInput], seconds: float) -> list[Timed]:
-        program, texts = self.plain.job([]).program, [each.data for each in inputs]
-        return [
-            e and (e.stdout, e.cpu_seconds) for e in fork_server.run(pool, program, texts, seconds)
-        ]
+        program, texts = self.plain.job([]).program, [test.data for test in inputs]
+        runs = fork_server.run(pool, program, texts, seconds)
+        return [run and (run.stdout, run.cpu_seconds) for run in runs]
 
-    def prepare_coverage(self) -> None:
+    def start_build(self, instrument: Instrument) -> None:
         if self.plain.program.rebuild:
-            self.rebuild(Instrument.COVERAGE)
+            self.rebuild(instrument)
 
     def coverage(self, pool: Pool, inputs: Sequence[TestInput], seconds: float) -> list[bytes]:
-        """For each, a 16-bit number for each thing that it does. Only C and C++ can tell."""
-        with suppress(CannotRun):  # Not every compiler can.
+        """Return a 16-bit code for each branch that each input takes. This needs C or C++."""
+        with suppress(CannotRun):  # Not every compiler can record coverage.
             if self.plain.program.rebuild:
                 program = self.rebuild(Instrument.COVERAGE).result()
-                runs = fork_server.run(pool, program, [each.data for each in inputs], seconds)
-                return [each.coverage if each else b"" for each in runs]
+                runs = fork_server.run(pool, program, [test.data for test in inputs], seconds)
+                return [run.coverage if run else b"" for run in runs]
         return [b""] * len(inputs)
 
-    def expect_doubt(self) -> None:
-        """So that the build for `require_sound` goes on beside the shrinking."""
-        if self.plain.program.rebuild:
-            self.rebuild(Instrument.UNOPTIMISED_SANITIZERS)
-
-    def require_sound(self, given: TestInput, is_urgent: bool = False) -> None:
-        """Raise if the answer is untrustworthy: past its arrays, a program can print nonsense."""
+    def require_sound(self, test: TestInput, is_urgent: bool = False) -> None:
+        """Raise if the sanitizers find undefined behaviour, which could make the answer wrong."""
         if not self.plain.program.rebuild:
             return
         with suppress(CannotRun, Undecided):  # Not every machine has the sanitizers.
-            is_quick = is_urgent and given.weight < _MAX_UNOPTIMISED
-            # The quicker build also objects to code that has no effect, so it can only acquit.
-            if (
-                is_quick
-                and not self._sanitized(given, Instrument.UNOPTIMISED_SANITIZERS)[1].exit_code
-            ):
-                return
-            job, done = self._sanitized(given, Instrument.SANITIZERS)
+            # The unoptimised build compiles sooner, but it also flags code that has no effect.
+            # So a clean run there is final, and any other is repeated with the optimised build.
+            if is_urgent and test.weight < _MAX_UNOPTIMISED:
+                _, done = self._sanitized(test, Instrument.UNOPTIMISED_SANITIZERS)
+                if not done.exit_code:
+                    return
+            job, done = self._sanitized(test, Instrument.SANITIZERS)
             if done.exit_code > 0 and sanitizer_finding(done) and not done.stopped:
                 failure = self.plain.failure(job, done)
-                raise given.failure(f"{failure}\nSo its answer cannot be trusted.")
+                raise test.failure(f"{failure}\nSo its answer cannot be trusted.")
 
-    def _sanitized(self, given: TestInput, instrument: Instrument) -> tuple[Job, Run]:
-        job = replace(self.plain, build=self.rebuild(instrument)).job([], given.data)
+    def _sanitized(self, test: TestInput, instrument: Instrument) -> tuple[Job, Run]:
+        job = replace(self.plain, build=self.rebuild(instrument)).job([], test.data)
         return job, self.plain.pool.run(job)
 
 
@@ -107,38 +100,32 @@ class FileSolver:
     def name(self) -> str:
         return f"solve in {self.file.path}"
 
-    def solve(self, given: TestInput, seconds: float) -> Timed:
+    def solve(self, test: TestInput, seconds: float) -> Timed:
         try:
-            return self.file.call("solve", host.solved, given.text, seconds=seconds)
+            return self.file.call("solve", host.call_solve, test.text, seconds=seconds)
         except TooCostly:
             return None
         except ProblemFailed as error:
-            raise given.failure(str(error)) from None
+            raise test.failure(str(error)) from None
 
     def guess(self, pool: Pool, inputs: Sequence[TestInput], seconds: float) -> list[Timed]:
-        replies = self._on_each(host.solved, pool, inputs, seconds)
-        return [each and (each.result, each.cpu_seconds) for each in replies]
+        replies = self._call_many(host.call_solve, pool, inputs, seconds)
+        return [reply and (reply.result, reply.cpu_seconds) for reply in replies]
 
-    def prepare_coverage(self) -> None:
+    def start_build(self, instrument: Instrument) -> None:
         """Python needs no build."""
 
     def coverage(self, pool: Pool, inputs: Sequence[TestInput], seconds: float) -> list[bytes]:
-        return [e.result if e else b"" for e in self._on_each(host.covered, pool, inputs, seconds)]
+        replies = self._call_many(host.trace_solve, pool, inputs, seconds)
+        return [reply.result if reply else b"" for reply in replies]
 
-    def _on_each(
-        self,
-        function: Callable[..., object],
-        pool: Pool,
-        inputs: Sequence[TestInput],
-        seconds: float,
+    def _call_many(
+        self, wrapper: Callable[..., bytes], pool: Pool, inputs: Sequence[TestInput], seconds: float
     ) -> Iterator[host.Reply | None]:
-        calls: list[host.Args] = [(each.text,) for each in inputs]
+        calls: list[host.Args] = [(test.text,) for test in inputs]
         size = len(calls) // pool.size + 1
         chunks = (calls[start : start + size] for start in range(0, len(calls), size))
-        return self.file.call_many("solve", function, chunks, seconds)
+        return self.file.call_many("solve", wrapper, chunks, seconds)
 
-    def expect_doubt(self) -> None:
-        """Python has no undefined behaviour."""
-
-    def require_sound(self, given: TestInput, is_urgent: bool = False) -> None:
+    def require_sound(self, test: TestInput, is_urgent: bool = False) -> None:
         """Python has no undefined behaviour."""

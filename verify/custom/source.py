@@ -7,7 +7,7 @@ from verify.custom.inputs import TestInput
 from verify.engine.shrink import Attempt
 from verify.engine.trials import Trial
 
-# This returns what each input costs the solution, or an empty list once its time is used up.
+# A meter returns the solution's running cost on each input, or [] once its time budget is spent.
 Meter = Callable[[Sequence[TestInput]], Sequence[float]]
 
 
@@ -22,10 +22,10 @@ class InputSource(Protocol):
         return self
 
     def minimum(self, is_short: bool) -> int:
-        """Return the number of tests that a full or a short search has to run."""
+        """Return the minimum number of tests for a search. `grade` runs a short search."""
 
     def fork_server_minimum(self) -> int:
-        """Return that number for a full search in which the fork server can be used."""
+        """Return the minimum number of tests for a full search that can use the fork server."""
 
     def search(self, seed: int) -> Iterator[TestInput]: ...
 
@@ -34,10 +34,10 @@ class InputSource(Protocol):
         return iter(())
 
     def shrink(self, failure: Trial[TestInput], attempt: Attempt[TestInput]) -> TestInput | None:
-        """Shrink the failing input. Return the result if editing its text could shrink it more."""
+        """Shrink the failing input. Return it only if shrinking should go on with its text."""
 
     def smaller(self, test: TestInput) -> Iterator[tuple[int, TestInput]]:
-        """Yield smaller inputs of the same shape, with their sizes, in rising order."""
+        """Yield smaller inputs of the same shape, with their sizes, smallest first."""
         return iter(())
 
     def describe(self, test: TestInput) -> str:

@@ -10,31 +10,32 @@ from verify.custom.inputs import TestInput
 
 # A longer run of digits is taken for a string.
 _NUMBER = re.compile(rb"[-+]?(\d{1,19})(?:\.\d*)?")
-# From here the growth of its time can be judged, and with a higher power it counts as quadratic.
+# Growth is judged only above this size and time. Faster growth than n^1.5 counts as quadratic.
 MEASURABLE_TOKENS, _MEASURABLE_SECONDS, _SUPERLINEAR = 1000, 0.1, 1.5
 
 
 class Scale(NamedTuple):
-    """What can make a brute force slow. It is read from the text, wherever that came from."""
+    """The measures of an input's text that can make a brute force slow."""
 
     tokens: int
     longest_string: int
     largest_number: int
 
     def covers(self, other: "Scale") -> bool:
-        return all(own >= theirs for own, theirs in zip(self, other, strict=True))
+        return all(mine >= theirs for mine, theirs in zip(self, other, strict=True))
 
 
 def scale_of(text: bytes) -> Scale:
-    """
+    """Measure an input.
+
     >>> scale_of(b"2 abc -70.5 9")
     Scale(tokens=4, longest_string=3, largest_number=70)
     """
     count = string = number = 0
     for word in tokens.split(text):
         count += 1
-        if found := _NUMBER.fullmatch(word):
-            number = max(number, int(found[1]))
+        if match := _NUMBER.fullmatch(word):
+            number = max(number, int(match[1]))
         else:
             string = max(string, len(word))
     return Scale(count, string, number)
@@ -42,32 +43,32 @@ def scale_of(text: bytes) -> Scale:
 
 @dataclass
 class SpeedRecord:
-    """Times here are a patience: the seconds that a run gets, before those for its length."""
+    """The reference's past runs. A "base time" is a time limit without its extra for length."""
 
-    # Each input that was too slow, with the patience that it had.
+    # Each input that was too slow, with the base time that its run had.
     _too_slow: list[tuple[Scale, float]] = field(default_factory=list)
-    # The weight and time of answered inputs, each at least twice as heavy as the one before.
+    # The size and CPU time of answered inputs, each at least twice as large as the one before.
     _growth: list[tuple[int, float]] = field(default_factory=list)
 
-    def note_too_slow(self, given: TestInput, patience: float) -> None:
-        self._too_slow.append((scale_of(given.data), patience))
+    def note_too_slow(self, test: TestInput, base_seconds: float) -> None:
+        self._too_slow.append((scale_of(test.data), base_seconds))
 
-    def note_answer(self, given: TestInput, seconds: float) -> None:
-        if not self._growth or given.weight >= 2 * self._growth[-1][0]:
-            self._growth.append((given.weight, max(seconds, 0.001)))
+    def note_answer(self, test: TestInput, seconds: float) -> None:
+        if not self._growth or test.weight >= 2 * self._growth[-1][0]:
+            self._growth.append((test.weight, max(seconds, 0.001)))
 
-    def rules_out(self, given: TestInput, patience: float) -> bool:
-        """Whether an input that is no larger was too slow, although it had as much time."""
-        # The first rules nothing out, since the reference may just hang on that one input.
-        known = [scale for scale, had in self._too_slow[1:] if had >= patience]
-        known = [scale for scale in known if scale.tokens <= given.tokens]
-        return bool(known) and any(map(scale_of(given.data).covers, known))
+    def rules_out(self, test: TestInput, base_seconds: float) -> bool:
+        """Return whether an input no larger than this one timed out with at least as much time."""
+        # The first slow input is ignored, since the reference may hang on just that one input.
+        known = [scale for scale, had in self._too_slow[1:] if had >= base_seconds]
+        known = [scale for scale in known if scale.tokens <= test.tokens]
+        return bool(known) and any(map(scale_of(test.data).covers, known))
 
-    def is_too_quadratic(self, given: TestInput, seconds: float) -> bool:
-        """Whether the growth of its time so far shows that it would need far longer than this."""
-        if len(self._growth) < 2 or given.weight < MEASURABLE_TOKENS:
+    def predicts_timeout(self, test: TestInput, seconds: float) -> bool:
+        """Return whether time has grown quadratically, so that this input would take too long."""
+        if len(self._growth) < 2 or test.weight < MEASURABLE_TOKENS:
             return False
         (light, quick), (heavy, slow) = self._growth[-2:]
         power = log(slow / quick) / log(heavy / light)
         is_quadratic = slow > _MEASURABLE_SECONDS and power > _SUPERLINEAR
-        return is_quadratic and slow * (given.weight / heavy) ** 2 > 2 * seconds
+        return is_quadratic and slow * (test.weight / heavy) ** 2 > 2 * seconds

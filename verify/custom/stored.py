@@ -1,4 +1,4 @@
-"""The stored tests of the user's problem, and what comes with them."""
+"""Hold the tests that were read from disk, with their settings, package and cached results."""
 
 import re
 from collections.abc import Mapping
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from verify.custom.builds import Builds
 from verify.custom.inputs import TestInput, as_text
-from verify.custom.making import made_tests
+from verify.custom.making import make_missing_tests
 from verify.custom.package import JuryPrograms
 from verify.custom.time_limit import TimeLimit
 from verify.engine.oracle import Answer
@@ -21,63 +21,63 @@ from verify.running.threads import Progress
 
 _INPUT_NAME = re.compile(r"(?i)(.*/)?([^/.]*\d|i\.\d+)")
 _ANSWER_NAME = re.compile(r"(?i).*\.(expected|sol|ok|res)|(.*/)?o\.\d+")
-# Besides the samples, so many tests up to this size help to infer a format.
+# To infer an input format, fxx uses this many samples and this many other tests, up to this size.
 _EXAMPLES, _EXAMPLE_BYTES = 12, 2**16
 
 
 class StoredTests:
-    """Those of every folder that a command was given. Threads share it."""
+    """The tests from all the paths on the command line. Threads share this object."""
 
     def __init__(self, builds: Builds, sandbox: Sandbox | None) -> None:
         self._builds, self._sandbox = builds, sandbox
         self.tests: list[StoredTest] = []
         self.settings = Settings()
         self.package: JuryPrograms | None = None
-        # The package's tests, and those on which its programs are tried before they are trusted.
+        # All the package's tests, and the samples on which fxx tries its programs before use.
         self.package_tests: list[StoredTest] = []
         self.samples: list[StoredTest] = []
         self.time_limit: TimeLimit | None = None
         # The reference's answers to tests that have no answer file.
         self.answers: dict[StoredTest, Answer] = {}
-        # For a test in a subtask, why it is illegal, if it is.
+        # For each pair of a test and a subtask, why the test is illegal, or None if it is legal.
         self.objections: dict[tuple[StoredTest, int | None], str | None] = {}
         # For a test with an answer file, the reference's answer, or None if they agree.
         self.rivals: dict[StoredTest, Answer | None] = {}
-        # Those whose answers the reference has been asked to confirm.
+        # The tests whose answer files have already been compared with the reference.
         self.confirmed: set[StoredTest] = set()
 
-    def add(self, data: Path, answer: Path | None, how: Reading, progress: Progress) -> TestSet:
+    def add(self, data: Path, answer: Path | None, reading: Reading, progress: Progress) -> TestSet:
         def make(programs: Programs, settings: Settings) -> Mapping[str, Entry]:
             self.package = JuryPrograms(programs, settings, self._builds, self._sandbox)
-            return made_tests(self.package, progress)
+            return make_missing_tests(self.package, progress)
 
-        found = read_tests(data, recognise, answer, replace(how, make=make))
-        whole = found.whole or found
-        self.tests += found.tests + (found.whole.tests if found.whole else [])
-        if found.settings != Settings():
-            self.settings = found.settings
-        if programs := found.programs:
+        loaded = read_tests(data, recognise, answer, replace(reading, make=make))
+        whole = loaded.whole or loaded
+        self.tests += loaded.tests + (loaded.whole.tests if loaded.whole else [])
+        if loaded.settings != Settings():
+            self.settings = loaded.settings
+        if programs := loaded.programs:
             if not programs.unmade:
-                self.package = JuryPrograms(programs, found.settings, self._builds, self._sandbox)
+                self.package = JuryPrograms(programs, loaded.settings, self._builds, self._sandbox)
             self.package_tests = tests = whole.shortest_first()
-            self.samples = [each for each in tests if each.is_sample] or tests[:1]
-        return found
+            self.samples = [test for test in tests if test.is_sample] or tests[:1]
+        return loaded
 
     def small(self) -> list[StoredTest]:
-        small = (each for each in self.tests if each.input.entry.size <= _EXAMPLE_BYTES)
-        return sorted(small, key=lambda each: each.input.entry.size)
+        small = (test for test in self.tests if test.input.entry.size <= _EXAMPLE_BYTES)
+        return sorted(small, key=lambda test: test.input.entry.size)
 
-    def examples(self, given: TestInput) -> list[str]:
-        """Other inputs than this one: the samples, and others of all the sizes that are cheap."""
+    def examples(self, excluded: TestInput) -> list[str]:
+        """Return the texts of the small samples, and of other small tests of varied sizes."""
         small = self.small()
-        samples = [each for each in small if each.is_sample][:_EXAMPLES]
+        samples = [test for test in small if test.is_sample][:_EXAMPLES]
         spread = small[:: len(small) // _EXAMPLES + 1]
-        texts = (as_text(each.input.data) for each in samples + spread)
-        return [each for each in dict.fromkeys(texts) if each != given.text]
+        texts = (as_text(test.input.data) for test in samples + spread)
+        return [text for text in dict.fromkeys(texts) if text != excluded.text]
 
 
 def recognise(name: str, head: bytes) -> Role | None:
-    """By the name alone, since any text could be an input."""
+    """Tell an input from an answer by the file's name alone, since any text could be an input."""
     if _INPUT_NAME.fullmatch(name):
         return Role.INPUT
     return Role.ANSWER if _ANSWER_NAME.fullmatch(name) else None

@@ -18,7 +18,7 @@ from verify.running import cache
 from verify.running.model import MIB, DefaultLimits, Limits, Program
 from verify.running.threads import Progress
 
-# An accepted solution that takes longer on one test is taken to be broken here.
+# An accepted solution that needs more seconds than this for one test is treated as broken.
 _MAX_SECONDS = 30
 _ADVICE = "pass --time-limit"
 
@@ -28,16 +28,16 @@ class TimeLimit:
     # None if no accepted solution could be timed.
     seconds: float | None
     note: str
-    # Why the jury's limit may be higher, if it may.
+    # Why the jury's real limit may be higher than this one, or "" if there is no such doubt.
     doubt: str = ""
-    # Without PyPy, the limit for Python, which the jury's solutions then set with CPython.
+    # The limit for Python. It can be higher if the jury's solutions had to run without PyPy.
     python_seconds: float | None = None
 
     def applied(self, limits: DefaultLimits) -> DefaultLimits:
-        def changed(own: Limits, seconds: float | None) -> Limits:
-            return replace(own, cpu_seconds=seconds or own.cpu_seconds, time_doubt=self.doubt)
+        def changed(old: Limits, seconds: float | None) -> Limits:
+            return replace(old, cpu_seconds=seconds or old.cpu_seconds, time_doubt=self.doubt)
 
-        usual, java = (changed(each, self.seconds) for each in (limits.usual, limits.java))
+        usual, java = changed(limits.usual, self.seconds), changed(limits.java, self.seconds)
         return DefaultLimits(usual, java, changed(usual, self.python_seconds))
 
 
@@ -48,6 +48,7 @@ def derive(
     judge: Judge[TestInput],
     progress: Progress,
 ) -> TimeLimit:
+    """Return the slowest accepted run's time, multiplied and rounded up as the package says."""
     assert settings.timing
     multiplier, resolution = settings.timing
     programs = package.programs
@@ -62,7 +63,7 @@ def derive(
             program = built.result()
             seconds = _cached_seconds(program, distinct, settings.megabytes or 0, judge)
         except (CannotRun, OSError) as error:
-            cause = package.in_own_terms(error)
+            cause = package.short_message(error)
             doubt = doubt or f"the time limit leaves out {name} ({cause}): {_ADVICE}"
         else:
             (without_pypy if program.limits.time_doubt else times)[name] = seconds
@@ -72,21 +73,21 @@ def derive(
     def limit(seconds: float) -> float:
         return max(1, math.ceil(round(seconds * multiplier / resolution, 6))) * resolution
 
-    if not (every := times | without_pypy):
+    if not (all_times := times | without_pypy):
         doubt = doubt or f"the package has no time limit and no accepted solution: {_ADVICE}"
-        note = "The package states no time limit, and none can be derived, so fxx's own holds."
+        note = "The package states no time limit, and none can be derived, so the default is used."
         return TimeLimit(None, note, doubt)
-    slowest = max(times or every, key=every.__getitem__)
-    seconds, for_python = limit(max(times.values(), default=0)), limit(max(every.values()))
+    slowest = max(times or all_times, key=all_times.__getitem__)
+    seconds, for_python = limit(max(times.values(), default=0)), limit(max(all_times.values()))
     shown = seconds if times else for_python
     note = (
         f"The package states no time limit, so it is {shown:g} s: {multiplier:g} times the "
-        f"{every[slowest]:.2f} s of {slowest}, the slowest accepted solution here, rounded up."
+        f"{all_times[slowest]:.2f} s of {slowest}, the slowest accepted solution here, rounded up."
     )
     if for_python > seconds:
         note += f" Without PyPy, Python gets {for_python:g} s, and other languages {seconds:g} s."
-    # CPython is the slower, so a limit that it does not raise is the jury's too.
-    is_certain = len(every) == len(names) and for_python == seconds
+    # CPython is slower than PyPy, so if its runs did not raise the limit, PyPy's would not either.
+    is_certain = len(all_times) == len(names) and for_python == seconds
     return TimeLimit(seconds, note, "" if is_certain else doubt, for_python)
 
 
@@ -98,7 +99,7 @@ def _cached_seconds(
         (folder / "seconds.json").write_text(json.dumps(seconds))
         return []
 
-    # The path of a built program is a digest of its sources. A cache may be shared by machines.
+    # `argv` contains a hash of the sources. The host name is there as machines may share a cache.
     key = "time", program.argv, program.links, sorted(tests), platform.node()
     return float(json.loads((cache.entry(repr(key), fill) / "seconds.json").read_bytes()))
 

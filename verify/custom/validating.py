@@ -1,4 +1,4 @@
-"""Whether an input is legal: by a testlib or Kattis validator, or the problem file's `validate`."""
+"""Decide whether an input is legal, using validator programs or the problem file's `validate`."""
 
 import re
 import time
@@ -13,64 +13,66 @@ from verify.custom.inputs import SMALL, TestInput
 from verify.errors import GeneratorFailed, ProblemFailed
 from verify.formats.settings import Flags
 
-# From an input, the validator's arguments and its seconds, why the input is illegal, if it is.
+# A function of an input, the validator's arguments and a time limit in seconds. It returns why the
+# input is illegal, or None if the input is legal.
 Check = Callable[[TestInput, Flags, float], str | None]
 _KATTIS_ACCEPTS = 42
 _JUNK = b"\x01junk \x02"
-# No problem allows all of these.
+# No real problem allows all three of these inputs.
 _RUBBISH = "\x01junk \x02\n", "", "-987654321987654321987654321 ?\n" * 5000
-# No input can cause these in a validator that works.
+# These errors mean that a Python validator is broken, and not that the input is illegal.
 _BROKEN = re.compile(rb"(?m)^(NameError|ImportError): ")
-# Small inputs that a solution passes are validated for so long, and then this share of the time.
+# A search may spend this many seconds, plus this share of its time, on validating small inputs.
 _FIRST_SECONDS, _SHARE = 4, 0.25
 
 
 class ValidatorProgram:
-    """A testlib validator accepts by exit code 0, and a Kattis one by 42 and nothing else."""
+    """A validator program. It accepts with exit code 0 (testlib), or only with 42 (Kattis)."""
 
     def __init__(self, helper: Helper) -> None:
         self._helper, self.is_kattis = helper, False
 
-    def __call__(self, given: TestInput, flags: Flags, seconds: float) -> str | None:
+    def __call__(self, test: TestInput, flags: Flags, seconds: float) -> str | None:
         helper, name = self._helper, self._helper.program.name
         args = () if name.endswith(GRAMMAR) else flags.for_input_validator(name)
-        job = helper.job(args, given.data, seconds)
+        job = helper.job(args, test.data, seconds)
         done = helper.run(job)
         self.is_kattis |= done.exit_code == _KATTIS_ACCEPTS
         if done.stopped or _BROKEN.search(done.stderr):
-            raise given.failure(helper.failure(job, done))
+            raise test.failure(helper.failure(job, done))
         if done.exit_code == _KATTIS_ACCEPTS:
             return None
-        if not (done.exit_code or self.is_kattis or self._refuses_by_0):
+        if not (done.exit_code or self.is_kattis or self._exits_0_on_junk):
             return None
         lines = (done.stderr.strip() or done.stdout.strip()).splitlines()
-        # A traceback ends in its cause, and other messages start with it.
-        said = lines[-1:] if lines[:1] and lines[0].startswith(b"Traceback") else lines
-        cause = quoted(b" ".join(said)) or f"exit code {done.exit_code}"
+        # A traceback gives its cause on the last line, and other messages give it first.
+        message = lines[-1:] if lines[:1] and lines[0].startswith(b"Traceback") else lines
+        cause = quoted(b" ".join(message)) or f"exit code {done.exit_code}"
         return f"the validator {name} refuses it: {cause}"
 
     @cached_property
-    def _refuses_by_0(self) -> bool:
+    def _exits_0_on_junk(self) -> bool:
+        """Whether this is a Kattis validator that rejects with 0, which would accept in testlib."""
         if _KATTIS_ACCEPTS not in self._helper.program.constants:
             return False
         return not self._helper.run(self._helper.job([], _JUNK)).exit_code
 
 
 def by_function(file: ProblemFile, subtasks: Sequence[host.SubtaskBounds]) -> Check:
-    """Flags name a subtask. With any others, an input may be of any subtask."""
+    """Return a check that calls `validate`. If the flags name no subtask, any subtask will do."""
 
-    def cause_in(given: TestInput, subtask: int | None, seconds: float) -> object:
+    def cause_in(test: TestInput, subtask: int | None, seconds: float) -> object:
         try:
-            validated = host.within(subtask, host.validated)
-            return file.call("validate", validated, given.text, seconds=seconds)[0]
+            wrapper = host.within(subtask, host.call_validate)
+            return file.call("validate", wrapper, test.text, seconds=seconds)[0]
         except ProblemFailed as error:
-            raise given.failure(str(error)) from None
+            raise test.failure(str(error)) from None
 
-    def check(given: TestInput, flags: Flags, seconds: float) -> str | None:
-        named = [n for n, each in enumerate(subtasks) if each.flags == flags.input]
+    def check(test: TestInput, flags: Flags, seconds: float) -> str | None:
+        named = [n for n, bounds in enumerate(subtasks) if bounds.flags == flags.input]
         every: Sequence[int | None] = range(len(subtasks)) or [None]
         for subtask in named or every:
-            if not (cause := cause_in(given, subtask, seconds)):
+            if not (cause := cause_in(test, subtask, seconds)):
                 return None
         return f"validate in {file.path} refuses it: {cause}"
 
@@ -83,60 +85,57 @@ class Validators:
         checks: Sequence[Check],
         budgets: Budgets,
         groups: Iterable[Flags] = (),
-        is_whole: bool = True,
+        is_complete: bool = True,
         subtasks: Sequence[host.SubtaskBounds] = (),
     ) -> None:
-        """`groups` are the arguments for each of a package's test groups."""
+        """Combine the checks. `groups` holds their arguments for each test group of a package."""
         self.checks, self._budgets, self._subtasks = checks, budgets, subtasks
-        own = [Flags(each.flags) for each in subtasks]
-        others = (Flags(each.input, named=each.named) for each in groups)
-        self._groups = [*dict.fromkeys(own or others)] or [Flags()]
-        # Whether none is missing, so that what they accept is legal.
-        self.is_whole = is_whole and bool(checks)
+        of_subtasks = [Flags(subtask.flags) for subtask in subtasks]
+        of_groups = (Flags(group.input, named=group.named) for group in groups)
+        self._groups = [*dict.fromkeys(of_subtasks or of_groups)] or [Flags()]
+        # Whether all of the problem's validators are here, so that an accepted input is legal.
+        self.is_complete = is_complete and bool(checks)
         self.skipped = 0
 
-    def __bool__(self) -> bool:
-        return bool(self.checks)
-
-    def objection(self, given: TestInput, seconds: float | None = None) -> str | None:
-        """A test is held to its own group's rules, and any other input to those of any group."""
+    def objection(self, test: TestInput, seconds: float | None = None) -> str | None:
+        """Return why the input is illegal, or None. An input in no group may fit any group."""
         seconds = seconds or self._budgets.checker_seconds
-        cause, groups = None, [given.flags] if given.flags else list(self._groups)
-        if given.subtask is not None and self._subtasks:
-            groups = [Flags(self._subtasks[given.subtask].flags)]
+        cause, groups = None, [test.flags] if test.flags else list(self._groups)
+        if test.subtask is not None and self._subtasks:
+            groups = [Flags(self._subtasks[test.subtask].flags)]
         for flags in groups:
-            causes = filter(None, (check(given, flags, seconds) for check in self.checks))
-            if not (found := next(causes, None)):
-                self._groups.sort(key=lambda each: each != flags)
+            causes = filter(None, (check(test, flags, seconds) for check in self.checks))
+            if not (objection := next(causes, None)):
+                self._groups.sort(key=lambda group: group != flags)  # Try it first next time.
                 return None
-            cause = cause or found
+            cause = cause or objection
         return cause
 
     def accepts_anything(self) -> bool:
-        """Whether it passes rubbish of every kind, so that its word is worth nothing."""
+        """Return whether the validators accept every kind of rubbish, and so prove nothing."""
         flags, seconds = self._groups[0], self._budgets.nonsense_seconds
         try:
             rubbish = (TestInput(text, flags=flags) for text in _RUBBISH)
-            return bool(self) and not any(self.objection(text, seconds) for text in rubbish)
-        except ProblemFailed:  # To hang or crash on rubbish is not to accept it.
+            return bool(self.checks) and not any(self.objection(test, seconds) for test in rubbish)
+        except ProblemFailed:  # A hang or a crash does not count as accepting.
             return False
 
-    def require_legal(self, given: TestInput, maker: str) -> None:
-        if cause := self.objection(given):
-            raise GeneratorFailed(illegal(given, maker, cause))
+    def require_legal(self, test: TestInput, source_name: str) -> None:
+        if cause := self.objection(test):
+            raise GeneratorFailed(illegal(test, source_name, cause))
 
-    def screened(self, inputs: Iterable[TestInput], maker: str) -> Iterator[TestInput]:
-        """Raises at an illegal one. Where that is slow, it looks at only some of the small."""
+    def screened(self, inputs: Iterable[TestInput], source_name: str) -> Iterator[TestInput]:
+        """Yield every input, and raise at an illegal one. Some small inputs may go unchecked."""
         started, spent = time.monotonic(), 0.0
-        for given in inputs:
+        for test in inputs:
             now = time.monotonic()
-            if len(given.text) > SMALL or spent < _FIRST_SECONDS + _SHARE * (now - started):
-                self.require_legal(given, maker)
+            if len(test.text) > SMALL or spent < _FIRST_SECONDS + _SHARE * (now - started):
+                self.require_legal(test, source_name)
                 spent += time.monotonic() - now
             else:
                 self.skipped += 1
-            yield given
+            yield test
 
 
-def illegal(given: TestInput, maker: str, cause: str) -> str:
-    return str(given.failure(f"{maker} made an illegal input: {cause}"))
+def illegal(test: TestInput, source_name: str, cause: str) -> str:
+    return str(test.failure(f"{source_name} made an illegal input: {cause}"))
