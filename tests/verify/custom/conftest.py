@@ -11,7 +11,7 @@ SOLVE = """def solve(input):
 
 @pytest.fixture
 def problem(save):
-    """The problem is to print the sum of n numbers."""
+    """Write a problem file for the task "print the sum of n numbers", plus the code in `more`."""
 
     def write(more=SOLVE, most=300):
         return save("sums.py", MAKE.format(most=most) + more)
@@ -21,7 +21,7 @@ def problem(save):
 
 @pytest.fixture
 def c(save):
-    """A solution, with statements between its sum and its output. An alarm bounds them."""
+    """Write a C solution that runs `fault` before it prints the sum. An alarm ends any hang."""
 
     def write(name="mine.c", fault="", top=""):
         return save(
@@ -45,7 +45,7 @@ int main() {{
 
 @pytest.fixture
 def short_search(budgets):
-    """For tests of something else, which need not wait for the usual minimum number of tests."""
+    """Lower the minimum number of tests, to speed up tests that are not about the search."""
     budgets.update(drawn_tests=40, short_drawn_tests=40, seeded_tests=40, fork_server_tests=0)
 
 
@@ -56,5 +56,5 @@ def few_candidates(budgets):
 
 @pytest.fixture
 def brief_search(budgets):
-    """For the searches of `generate` and `audit`, which take no --seconds."""
+    """Shorten the searches of `generate` and `audit`, which have no --seconds option."""
     budgets.update(search_seconds=0.01, slowest_input_seconds=0)

@@ -1,4 +1,4 @@
-"""For the problem of printing the sum of n numbers, or up to 2 more."""
+"""Checkers and a generator for the task "print the sum of n numbers, plus 0, 1 or 2"."""
 
 CHECK = """def check(input, expected, actual):
     return 0 <= int(actual) - int(expected) <= 2
@@ -24,7 +24,8 @@ int main(int argc, char **argv) {
 }
 """
 
-# For the outputs 0 to 7, what testlib prints and exits with. The globals clash with <unistd.h>.
+# A checker that maps the outputs 0 to 7 to testlib's messages and exit codes for partial credit.
+# Its globals clash with <unistd.h> on purpose, to test the adapter that packages wrap it in.
 CREDITING = r"""#include <cstdio>
 int link, pipe;
 int main(int, char **args) {

@@ -1,4 +1,4 @@
-"""`fxx audit` on another problem's data."""
+"""Test `fxx audit` on the data and submissions of a user's problem."""
 
 import pytest
 
@@ -25,10 +25,10 @@ def audit(fxx, save, c, tmp_path):
 
 
 def survivors(report):
-    return {e["solution"][12:-2]: (e["input"], e["expected"]) for e in report["survivors"]}
+    return {row["solution"][12:-2]: (row["input"], row["expected"]) for row in report["survivors"]}
 
 
-def test_a_sound_package_holds_and_shows_its_kills(audit):
+def test_a_sound_package_passes_and_lists_the_tests_that_each_solution_fails(audit):
     code, report = audit({"accepted/a": "", "wrong_answer/b": "sum += n == 2;"})
     assert (code, report["validated"], report["warnings"]) == (0, True, [])
     assert report["kills"] == {
@@ -37,7 +37,7 @@ def test_a_sound_package_holds_and_shows_its_kills(audit):
     }
 
 
-def test_each_submission_is_held_to_its_folder(audit):
+def test_each_submission_must_get_the_verdict_that_its_folder_names(audit):
     faults = {
         "accepted/a": "",
         "accepted/b": "sum++;",
@@ -45,7 +45,7 @@ def test_each_submission_is_held_to_its_folder(audit):
         "wrong_answer/d": "",
     }
     code, report = audit(faults)
-    assert [each["solution"][12:-2] for each in report["mismatches"]] == [
+    assert [row["solution"][12:-2] for row in report["mismatches"]] == [
         "accepted/b",
         "wrong_answer/c",
     ]
@@ -57,7 +57,7 @@ def test_an_illegal_input_and_a_doubtful_answer_are_found(audit, save):
     save("p/data/sample/3.in", "301\n")
     save("p/data/sample/3.ans", "0\n")
     code, report = audit({"accepted/a": "", "accepted/b": ";"})
-    assert (code, [each["file"] for each in report["invalid"]]) == (1, ["data/sample/3.in"])
+    assert (code, [row["file"] for row in report["invalid"]]) == (1, ["data/sample/3.in"])
     assert (report["wrong_answers"], len(report["mismatches"])) == ([], 2)
     assert "no accepted solution gives the answer of data/secret/2.in" in report["warnings"]
 
@@ -73,7 +73,7 @@ def test_time_decides_nothing_without_a_limit_or_a_solution_to_derive_one_from(a
     )
 
 
-def test_a_validator_that_cannot_be_built_is_no_pass(audit, save):
+def test_a_validator_that_cannot_be_built_makes_the_audit_undecided(audit, save):
     save("p/input_validators/w.c", "int main( {")
     code, report = audit({"accepted/a": ""})
     assert (code, report["validated"]) == (3, False)
@@ -84,13 +84,13 @@ SHARED_FAULT = {"accepted/a": "sum += n > 2;", "accepted/b": "sum += n >= 3;", "
 
 def test_two_that_share_a_fault_do_not_outvote_the_right_one(audit, problem, tmp_path):
     code, report = audit(SHARED_FAULT, "--problem", problem(""), "--save", tmp_path / "new")
-    ((text, outputs),) = (each.values() for each in report["disagreements"])
+    ((text, outputs),) = (row.values() for row in report["disagreements"])
     assert (code, survivors(report), text) == (1, {}, "3\n0 0 0\n")
     assert ([*outputs.values()], [*(tmp_path / "new").iterdir()]) == (["1\n", "1\n", "0\n"], [])
 
 
 @pytest.mark.slow
-def test_nor_do_they_convict_a_solution_that_was_given_beside_them(audit, problem, c):
+def test_a_faulty_accepted_solution_does_not_convict_one_from_against(audit, problem, c):
     accepted = {"accepted/a": "sum += n > 2;"}
     code, report = audit(accepted, "--problem", problem(""), "--against", c())
     assert (code, report["survivors"], len(report["disagreements"])) == (1, [], 1)
@@ -114,7 +114,7 @@ def test_a_solution_that_is_filed_as_wrong_gets_a_test_from_the_accepted(audit, 
 def test_two_that_disagree_blame_neither_unless_a_reference_decides(audit, problem):
     faults = {"accepted/a": "sum += n > 2;", "accepted/b": ""}
     code, report = audit(faults, "--problem", problem(""))
-    ((tie, outputs),) = (each.values() for each in report["disagreements"])
+    ((tie, outputs),) = (row.values() for row in report["disagreements"])
     assert (code, survivors(report), tie, [*outputs.values()]) == (
         1,
         {},
@@ -131,7 +131,7 @@ def test_the_first_accepted_solution_may_be_the_one_that_crashes(audit, problem)
     assert (code, survivors(report)) == (1, {"accepted/a": ("3\n0 0 0\n", None)})
 
 
-def test_fxx_own_data_is_not_taken_for_the_games(fxx, problem, tmp_path, few_candidates):
+def test_generated_data_is_not_mistaken_for_hdu_5945(fxx, problem, tmp_path, few_candidates):
     data = tmp_path / "d"
     assert fxx("generate", data, "--problem", problem(), "--files", 9).code == 0
     done = fxx("audit", data)

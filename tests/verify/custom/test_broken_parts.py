@@ -1,4 +1,4 @@
-"""Whichever judging part fails, hangs or accepts everything, no command gives a false verdict.
+"""Test that no command gives a false verdict when a reference, checker or validator is broken.
 
 The problem is to print the sum of n numbers, and the wrong solution fails only when n is 7.
 """
@@ -29,8 +29,8 @@ SOLVE_UNLESS = (
     "def solve(input):\n    if int(input.split()[0]) > {}:\n        {}\n"
     + (SOLVE.partition("\n")[2])
 )
-# For each way of breaking: lines for the problem file, an option's program, or a line of C for the
-# solution that takes effect only in a pack.
+# Each breakage is one of: lines for the problem file ("file"), the program for an option, or a
+# line of C that the solution runs only in the fork server ("forked").
 BREAKAGES = {
     "solve fails": {"file": SOLVE_UNLESS.format(2, "raise OSError")},
     "solve always hangs": {"file": SOLVE_UNLESS.format(0, SPIN_PY)},
@@ -53,17 +53,17 @@ BREAKAGES = {
     "the validator fails": {"--validator": PROGRAM.format("abort();")},
     "the validator hangs": {"--validator": PROGRAM.format(SPIN_C)},
     "the validator accepts everything": {"--validator": PROGRAM.format("return 0;")},
-    "the fast path fails": {"pack": "abort();"},
-    "the fast path hangs": {"pack": SPIN_C},
-    "the fast path hides the fault": {"pack": "is_wrong = 0;"},
-    "the fast path invents a fault": {"pack": "is_wrong = 1;"},
+    "the fork server fails": {"forked": "abort();"},
+    "the fork server hangs": {"forked": SPIN_C},
+    "the fork server hides the fault": {"forked": "is_wrong = 0;"},
+    "the fork server invents a fault": {"forked": "is_wrong = 1;"},
 }
 COMMANDS = ["stress", "shrink", "judge", "grade", "audit", "generate"]
 
 
 @pytest.fixture
 def outcome(fxx, tmp_path_factory, budgets):
-    """ "pass", "fault" or "neither": what a command says of the solution."""
+    """Run a command, and return its verdict on the solution: "pass", "fault" or "neither"."""
     budgets.update(needed_answer_seconds=0.2, confirming_seconds=0.2, optional_answer_seconds=0.2)
     budgets.update(
         checker_seconds=0.3, nonsense_seconds=0.3, drawn_tests=200, fork_server_tests=300
@@ -79,7 +79,7 @@ def outcome(fxx, tmp_path_factory, budgets):
 
         parts = dict(BREAKAGES[breakage])
         source = SUMS.format(
-            int(is_wrong), f'if (getenv("FXX_FORK_SERVER")) {{ {parts.pop("pack", "")} }}'
+            int(is_wrong), f'if (getenv("FXX_FORK_SERVER")) {{ {parts.pop("forked", "")} }}'
         )
         solution = save("p/submissions/accepted/mine.c", source)
         options = ["--problem", save("sums.py", MAKE.format(most=9) + parts.pop("file", SOLVE))]
@@ -113,7 +113,7 @@ def outcome(fxx, tmp_path_factory, budgets):
 @pytest.mark.timeout(900)
 @settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.sampled_from([*BREAKAGES]), st.sampled_from(COMMANDS), st.booleans())
-@example("the fast path hides the fault", "stress", True)
+@example("the fork server hides the fault", "stress", True)
 @example("solve hangs on all but the smallest", "stress", True)
 @example("the reference always hangs", "grade", True)
 @example("the validator fails", "audit", False)
@@ -126,5 +126,5 @@ def test_a_wrong_solution_never_passes_and_a_right_one_never_fails(
 @pytest.mark.slow
 @pytest.mark.parametrize("command", COMMANDS)
 def test_where_the_parts_still_work_each_command_tells_the_two_apart(outcome, command):
-    found = [outcome("the fast path fails", command, is_wrong) for is_wrong in (False, True)]
+    found = [outcome("the fork server fails", command, is_wrong) for is_wrong in (False, True)]
     assert found == ["pass", "fault"]

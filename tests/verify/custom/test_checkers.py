@@ -1,4 +1,4 @@
-"""Checkers and validators are tested before they are trusted."""
+"""Test that fxx tries out checkers and validators before it trusts them."""
 
 import re
 import subprocess
@@ -19,7 +19,7 @@ def check(input, expected, actual):
 
 @pytest.fixture
 def judged(fxx, save):
-    """The input is `2 3`, and the solution prints the given text."""
+    """Judge a solution that prints `output` on the input `2 3`, with a checker in Python."""
 
     def run(output, checker, answer="5\n"):
         test = [save("t/1.in", "2 3\n"), save("t/1.out", answer)]
@@ -65,9 +65,9 @@ def test_a_checker_that_takes_any_other_word_for_no_is_still_used(judged):
 def test_full_credit_is_what_the_answer_gets(judged, for_the_answer, for_the_output, code):
     source = f"""import sys
 words = {{"5\\n": {for_the_answer!r}, "6\\n": {for_the_output!r}}}
-said = words.get(open(sys.argv[2]).read(), "wrong")
-print(said, file=sys.stderr)
-sys.exit({{"p": 7, "o": 0, "w": 1}}[said[0]])"""
+message = words.get(open(sys.argv[2]).read(), "wrong")
+print(message, file=sys.stderr)
+sys.exit({{"p": 7, "o": 0, "w": 1}}[message[0]])"""
     assert judged("6", source).code == code
 
 
@@ -94,6 +94,7 @@ def test_a_check_that_uses_the_missing_answer_decides_nothing(fxx, save, use):
         "stress", "--cmd", "cat", "--problem", save("p.py", f"{PERMUTATION}    return {use}")
     )
     assert (done.code, "--reference" in done.out) == (3, True)
+    assert "could not be judged without an expected output" in done.out
 
 
 def test_a_refused_checker_marks_no_student(fxx, save, tmp_path):
@@ -139,7 +140,7 @@ def test_what_none_means(function, meaning):
 MATCHES = "import re\nvalidate = lambda text: re.fullmatch(r'\\d+\\n-?\\d+( -?\\d+)*\\n', text)\n"
 
 
-def test_a_validate_that_ends_in_a_match_refuses_here_and_in_the_package(
+def test_a_validate_that_returns_a_match_works_in_fxx_and_in_a_package(
     fxx, problem, save, tmp_path, few_candidates
 ):
     asserts = "def check(input, expected, actual):\n    assert int(expected) == int(actual)\n"

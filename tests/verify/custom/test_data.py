@@ -1,3 +1,5 @@
+"""Test `fxx generate`, `fxx judge` and `fxx grade` on a user's problem."""
+
 import csv
 
 import pytest
@@ -53,22 +55,24 @@ def test_against_adds_a_counterexample_and_force_keeps_it(fxx, problem, c, tmp_p
 def test_a_generator_makes_data_too(fxx, c, save, tmp_path):
     options = ["--generator", save("gen.c", GENERATOR), "--reference", c(), "--files", 4, "--json"]
     files = fxx("generate", tmp_path / "d", *options).json["files"]
-    assert [each["purpose"][:16] for each in files] == ["the sample"] + ["the generator's "] * 3
+    assert [row["purpose"][:16] for row in files] == ["the sample"] + ["the generator's "] * 3
     assert fxx("judge", c(), tmp_path / "d", "--plain").code == 0
 
 
 @pytest.mark.parametrize(
-    ("fault", "words"),
+    ("fault", "message"),
     [
         ("for (volatile long i = 0; n > 20; i++);", "give a faster reference"),
         ("volatile int s = 1 << (n > 99 ? n : 0);", "cannot be trusted"),
     ],
 )
 @pytest.mark.slow
-def test_no_data_is_written_without_sound_answers(fxx, problem, c, tmp_path, budgets, fault, words):
+def test_no_data_is_written_without_sound_answers(
+    fxx, problem, c, tmp_path, budgets, fault, message
+):
     budgets["needed_answer_seconds"] = 0.3
     done = fxx("generate", tmp_path / "d", "--problem", problem(), "--reference", c(fault=fault))
-    assert done.code == 2 and words in done.err and not (tmp_path / "d").exists()
+    assert done.code == 2 and message in done.err and not (tmp_path / "d").exists()
 
 
 @pytest.mark.parametrize(
@@ -98,23 +102,23 @@ def test_a_format_holds_the_checker_or_warns(fxx, problem, c, save, tmp_path, ki
 
 
 @pytest.mark.parametrize(
-    ("given", "answer"),
+    ("input_file", "answer"),
     [("1.in", "1.out"), ("t/01", "t/01.a"), ("a.in", "a.expected"), ("I.1", "O.1")],
 )
-def test_plain_reads_tests_as_people_keep_them(fxx, save, tmp_path, given, answer):
-    save(f"d/{given}", b"\xef\xbb\xbfab \xd6\xd0\r\n\r\nc")
+def test_plain_reads_tests_as_people_keep_them(fxx, save, tmp_path, input_file, answer):
+    save(f"d/{input_file}", b"\xef\xbb\xbfab \xd6\xd0\r\n\r\nc")
     save(f"d/{answer}", b"\xef\xbb\xbf9\r\n")
     save("d/README", "1 2 3")
     data = fxx("judge", "--cmd", "wc -c", tmp_path / "d", "--plain", "--json").json
-    assert (data["verdict"], [each["file"] for each in data["skipped"]]) == ("AC", ["README"])
+    assert (data["verdict"], [row["file"] for row in data["skipped"]]) == ("AC", ["README"])
 
 
 @pytest.mark.parametrize(
-    ("given", "answer", "name"), [("", "7", "input"), ("7", "", "expected output")]
+    ("text", "answer", "name"), [("", "7", "input"), ("7", "", "expected output")]
 )
-def test_plain_names_an_empty_file_behind_a_wrong_answer(fxx, save, tmp_path, given, answer, name):
+def test_plain_names_an_empty_file_behind_a_wrong_answer(fxx, save, tmp_path, text, answer, name):
     (data := tmp_path / "tests").mkdir()
-    (data / "1.in").write_text(given)
+    (data / "1.in").write_text(text)
     (data / "1.out").write_text(answer)
     done = fxx("judge", save("eight.py", "print(8)"), data, "--plain")
     assert done.code == 1 and done.out.count("is empty") == 1
@@ -169,7 +173,9 @@ def test_grade_plain_groups_by_the_failing_test(fxx, exam, c, tmp_path):
     assert (tmp_path / saved).read_text() == marks[-1]["input"]
 
 
-def test_one_smallest_input_does_not_make_one_mistake(fxx, problem, exam, c, short_search):
+def test_different_bugs_with_the_same_smallest_input_get_different_groups(
+    fxx, problem, exam, c, short_search
+):
     c("class/ed.c", "sum += n > 2 && a[0] % 2 == 0;")
     marks = fxx(*exam, "--problem", problem(most=9000)).json["submissions"]
     assert {m["name"]: m["group"] for m in marks if m["input"] == "3\n0 0 0\n"} == {
@@ -185,4 +191,4 @@ def test_a_check_that_raises_costs_no_student_a_mark(fxx, problem, exam, c, shor
     *others, last = done.json["submissions"]
     assert (done.code, last["verdict"], last["score"]) == (2, "UNDECIDED", None)
     assert "check raised ValueError" in last["notes"][0]
-    assert [each["score"] for each in others] == [100] * 4
+    assert [row["score"] for row in others] == [100] * 4

@@ -1,4 +1,4 @@
-"""A pass needs outputs that were compared, and a report names the fault that is there."""
+"""Test that AC is reported only after enough comparisons, and that reports name the real fault."""
 
 import pytest
 
@@ -14,7 +14,7 @@ def impatient(budgets):
     budgets.update(needed_answer_seconds=0.1, confirming_seconds=0.1, optional_answer_seconds=0.1)
 
 
-def test_a_pass_says_first_how_much_was_compared(fxx, problem, c, short_search):
+def test_an_accepted_run_says_first_how_much_was_compared(fxx, problem, c, short_search):
     command = ["stress", c(), "--problem", problem(), *QUICK]
     data, heading = fxx(*command, "--json").json, fxx(*command).out.splitlines()[0]
     assert data["compared_files"] == data["files"] == 100
@@ -129,7 +129,9 @@ def test_a_report_overwrites_no_test(fxx, problem, c, save):
     assert (test.read_text(), answer.read_text()) == ("1\n5\n", "5\n")
 
 
-def test_packs_that_differ_from_normal_runs_count_for_nothing(fxx, problem, c, short_search):
+def test_fork_server_runs_do_not_count_if_they_differ_from_normal_runs(
+    fxx, problem, c, short_search
+):
     solution = c(fault='if (getenv("FXX_FORK_SERVER")) putchar(32);')
     done = fxx("stress", solution, "--problem", problem(SOLVE), *QUICK)
     assert done.code == 0 and "only normal runs count" in done.out

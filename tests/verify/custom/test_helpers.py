@@ -1,3 +1,5 @@
+"""Test checkers, tolerances and generators, both when they work and when they fail."""
+
 import re
 import subprocess
 from decimal import Decimal
@@ -69,22 +71,22 @@ def test_a_generator_gives_its_smallest_failure_among_many_seeds(fxx, c, save):
     generator = save("gen.c", GENERATOR)
     options = ["--generator", generator, "--reference", c("right.c"), "--json"]
     data = fxx("stress", c(fault="sum += n > 6;"), *options).json
-    said = re.search(r"cannot be shrunk.* seed (\d+).* among ([\d,]+) seeds", data["notes"][-1])
-    command = [*from_file(generator, LIMITS.usual).argv, said[1]]
+    note = re.search(r"cannot be shrunk.* seed (\d+).* among ([\d,]+) seeds", data["notes"][-1])
+    command = [*from_file(generator, LIMITS.usual).argv, note[1]]
     assert data["input"] == subprocess.check_output(command, text=True) + "\n"
-    assert data["input"].split()[0] == "7" and int(said[2].replace(",", "")) > 100
+    assert data["input"].split()[0] == "7" and int(note[2].replace(",", "")) > 100
     assert fxx("stress", c(), *options, *QUICK).json["verdict"] == "AC"
 
 
 @pytest.mark.parametrize(
-    ("body", "words"),
+    ("body", "message"),
     [
         ('puts("1 5");', "same input for every seed"),
         ("return 4;", "code 4"),
         ("", "printed nothing"),
     ],
 )
-def test_a_broken_generator_is_exit_2(fxx, c, save, body, words):
+def test_a_broken_generator_is_exit_2(fxx, c, save, body, message):
     generator = save("gen.c", f"#include <stdio.h>\nint main() {{ {body} }}")
     done = fxx("stress", c(), "--generator", generator, "--reference", c())
-    assert done.code == 2 and words in done.err
+    assert done.code == 2 and message in done.err

@@ -1,3 +1,5 @@
+"""Test what fxx does when the reference is slow, crashes, or has undefined behaviour."""
+
 import re
 from pathlib import Path
 
@@ -10,7 +12,7 @@ from verify.engine.oracle import Lack
 
 pytestmark = pytest.mark.needs("gcc")
 QUICK = ["--seconds", 0.01]
-# Past 30 items its shift overflows, and it is soon done with a wrong answer.
+# Like a brute force over subsets, this hangs above 10 items and gives a wrong answer above 30.
 BRUTE = "if (n > 30) sum = 0; else for (volatile long i = 0; n > 10; i++);"
 
 
@@ -50,11 +52,11 @@ def test_a_crash_of_the_reference_is_exit_2_with_the_whole_input(fxx, problem, c
     done = fxx("stress", c(), "--problem", problem(""), "--reference", reference)
     assert (done.code, done.out) == (2, "")
     assert f"the reference {reference} failed" in done.err and "SIGABRT" in done.err
-    n, *numbers = Path(re.search("It is whole in (.*)", done.err)[1]).read_text().split()
+    n, *numbers = Path(re.search("The whole input is in (.*)", done.err)[1]).read_text().split()
     assert int(n) == len(numbers) > 90
 
 
-def test_nor_is_its_undefined_behaviour_held_against_the_solution(fxx, problem, c):
+def test_undefined_behaviour_in_the_reference_is_not_blamed_on_the_solution(fxx, problem, c):
     narrow = "volatile int s = 0; for (int i = 0; i < n; i++) s = s + (int)a[i]; sum = s;"
     done = fxx("stress", c(), "--problem", problem(""), "--reference", c("slow.c", narrow))
     assert (done.code, done.out) == (2, "")
@@ -67,22 +69,24 @@ def test_a_reference_that_uses_files_is_refused(fxx, problem, c):
     assert done.code == 2 and "must read stdin and write stdout" in done.err
 
 
-class Costing:
+class FakeSolver:
+    """A reference whose time is `cost(number of tokens)`. It records the sizes that it sees."""
+
     name = "slow"
 
     def __init__(self, cost):
         self.cost, self.asked = cost, []
 
-    def solve(self, given, seconds):
-        self.asked.append(given.tokens)
-        return None if self.cost(given.tokens) > seconds else (b"1", self.cost(given.tokens))
+    def solve(self, test, seconds):
+        self.asked.append(test.tokens)
+        return None if self.cost(test.tokens) > seconds else (b"1", self.cost(test.tokens))
 
 
 @pytest.mark.parametrize(
     ("cost", "asked"), [(lambda n: n * n / 2e9, 30_000), (lambda n: 0.02 + n / 2e5, 200_000)]
 )
 def test_a_quadratic_reference_is_not_waited_for_and_a_linear_one_is(cost, asked):
-    reference = Reference(solver := Costing(cost), Budgets())
+    reference = Reference(solver := FakeSolver(cost), Budgets())
     for n in 1, 100, 1000, 3000, 10_000, 30_000, 200_000:
         reference.answer(TestInput("1 " * n))
     assert solver.asked[-1] == asked
@@ -98,8 +102,8 @@ def test_a_quadratic_reference_is_not_waited_for_and_a_linear_one_is(cost, asked
     ],
 )
 def test_a_slow_input_rules_out_only_those_as_large_in_both_size_and_values(text, lack):
-    reference = Reference(Costing(lambda _: 99), Budgets())
-    # The first rules out nothing.
+    reference = Reference(FakeSolver(lambda _: 99), Budgets())
+    # Two inputs have to time out, because the first slow input rules nothing out.
     assert [reference.answer(TestInput(e)).lack for e in ("1", "7 500 8")] == [Lack.TOO_SLOW] * 2
     assert reference.answer(TestInput(text)).lack is lack
     assert reference.answer(TestInput(text, FromFile("1.in"))).lack is Lack.TOO_SLOW

@@ -1,4 +1,4 @@
-"""Packs, stored tests, the slowest input, and searches with no reference or with real numbers."""
+"""Test searches: the fork server, stored tests, slow inputs, no reference, and real numbers."""
 
 import re
 
@@ -8,18 +8,18 @@ from tests.verify.custom.conftest import SOLVE
 
 pytestmark = pytest.mark.needs("gcc")
 QUICK = ["--seconds", 0.01]
-IN_A_PACK = 'getenv("FXX_FORK_SERVER")'
+IN_FORK_SERVER = 'getenv("FXX_FORK_SERVER")'
 
 
 @pytest.mark.parametrize(
     ("mine", "theirs"),
     [
-        (f"sum += !!{IN_A_PACK};", ""),
-        (f"if ({IN_A_PACK}) abort();", ""),
-        ("", f"sum += !!{IN_A_PACK};"),
+        (f"sum += !!{IN_FORK_SERVER};", ""),
+        (f"if ({IN_FORK_SERVER}) abort();", ""),
+        ("", f"sum += !!{IN_FORK_SERVER};"),
     ],
 )
-def test_a_program_that_packs_do_not_suit_is_not_blamed(
+def test_a_program_that_fails_only_in_the_fork_server_is_not_blamed(
     fxx, problem, c, short_search, mine, theirs
 ):
     options = ["--problem", problem(""), "--reference", c("theirs.c", theirs), *QUICK]
@@ -36,7 +36,7 @@ def test_the_fork_server_raises_the_minimum_only_while_it_works(fxx, problem, c,
     budgets["fork_server_seconds"] = 200
     options = ["--problem", problem(most=9), *QUICK, "--json"]
     assert fxx("stress", c(), *options).json["files"] == 5000
-    assert fxx("stress", c(fault=f"sum += !!{IN_A_PACK};"), *options).json["files"] < 2500
+    assert fxx("stress", c(fault=f"sum += !!{IN_FORK_SERVER};"), *options).json["files"] < 2500
 
 
 @pytest.mark.slow
@@ -50,7 +50,7 @@ def test_a_rare_fault_is_found_at_the_same_place_on_any_number_of_cores(fxx, pro
 
 @pytest.mark.parametrize("verdict", ["TLE", "MLE"])
 @pytest.mark.slow
-def test_a_small_input_in_a_pack_still_has_its_limits(fxx, problem, c, verdict):
+def test_limits_also_apply_in_the_fork_server(fxx, problem, c, verdict):
     faults = {
         "TLE": "while (n == 5 && clock() < 300000);",
         "MLE": "for (long i = 0; n == 5 && i < 1 << 26; i += 4096) big[i] = 1;",
@@ -70,7 +70,7 @@ def test_stored_tests_run_first(fxx, problem, c, save, tmp_path, short_search):
     assert "It passed the 1 test of --tests." in fxx("stress", c(), *options).out
 
 
-def test_the_reference_must_agree_with_them(fxx, problem, c, save, tmp_path):
+def test_the_reference_must_agree_with_stored_answers(fxx, problem, c, save, tmp_path):
     save("t/1.in", "2\n3 4\n"), save("t/1.out", "12\n")
     done = fxx("stress", c(), "--problem", problem(), "--tests", tmp_path / "t")
     assert (done.code, done.out) == (2, "")
@@ -87,7 +87,7 @@ def test_with_no_reference_it_finds_crashes_and_says_that_nothing_was_compared(
     assert (done.code, "AC" in done.out, "No answer was compared" in done.out) == (0, False, True)
 
 
-def test_a_wrong_answer_by_the_reference_is_called_a_disagreement(fxx, problem, c):
+def test_a_mismatch_with_the_reference_is_called_a_disagreement(fxx, problem, c):
     done = fxx("stress", c(fault="sum++;"), "--problem", problem())
     assert done.out.startswith("WA (it and the reference disagree)")
 
@@ -99,7 +99,7 @@ def test_an_error_in_real_numbers_stays_large_and_the_values_become_round(fxx, s
     options = ["--problem", save("p.py", source), "--tolerance", "1e-6", "--json"]
     found = fxx("stress", "--cmd", "awk '{ print $1 + $2 }'", *options).json
     assert float(found["actual"]) - float(found["expected"]) > 0.02
-    assert [len(each.strip("0.")) for each in found["input"].split()] == [1, 1]
+    assert [len(word.strip("0.")) for word in found["input"].split()] == [1, 1]
 
 
 # Slow only on a long stretch of one value that is followed by a long rising one.
@@ -119,7 +119,7 @@ def test_the_slowest_shape_is_found_described_and_timed(fxx, problem, c):
     assert 1.5 < float(re.search(r"grows about as size\^([\d.]+):", done.out)[1]) < 2.6
 
 
-def test_a_pass_names_the_slowest_input(fxx, problem, c, short_search):
+def test_an_accepted_run_names_the_slowest_input(fxx, problem, c, short_search):
     solution = c(fault="while (n == 2 && clock() < 50000);", top="\n#include <time.h>")
     data = fxx("stress", solution, "--problem", problem(), *QUICK, "--json").json
     assert data["slowest"].startswith("2 / ") and data["time_ms"] >= 50

@@ -1,3 +1,5 @@
+"""Test `fxx stress` with a problem file: the examples, the report, and mistakes in the file."""
+
 import re
 import shlex
 import subprocess
@@ -130,7 +132,7 @@ def test_a_file_saved_on_windows_gives_the_same(fxx, problem, c, save):
 
 
 @pytest.mark.parametrize(
-    ("more", "words"),
+    ("more", "message"),
     [
         ("def solve(x:\n", "sums.py:4: SyntaxError"),
         ("import nowhere\n", "sums.py:4: the file raised ModuleNotFoundError"),
@@ -154,18 +156,18 @@ def test_a_file_saved_on_windows_gives_the_same(fxx, problem, c, save):
         ("solve = str\ncheck = lambda *_: False\n", "expected output is itself not accepted"),
         ("solve = str\nTIME_LIMIT = 2\n", "the limits are called TIME_LIMIT_MS"),
         ("solve = str\nTIME_LIMIT_MS = 1.5\n", "a whole number from 1"),
-        ("solve = 3\n", "no function"),
+        ("solve = 3\n", "not as a function"),
         ("del make_input\nsolve = str\n", "defines no make_input"),
     ],
 )
-def test_a_fault_of_the_file_is_exit_2_with_its_line(fxx, problem, c, more, words):
+def test_a_fault_of_the_file_is_exit_2_with_its_line(fxx, problem, c, more, message):
     done = fxx("stress", c(), "--problem", problem(more))
     assert (done.code, done.out) == (2, "")
-    assert words in done.err and "Traceback" not in done.err
+    assert message in done.err and "Traceback" not in done.err
 
 
 @pytest.mark.parametrize(
-    ("options", "words"),
+    ("options", "message"),
     [
         (["--reference", "a.c"], "--reference is for another problem"),
         (["--tolerance", "1e-6"], "--tolerance is for another problem"),
@@ -177,7 +179,7 @@ def test_a_fault_of_the_file_is_exit_2_with_its_line(fxx, problem, c, more, word
         (["--problem", "sums.py", "--html", "sums.py"], "would overwrite"),
     ],
 )
-def test_options_that_cannot_work_are_refused(fxx, problem, c, monkeypatch, options, words):
+def test_options_that_cannot_work_are_refused(fxx, problem, c, monkeypatch, options, message):
     monkeypatch.chdir(problem().parent)
     done = fxx("stress", c(), *options)
-    assert done.code == 2 and words in done.err
+    assert done.code == 2 and message in done.err

@@ -1,4 +1,4 @@
-"""The jury's time limit, and the jury's interpreter for Python."""
+"""Test how fxx derives a package's time limit, and when it runs Python solutions with PyPy."""
 
 import shutil
 
@@ -87,7 +87,7 @@ def test_without_pypy_a_tle_is_undecided_and_a_wrong_answer_stands(fxx, package,
 
 @pytest.mark.slow
 @pytest.mark.needs("pypy3")
-def test_elsewhere_a_tle_says_whether_pypy_would_pass(fxx, save):
+def test_outside_a_package_a_tle_says_whether_pypy_would_pass(fxx, save):
     folder = save("flat/1.in", "x").parent
     save("flat/1.out", "x")
     done = fxx("judge", save("a.py", NEEDS_PYPY), folder, "--time-limit", 700)

@@ -1,4 +1,4 @@
-"""Problem files, generators and checkers as people write them."""
+"""Test that verdicts stay right despite the quirks of real problem files and programs."""
 
 import shutil
 import subprocess
@@ -48,7 +48,7 @@ def test_each_call_starts_from_fresh_state(fxx, problem, c, save, short_search, 
         assert int(test.with_suffix(".out").read_text()) == sum(numbers)
 
 
-def test_so_does_make_input(fxx, save):
+def test_make_input_starts_from_fresh_state(fxx, save):
     source = "rows = []\ndef make_input(draw):\n    rows.append(draw.integer(1, 3))\n"
     file = save("p.py", source + "    return str(rows)\nsolve = str")
     assert "AC on 3 compared tests" in fxx("stress", "--cmd", "cat", "--problem", file).out
@@ -88,13 +88,13 @@ def test_a_generator_that_is_seeded_by_the_clock_is_named(fxx, c, save):
     assert found.code == 1 and "ignores the seed" in found.out and "for the seed" not in found.out
 
 
-def test_one_with_few_inputs_still_passes(fxx, c, save):
+def test_a_generator_with_few_inputs_still_passes(fxx, c, save):
     generator = save("gen.c", SEEDED.format("seed = seed / 10 % 3;"))
     done = fxx("stress", c(), "--generator", generator, "--reference", c())
     assert done.code == 0 and "AC on 3 compared tests" in done.out and "ignores" not in done.out
 
 
-def test_a_make_input_that_fixes_its_own_seed_is_no_pass(fxx, save):
+def test_a_make_input_that_fixes_its_own_seed_is_refused(fxx, save):
     source = "import random\ndef make_input(draw):\n    random.seed(1)\n"
     file = save("p.py", source + "    return str(random.random())\nsolve = str")
     done = fxx("stress", "--cmd", "cat", "--problem", file)
@@ -111,7 +111,7 @@ def test_a_generator_that_crashes_later_loses_no_fault(fxx, c, save, last, optio
     assert fxx("stress", c(), *options).code == 2
 
 
-def test_nor_does_a_make_input_that_raises_on_simpler_draws(fxx, save):
+def test_a_make_input_that_raises_during_shrinking_loses_no_fault(fxx, save):
     source = "def make_input(draw):\n    n = draw.integer(0, 10**6)\n"
     file = save("p.py", source + "    return str(n // (n != 712_345))\nsolve = str")
     done = fxx("stress", "--cmd", "awk '$1 < 712345'", "--problem", file)
@@ -119,7 +119,7 @@ def test_nor_does_a_make_input_that_raises_on_simpler_draws(fxx, save):
 
 
 @pytest.mark.slow
-def test_a_generator_takes_arguments_and_jobs_holds(fxx, c, save, budgets, monkeypatch):
+def test_a_generator_takes_arguments_and_obeys_jobs(fxx, c, save, budgets, monkeypatch):
     sizes, pool = [], parts.Pool
     monkeypatch.setattr(parts, "Pool", lambda jobs: sizes.append(jobs) or pool(jobs))
     budgets["shrink_seeds"] = 0
@@ -141,12 +141,12 @@ def test_only_full_credit_is_accepted(fxx, save, output, code):
 
 
 @pytest.mark.slow
-def test_a_packages_checker_is_one_source_that_serves_both_ways_of_calling(fxx, save, tmp_path):
+def test_a_shipped_checker_works_as_both_kattis_and_testlib(fxx, save, tmp_path):
     file = save("p.py", "make_input = lambda draw: str(draw.integer(1, 9))\nsolve = lambda _: 0")
     options = ["--problem", file, "--checker", save("c.cpp", CREDITING), "--files", 2]
     assert fxx("generate", tmp_path / "p", "--format", "icpc", *options).code == 0
     (source,) = (tmp_path / "p/output_validators/checker").iterdir()
-    # DOMjudge's command.
+    # This is the command with which DOMjudge compiles a checker.
     subprocess.run([shutil.which("g++"), "-O2", "-std=gnu++20", source, "-o", tmp_path / "run"])
     test = [tmp_path / "run", tmp_path / "p/data/sample/001.in"]
     answer = tmp_path / "p/data/sample/001.ans"
