@@ -72,7 +72,8 @@ def describe(
 def _editing_rows(test: TestInput, editing: FromEditing, validated: bool) -> list[Row]:
     reduction, legal = editing.reduction, "the validator accepts it"
     if not validated:
-        legal = "legality was not checked: hold it against the statement, or give a --validator"
+        advice = "make sure that this input meets the statement's constraints"
+        legal = f"legality was not checked: {advice}, or give a --validator"
         if names := " and ".join(reduction.exceeded(test.text)):
             legal += f". Some values are over {names}, which never happens in the known tests"
     others = f"this test and {counted(reduction.samples, 'other')}"
