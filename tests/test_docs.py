@@ -49,7 +49,11 @@ def test_the_passing_report_has_the_real_lines(fxx, monkeypatch):
 
 @pytest.mark.parametrize(
     ("page", "example"),
-    [("README.md", "max_subarray"), ("docs/contestant.md", "equal_pairs"), ("docs/setter.md", "ferry")],
+    [
+        ("README.md", "max_subarray"),
+        ("docs/contestant.md", "equal_pairs"),
+        ("docs/setter.md", "ferry"),
+    ],
 )
 def test_a_problem_file_is_shown_as_it_is(page, example):
     code = re.search(r"(?s)```python\n(.*?)```", (ROOT / page).read_text())[1]

@@ -22,7 +22,7 @@ from verify.running.verdicts import Verdict
 from verify.text import WIDTH, abridged, columns, counted, decoded, grid, is_abridged, one_line
 
 EXAMPLE = "fxx audit data --against suspect.cpp"
-_LEGEND = ". pass, W wrong answer, R crash, T/M/O time/memory/output limit, blank: skipped after T"
+_LEGEND = ". pass, W wrong answer, R crash, T/M/O time/memory/output, ? undecided, blank: not run"
 _MARKS = {Verdict.AC: ".", Verdict.UNDECIDED: "?"}
 _NO_SEARCH = "To search for a test that it fails, fxx needs --problem and a right solution"
 _ANOTHER_PROBLEM = (

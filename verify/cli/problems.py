@@ -58,7 +58,11 @@ def add_arguments(parser: ArgumentParser, plain: bool = False, generator: bool =
         help="if a package has settings that fxx does not support, ignore them and go on",
     )
     if plain:
-        add("--plain", action="store_true", help="just compare outputs with the answer files")
+        add(
+            "--plain",
+            action="store_true",
+            help="the tests are for another problem, and have answers",
+        )
 
 
 def paths(args: Namespace) -> dict[str, Path]:

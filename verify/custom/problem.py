@@ -101,6 +101,7 @@ class CustomProblem:
             has_reference=parts.has_own_reference,
             has_inputs=bool(self.source),
             has_time_limit=parts.states_time_limit or bool(parts.stored.time_limit),
+            is_time_limit_derived=bool(parts.stored.time_limit),
         )
 
     def find_tests(self, data: Path, answer: Path | None) -> tuple[TestSet, "CustomProblem"]:

@@ -66,7 +66,7 @@ class Diagnoser(Generic[Input]):
             if not rerun.failed:
                 return None
             if rerun.verdict not in OVER_A_LIMIT:
-                return self.diagnose(rerun)
+                return self.diagnose(rerun, accepts)
         self.on_step(first)
         if trials.is_borderline(first):
             why = "four runs of four were over the limit, but no input went far over it"

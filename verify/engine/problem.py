@@ -155,5 +155,6 @@ class Rules(Generic[Input]):
     has_inputs: bool = True
     # Whether the time limit belongs to the problem, and is not just fxx's default.
     has_time_limit: bool = True
+    is_time_limit_derived: bool = False
     # A function that counts the cases in an input, if the problem's inputs hold several.
     cases: Callable[[Input], int] | None = None

@@ -37,6 +37,11 @@ from verify.running.verdicts import Verdict
 _FAILING = {*SUBMISSION_FOLDERS.values(), "rejected", "brute_force"} - {ACCEPTED}
 # The folders that declare one specific verdict.
 _SPECIFIC = {folder for verdict, folder in SUBMISSION_FOLDERS.items() if verdict}
+# A program that keeps allocating memory can get either verdict: each folder with the other one.
+_RACES = (
+    (SUBMISSION_FOLDERS[Verdict.MLE], Verdict.TLE),
+    (SUBMISSION_FOLDERS[Verdict.TLE], Verdict.MLE),
+)
 
 
 @dataclass
@@ -113,6 +118,7 @@ class Auditor(Generic[Input]):
         self._problem, self._test_set, self._limits = problem, test_set, limits
         self._rules, self._progress = problem.rules, progress
         self._has_time_limit = has_time_limit or self._rules.has_time_limit
+        self._is_limit_derived = not has_time_limit and self._rules.is_time_limit_derived
         self._tests = {test.input.name: test for test in test_set.tests}
         self._groups = [*self._grouped()]
         # A test that is in several subtasks is validated against the first subtask's bounds.
@@ -390,7 +396,12 @@ class Auditor(Generic[Input]):
         certain = [name for name, verdict in failures.items() if verdict is not Verdict.TLE]
         name = (certain or [*failures])[0]
         outcome = f"gets {failures[name].value} on {name}"
-        if not certain and (doubt := self._doubt_on_time(grade)):
+        doubt = None if certain else self._doubt_on_time(grade)
+        if not certain and declared == ACCEPTED and self._is_limit_derived:
+            doubt = doubt or "its time varies, since it was quicker when the limit was derived"
+        if (declared, *{*failures.values()}) in _RACES:
+            doubt = doubt or "the machine decides whether it runs out of time or of memory first"
+        if doubt:
             result.undecided.append(f"{grade.solution} {outcome}, but {doubt}")
         else:
             result.mismatches[grade.solution] = f"it is filed under {declared}, and {outcome}"

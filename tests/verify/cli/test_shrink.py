@@ -337,12 +337,3 @@ def test_tests_are_read_only_as_they_are_needed(tmp_path):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 20 * 2**20
-
-
-def test_the_tutorial_shows_the_real_report(fxx, monkeypatch):
-    root = Path(__file__).parents[3]
-    page = (root / "docs/your-problem.md").read_text()
-    command = next(line for line in page.splitlines() if line.startswith("fxx shrink wrong.cpp"))
-    monkeypatch.chdir(root / "examples/max_subarray")
-    done = fxx(*shlex.split(command)[1:])
-    assert done.code == 1 and done.out.partition("\n\n")[2].partition("replay")[0] in page

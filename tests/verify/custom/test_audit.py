@@ -73,6 +73,17 @@ def test_time_decides_nothing_without_a_limit_or_a_solution_to_derive_one_from(a
     )
 
 
+def test_a_race_between_time_and_memory_is_undecided(audit):
+    code, report = audit({"run_time_error/a": SPINS}, "--time-limit", 100)
+    assert (code, "time or of memory first" in report["undecided"][0]) == (3, True)
+
+
+def test_an_accepted_solution_cannot_be_too_slow_for_the_limit_that_it_set(audit, monkeypatch):
+    monkeypatch.setattr("verify.custom.time_limit._cached_seconds", lambda *_: 0.01)
+    code, report = audit({"accepted/a": SPINS})
+    assert (code, "its time varies" in report["undecided"][0]) == (3, True)
+
+
 def test_a_validator_that_cannot_be_built_makes_the_audit_undecided(audit, save):
     save("p/input_validators/w.c", "int main( {")
     code, report = audit({"accepted/a": ""})
@@ -135,7 +146,7 @@ def test_generated_data_is_not_mistaken_for_hdu_5945(fxx, problem, tmp_path, few
     data = tmp_path / "d"
     assert fxx("generate", data, "--problem", problem(), "--files", 9).code == 0
     done = fxx("audit", data)
-    assert done.code == 3 and "9 files not known to be legal, 0 illegal" in done.out
+    assert done.code == 3 and "9 tests (legality was not checked), 0 wrong answers" in done.out
     assert "nothing confirmed 9 of the 9 answers" in done.out
     (data / "2.out").write_text("77\n")
     (flaw,) = fxx("audit", data, "--problem", problem(), "--json").json["wrong_answers"]

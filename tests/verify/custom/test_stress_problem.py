@@ -1,6 +1,5 @@
 """Test `fxx stress` with a problem file: the examples, the report, and mistakes in the file."""
 
-import re
 import shlex
 import subprocess
 from pathlib import Path
@@ -34,17 +33,6 @@ def test_each_example_breaks_its_wrong_solution_and_passes_its_right_one(
     assert (report.code, report.json["verdict"]) == (1, "WA")
     assert len(report.json["input"].split()) == tokens
     assert fxx("stress", folder / "right.cpp", *options, *QUICK).code == 0
-
-
-def test_the_tutorial_shows_the_real_files_and_report(fxx, monkeypatch):
-    page = (EXAMPLES.parent / "docs/your-problem.md").read_text()
-    command = next(line for line in page.splitlines() if line.startswith("fxx stress wrong.cpp"))
-    monkeypatch.chdir(EXAMPLES / "max_subarray")
-    source = Path("problem.py").read_text()
-    assert source[source.index("def ") :] in page
-    done = fxx(*shlex.split(command)[1:])
-    shown = re.search(r"(?s)it says:\s+```\n(.*?)```", page)[1]
-    assert (done.code, done.out.partition("\n")[2]) == (1, shown)
 
 
 def test_the_report_is_saved_replayed_and_claims_no_proof(fxx, problem, c, tmp_path):

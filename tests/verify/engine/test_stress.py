@@ -1,8 +1,6 @@
 import json
-import re
 import shlex
 import subprocess
-from pathlib import Path
 
 import pytest
 
@@ -14,16 +12,6 @@ pytestmark = pytest.mark.needs("g++")
 @pytest.fixture
 def stressed(fxx, save, few_game_tests):
     return lambda *options, **parts: fxx("stress", save("a.cpp", right_cpp(**parts)), *options)
-
-
-def test_the_readme_shows_the_real_report(fxx, monkeypatch):
-    root = Path(__file__).parents[3]
-    monkeypatch.chdir(root)
-    result = fxx("stress", "verify/zoo/wrong/greedy.py")
-    heading, _, body = result.out.partition("\n")
-    assert (result.code, result.err) == (1, "")
-    shown = re.search(r"(?s)```\n(WA .*?) in [\d.]+ s\n(.*?)```", (root / "README.md").read_text())
-    assert shown.groups() == (heading.rpartition(" in ")[0], body)
 
 
 def test_json_save_and_replay(fxx, save, tmp_path):

@@ -79,7 +79,7 @@ def test_a_compiler_with_a_full_disk_is_no_compile_error(fxx, save, tmp_path, mo
 @pytest.mark.parametrize(("closing", "code"), [("<&-", 0), ("2>&-", 0), (">&-", 141)])
 def test_a_closed_stream(in_shell, save, closing, code):
     done = in_shell(f'"$@" {closing}', "judge", ZOO["by_intervals.py"], save("1.in", "1\n9 2 1\n"))
-    assert (done.returncode, "AC on 1 file" in done.stdout) == (code, not code)
+    assert (done.returncode, "AC on 1 test" in done.stdout) == (code, not code)
 
 
 def test_an_ascii_locale(in_shell, save, tmp_path):
