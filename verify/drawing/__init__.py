@@ -1,4 +1,4 @@
-"""Inputs from a user's `make_input(draw)`: varied, recorded and shrunk. Only `Draw` is public."""
+"""Generate and shrink inputs with the user's `make_input(draw)`. Only `Draw` is public."""
 
 from verify.drawing.draw import Draw
 

@@ -1,4 +1,11 @@
-"""Run `make_input`: in the order of a search, for judge data, and on edited records."""
+"""Run the user's `make_input` to make inputs for a search, for judge data and for shrinking.
+
+A draw is one integer that `make_input` asks for, and a call site is the call in its code that asks.
+A record lists an input's draws. An input profile guides new draws: its level limits the sizes, such
+as n, and its settings give the patterns. With a plain profile, every draw is uniform.
+
+The functions that take `make_input` run in the problem file's process. `InputGenerator` calls them.
+"""
 
 import random
 from collections import Counter, deque
@@ -9,46 +16,48 @@ from functools import cached_property
 from itertools import accumulate, chain, count, islice
 from math import inf
 from random import Random
-from typing import Any
+from typing import Any, cast
 
 from verify import tokens
-from verify.drawing import styles
+from verify.drawing import profiles
+from verify.drawing.choices import MAX_DRAWS, ChoiceSequence, Overrun, Record, Rejected, Replay
 from verify.drawing.dependencies import MAX_SIZE, Dependencies, Probe, learn
 from verify.drawing.draw import Draw
-from verify.drawing.sampling import Sampling
-from verify.drawing.styles import FULL, PLAIN, Style
-from verify.drawing.tape import MAX_DRAWS, Overrun, Pair, Record, Rejected, Replay, Tape
+from verify.drawing.profiles import FULL, PLAIN, Profile
+from verify.drawing.sampling import Pinned, Sampling
 
 MAX_CHARACTERS = 32 * 2**20
 MakeInput = Callable[[Draw], object]
-# How often a rejected input is made again at one level, and until how many draws are spent.
+# A rejected input is retried at the same level up to 60 times, or until 50,000 draws are spent.
 _TRIES, _TRIES_DRAWS = 60, 50_000
 
 
 @dataclass(frozen=True, eq=False)
 class Drawn:
+    """One input, with the draws that produced it."""
+
     text: str
     tokens: int
-    sites: Sequence[int]
+    call_sites: Sequence[int]
     values: Sequence[int]
-    bounds: Mapping[int, Pair]
-    # The largest of its sizes, and of its other values but indices.
+    bounds: Mapping[int, tuple[int, int]]
+    # The largest size, and the largest absolute value that is neither a size nor an index.
     size: int
     magnitude: int
-    # It seeds Python's `random`, so that a `make_input` that uses it can still be replayed.
+    # The seed of Python's `random`, so that a `make_input` that uses that module can be replayed.
     seed: int
     used_random: bool
-    # With every choice that was made. An edited record has none.
-    style: Style | None
+    # The profile, including the settings chosen at random. It is None for a replayed record.
+    profile: Profile | None
 
     @property
     def cost(self) -> int:
-        """In draws."""
+        """Estimate the work of making this input, in draws."""
         return max(len(self.values), len(self.text) // 20)
 
     @cached_property
     def rank(self) -> tuple[object, ...]:
-        """What simpler means."""
+        """Return a sort key that puts simpler inputs first."""
         values = self.values
         return self.tokens, len(self.text), len(values), sum(map(abs, values)), [*map(abs, values)]
 
@@ -62,112 +71,106 @@ def probed(make_input: MakeInput, probe: Probe) -> Probe:
 
 
 def sample(
-    make_input: MakeInput,
-    deps: Dependencies,
-    style: Style,
-    seed: int,
-    pinned: Mapping[int, Sequence[int]],
-    limit: int,
+    make_input: MakeInput, deps: Dependencies, profile: Profile, seed: int, pinned: Pinned, cap: int
 ) -> Drawn | set[int] | None:
-    """None if every try is rejected.
+    """Make an input with this profile, or return None if `draw.assume` rejects every attempt.
 
-    Past the limit, it gives the sites that were drawing, or raises if nothing can help.
+    After `cap` draws, return the call sites that seem to be in a retry loop, so that the caller
+    can change their values. If no such remedy is left, raise `Overrun`.
     """
     spent = 0
     for tries in range(_TRIES):
-        tape = Sampling(style, deps, seed + tries, pinned, limit)
+        choices = Sampling(profile, deps, seed + tries, pinned, cap)
         try:
-            return _drawn(
-                make_input, deps, tape, seed + tries, replace(style, choices=tape.choices)
-            )
+            # The choice sequence adds to its settings while the input is made.
+            completed = replace(profile, settings=choices.settings)
+            return _drawn(make_input, deps, choices, seed + tries, completed)
         except Overrun:
-            looping = set(tape.sites[len(tape.sites) // 2 :])
-            may_be_smaller = deps.surely_loops and not style.is_plain
-            if tape.limit == MAX_DRAWS and looping <= deps.redraws and not may_be_smaller:
+            looping = set(choices.call_sites[len(choices.call_sites) // 2 :])
+            may_be_smaller = deps.has_retry_loop and not profile.is_plain
+            if choices.limit == MAX_DRAWS and looping <= deps.retried and not may_be_smaller:
                 raise
             return looping
         except Rejected:
-            if (spent := spent + len(tape.values)) > _TRIES_DRAWS and tries:
+            if (spent := spent + len(choices.values)) > _TRIES_DRAWS and tries:
                 break
-            if not style.is_plain:
-                other = styles.varied(Random(seed - tries), style.level)
-                # With small sizes, it would pass for an input of full size.
-                other = other.but({("size",): styles.TOP}) if style.level == FULL else other
-                style = other if tries else styles.uniform(style.level)
+            if not profile.is_plain:
+                other = profiles.varied(Random(seed - tries), profile.level)
+                # Keep the sizes at their largest, or a small input would be counted as full size.
+                other = other.updated({("size",): profiles.TOP}) if profile.level == FULL else other
+                profile = other if tries else profiles.uniform(profile.level)
     return None
 
 
 def replay(make_input: MakeInput, deps: Dependencies, record: Record, seed: int) -> Drawn | None:
-    """None if it is rejected, or wants far more draws than the record holds."""
+    """Make an input from a record. Return None if it is rejected or needs far more draws."""
     with suppress(Overrun, Rejected):
         return _drawn(make_input, deps, Replay(record, 2 * len(record[0]) + 100), seed, None)
     return None
 
 
 def refuse(make_input: MakeInput) -> None:
-    raise ValueError("its draw.assume rejects every input that was tried")
+    """Raise in the problem file's process, so that the error is reported against `make_input`."""
+    raise ValueError("draw.assume rejects every input that was tried: loosen its condition")
 
 
 def _drawn(
-    make_input: MakeInput, deps: Dependencies, tape: Tape, seed: int, style: Style | None
+    make_input: MakeInput,
+    deps: Dependencies,
+    choices: ChoiceSequence,
+    seed: int,
+    profile: Profile | None,
 ) -> Drawn:
-    text = _text(make_input, tape, seed)
-    largest = dict.fromkeys(tape.sites, 0)
+    text = _text(make_input, choices, seed)
+    largest = dict.fromkeys(choices.call_sites, 0)
     magnitude = 0
-    for site, value in zip(tape.sites, tape.values, strict=True):
-        if not 0 <= value <= MAX_SIZE:  # It is a value, whatever else its site draws.
+    for call_site, value in zip(choices.call_sites, choices.values, strict=True):
+        if not 0 <= value <= MAX_SIZE:  # Not a size, even if its call site also draws sizes.
             magnitude = max(magnitude, abs(value))
-        elif value > largest[site]:
-            largest[site] = value
-    return Drawn(
-        text,
-        tokens.count(text.encode()),
-        tape.sites,
-        tape.values,
-        tape.bounds,
-        max((largest.pop(site, 0) for site in deps.sizes), default=0),
-        max([magnitude, *(value for site, value in largest.items() if site not in deps.indices)]),
-        seed,
-        random.random() != random.Random(seed).random(),
-        style,
-    )
+        elif value > largest[call_site]:
+            largest[call_site] = value
+    size = max((largest.pop(call_site, 0) for call_site in deps.sizes), default=0)
+    others = (value for call_site, value in largest.items() if call_site not in deps.indices)
+    magnitude = max([magnitude, *others])
+    used_random = random.random() != random.Random(seed).random()
+    draws = choices.call_sites, choices.values, choices.bounds
+    token_count = tokens.count(text.encode())
+    return Drawn(text, token_count, *draws, size, magnitude, seed, used_random, profile)
 
 
-def _text(make_input: MakeInput, tape: Tape, seed: int) -> str:
+def _text(make_input: MakeInput, choices: ChoiceSequence, seed: int) -> str:
     random.seed(seed)
-    text = make_input(Draw(tape))
+    text = make_input(Draw(choices))
     if not isinstance(text, str):
-        raise TypeError(f"it must return the input as a str, and returned {type(text).__name__}")
+        raise TypeError(f"it must return the input as a str, but returned {type(text).__name__}")
     if len(text) > MAX_CHARACTERS:
         raise ValueError(f"its input is over the limit of {MAX_CHARACTERS >> 20} MiB")
-    # A stored test is read back in this form, and must then have the same answer.
+    # Normalise the text as reading a stored test does, so that both have the same answer.
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     return text if text.endswith("\n") else text + "\n"
 
 
-# Calls a function of this module with the user's `make_input` before the other arguments.
+# `call(function, *args)` runs `function(make_input, *args)` in the problem file's process.
 Call = Callable[..., Any]
-# The same for chunks of such arguments, made on every core. It gives None for a call that fails.
+# Makes such calls on all CPU cores, for chunks of argument tuples. A failed call gives None.
 CallMany = Callable[[Callable[..., Any], Iterable[list[tuple[Any, ...]]]], Iterator[Any]]
-# If the smallest input has over _SMALL_DRAWS draws, a search has fewer tests, down to this number.
+# If small inputs take over _SMALL_DRAWS draws, fewer tests are run, but at least _FEWEST_TESTS.
 _FEWEST_TESTS, _SMALL_DRAWS = 40, 4000
-# The full-size inputs of the opening end at so many draws, but are at least so many.
-_FULL_DRAWS, _FULL_FILES = 3_000_000, 6
-# After it, the time that each bit length of the level gets, from 1 up. Longer ones get the last.
-_SHARES = [0.2, 0.7, 2, 2, 1.5, 1.5, 1.5, 2, 2.5, 2.5, 2, 1, 0.3]
-# The level also limits how many values all test cases have together.
+# The first full-size inputs of a search total about 3 million draws, and there are at least 6.
+_FULL_DRAWS, _FULL_TESTS = 3_000_000, 6
+# The share of time for random levels of 1 bit, 2 bits, and so on. Higher levels get the last share.
+_TIME_SHARES = [0.2, 0.7, 2, 2, 1.5, 1.5, 1.5, 2, 2.5, 2.5, 2, 1, 0.3]
+# Levels of this many bits are always tried, since the level also limits the total over all cases.
 _LEAST_BITS = 7
-# To run an input takes about as long as so many draws.
-_DRAWS_A_RUN, _CHUNK = 400, 64
-# So many known inputs in a row mean that few others exist.
-_MAX_REPEATS = 1000
-# After so many, the rest are plain random ones, since patterns may have hidden some.
-_MAX_STYLED_REPEATS = 200
-# Where only smaller inputs can be made, sizes fall by this factor at a time, down to about this.
+# The time to run a solution once, measured in draws, and the number of inputs in a chunk.
+_RUN_COST, _CHUNK = 400, 64
+# After 200 duplicates in a row, a search turns to the plain profile. After 1000, it ends.
+_REPEATS_BEFORE_PLAIN, _MAX_REPEATS = 200, 1000
+# If large inputs cannot be made, the level is divided by 8 repeatedly, down to about 32.
 _STEP_DOWN, _MIN_LEVEL = 8, 32
-_TRIAL_LEVEL = 5
-_CANDIDATE_DRAWS = 3000
-# On the way up to full size: where to stop, and where inputs are cheap enough for every pattern.
+# The level at which retry loops are detected, and the most draws of a random candidate test.
+_TRIAL_LEVEL, _CANDIDATE_DRAWS = 5, 3000
+# Inputs stop rising at 25,000 draws. _HARD_LEVELS get every pattern if they take under 5000 draws.
 _MAX_RISING_DRAWS, _MAX_HARD_DRAWS, _HARD_LEVELS = 25_000, 5000, (299, 2999)
 
 
@@ -175,107 +178,107 @@ class InputGenerator:
     def __init__(self, call: Call, call_many: CallMany) -> None:
         self._call, self._call_many = call, call_many
         self.dependencies = learn(lambda probe: call(probed, probe))
-        # Where even the smallest input is large, fewer are made.
-        self._stride = 1 + self.dependencies.usual // _SMALL_DRAWS
+        # Only one in `_stride` of the small inputs is made, if even those take many draws.
+        self._stride = 1 + self.dependencies.small_draws // _SMALL_DRAWS
         self._max_level = FULL
-        # How many inputs were asked for at full size, by whether they had it.
+        # The number of requests for a full-size input that were met (True) and not met (False).
         self._at_full_size: Counter[bool] = Counter()
-        # The most draws of an input at each level, and the level that is as good as full.
+        # The highest cost seen at each level, and the level above which inputs stop growing.
         self._costs: dict[int, int] = {}
         self.top_level = 1
-        # The hashes of the search's texts.
+        # The hashes of the texts that the current search has yielded.
         self._seen: set[int] = set()
 
     def affordable(self, wanted: int) -> int:
+        """Return how many tests to run instead of `wanted`: fewer if every input is large."""
         return max(_FEWEST_TESTS, wanted // self._stride)
 
     @property
     def is_capped(self) -> bool:
+        """Tell whether `draw.assume` or an endless loop has prevented inputs of full size."""
         return set(self._at_full_size) == {False} or self._max_level < FULL
 
     def cost(self, level: int) -> int:
-        """The most draws that an input is likely to take, by those that were made."""
-        above = min((each for each in self._costs if each >= level), default=max(self._costs))
+        """Estimate the most draws that an input of this level takes, from the inputs so far."""
+        above = min((known for known in self._costs if known >= level), default=max(self._costs))
         return self._costs[above] * level // max(level, min(above, self.top_level), 1)
 
-    def made(self, style: Style, random: Random) -> Drawn:
-        return self.sample(style, random.getrandbits(62))
+    def made(self, profile: Profile, random: Random) -> Drawn:
+        return self.sample(profile, random.getrandbits(62))
 
-    def sample(self, style: Style, seed: int, pinned: Mapping[int, Sequence[int]] = {}) -> Drawn:
-        """If every try is rejected, it has smaller sizes, or else larger ones."""
-        level = min(style.level, MAX_SIZE)
+    def sample(self, profile: Profile, seed: int, pinned: Pinned | None = None) -> Drawn:
+        """Make an input. If the profile's inputs are rejected, try smaller and then larger ones."""
+        level = min(profile.level, MAX_SIZE)
         lower = (level // _STEP_DOWN**n for n in range(1, level.bit_length() // 3))
-        others = map(styles.uniform, chain(lower, (2**n for n in range(1, 12) if 2**n > level)))
-        for each in chain([style], others, [PLAIN] * 20):
-            if made := self._unless_rejected(
-                each, seed := seed + _TRIES * (each is not style), pinned
-            ):
-                return self._noted(style, made)
-        return self._noted(style, self._call(refuse))
+        others = map(profiles.uniform, chain(lower, (2**n for n in range(1, 12) if 2**n > level)))
+        for tried in chain([profile], others, [PLAIN] * 20):
+            seed += 0 if tried is profile else _TRIES
+            if made := self._unless_rejected(tried, seed, pinned or {}):
+                return self._noted(profile, made)
+        return self._noted(profile, self._call(refuse))
 
-    def many(self, wanted: Iterable[Style], random: Random, chunk: int) -> Iterator[Drawn]:
-        """As `made` gives them, but ahead of time and on every core."""
-        deps, waiting, rest = self.dependencies, deque[tuple[Style, int]](), iter(wanted)
-        # What is learnt meanwhile must not depend on how far ahead the cores are.
-        deps, most = replace(deps, redraws={*deps.redraws}), self._max_level
+    def many(self, wanted: Iterable[Profile], random: Random, chunk: int) -> Iterator[Drawn]:
+        """Yield an input for each profile. They are made in advance, on all CPU cores."""
+        deps, waiting, rest = self.dependencies, deque[tuple[Profile, int]](), iter(wanted)
+        # Workers get a snapshot, so that their inputs do not depend on how far ahead they are.
+        deps, max_level = replace(deps, retried={*deps.retried}), self._max_level
 
         def chunks() -> Iterator[list[tuple[Any, ...]]]:
-            while some := [(style, random.getrandbits(62)) for style in islice(rest, chunk)]:
-                waiting.extend(some)
-                capped = ((style.at(min(style.level, most)), seed) for style, seed in some)
-                yield [(deps, each, seed, {}, self._limit(each)) for each, seed in capped]
+            while seeded := [(profile, random.getrandbits(62)) for profile in islice(rest, chunk)]:
+                waiting.extend(seeded)
+                capped = ((p.at(min(p.level, max_level)), seed) for p, seed in seeded)
+                yield [(deps, profile, seed, {}, self._limit(profile)) for profile, seed in capped]
 
         for made in self._call_many(sample, chunks()):
-            style, seed = waiting.popleft()
-            yield self._noted(style, made) if isinstance(made, Drawn) else self.sample(style, seed)
+            profile, seed = waiting.popleft()
+            is_made = isinstance(made, Drawn)  # If not, make it again here, with retries.
+            yield self._noted(profile, made) if is_made else self.sample(profile, seed)
 
-    def _limit(self, style: Style) -> int:
-        """Far more draws than its level explains suggest that `make_input` waits for others."""
-        return min(MAX_DRAWS, 20 * self.dependencies.usual + 1000 + 5 * (style.level + 3) ** 3)
+    def _limit(self, profile: Profile) -> int:
+        """Return the number of draws beyond which `make_input` is probably in a retry loop."""
+        plausible = 20 * self.dependencies.small_draws + 1000 + 5 * (profile.level + 3) ** 3
+        return min(MAX_DRAWS, plausible)
 
-    def _unless_rejected(
-        self, style: Style, seed: int, pinned: Mapping[int, Sequence[int]]
-    ) -> Drawn | None:
-        """A loop that does not end gets plainer values, then smaller sizes, then plain ones."""
+    def _unless_rejected(self, profile: Profile, seed: int, pinned: Pinned) -> Drawn | None:
+        """Make an input. To end a retry loop, try no patterns, smaller sizes and then `PLAIN`."""
         deps = self.dependencies
-        if not style.is_plain:
-            style = style.at(min(style.level, self._max_level))
-        limit = self._limit(style)
-        while isinstance(made := self._call(sample, deps, style, seed, pinned, limit), set):
-            if not made <= deps.redraws:
-                deps.redraws |= made
-                deps.surely_loops |= limit < MAX_DRAWS
+        if not profile.is_plain:
+            profile = profile.at(min(profile.level, self._max_level))
+        limit = self._limit(profile)
+        while isinstance(made := self._call(sample, deps, profile, seed, pinned, limit), set):
+            if not made <= deps.retried:
+                deps.retried |= made
+                deps.has_retry_loop |= limit < MAX_DRAWS
             elif limit < MAX_DRAWS:
                 limit = MAX_DRAWS
-            elif style.level > _MIN_LEVEL:
-                self._max_level = min(style.level, MAX_SIZE) // _STEP_DOWN
-                style = style.at(self._max_level)
+            elif profile.level > _MIN_LEVEL:
+                self._max_level = min(profile.level, MAX_SIZE) // _STEP_DOWN
+                profile = profile.at(self._max_level)
             else:
-                style = PLAIN
-        found: Drawn | None = made
-        return found
+                profile = PLAIN
+        return cast(Drawn | None, made)
 
-    def _noted(self, wanted: Style, made: Drawn) -> Drawn:
-        assert made.style
-        if wanted.level == FULL and wanted.choices.get(("size",)) == styles.TOP:
-            self._at_full_size[made.style.level == FULL] += 1
+    def _noted(self, wanted: Profile, made: Drawn) -> Drawn:
+        """Count whether a request for full size was met, and return the input."""
+        assert made.profile
+        if wanted.level == FULL and wanted.settings.get(("size",)) == profiles.TOP:
+            self._at_full_size[made.profile.level == FULL] += 1
         return made
 
     def replay(self, record: Record, seed: int) -> Drawn | None:
-        drawn: Drawn | None = self._call(replay, self.dependencies, record, seed)
-        return drawn
+        return cast(Drawn | None, self._call(replay, self.dependencies, record, seed))
 
     def has_made(self, drawn: Drawn) -> bool:
         return hash(drawn.text) in self._seen
 
     def search(self, seed: int) -> Iterator[Drawn]:
-        """Different inputs, for as long as there seem to be more."""
+        """Yield distinct inputs, for as long as new ones keep appearing."""
         random, repeats = Random(seed), 0
         self._seen = set()
         opening = map(self._measured, chain(self.rising(random), self._full(random)))
-        styled = chain(opening, self._later(Random(random.random())))
+        guided = chain(opening, self._at_random(Random(random.random())))
         while True:
-            drawn = next(styled) if repeats < _MAX_STYLED_REPEATS else self.made(PLAIN, random)
+            drawn = next(guided) if repeats < _REPEATS_BEFORE_PLAIN else self.made(PLAIN, random)
             repeats = repeats + 1 if self.has_made(drawn) else 0
             if repeats == _MAX_REPEATS:
                 return
@@ -284,52 +287,53 @@ class InputGenerator:
                 yield drawn
 
     def rising(self, random: Random) -> Iterator[Drawn]:
-        """From the simplest input up to nearly full size, with no long step."""
+        """Yield inputs that grow gradually from the simplest to nearly full size."""
         deps = self.dependencies
-        # A pattern that keeps a loop from ending is cheapest to find in a small input.
-        for style in styles.hard(_TRIAL_LEVEL, deps) if self._stride == 1 else ():
-            self.sample(style, 0)
-        small = chain(styles.tiny(random, deps), styles.steps(random))
-        yield from (self.made(style, random) for style in islice(small, 0, None, self._stride))
-        for style in styles.growing(deps):
-            yield (made := self.made(style, random))
-            if made.size < style.level or len(made.values) > _MAX_RISING_DRAWS:
+        # Detect retry loops first, on small inputs, where an endless loop costs the least.
+        for profile in profiles.hard(_TRIAL_LEVEL, deps) if self._stride == 1 else ():
+            self.sample(profile, 0)
+        small = chain(profiles.tiny(random, deps), profiles.steps(random))
+        yield from (self.made(profile, random) for profile in islice(small, 0, None, self._stride))
+        for profile in profiles.growing(deps):
+            yield (made := self.made(profile, random))
+            if made.size < profile.level or len(made.values) > _MAX_RISING_DRAWS:
                 return
-            if len(made.values) < _MAX_HARD_DRAWS and style.level in _HARD_LEVELS:
-                yield from (self.made(each, random) for each in styles.hard(style.level, deps))
+            if len(made.values) < _MAX_HARD_DRAWS and profile.level in _HARD_LEVELS:
+                yield from (self.made(hard, random) for hard in profiles.hard(profile.level, deps))
 
     def _measured(self, drawn: Drawn) -> Drawn:
-        assert drawn.style
-        level = drawn.style.level
+        assert drawn.profile
+        level = drawn.profile.level
         self._costs[level] = max(self._costs.get(level, 0), drawn.cost)
         self.top_level = max(self.top_level, min(drawn.size, drawn.cost))
         return drawn
 
     def _full(self, random: Random) -> Iterator[Drawn]:
-        hard, spent = styles.hard(FULL, self.dependencies), 1
-        for made in self.many(islice(hard, _FULL_FILES), Random(random.random()), 1):
+        """Yield full-size inputs with the patterns and shapes that find the most bugs."""
+        hard, spent = profiles.hard(FULL, self.dependencies), 1
+        for made in self.many(islice(hard, _FULL_TESTS), Random(random.random()), 1):
             yield made
             spent += made.cost
-        more = max(0, _FULL_DRAWS * _FULL_FILES // spent - _FULL_FILES)
+        more = max(0, _FULL_DRAWS * _FULL_TESTS // spent - _FULL_TESTS)
         yield from self.many(islice(hard, more), Random(random.random()), 1)
 
     def candidates(self, random: Random, count: int) -> Iterator[Drawn]:
-        """For judge data: those that rise to nearly full size, and then so many cheap ones."""
+        """Yield candidates for judge data: the rising inputs, then up to `count` cheap ones."""
         yield from map(self._measured, self.rising(random))
-        later = self._later(Random(random.random()), _CANDIDATE_DRAWS)
+        later = self._at_random(Random(random.random()), _CANDIDATE_DRAWS)
         yield from islice(later, count // self._stride)
 
-    def _later(self, random: Random, most_draws: float = inf) -> Iterator[Drawn]:
-        """Each scale gets its share of the time, so the larger are the rarer."""
+    def _at_random(self, random: Random, most_draws: float = inf) -> Iterator[Drawn]:
+        """Yield random inputs forever. Levels share the time, so large inputs are rarer."""
         bits = range(1, max(_LEAST_BITS, self.top_level.bit_length()) + 2)
-        shares = chain(_SHARES, (_SHARES[-1] for _ in count()))
-        draws = (self.cost(1 << each) // 2 for each in bits)
-        costs = (_DRAWS_A_RUN + n if n <= most_draws or not i else inf for i, n in enumerate(draws))
+        shares = chain(_TIME_SHARES, (_TIME_SHARES[-1] for _ in count()))
+        draws = (self.cost(1 << length) // 2 for length in bits)
+        costs = (_RUN_COST + n if n <= most_draws or not i else inf for i, n in enumerate(draws))
         weights = [*accumulate(share / cost for cost, share in zip(costs, shares, strict=False))]
 
-        def style() -> Style:
+        def profile() -> Profile:
             (length,) = random.choices(bits, cum_weights=weights)
             level = random.randrange(1 << length - 1, 1 << length)
-            return styles.varied(random, FULL if length == bits[-1] else level)
+            return profiles.varied(random, FULL if length == bits[-1] else level)
 
-        yield from self.many((style() for _ in count()), random, max(1, _CHUNK // self._stride))
+        yield from self.many((profile() for _ in count()), random, max(1, _CHUNK // self._stride))

@@ -1,34 +1,32 @@
-"""Ways to fill a list of values."""
+"""Patterns for a list of integers, such as rising, periodic or all equal.
+
+A pattern returns a sampler, which is called once for each item with that item's bounds. Many
+patterns are written as a stream of fractions, where 0 is the lower bound and `_ONE` the upper.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count, cycle, islice, repeat
 from math import isqrt
 from random import Random
 
-from verify.drawing.tape import simplest
+from verify.drawing.choices import simplest
 
-# From one draw's bounds to its value.
+# Takes the lower and upper bound of one item, and returns its value.
 Sampler = Callable[[int, int], int]
-# From the list's likely length, and all that was drawn so far.
+# Takes a random generator, the list's expected length, and the input's earlier values.
 Pattern = Callable[[Random, int, Sequence[int]], Sampler]
 _BITS = 64
-_WHOLE = 2**_BITS - 1
+_ONE = 2**_BITS - 1
 
 
-def _shares(stream: Callable[[Random, int], Iterator[int]]) -> Pattern:
-    """A share of 0 is the lower bound, and one of `_WHOLE` the upper."""
-
-    def pattern(random: Random, length: int, drawn: Sequence[int]) -> Sampler:
-        return _sampler(stream(random, length))
-
-    return pattern
+def _scaled(stream: Callable[[Random, int], Iterator[int]]) -> Pattern:
+    """Turn a function that makes a stream of fractions into a pattern."""
+    return lambda random, length, _: _sampler(stream(random, length))
 
 
-def _sampler(shares: Iterator[int]) -> Sampler:
-    share = shares.__next__
-
+def _sampler(fractions: Iterator[int]) -> Sampler:
     def sample(low: int, high: int) -> int:
-        if (at := share()) == _WHOLE:  # A range may have more bits than a share.
+        if (at := next(fractions)) == _ONE:  # The formula would miss `high` in a very wide range.
             return high
         return low + (at * (high - low + 1) >> _BITS)
 
@@ -40,13 +38,13 @@ def _uniform(random: Random, length: int = 0) -> Iterator[int]:
 
 
 def _ramp(length: int) -> Iterator[int]:
-    return ((2 * (i % length) + 1) * _WHOLE // (2 * length) for i in count())
+    return ((2 * (i % length) + 1) * _ONE // (2 * length) for i in count())
 
 
 def _few(random: Random, length: int) -> Iterator[int]:
-    """A pool of values from different parts of the range, some commoner than others."""
+    """Pick from two to four values in different parts of the range, some more often than others."""
     size = random.randint(2, 4)
-    values = [(part * _WHOLE + random.getrandbits(_BITS)) // size for part in range(size)]
+    values = [(part * _ONE + random.getrandbits(_BITS)) // size for part in range(size)]
     pool = [value for value in values for _ in range(random.choice([1, 1, 2, 2, 3, 4, 8]))]
     return (pool[int(random.random() * len(pool))] for _ in count())
 
@@ -67,13 +65,13 @@ def _palindrome(random: Random, length: int) -> Iterator[int]:
 
 
 def _all_but_one(random: Random, length: int) -> Iterator[int]:
-    usual, odd = random.sample([0, _WHOLE, random.getrandbits(_BITS)], 2)
+    small_draws, odd = random.sample([0, _ONE, random.getrandbits(_BITS)], 2)
     place = random.choice([0, length - 1, random.randrange(length)])
-    return (odd if i == place else usual for i in count())
+    return (odd if i == place else small_draws for i in count())
 
 
 def _fibonacci(random: Random, length: int) -> Iterator[int]:
-    word, before = [0, _WHOLE], [0]
+    word, before = [0, _ONE], [0]
     while len(word) < length:
         word, before = word + before, word
     return cycle(word)
@@ -81,10 +79,12 @@ def _fibonacci(random: Random, length: int) -> Iterator[int]:
 
 def _zimin(random: Random, length: int) -> Iterator[int]:
     last = random.randint(2, 2 + length.bit_length() // 2)
-    return (_WHOLE * min(last, (i & -i).bit_length() - 1) // last for i in count(1))
+    return (_ONE * min(last, (i & -i).bit_length() - 1) // last for i in count(1))
 
 
-def _edges(random: Random, length: int, drawn: Sequence[int]) -> Sampler:
+def _edge_values(random: Random, length: int, drawn: Sequence[int]) -> Sampler:
+    """Pick values at or next to a bound, 0, a power of two or a power of ten."""
+
     def sample(low: int, high: int) -> int:
         bits = random.randint(0, max(-low, high).bit_length())
         round_number = random.choice([2**bits, 10 ** (bits * 3 // 10)]) * _sign(random, low, high)
@@ -113,20 +113,20 @@ def _near_an_end(random: Random, length: int, drawn: Sequence[int]) -> Sampler:
 
 
 def _from_earlier(change: Callable[[Random, int, int], int]) -> Pattern:
-    """Most values come from two earlier ones, of this list or any other."""
+    """Make a pattern that applies `change` to two earlier values, of this list or any other."""
 
     def pattern(random: Random, length: int, drawn: Sequence[int]) -> Sampler:
-        own: list[int] = []
+        this_list: list[int] = []
 
         def earlier() -> int:
-            among = own if own and random.random() < 0.6 else drawn or [0]
+            among = this_list if this_list and random.random() < 0.6 else drawn or [0]
             return among[int(random.random() * len(among))]
 
         def sample(low: int, high: int) -> int:
             value = change(random, earlier(), earlier())
             if not low <= value <= high or random.random() < 0.25:
                 value = random.randint(low, high)
-            own.append(value)
+            this_list.append(value)
             return value
 
         return sample
@@ -139,19 +139,18 @@ def _relative(random: Random, a: int, b: int) -> int:
 
 
 def _counting(random: Random, length: int, drawn: Sequence[int]) -> Sampler:
-    step = count().__next__
-    return lambda low, high: low + step() % (high - low + 1)
+    steps = count()
+    return lambda low, high: low + next(steps) % (high - low + 1)
 
 
 def _copied(random: Random, length: int, drawn: Sequence[int]) -> Sampler:
-    """A stretch of what came before, as a word that occurs in its text."""
+    """Copy a run of earlier values, for example to make a word that occurs in its text."""
     start = random.randint(0, max(0, len(drawn) - length))
     copy = iter(drawn[start : start + length])
 
     def sample(low: int, high: int) -> int:
-        return (
-            value if low <= (value := next(copy, high + 1)) <= high else random.randint(low, high)
-        )
+        value = next(copy, high + 1)
+        return value if low <= value <= high else random.randint(low, high)
 
     return sample
 
@@ -161,26 +160,26 @@ def _sign(random: Random, low: int, high: int) -> int:
 
 
 PATTERNS: dict[str, Pattern] = {
-    "random": _shares(_uniform),
-    "highest": _shares(lambda *_: repeat(_WHOLE)),
-    "lowest": _shares(lambda *_: repeat(0)),
-    "rising": _shares(lambda _, length: _ramp(length)),
-    "falling": _shares(lambda _, length: (_WHOLE - share for share in _ramp(length))),
-    "extreme": _shares(lambda random, _: (_WHOLE * (s & 1) for s in _uniform(random))),
-    "equal": _shares(lambda random, _: repeat(random.getrandbits(_BITS))),
-    "alternating": _shares(lambda *_: cycle([_WHOLE, 0])),
-    "rising then falling": _shares(lambda _, n: (_WHOLE - abs(2 * s - _WHOLE) for s in _ramp(n))),
-    "sorted runs": _shares(_runs),
-    "few different": _shares(_few),
-    "all but one equal": _shares(_all_but_one),
-    "periodic": _shares(_periodic),
-    "mirrored": _shares(_palindrome),
+    "random": _scaled(_uniform),
+    "highest": _scaled(lambda *_: repeat(_ONE)),
+    "lowest": _scaled(lambda *_: repeat(0)),
+    "rising": _scaled(lambda _, length: _ramp(length)),
+    "falling": _scaled(lambda _, length: (_ONE - fraction for fraction in _ramp(length))),
+    "extreme": _scaled(lambda random, _: (_ONE * (s & 1) for s in _uniform(random))),
+    "equal": _scaled(lambda random, _: repeat(random.getrandbits(_BITS))),
+    "alternating": _scaled(lambda *_: cycle([_ONE, 0])),
+    "rising then falling": _scaled(lambda _, n: (_ONE - abs(2 * s - _ONE) for s in _ramp(n))),
+    "sorted runs": _scaled(_runs),
+    "few different": _scaled(_few),
+    "all but one equal": _scaled(_all_but_one),
+    "periodic": _scaled(_periodic),
+    "mirrored": _scaled(_palindrome),
     # These two words break string hashes and naive matching.
-    "Thue-Morse": _shares(lambda *_: (_WHOLE * (i.bit_count() & 1) for i in count())),
-    "Fibonacci word": _shares(_fibonacci),
-    # Half of it is one letter, a quarter the next, and so on: abacabad.
-    "Zimin word": _shares(_zimin),
-    "edge": _edges,
+    "Thue-Morse": _scaled(lambda *_: (_ONE * (i.bit_count() & 1) for i in count())),
+    "Fibonacci word": _scaled(_fibonacci),
+    # Half of its letters are a, a quarter are b, and so on: abacabad.
+    "Zimin word": _scaled(_zimin),
+    "edge": _edge_values,
     "log-scale": _log_scale,
     "nearly extreme": _near_an_end,
     "counting": _counting,
@@ -190,6 +189,6 @@ PATTERNS: dict[str, Pattern] = {
 }
 
 
-def following(shares: Sequence[float]) -> Sampler:
-    """From 0 for the lower bound to 1 for the upper."""
-    return _sampler(cycle([min(_WHOLE, int(share * _WHOLE)) for share in shares]))
+def following(fractions: Sequence[float]) -> Sampler:
+    """Return a sampler that cycles through `fractions`: 0 is the lower bound and 1 the upper."""
+    return _sampler(cycle([min(_ONE, int(fraction * _ONE)) for fraction in fractions]))

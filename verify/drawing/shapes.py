@@ -1,13 +1,13 @@
-"""The known hard shapes of trees, graphs, sets of points and grids. Vertices count from 0."""
+"""Shapes of trees, graphs, point sets and grids that often break solutions. Vertices start at 0."""
 
 from collections.abc import Callable, Iterator
 from itertools import count, cycle
 from math import cos, isqrt, sin, tau
 from random import Random
 
-from verify.drawing.tape import Pair
+from verify.drawing.choices import Pair
 
-# For vertex v of n, its parent.
+# Each function returns the parent of vertex v in a tree of n vertices.
 TREES: dict[str, Callable[[Random, int, int], int]] = {
     "random": lambda random, v, n: int(random.random() * v),
     "path": lambda _, v, n: v - 1,
@@ -18,12 +18,12 @@ TREES: dict[str, Callable[[Random, int, int], int]] = {
     "spider": lambda _, v, n: max(0, v - isqrt(n) - 1),
     "deep": lambda random, v, n: max(0, v - 1 - int(random.random() * 4)),
 }
-# A piece of a tree that is no subtree: its vertices hang evenly from all the earlier ones.
+# An extra shape for a piece of a tree: its vertices are leaves, spread over the earlier vertices.
 LEAVES = "leaves"
 
 
 def parents(random: Random, shape: str, vertices: range, root: int) -> list[int]:
-    """For one piece of a tree, which hangs from `root` unless it is the first."""
+    """Return the parents for one piece of a tree. Any piece but the first is attached to `root`."""
     start, n = vertices.start, len(vertices)
     if shape == LEAVES:
         return [i * start // n for i in range(0 if start else 1, n)]
@@ -53,7 +53,7 @@ def _hubs(random: Random, n: int) -> Iterator[Pair]:
         yield from ((hub, v) for v in range(hub))
 
 
-# The edges of a graph beyond its tree, without end.
+# Each function yields, without end, the edges to add to the spanning tree of a graph.
 EDGES: dict[str, Callable[[Random, int], Iterator[Pair]]] = {
     "random": _uniform_edges,
     "cycle and chord": _cycle_and_chords,
@@ -65,8 +65,8 @@ EDGES: dict[str, Callable[[Random, int], Iterator[Pair]]] = {
     "hub": _hubs,
 }
 
-# From an edge's length, which is how far apart its ends are as a share of the vertices, its weight.
-# The first makes a search for shortest paths improve each distance again and again.
+# Each function maps the length of an edge, |u - v| / n, to its weight. Both run from 0 to 1.
+# Heavy long edges make a shortest-path search improve each distance many times.
 WEIGHTS: dict[str, Callable[[float], float]] = {
     "long edges heavy": lambda length: length**2,
     "short edges heavy": lambda length: 1 - length**0.5,
@@ -74,7 +74,7 @@ WEIGHTS: dict[str, Callable[[float], float]] = {
 
 
 def _line(random: Random, count: int, side: int) -> list[Pair]:
-    """Exactly in line, and as far apart as there is room for."""
+    """Return collinear points with equal gaps, often as far apart as the square allows."""
     most = max(1, side // count)
     dx, dy = (random.choice([0, 1, most, random.randint(0, most)]) for _ in range(2))
     x, y = (random.randint(0, max(0, side - step * (count - 1))) for step in (dx, dy))
@@ -100,17 +100,16 @@ def _border(random: Random, count: int, side: int) -> list[Pair]:
 
 def _clusters(random: Random, count: int, side: int) -> list[Pair]:
     centres = [(random.randint(0, side), random.randint(0, side)) for _ in range(3)]
-    points, reach = random.choices(centres, k=count), isqrt(count)
-    return [
-        (x + random.randint(-reach, reach), y + random.randint(-reach, reach)) for x, y in points
-    ]
+    points, r = random.choices(centres, k=count), isqrt(count)
+    return [(x + random.randint(-r, r), y + random.randint(-r, r)) for x, y in points]
 
 
-def _part(whole: int, share: float) -> int:
-    return whole * round(share * 2**52) + 2**51 >> 52
+def _part(whole: int, fraction: float) -> int:
+    """Return `whole * fraction`, rounded. It uses integers, since `whole` may overflow a float."""
+    return whole * round(fraction * 2**52) + 2**51 >> 52
 
 
-# So many points with coordinates from 0 to `side`. Any that fall outside are moved to the border.
+# Each function returns n points in the square from 0 to `side`. The caller clamps any outside it.
 POINTS: dict[str, Callable[[Random, int, int], list[Pair]]] = {
     "line": _line,
     "circle": _circle,
@@ -120,11 +119,11 @@ POINTS: dict[str, Callable[[Random, int, int], list[Pair]]] = {
     "clusters": _clusters,
 }
 
-# Whether the cell in row r and column c, of a grid so high and wide, is a wall.
+# Each function tells whether row r, column c is a wall, in a grid of height h and width w.
 GRIDS: dict[str, Callable[[Random, int, int, int, int], object]] = {
     "snake": lambda _, r, c, h, w: r % 2 and c != (w - 1 if r % 4 == 1 else 0),
     "few walls": lambda random, *_: random.random() < 0.1,
-    # Near the share at which the floor falls apart, so paths are long and winding.
+    # At about this density of walls the floor becomes disconnected, so paths are long and winding.
     "maze": lambda random, *_: random.random() < 0.38,
     "chessboard": lambda _, r, c, h, w: (r + c) % 2,
     "rings": lambda _, r, c, h, w: min(r, c, h - 1 - r, w - 1 - c) % 2,

@@ -1,7 +1,9 @@
-"""Search for the style of input on which a solution is slowest, and put a style into words.
+"""Search for the input profile on which a solution is slowest, and describe a profile in words.
 
-Styles are scored at two small sizes, by the cost that their growth predicts at full size. That can
-mislead, so the best are measured again at a larger size, and only a run at full size decides.
+A profile has a level, which limits the sizes, and settings such as "rising values" for each call
+site, which is a call of a `Draw` method in the user's `make_input`. The search is a hill climb. It
+measures each profile at two small sizes and extrapolates the cost to full size. That can mislead,
+so the best profiles are measured again at a larger size, and only a run at full size decides.
 """
 
 from collections import Counter
@@ -9,39 +11,40 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count, groupby
 from math import inf, log
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from verify.drawing import styles
+from verify.drawing import profiles
 from verify.drawing.dependencies import Dependencies
 from verify.drawing.inputs import Drawn, InputGenerator
-from verify.drawing.styles import FULL, OPTIONS, TOP, WIDE, Key, Style
+from verify.drawing.profiles import FULL, OPTIONS, TOP, WIDE, Profile
 
-# What each input costs the solution, in any one unit. It gives nothing once its time is used up.
+# Returns the solution's cost on each input, in any unit. Once out of time, it returns no costs.
 Meter = Callable[[Sequence[Drawn]], Sequence[float]]
 
-# The draws of the larger of the two sizes, and the factor between one size and the next.
+# The number of draws at the larger of the two small sizes, and the ratio between the two sizes.
 _DRAWS, _FACTOR = 4000, 4
+# The number of profiles that a climb starts from.
 _STARTS = 96
-# Round by round, how many of the best styles go on. They share so many mutants.
+# How many of the best profiles are mutated in each step, and the total number of mutants per step.
 _CLIMBERS, _MUTANTS = [8] * 4 + [4] * 4 + [2] * 4, 16
 _MEASURED_AGAIN, _AT_FULL_SIZE = 6, 2
-# A style that still grows with this power gets more tries at full size, where luck can spoil one.
+# If the cost grows faster than n**_STEEP, more seeds are tried at full size, as one may be unlucky.
 _STEEP, _MORE_TRIES = 1.6, 3
-# A steeper rise is more often a threshold between the two sizes than a cubic time.
+# Growth beyond n**2 more often comes from a threshold between the two sizes than from cubic time.
 _MAX_POWER = 2
 
 
 class _Scored(NamedTuple):
     score: float
     power: float
-    style: Style
+    profile: Profile
 
 
 class Climb:
     def __init__(self, generator: InputGenerator, meter: Meter, seed: int) -> None:
         self._generator, self._meter, self._random = generator, meter, Random(seed)
-        # What the solution costs on any input, such as for a sieve.
-        self._fixed = inf
+        # The lowest cost seen. It estimates the work done on every input, such as a sieve.
+        self._fixed_cost = inf
         self._level = next(
             level
             for level in (round(_FACTOR * 1.2**n) for n in count())
@@ -49,101 +52,98 @@ class Climb:
         )
 
     def rounds(self) -> Iterator[Iterator[Drawn]]:
-        """From each climb, the inputs of full size that are likely to be slowest."""
+        """Climb repeatedly. After each climb, yield the full-size inputs likely to be slowest."""
         random, deps = self._random, self._generator.dependencies
         if self._level * 2 > self._generator.top_level:
-            return  # The search's own inputs have full size by the thousand.
-        self._meter_of([styles.uniform(0, 0)])
-        starts = [*styles.hard(FULL, deps), *(styles.hard_graphs() if deps.has_graph else ())]
+            return  # Full size is so small that the ordinary search covers it well.
+        self._measure([profiles.uniform(0, 0)])
+        starts = [*profiles.hard(FULL, deps), *(profiles.hard_graphs() if deps.has_graph else ())]
         while True:
             starts += [self._start() for _ in range(_STARTS - len(starts))]
             best = self._scored(starts, self._level)
             for width in _CLIMBERS:
                 best[:width] = self._improved(best[:width])
             larger = min(self._generator.top_level, self._level * _FACTOR * 2)
-            again = self._scored([each.style for each in best[:_MEASURED_AGAIN]], larger) or best
-            chosen = [each.style for each in again[:_AT_FULL_SIZE]]
+            leaders = [scored.profile for scored in best[:_MEASURED_AGAIN]]
+            again = self._scored(leaders, larger) or best
+            chosen = [scored.profile for scored in again[:_AT_FULL_SIZE]]
             if again and again[0].power > _STEEP:
                 chosen += [_reseeded(chosen[0], random) for _ in range(_MORE_TRIES)]
-            yield self._generator.many((each.at(FULL) for each in chosen), random, 1)
+            yield self._generator.many((profile.at(FULL) for profile in chosen), random, 1)
             starts = []
 
-    def _start(self) -> Style:
-        """Most slow inputs are long."""
-        style = styles.varied(self._random, FULL)
-        return style.but({("size",): TOP}) if self._random.random() < 0.7 else style
+    def _start(self) -> Profile:
+        """Return a random profile, usually with the largest sizes, as most slow inputs are long."""
+        profile = profiles.varied(self._random, FULL)
+        return profile.updated({("size",): TOP}) if self._random.random() < 0.7 else profile
 
     def _improved(self, climbers: list[_Scored]) -> list[_Scored]:
-        """Each keeps to its own line, so that one early leader cannot crowd out the rest."""
-        each = _MUTANTS // max(1, len(climbers))
-        mutants = [_mutant(style, self._random) for *_, style in climbers for _ in range(each)]
+        """Let each profile compete only with its own mutants, so no early leader takes over."""
+        n = _MUTANTS // max(1, len(climbers))
+        mutants = [_mutant(profile, self._random) for *_, profile in climbers for _ in range(n)]
         scored = self._scored(mutants, self._level, in_order=True)
-        lines = ([*scored[i * each : (i + 1) * each], old] for i, old in enumerate(climbers))
-        return _best_first([_best_first(line)[0] for line in lines])
+        families = ([*scored[i * n : (i + 1) * n], parent] for i, parent in enumerate(climbers))
+        return _best_first([_best_first(family)[0] for family in families])
 
-    def _scored(self, wanted: list[Style], level: int, in_order: bool = False) -> list[_Scored]:
-        large, made = self._meter_of([each.at(level) for each in wanted])
-        small, _ = self._meter_of([each.at(level // _FACTOR) for each in made])
-        found = []
-        for style, high, low in zip(made, large, small, strict=False):
-            high, low = (max(cost - self._fixed, self._fixed / 100, 1e-9) for cost in (high, low))
+    def _scored(self, wanted: list[Profile], level: int, in_order: bool = False) -> list[_Scored]:
+        """Predict each profile's cost at full size. Unless `in_order`, the highest comes first."""
+        large, made = self._measure([profile.at(level) for profile in wanted])
+        small, _ = self._measure([profile.at(level // _FACTOR) for profile in made])
+        scored, fixed = [], self._fixed_cost
+        for profile, high, low in zip(made, large, small, strict=False):
+            high, low = (max(cost - fixed, fixed / 100, 1e-9) for cost in (high, low))
             power = min(max(0, log(high / low, _FACTOR)), _MAX_POWER) if high < inf > low else 0
-            found.append(_Scored(high * (self._generator.top_level / level) ** power, power, style))
-        return found if in_order else _best_first(found)
+            predicted = high * (self._generator.top_level / level) ** power
+            scored.append(_Scored(predicted, power, profile))
+        return scored if in_order else _best_first(scored)
 
-    def _meter_of(self, wanted: list[Style]) -> tuple[Sequence[float], list[Style]]:
-        """Their costs, and the styles with every choice made."""
+    def _measure(self, wanted: list[Profile]) -> tuple[Sequence[float], list[Profile]]:
+        """Return the cost of an input of each profile, and the profiles with all their settings."""
         made = [*self._generator.many(wanted, self._random, 2)]
         costs = self._meter(made)
-        self._fixed = min([self._fixed, *costs])
-        return costs, [each.style for each in made if each.style]
+        self._fixed_cost = min([self._fixed_cost, *costs])
+        return costs, [drawn.profile for drawn in made if drawn.profile]
 
 
 def _best_first(scored: list[_Scored]) -> list[_Scored]:
-    return sorted(scored, key=lambda each: -each.score)
+    return sorted(scored, key=lambda entry: -entry.score)
 
 
-def _reseeded(style: Style, random: Random) -> Style:
-    return style.but({key: OPTIONS["seed"](random) for key in style.choices if key[0] == "seed"})
+def _reseeded(profile: Profile, random: Random) -> Profile:
+    seeds = [key for key in profile.settings if key[0] == "seed"]
+    return profile.updated({key: OPTIONS["seed"](random) for key in seeds})
 
 
-def _mutant(style: Style, random: Random) -> Style:
-    # Those for every site have been handed down to each, which may now go its own way.
-    choices: dict[Key, Any] = {k: v for k, v in style.choices.items() if k[1:] or k == ("cuts",)}
-    keys = [key for key in choices if key[0] != "seed" or random.random() < 0.3]
+def _mutant(profile: Profile, random: Random) -> Profile:
+    """Return the profile with one to three of its settings chosen again at random."""
+    # Drop the settings for the whole input. Each call site has its own copy, which can now change.
+    settings = {k: v for k, v in profile.settings.items() if k[1:] or k == ("cuts",)}
+    keys = [key for key in settings if key[0] != "seed" or random.random() < 0.3]
     for key in random.sample(keys, min(len(keys), random.choice([1, 1, 2, 2, 3]))):
-        choices[key] = OPTIONS[key[0]](random)
-    return Style(style.level, choices)
+        settings[key] = OPTIONS[key[0]](random)
+    return Profile(profile.level, settings)
 
 
-_NOUNS = {
-    "pattern": "values",
-    "shape": "tree",
-    "edges": "edges",
-    "points": "points",
-    "grid": "grid",
-}
+# The kinds of setting that a description names, and the noun for a kind where that differs.
+_DESCRIBED = "pattern", "shape", "edges", "points", "grid"
+_NOUNS = {"pattern": "values", "shape": "tree"}
 
 
 def in_words(drawn: Drawn, deps: Dependencies) -> str:
-    """For each line of `make_input`, the number that it drew or the shape of its list."""
-    if not drawn.style:
+    """Describe the number or the kind of list that each line of `make_input` drew."""
+    if not drawn.profile:
         return ""
-    choices, times, parts = drawn.style.choices, Counter(drawn.sites), []
-    for site in times:
-        own = sorted(
-            (key, value) for key, value in choices.items() if key[1:2] == (site,) and value
-        )
-        words = [f"{drawn.values[drawn.sites.index(site)]:,}"]
-        if times[site] > 1:
-            words = [value for key, value in own if key[0] == "weights"]
-            is_small = any(key[0].endswith("span") and value != WIDE for key, value in own)
-            for kind, noun in _NOUNS.items():
-                names = [name for name, _ in groupby(v for key, v in own if key[0] == kind)]
+    settings, times, parts = drawn.profile.settings, Counter(drawn.call_sites), []
+    for call_site in times:
+        local = sorted((k, v) for k, v in settings.items() if k[1:2] == (call_site,) and v)
+        phrases = [f"{drawn.values[drawn.call_sites.index(call_site)]:,}"]
+        if times[call_site] > 1:
+            phrases = [value for key, value in local if key[0] == "weights"]
+            is_small = any(key[0].endswith("span") and value != WIDE for key, value in local)
+            for kind in _DESCRIBED:
+                names = [name for name, _ in groupby(v for key, v in local if key[0] == kind)]
                 small = "small " * (is_small and kind == "pattern")
-                words += [f"{' + '.join(names)} {small}{noun}"] if names else []
-        parts += [(deps.lines.get(site, 0), each) for each in words]
+                phrases += [f"{' + '.join(names)} {small}{_NOUNS.get(kind, kind)}"] if names else []
+        parts += [(deps.lines.get(call_site, 0), phrase) for phrase in phrases]
     lines = groupby(parts, key=lambda part: part[0])
-    return "; ".join(
-        f"{', '.join(w for _, w in each)} (line {line})" for line, each in lines if line
-    )
+    return "; ".join(f"{', '.join(p for _, p in group)} (line {n})" for n, group in lines if n)

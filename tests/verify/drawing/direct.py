@@ -1,4 +1,4 @@
-"""Search and shrink in this process, where a predicate on the text stands for a solution."""
+"""Search and shrink inside the test process. A predicate on the text replaces the solution."""
 
 from contextlib import suppress
 from itertools import islice

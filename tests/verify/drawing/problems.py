@@ -1,4 +1,4 @@
-"""Ways in which people write `make_input`."""
+"""Typical `make_input` functions, as users write them."""
 
 import random
 

@@ -11,23 +11,26 @@ from hypothesis import strategies as st
 
 from tests.verify.drawing.direct import generator_of, numbers, rows, smallest
 from tests.verify.drawing.problems import table
-from verify.drawing import Draw, styles
+from verify.drawing import Draw, profiles
+from verify.drawing.choices import ChoiceSequence, Overrun
 from verify.drawing.patterns import PATTERNS
 from verify.drawing.shapes import GRIDS, POINTS, TREES
-from verify.drawing.tape import Overrun, Tape
 
 
-class Wild(Tape):
+class Scripted(ChoiceSequence):
+    """A choice sequence that proposes the given values, wrapped into the bounds of each draw."""
+
     def __init__(self, values):
         super().__init__(1000)
         self._values = iter(values)
 
-    def propose(self, site, low, high):
+    def propose(self, call_site, low, high):
         return low + next(self._values, 0) % (high - low + 1)
 
 
 def shaped(kind, shape):
-    return styles.uniform(styles.FULL).but({(kind,): shape, ("shuffled",): False, ("flipped",): 0})
+    settings = {(kind,): shape, ("shuffled",): False, ("flipped",): 0}
+    return profiles.uniform(profiles.FULL).updated(settings)
 
 
 def require_legal(edges, n, m, connected, directed):
@@ -42,14 +45,14 @@ def require_legal(edges, n, m, connected, directed):
 def test_any_proposal_gives_a_legal_graph_that_replays(data, n, connected, directed, values):
     m = data.draw(st.integers((n - 1) * connected, n * (n - 1) // (2 - directed)))
     kind = {"connected": connected, "directed": directed}
-    edges = Draw(Wild(values)).graph(n, m, **kind)
+    edges = Draw(Scripted(values)).graph(n, m, **kind)
     require_legal(edges, n, m, connected, directed)
-    assert Draw(Wild(v - 1 for edge in edges for v in edge)).graph(n, m, **kind) == edges
+    assert Draw(Scripted(v - 1 for edge in edges for v in edge)).graph(n, m, **kind) == edges
 
 
 @given(st.integers(0, 9), st.lists(st.integers(0, 9)))
 def test_any_proposal_gives_a_permutation(n, values):
-    assert sorted(Draw(Wild(values)).permutation(n)) == list(range(1, n + 1))
+    assert sorted(Draw(Scripted(values)).permutation(n)) == list(range(1, n + 1))
 
 
 @pytest.mark.parametrize("connected", [False, True])
@@ -60,8 +63,8 @@ def test_sampled_graphs_are_legal(connected):
         return table([[n, m], *draw.graph(n, m, connected=connected)])
 
     generator, random = generator_of(make_input), Random(0)
-    for level in [*range(12)] * 20 + [styles.FULL] * 20:
-        (n, m), *edges = rows(generator.made(styles.varied(random, level), random).text)
+    for level in [*range(12)] * 20 + [profiles.FULL] * 20:
+        (n, m), *edges = rows(generator.made(profiles.varied(random, level), random).text)
         require_legal(list(map(tuple, edges)), n, m, connected, False)
 
 
@@ -76,9 +79,9 @@ def test_every_pattern_keeps_to_the_bounds(pattern, low, high):
 
     generator = generator_of(make_input)
     for level in 0, 1, 49:
-        for span in 1, styles.WIDE:
+        for span in 1, profiles.WIDE:
             drawn = generator.sample(
-                styles.uniform(level, span).but({("pattern",): pattern}), level
+                profiles.uniform(level, span).updated({("pattern",): pattern}), level
             )
             assert all(low <= value <= high for row in rows(drawn.text) for value in row)
 
@@ -103,7 +106,7 @@ def with_every_method(draw):
     for low, high in (-2, 3), (-(10**30), 10**30):
         points = draw.points(n, low, high, distinct=True) + draw.points(n, low, high)
         assert len(set(points[:n])) == n == len(points) - n
-        assert all(low <= each <= high for point in points for each in point)
+        assert all(low <= coordinate <= high for point in points for coordinate in point)
     grid = draw.grid(n, width := draw.integer(0, 9), "ab")
     assert [len(row) for row in grid] == [width] * n and set("".join(grid)) <= {"a", "b"}
     left, right = draw.interval(-5, n)
@@ -115,17 +118,17 @@ def with_every_method(draw):
     return str([parents, edges, points, grid, left, right, real, sizes])
 
 
-def test_every_method_keeps_its_promise_in_every_style_and_replays():
+def test_every_method_gives_legal_values_with_every_profile_and_replays():
     generator, random = generator_of(with_every_method), Random(0)
-    varied = [styles.varied(random, level % 35) for level in range(150)]
-    for style in [*varied, *styles.hard(styles.FULL, generator.dependencies), styles.PLAIN]:
-        drawn = generator.made(style, random)
-        assert generator.replay((drawn.sites, drawn.values), 0).text == drawn.text
+    varied = [profiles.varied(random, level % 35) for level in range(150)]
+    for profile in [*varied, *profiles.hard(profiles.FULL, generator.dependencies), profiles.PLAIN]:
+        drawn = generator.made(profile, random)
+        assert generator.replay((drawn.call_sites, drawn.values), 0).text == drawn.text
 
 
 @given(st.lists(st.integers(0, 10**6), max_size=60))
-def test_and_for_any_proposal(values):
-    assert with_every_method(Draw(Wild(values)))
+def test_every_method_gives_legal_values_for_any_proposal(values):
+    assert with_every_method(Draw(Scripted(values)))
 
 
 def test_points_and_grids_take_their_hard_shapes():
@@ -151,8 +154,8 @@ def test_a_split_gives_one_large_case_and_many_and_shrinks():
         sizes = draw.split(draw.integer(count := draw.integer(1, 100), 1000), count)
         return table([[count], *(draw.integers(n, 1, 9) for n in sizes)])
 
-    files = [rows(each.text)[1:] for each in islice(generator_of(make_input).search(0), 500)]
-    shapes = {(len(f), max(map(len, f))) for f in files if sum(map(len, f)) == 1000}
+    tests = [rows(drawn.text)[1:] for drawn in islice(generator_of(make_input).search(0), 500)]
+    shapes = {(len(test), max(map(len, test))) for test in tests if sum(map(len, test)) == 1000}
     assert {(1, 1000), (100, 901)} <= shapes and shapes & {(100, 10), (100, 11)}
     assert smallest(make_input, lambda text: max(map(len, rows(text))) > 2) == "1\n1 1 1\n"
 
@@ -165,9 +168,9 @@ def coprime(draw):
 
 def test_a_rejected_input_is_never_given_and_full_size_is_still_reached():
     generator = generator_of(coprime)
-    found = [numbers(each.text)[:2] for each in islice(generator.search(0), 600)]
-    assert all(math.gcd(n, m) == 1 and n > 3 for n, m in found)
-    assert max(found)[0] == 1000 and not generator.is_capped
+    sizes = [numbers(drawn.text)[:2] for drawn in islice(generator.search(0), 600)]
+    assert all(math.gcd(n, m) == 1 and n > 3 for n, m in sizes)
+    assert max(sizes)[0] == 1000 and not generator.is_capped
     assert smallest(coprime, lambda text: numbers(text)[0] > 4) == "5 1\n0 0 0 0 0\n"
 
 
@@ -184,12 +187,12 @@ def test_rejecting_all_large_inputs_is_noticed_and_rejecting_all_is_an_error():
         next(generator_of(lambda draw: draw.assume(draw.integer(1, 9) > 9)).search(0))
 
 
-def test_numpy_integers_will_do():
-    assert Draw(Wild([1])).integers(np.int64(1), np.int32(4), np.int64(5)) == [5]
+def test_numpy_integers_are_accepted():
+    assert Draw(Scripted([1])).integers(np.int64(1), np.int32(4), np.int64(5)) == [5]
 
 
 @pytest.mark.parametrize(
-    ("call", "words"),
+    ("call", "message"),
     [
         (lambda draw: draw.integer(2, 1), "no integer from 2 to 1"),
         (lambda draw: draw.integer(1, 1e9), "is a float"),
@@ -206,11 +209,11 @@ def test_numpy_integers_will_do():
         (lambda draw: draw.graph(3, 1, connected=True), "2 to 3 edges, not 1"),
     ],
 )
-def test_an_impossible_request_says_why(call, words):
-    with pytest.raises((ValueError, TypeError), match=words):
-        call(Draw(Wild([])))
+def test_an_impossible_request_says_why(call, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        call(Draw(Scripted([])))
 
 
 def test_a_huge_list_is_refused_at_once():
     with pytest.raises(Overrun):
-        Draw(Wild([])).integers(10**12, 0, 1)
+        Draw(Scripted([])).integers(10**12, 0, 1)

@@ -1,4 +1,4 @@
-"""What fxx infers of a draw may bias it, but never narrow it or keep a loop from ending."""
+"""Guesses about a draw may bias its values, but must not exclude any or make a loop endless."""
 
 from itertools import islice
 
@@ -43,11 +43,11 @@ ENDS = st.sampled_from([-(10**30), -(10**9), -1000, -1, 0, 1, 7, 1000, 10**6, 10
 @example(-1000, 1000)
 def test_every_draw_reaches_both_its_bounds(use, a, b):
     low, high = sorted([a, b])
-    found = inputs(lambda draw: " ".join(map(str, use(draw, low, high))))
-    assert {low, high} <= {each[0] for each in found}
+    tests = inputs(lambda draw: " ".join(map(str, use(draw, low, high))))
+    assert {low, high} <= {test[0] for test in tests}
 
 
-def test_a_negative_value_at_a_sizes_site_is_shrunk():
+def test_a_negative_value_is_shrunk_when_its_call_site_also_draws_a_size():
     def make_input(draw):
         return " ".join(map(str, beside_a_count(draw, -(10**9), 10**9)))
 
@@ -118,13 +118,13 @@ def a_tree_that_is_no_path(draw):
     ],
 )
 @pytest.mark.slow
-def test_a_loop_that_plain_random_values_would_end_ends(make_input, largest):
-    found = inputs(make_input)
-    assert len(found) == Budgets.drawn_tests and max(each[0] for each in found) >= largest
+def test_a_retry_loop_ends_if_uniform_values_would_end_it(make_input, largest):
+    tests = inputs(make_input)
+    assert len(tests) == Budgets.drawn_tests and max(test[0] for test in tests) >= largest
 
 
 def test_a_loop_that_ends_only_in_small_inputs_caps_their_size(monkeypatch):
-    for module in "tape", "sampling", "inputs":
+    for module in "choices", "sampling", "inputs":
         monkeypatch.setattr(f"verify.drawing.{module}.MAX_DRAWS", 20_000)
 
     def birthdays(draw):
@@ -134,10 +134,8 @@ def test_a_loop_that_ends_only_in_small_inputs_caps_their_size(monkeypatch):
         return " ".join(map(str, [n, *days]))
 
     generator = generator_of(birthdays)
-    assert (
-        len(list(islice(generator.search(0), Budgets.drawn_tests))) == Budgets.drawn_tests
-        and generator.is_capped
-    )
+    tests = list(islice(generator.search(0), Budgets.drawn_tests))
+    assert len(tests) == Budgets.drawn_tests and generator.is_capped
 
 
 def test_inputs_run_out_only_when_plain_random_values_find_no_more():

@@ -8,7 +8,7 @@ import pytest
 from tests.benchmarks.classics import range_sums
 from tests.verify.drawing import problems
 from tests.verify.drawing.direct import generator_of, numbers, rows, shrunk, smallest
-from verify.drawing import styles
+from verify.drawing import profiles
 
 
 def has_descent_of_three(text):
@@ -50,10 +50,10 @@ def has_heavy_fork(text):
 
 
 def has_cycle_of_four(text):
-    return any(len(c) >= 4 for c in nx.cycle_basis(nx.Graph(each[:2] for each in rows(text)[1:])))
+    return any(len(c) >= 4 for c in nx.cycle_basis(nx.Graph(edge[:2] for edge in rows(text)[1:])))
 
 
-# The problem, the fault, and the fewest tokens that show it.
+# Each entry has a `make_input`, a predicate for failing inputs, and the fewest tokens that fail.
 FAULTS = [
     (problems.array, has_descent_of_three, 4),
     (problems.array, lambda text: sum(numbers(text)[1:]) >= 2**32, 6),
@@ -80,11 +80,11 @@ def test_a_search_ends_with_the_fewest_tokens(make_input, fails, fewest):
 
 
 @pytest.mark.parametrize(("make_input", "fails", "fewest"), FAULTS)
-def test_so_does_shrinking_from_a_middling_input(make_input, fails, fewest):
+def test_shrinking_a_medium_input_ends_with_the_fewest_tokens(make_input, fails, fewest):
     generator, random = generator_of(make_input), Random(0)
-    made = (generator.made(styles.uniform(40), random) for _ in range(200))
-    start = next((each for each in made if fails(each.text)), None)
-    start = start or generator.sample(styles.uniform(40).but({("pattern",): "lowest"}), 0)
+    made = (generator.made(profiles.uniform(40), random) for _ in range(200))
+    start = next((drawn for drawn in made if fails(drawn.text)), None)
+    start = start or generator.sample(profiles.uniform(40).updated({("pattern",): "lowest"}), 0)
     assert len(start.text.split()) > 40 and fails(start.text)
     assert len(shrunk(generator, start, fails)[0].split()) == fewest
 
@@ -119,7 +119,7 @@ def test_a_fault_that_needs_many_numbers_keeps_just_enough():
 
 def test_two_far_apart_items_are_picked_out_of_a_long_list():
     generator = generator_of(problems.array)
-    start = generator.sample(styles.uniform(9999), 0)
+    start = generator.sample(profiles.uniform(9999), 0)
     first, second = start.text.split()[2345], start.text.split()[8765]
     text, runs = shrunk(generator, start, lambda text: {first, second} <= set(text.split()))
     assert text == f"2\n{first} {second}\n"
@@ -127,10 +127,11 @@ def test_two_far_apart_items_are_picked_out_of_a_long_list():
 
 
 @pytest.mark.slow
-def test_a_list_that_a_large_fault_does_not_need_goes_whole():
+def test_an_irrelevant_list_is_removed_from_a_large_failing_input():
     generator = generator_of(range_sums.make_input)
     first = next(iter(generator.dependencies.lines))
-    start = generator.sample(styles.uniform(styles.FULL).but({("size", first): styles.BOTTOM}), 0)
+    one_case = profiles.uniform(profiles.FULL).updated({("size", first): profiles.BOTTOM})
+    start = generator.sample(one_case, 0)
     text, _ = shrunk(generator, start, lambda text: numbers(text.split("\n", 2)[1])[0] > 150_000)
     assert len(start.text.split()) > 600_000
     assert rows(text)[1][1] == 1

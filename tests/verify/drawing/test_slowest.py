@@ -2,7 +2,7 @@ from random import Random
 
 from tests.verify.drawing.direct import generator_of, numbers
 from tests.verify.drawing.problems import table
-from verify.drawing import styles
+from verify.drawing import profiles
 from verify.drawing.slowest import Climb, in_words
 
 
@@ -13,7 +13,7 @@ def rooted(draw):
 
 def searched(make_input):
     generator = generator_of(make_input)
-    next(each for each in generator.search(0) if each.style.level == styles.FULL)
+    next(drawn for drawn in generator.search(0) if drawn.profile.level == profiles.FULL)
     return generator
 
 
@@ -21,13 +21,13 @@ def test_the_climb_joins_pieces_into_a_slow_shape(monkeypatch):
     monkeypatch.setattr("verify.drawing.slowest._DRAWS", 200)
 
     def cost(drawn):
-        """Quadratic only where a star at the root is followed by a path."""
+        """Return a cost that is quadratic only if a star at the root is followed by a path."""
         parents = numbers(drawn.text)[1:]
         star = next((i for i, parent in enumerate(parents) if parent), 0)
         return len(parents) + star * sum(parent == i for i, parent in enumerate(parents))
 
     generator = searched(rooted)
-    hard = generator.many(styles.hard(styles.FULL, generator.dependencies), Random(0), 1)
+    hard = generator.many(profiles.hard(profiles.FULL, generator.dependencies), Random(0), 1)
     best = next(next(Climb(generator, lambda made: [*map(cost, made)], 0).rounds()))
     assert cost(best) > 4000**2 / 5 > 10 * max(map(cost, hard))
     line = rooted.__code__.co_firstlineno
