@@ -1,1 +1,1 @@
-"""Shrink an input that is only text: infer its format, cut items, and keep the counts right."""
+"""Shrink an input given only as text: infer its format, remove items, and correct the counts."""

@@ -1,10 +1,16 @@
-"""What all the known inputs have in common. Without a validator, a smaller one must have it too."""
+"""Guess a problem's constraints from the properties that all its known inputs share.
+
+Without a validator, a shrunk input must have these properties too: for example, a list stays sorted
+and a graph stays connected. A variable is a token on a line such as `n m`. A column is the tokens
+of one test case that have the same role, such as all edge weights. A table is the columns that
+share their lines. A dimension is the items that a variable counts, such as the n vertices.
+"""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, combinations, groupby, product
+from itertools import accumulate, chain, combinations, groupby, product
 from math import log
 from typing import Any, NamedTuple
 
@@ -15,40 +21,43 @@ from verify.reducing import graphs
 from verify.reducing.parsed import Column, ColumnName, Dimension, Integers, Parsed
 
 REAL = re.compile(r"-?[0-9]{1,18}\.[0-9]{1,30}")
-# On average, a column that a variable bounds reaches this share of it.
+# A variable counts as a column's bound only if the column reaches this fraction of it on average.
 _LEAST_REACH = 0.3
+# The most distinct words in a column of keywords, and the most letters that are tracked singly.
 _FEW_WORDS, _FEW_LETTERS = 6, 5
-# With fewer cases, a relation between two counts is taken for an accident.
+# With fewer test cases than this, a relation between two counts is taken for a coincidence.
 _CASES_TO_RELATE_COUNTS = 3
 DIFFER, AT_MOST, UNIQUE, CONNECTED = "differ", "at most", "unique", "connected"
 ASCENDING, DESCENDING, BELOW_OWN = "ascending", "descending", "below its own index"
+# The key of each property, and whether an input has that property.
+_Properties = Iterator[tuple[Hashable, bool]]
 
 
 @dataclass(frozen=True)
 class Bound:
-    """A column's values are among the first `times` * n from `base`, or just below it."""
+    """A column's values are below `base + times * variable`, as in 1..n or 0..2n-1."""
 
     variable: int
     times: int
     base: int
-    # Whether they surely name items, as the ends of edges do. Others may be bounded by accident.
+    # Whether the values surely refer to items, like the ends of edges. If not, it may be chance.
     is_index: bool = False
 
 
 class BoundedColumn(NamedTuple):
-    """A bounded column of one case."""
+    """A column with its bound. `target` is the dimension of the variable that bounds it."""
 
     column: Column
     bound: Bound
     target: Dimension
 
     def indices(self, values: Integers) -> Integers:
-        """From 0. A negative one stands for no item."""
+        """Return the column's values as indices from 0. A negative index refers to no item."""
         return values[self.column.positions] - self.bound.base
 
     @property
     def is_foreign(self) -> bool:
-        """Whether it runs along another dimension than the one that bounds it."""
+        """Tell whether one kind of item refers to another here, as edges refer to vertices."""
         return self.column.along not in (None, self.target)
 
 
@@ -58,49 +67,49 @@ class Constraints:
         for parsed in known:
             for column in parsed.columns:
                 self._seen[column.name].append((parsed, column))
-        # For each column of text, its letters. For one of a few keywords, those too.
+        # The letters of each text column, and its words if it only holds a few keywords.
         self.alphabets: dict[ColumnName, set[str]] = {}
         self.keywords: dict[ColumnName, set[str]] = {}
-        # The columns of a variable that counts something.
+        # The names of the columns that are variables and count something.
         self.counts = {n for n, seen in self._seen.items() if any(_is_count(c) for _, c in seen)}
         self._learn_texts()
         self.bounds = self._bounds()
         self.ranges = {name: self._range(name) for name in self._seen}
         self._holds: dict[Hashable, bool] = {}
         for parsed in known:
-            for key, is_so in self._properties(parsed):
-                self._holds[key] = self._holds.get(key, True) and is_so
+            for key, is_true in self._properties(parsed):
+                self._holds[key] = self._holds.get(key, True) and is_true
 
     def holds(self, *key: Hashable) -> bool:
-        """Whether a property, followed by its columns' names, is true of every known input."""
+        """Tell whether every known input has a property, as in `holds(UNIQUE, column_name)`."""
         return self._holds.get(key, False)
 
-    def allow(self, parsed: Parsed) -> bool:
-        """All but the bounds that may be accidents, which `exceeded` tells."""
+    def allows(self, parsed: Parsed) -> bool:
+        """Check an input against the constraints, except for bounds that may be coincidences."""
         for column in parsed.columns:
             if column.name not in self._seen:
                 return False
             (low, high), numbers = self.ranges[column.name], self._numbers(parsed, column)
             if numbers.min() < low or numbers.max() > high:
                 return False
-            if column.name in self.keywords and not self.keywords[column.name].issuperset(
-                parsed.words[column.positions]
-            ):
+            keywords = self.keywords.get(column.name)
+            if keywords and not keywords.issuperset(parsed.words[column.positions]):
                 return False
-        if any(each.bound.is_index or each.column.variable for each in self.exceeded(parsed)):
+        if any(over.bound.is_index or over.column.variable for over in self.exceeded(parsed)):
             return False
-        if any(each.axes and not each.size and each.count is None for each in parsed.dimensions):
+        if any(dim.axes and not dim.size and dim.count is None for dim in parsed.dimensions):
             return False
-        return all(is_so or not self._holds.get(key) for key, is_so in self._properties(parsed))
+        return all(is_true or not self._holds.get(key) for key, is_true in self._properties(parsed))
 
     def exceeded(self, parsed: Parsed) -> list[BoundedColumn]:
+        """Return the columns of this input that exceed their bounds."""
         return [
-            each
-            for each in self.references(parsed)
-            if each.indices(parsed.values).max() >= each.bound.times * each.target.size
+            bounded
+            for bounded in self.bounded_columns(parsed)
+            if bounded.indices(parsed.values).max() >= bounded.bound.times * bounded.target.size
         ]
 
-    def references(self, parsed: Parsed) -> list[BoundedColumn]:
+    def bounded_columns(self, parsed: Parsed) -> list[BoundedColumn]:
         return [
             BoundedColumn(column, bound, column.variables[bound.variable])
             for column in parsed.columns
@@ -108,14 +117,14 @@ class Constraints:
         ]
 
     def pairs(self, parsed: Parsed) -> Iterator[tuple[BoundedColumn, BoundedColumn]]:
-        """Two indices on each line, such as the ends of edges or of ranges."""
-        indices = (each for each in self.references(parsed) if each.bound.is_index)
-        for _, group in groupby(indices, lambda each: (each.column.case, _table(each.column.name))):
+        """Yield the pairs of index columns that share their lines, such as the ends of edges."""
+        indices = (bounded for bounded in self.bounded_columns(parsed) if bounded.bound.is_index)
+        for _, group in groupby(indices, lambda i: (i.column.case, _table(i.column.name))):
             if len(both := list(group)) == 2:
                 yield both[0], both[1]
 
     def order_pairs(self, parsed: Parsed, values: Integers) -> None:
-        """Put the lesser index first, in place, wherever the known inputs do."""
+        """Put the lesser index of each pair first in `values`, wherever all known inputs do so."""
         for first, second in self.pairs(parsed):
             if self.holds(AT_MOST, first.column.name, second.column.name):
                 u, v = first.column.positions, second.column.positions
@@ -123,16 +132,16 @@ class Constraints:
 
     def _learn_texts(self) -> None:
         for name, seen in self._seen.items():
-            others = (p.words[c.positions[~p.is_integer[c.positions]]] for p, c in seen)
+            non_integers = (p.words[c.positions[~p.is_integer[c.positions]]] for p, c in seen)
             has_letters = seen[0][0].format.parts[name.part].letters
-            if has_letters or not all(REAL.fullmatch(word) for each in others for word in each):
+            if has_letters or not all(map(REAL.fullmatch, chain.from_iterable(non_integers))):
                 words = Counter(word for p, c in seen for word in p.words[c.positions].tolist())
                 self.alphabets[name] = set("".join(words))
                 if not has_letters and len(words) <= min(_FEW_WORDS, words.total() // 3):
                     self.keywords[name] = set(words)
 
     def _numbers(self, parsed: Parsed, column: Column) -> NDArray[Any]:
-        """A string stands for its length."""
+        """Return the column's values as numbers, using the length of each string."""
         words, is_text = parsed.words[column.positions], column.name in self.alphabets
         if not is_text and parsed.is_integer[column.positions].all():
             return parsed.values[column.positions]
@@ -141,11 +150,12 @@ class Constraints:
         return np.fromiter(map(len, words), np.int64)
 
     def _range(self, name: ColumnName) -> tuple[float, float]:
-        numbers = [self._numbers(*each) for each in self._seen[name]]
-        low, high = min(e.min().item() for e in numbers), max(e.max().item() for e in numbers)
+        """Return the column's known range, extended downwards for sizes, indices and strings."""
+        arrays = [self._numbers(parsed, column) for parsed, column in self._seen[name]]
+        low, high = min(a.min().item() for a in arrays), max(a.max().item() for a in arrays)
         parsed, column = self._seen[name][0]
         if name in self.counts or self._bounds_others(column):
-            # The first size is often at least 2, as for a tree or a pair of points.
+            # The first size often has to be at least 2, as for a tree or a pair of points.
             sizes = [v for v in column.variables if v is not parsed.cases and v.axes]
             low = min(low, 2 if sizes[:1] == [column.variable] or not _is_count(column) else 1)
         elif name in self.alphabets or name in self.bounds:
@@ -160,15 +170,16 @@ class Constraints:
         )
 
     def _bounds(self) -> dict[ColumnName, Bound]:
+        """Return the best-fitting bound for each column that has one."""
         fitting: dict[ColumnName, list[tuple[float, Bound]]] = {}
-        of_lists: set[int] = set()
-        # Lists first: a single number is bounded only by a count, or by what bounds a list.
+        list_bounds: set[int] = set()
+        # Lists go first, since a variable may only be bounded by a count or by the bound of a list.
         for name, seen in sorted(self._seen.items(), key=lambda e: bool(e[1][0][1].variable)):
             is_integer = all(p.is_integer[c.positions].all() for p, c in seen)
             if is_integer and name not in self.counts | self.alphabets.keys():
-                fitting[name] = sorted(_fitting_bounds(seen, of_lists), key=lambda e: -e[0])
-                of_lists |= {b.variable for _, b in fitting[name][:1] if not seen[0][1].variable}
-        bounds = {name: each[0][1] for name, each in fitting.items() if each}
+                fitting[name] = sorted(_fitting_bounds(seen, list_bounds), key=lambda e: -e[0])
+                list_bounds |= {b.variable for _, b in fitting[name][:1] if not seen[0][1].variable}
+        bounds = {name: fits[0][1] for name, fits in fitting.items() if fits}
         tables = defaultdict(list)
         for name in bounds:
             if (column := self._seen[name][0][1]).along:
@@ -177,20 +188,22 @@ class Constraints:
             bounds |= _indices(table)
         return bounds
 
-    def _properties(self, parsed: Parsed) -> Iterator[tuple[Hashable, bool]]:
+    def _properties(self, parsed: Parsed) -> _Properties:
         numbers = {column: self._numbers(parsed, column) for column in parsed.columns}
-        for column, own in numbers.items():
+        for column, values in numbers.items():
             if column.name in self.alphabets:
-                found = self._of_text(parsed.words[column.positions].tolist(), column.name)
+                words = parsed.words[column.positions].tolist()
+                properties = self._text_properties(words, column.name)
             else:
-                found = _of_numbers(own) if not column.variable else iter(())
-            yield from (((what, column.name), is_so) for what, is_so in found)
-        for each in self.references(parsed):
-            yield from (((what, each.column.name), so) for what, so in _of_indices(each, parsed))
+                properties = _number_properties(values) if not column.variable else iter(())
+            yield from (((kind, column.name), is_true) for kind, is_true in properties)
+        for bounded in self.bounded_columns(parsed):
+            for kind, is_true in _index_properties(bounded, parsed):
+                yield (kind, bounded.column.name), is_true
         for first, second in self.pairs(parsed):
-            u, v = (each.indices(parsed.values) for each in (first, second))
+            u, v = first.indices(parsed.values), second.indices(parsed.values)
             names, size = (first.column.name, second.column.name), first.target.size
-            yield (UNIQUE, *names), bool(graphs.first_of_each(u, v).all())
+            yield (UNIQUE, *names), bool(graphs.is_first_copy(u, v).all())
             yield (CONNECTED, *names), graphs.parents(u, v, size) is not None
         tables = defaultdict(list)
         for column in parsed.columns:
@@ -198,22 +211,21 @@ class Constraints:
         for (_, table), columns in tables.items():
             yield from self._relations(columns, numbers)
             if table and len(columns) > 1:
-                lines = zip(
-                    *(parsed.words[each.positions].tolist() for each in columns), strict=True
-                )
+                tokens = (parsed.words[column.positions].tolist() for column in columns)
+                lines = zip(*tokens, strict=True)
                 yield (UNIQUE, table), len(set(lines)) == len(columns[0].positions)
 
     def _relations(
         self, columns: Iterable[Column], numbers: dict[Column, NDArray[Any]]
-    ) -> Iterator[tuple[Hashable, bool]]:
-        """Between the tokens of a line, or the variables of a case."""
+    ) -> _Properties:
+        """Yield comparisons between the columns of a table, or between the variables of a case."""
         for first, second in combinations(columns, 2):
             a, b, names = numbers[first], numbers[second], (first.name, second.name)
             counts, texts = (sum(n in s for n in names) for s in (self.counts, self.alphabets))
             is_scarce = len(self._seen.get(first.name, ())) < _CASES_TO_RELATE_COUNTS
             if texts == 1 or (counts == 2 and is_scarce):
                 continue
-            if first.variable and is_scarce and not texts:  # To be equal once means nothing.
+            if first.variable and is_scarce and not texts:  # One equality may be chance.
                 yield from ((("less", *names), a[0] < b[0]), (("more", *names), a[0] > b[0]))
                 continue
             yield (AT_MOST, *names), bool((a <= b).all())
@@ -221,19 +233,17 @@ class Constraints:
             if not texts and (not counts or (a <= b).all() or (a >= b).all()):
                 yield (DIFFER, *names), bool((a != b).all())
 
-    def _of_text(self, words: list[str], name: ColumnName) -> Iterator[tuple[Hashable, bool]]:
+    def _text_properties(self, words: list[str], name: ColumnName) -> _Properties:
         letters, alphabet = Counter("".join(words)), self.alphabets[name]
         yield UNIQUE, len(set(words)) == len(words)
         yield "no leading zero", not any(word.startswith("0") for word in words)
-        for letter in alphabet if len(alphabet) <= _FEW_LETTERS else ():
-            if name not in self.keywords:
-                yield from (
-                    (("has", letter), letter in letters),
-                    (("one", letter), letters[letter] == 1),
-                )
+        if len(alphabet) <= _FEW_LETTERS and name not in self.keywords:
+            for letter in alphabet:
+                yield ("has", letter), letter in letters
+                yield ("one", letter), letters[letter] == 1
         if alphabet == set("()"):
             depths = [[*accumulate(1 if c == "(" else -1 for c in word)] for word in words]
-            yield "balanced", all(min(each) == each[-1] == 0 for each in depths)
+            yield "balanced", all(min(depth) == depth[-1] == 0 for depth in depths)
 
 
 def _is_count(column: Column) -> bool:
@@ -241,20 +251,20 @@ def _is_count(column: Column) -> bool:
 
 
 def _table(name: ColumnName) -> tuple[int, str]:
-    """It is the same for columns that share their lines."""
+    """Return a key that is equal for columns that share their lines."""
     return name.part, name.kind
 
 
 def _fitting_bounds(
-    seen: Sequence[tuple[Parsed, Column]], of_lists: set[int]
+    seen: Sequence[tuple[Parsed, Column]], list_bounds: set[int]
 ) -> Iterator[tuple[float, Bound]]:
-    """Each with how closely it fits."""
+    """Yield each bound that the column obeys in all known inputs, with a score for its fit."""
     lows, highs = ([int(f(p.values[c.positions])) for p, c in seen] for f in (np.min, np.max))
     column = seen[0][1]
     for variable, times in product(range(len(column.variables)), (1, 2)):
-        targets = [each.variables[variable] for _, each in seen]
-        sizes, target = [times * each.size for each in targets], targets[0]
-        is_count = any(each.axes for each in targets)
+        targets = [known.variables[variable] for _, known in seen]
+        sizes, target = [times * dimension.size for dimension in targets], targets[0]
+        is_count = any(dimension.axes for dimension in targets)
         if min(lows) < -1 or any(high > size for high, size in zip(highs, sizes, strict=True)):
             continue
         if target is column.variable or target is seen[0][0].cases or min(sizes) < 1:
@@ -262,49 +272,42 @@ def _fitting_bounds(
         if times == 2 and is_count and not any(axis.length.times == 2 for axis in target.axes):
             continue
         weights = [log(1 + size) for size in sizes]
-        reach = np.average(
-            [(1 + h) / (1 + s) for h, s in zip(highs, sizes, strict=True)], 0, weights
-        )
+        fractions = [(1 + high) / (1 + size) for high, size in zip(highs, sizes, strict=True)]
+        reach = np.average(fractions, weights=weights)
         has_zero = any((p.values[c.positions] == 0).any() for p, c in seen)
         reaches_size = any(high == size for high, size in zip(highs, sizes, strict=True))
         is_parent = _is_parent(column, variable)
-        if (
-            (is_count or variable in of_lists)
-            if column.variable
-            else reach >= _LEAST_REACH or is_parent
-        ):
-            # Where n and m are near, the ends of the m edges are bounded by n.
+        bounds_a_variable = is_count or variable in list_bounds
+        bounds_a_list = reach >= _LEAST_REACH or is_parent
+        if bounds_a_variable if column.variable else bounds_a_list:
+            # If n and m are close, prefer n as the bound for the ends of the m edges.
             fit = reach * (1.5 if is_parent else 0.8 if target is column.along else 1) / times**0.1
             yield float(fit), Bound(variable, times, int(reaches_size or not has_zero))
 
 
-def _indices(
-    table: Sequence[tuple[Column, list[tuple[float, Bound]]]],
-) -> dict[ColumnName, Bound]:
-    """Two on a line name items, unless they are a point. So do the n - 1 parents of a tree."""
+def _indices(table: Sequence[tuple[Column, list[tuple[float, Bound]]]]) -> dict[ColumnName, Bound]:
+    """Find a table's index columns, such as edge ends or tree parents, and return their bounds."""
     choices = defaultdict(list)
     for column, fitting in table:
         for fit, bound in fitting:
             choices[bound.variable, bound.times].append((fit, column.name, bound.base))
-    column, found = table[0][0], list[tuple[float, dict[ColumnName, Bound]]]()
+    column, options = table[0][0], list[tuple[float, dict[ColumnName, Bound]]]()
     for (variable, times), columns in choices.items():
         fits, names, bases = zip(*sorted(columns, reverse=True)[:2], strict=True)
-        if _is_parent(column, variable) or (
-            column.variables[variable] is not column.along and names[1:]
-        ):
-            found.append(
-                (sum(fits), dict.fromkeys(names, Bound(variable, times, min(bases), True)))
-            )
-    return max(found, key=lambda each: each[0])[1] if found else {}
+        is_foreign_pair = column.variables[variable] is not column.along and len(names) == 2
+        if _is_parent(column, variable) or is_foreign_pair:
+            bound = Bound(variable, times, min(bases), is_index=True)
+            options.append((sum(fits), dict.fromkeys(names, bound)))
+    return max(options, key=lambda scored: scored[0])[1] if options else {}
 
 
 def _is_parent(column: Column, variable: int) -> bool:
-    """Whether it has a value for each of the variable's items but the first."""
+    """Tell whether the column has a value for every item but the first, as a tree's parents do."""
     is_own = column.variables[variable] is column.along
     return is_own and column.items is not None and bool(column.items[0] == 1)
 
 
-def _of_numbers(numbers: NDArray[Any]) -> Iterator[tuple[Hashable, bool]]:
+def _number_properties(numbers: NDArray[Any]) -> _Properties:
     yield ASCENDING, bool((numbers[:-1] <= numbers[1:]).all())
     yield DESCENDING, bool((numbers[:-1] >= numbers[1:]).all())
     ordered = np.sort(numbers)
@@ -312,12 +315,12 @@ def _of_numbers(numbers: NDArray[Any]) -> Iterator[tuple[Hashable, bool]]:
     yield "no zero", bool(numbers.all())
 
 
-def _of_indices(each: BoundedColumn, parsed: Parsed) -> Iterator[tuple[Hashable, bool]]:
-    indices, items, size = each.indices(parsed.values), each.column.items, each.target.size
-    if each.column.along is each.target and items is not None:
+def _index_properties(bounded: BoundedColumn, parsed: Parsed) -> _Properties:
+    indices, items, size = bounded.indices(parsed.values), bounded.column.items, bounded.target.size
+    if bounded.column.along is bounded.target and items is not None:
         yield "not its own index", bool((indices != items).all())
         yield BELOW_OWN, bool((indices < items).all())
         if len(items) == size - 1:
             yield CONNECTED, graphs.parents(items, indices, size) is not None
-    elif each.is_foreign and not each.bound.is_index and not each.target.axes:
+    elif bounded.is_foreign and not bounded.bound.is_index and not bounded.target.axes:
         yield "has every value", len(np.unique(indices)) == size

@@ -1,4 +1,10 @@
-"""Cut items out of an input, with its counts and indices put right."""
+"""Remove items from a parsed input, and correct its counts and indices to match.
+
+A dimension is a set of items that a variable counts, such as the n vertices. Its axes are the
+tokens that belong to those items. A column is the tokens with one role, such as the first ends of
+all edges. A column is bounded if a variable limits its values, and its target is that variable's
+dimension. It is foreign if it belongs to other items than its target, as edges refer to vertices.
+"""
 
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
@@ -12,81 +18,83 @@ from verify.reducing import graphs
 from verify.reducing.constraints import CONNECTED, DIFFER, UNIQUE, BoundedColumn, Constraints
 from verify.reducing.parsed import Axis, Dimension, Flags, Integers, Parsed
 
-# For some dimensions, the items that stay, in order.
+# For each dimension that is cut, the sorted items that remain.
 Kept = Mapping[Dimension, Integers]
 
 
-class Bounded(Enum):
-    """What to take values for that a count bounds, where the format does not tell."""
+class Treatment(Enum):
+    """How to treat the values of a bounded column that is not known to hold indices."""
 
+    # They refer to items, and are renumbered along with the items.
     INDICES = auto()
     # Only their order matters, as with colours or a permutation.
     RANKS = auto()
-    # They stay as they are, up to the new count.
+    # They keep their values, but are clamped to the new count.
     AMOUNTS = auto()
-    # The bound is an accident.
+    # The bound is a coincidence, so they stay unchanged.
     UNRELATED = auto()
 
 
 class CutMethod(NamedTuple):
-    bounded: Bounded
-    # Whether a line that names a lost item goes too. Otherwise it names a neighbour of that item.
+    treatment: Treatment
+    # Whether to drop a line that refers to a removed item, instead of pointing it to a neighbour.
     drops_lines: bool = False
-    # Whether items go that no line names any more.
+    # Whether to remove the items that no line refers to any more.
     drops_unused: bool = False
 
 
 _METHODS = [
-    CutMethod(Bounded.INDICES),
-    CutMethod(Bounded.RANKS, drops_lines=True, drops_unused=True),
-    CutMethod(Bounded.AMOUNTS),
-    CutMethod(Bounded.INDICES, drops_lines=True),
-    CutMethod(Bounded.INDICES, drops_unused=True),
-    CutMethod(Bounded.UNRELATED, drops_lines=True),
+    CutMethod(Treatment.INDICES),
+    CutMethod(Treatment.RANKS, drops_lines=True, drops_unused=True),
+    CutMethod(Treatment.AMOUNTS),
+    CutMethod(Treatment.INDICES, drops_lines=True),
+    CutMethod(Treatment.INDICES, drops_unused=True),
+    CutMethod(Treatment.UNRELATED, drops_lines=True),
 ]
 
 
 class _Tree(NamedTuple):
     parent: Integers
-    # For each of n - 1 lines, the vertex below its edge. None if line i is that of vertex i + 1.
+    # The child vertex of the edge on each line. It is None if line i belongs to vertex i + 1.
     children: Integers | None = None
 
 
 class Cutter:
     def __init__(self, parsed: Parsed, constraints: Constraints) -> None:
         self.parsed, self._constraints = parsed, constraints
-        self.references = [each for each in constraints.references(parsed) if each.target.size > 0]
+        self.bounded_columns = [b for b in constraints.bounded_columns(parsed) if b.target.size > 0]
         self._pairs = [pair for pair in constraints.pairs(parsed) if pair[0].target.size > 0]
 
     def methods(self) -> list[CutMethod]:
-        """Those that differ on this input."""
-        has_doubt = any(not each.bound.is_index for each in self.references)
-        has_foreign = any(each.is_foreign for each in self.references)
-        found: dict[object, CutMethod] = {}
-        for each in _METHODS:
-            bounded = each.bounded if has_doubt else has_foreign and each.bounded is Bounded.INDICES
-            found.setdefault((bounded, has_foreign and each[1:]), each)
-        return list(found.values())
+        """Return the cut methods, without any that would treat this input like an earlier one."""
+        has_doubt = any(not bounded.bound.is_index for bounded in self.bounded_columns)
+        has_foreign = any(bounded.is_foreign for bounded in self.bounded_columns)
+        by_effect: dict[object, CutMethod] = {}
+        for method in _METHODS:
+            renumbers = has_foreign and method.treatment is Treatment.INDICES
+            effect = method.treatment if has_doubt else renumbers, has_foreign and method[1:]
+            by_effect.setdefault(effect, method)
+        return list(by_effect.values())
 
     def cut(self, wanted: Kept, method: CutMethod) -> str | None:
-        """None if a string would be empty, or an index would have nothing to name."""
+        """Return the text with only these items, or None if a string or a target would be empty."""
         kept = dict(wanted)
         for dimension, lost in list(self._lost_lines(wanted, method)):
             kept[dimension] = np.setdiff1d(kept.get(dimension, np.arange(dimension.size)), lost)
         unused = dict(self._without_unused(kept)) if method.drops_unused else {}
         kept |= unused
-        needed = {each.target for each in self.references}
-        needed |= {each for each in kept if any(axis.places is None for axis in each.axes)}
-        if any(each in needed and not len(items) for each, items in kept.items()):
+        needed = {bounded.target for bounded in self.bounded_columns}
+        needed |= {dim for dim in kept if any(axis.places is None for axis in dim.axes)}
+        if any(dimension in needed and not len(items) for dimension, items in kept.items()):
             return None
         gone, words = self._gone(kept)
         values = self.parsed.values.copy()
-        for each in self.references:
-            if each.target in kept:
-                bounded = Bounded.INDICES if each.target in unused else method.bounded
-                is_alive = ~gone[each.column.positions]
-                indices = self._renumbered(each, kept[each.target], bounded, is_alive)
-                values[each.column.positions] = indices + each.bound.base
+        for bounded in self.bounded_columns:
+            if bounded.target in kept:
+                treatment = Treatment.INDICES if bounded.target in unused else method.treatment
+                is_alive = ~gone[bounded.column.positions]
+                indices = self._renumbered(bounded, kept[bounded.target], treatment, is_alive)
+                values[bounded.column.positions] = indices + bounded.bound.base
         self._constraints.order_pairs(self.parsed, values)
         for dimension, items in kept.items():
             if dimension.count is not None:
@@ -94,72 +102,73 @@ class Cutter:
         return self.parsed.text(values, words, gone)
 
     def _lost_lines(self, kept: Kept, method: CutMethod) -> Iterator[tuple[Dimension, Integers]]:
-        """The lines that name a lost item, or that would become loops or repeats."""
-        for each in self.references if method.drops_lines else ():
-            along, items = each.column.along, each.column.items
-            is_index = each.bound.is_index or method.bounded is Bounded.INDICES
-            if each.target in kept and each.is_foreign and is_index and along and items is not None:
-                named = self._items(each)
-                yield along, items[(named >= 0) & ~np.isin(named, kept[each.target])]
+        """Yield the lines that refer to a removed item or would become self-loops or duplicates."""
+        for bounded in self.bounded_columns if method.drops_lines else ():
+            along, items = bounded.column.along, bounded.column.items
+            is_index = bounded.bound.is_index or method.treatment is Treatment.INDICES
+            refers_to_cut = bounded.target in kept and bounded.is_foreign and is_index
+            if refers_to_cut and along and items is not None:
+                named = self._items(bounded)
+                yield along, items[(named >= 0) & ~np.isin(named, kept[bounded.target])]
         for pair in () if method.drops_lines else self._pairs:
             along, items, target = pair[0].column.along, pair[0].column.items, pair[0].target
             if target in kept and len(kept[target]) and along and along is not target:
                 assert items is not None
-                u, v = (self._renumbered(each, kept[target], method.bounded) for each in pair)
-                names = [each.column.name for each in pair]
+                u, v = (self._renumbered(end, kept[target], method.treatment) for end in pair)
+                names = [end.column.name for end in pair]
                 if self._constraints.holds(DIFFER, *names):
                     yield along, items[u == v]
                 if self._constraints.holds(UNIQUE, *names):
-                    yield along, items[~graphs.first_of_each(u, v)]
+                    yield along, items[~graphs.is_first_copy(u, v)]
 
     def _without_unused(self, kept: Kept) -> Iterator[tuple[Dimension, Integers]]:
+        """Yield targets with only those items that a remaining line refers to."""
         gone, _ = self._gone(kept)
-        named: dict[Dimension, list[BoundedColumn]] = {}
-        for each in self.references:
-            named.setdefault(each.target, []).append(each)
-        for target, references in named.items():
-            is_named = any(
-                e.is_foreign and (e.bound.is_index or not target.axes) for e in references
-            )
-            if is_named and target not in kept and target not in self._trees_of_own_lines:
-                used = [self._items(each)[~gone[each.column.positions]] for each in references]
+        by_target: dict[Dimension, list[BoundedColumn]] = {}
+        for bounded in self.bounded_columns:
+            by_target.setdefault(bounded.target, []).append(bounded)
+        for target, group in by_target.items():
+            is_used = any(b.is_foreign and (b.bound.is_index or not target.axes) for b in group)
+            if is_used and target not in kept and target not in self._listed_trees:
+                used = [self._items(bounded)[~gone[bounded.column.positions]] for bounded in group]
                 items = np.unique(np.concatenate(used))
                 yield target, items[(items >= 0) & (items < target.size)]
 
-    def _items(self, each: BoundedColumn) -> Integers:
-        """Of 2n indices, i and n + i are one item's, unless the input lists them side by side."""
-        indices = each.indices(self.parsed.values)
-        if each.bound.times == 1:
+    def _items(self, bounded: BoundedColumn) -> Integers:
+        """Return the item that each of the column's indices refers to.
+
+        With 2n indices, item i has 2i and 2i + 1 if the input lists the items, else i and n + i.
+        """
+        indices = bounded.indices(self.parsed.values)
+        if bounded.bound.times == 1:
             return indices
-        return indices // 2 if each.target.axes else np.fmod(indices, each.target.size)
+        return indices // 2 if bounded.target.axes else np.fmod(indices, bounded.target.size)
 
     def _renumbered(
-        self, each: BoundedColumn, kept: Integers, bounded: Bounded, is_alive: Flags | bool = True
+        self, bounded: BoundedColumn, kept: Integers, how: Treatment, is_alive: Flags | bool = True
     ) -> Integers:
-        indices, size = each.indices(self.parsed.values), len(kept)
-        if each.bound.is_index or bounded is Bounded.INDICES:
-            items = self._items(each).clip(0, each.target.size - 1)
-            is_graph = each.target in self._trees_of_own_lines or bounded is Bounded.INDICES
-            if is_graph and (tree := self._trees.get(each.target)):
+        """Return the column's indices as they are once its target has only the `kept` items."""
+        indices, size = bounded.indices(self.parsed.values), len(kept)
+        if bounded.bound.is_index or how is Treatment.INDICES:
+            items = self._items(bounded).clip(0, bounded.target.size - 1)
+            is_graph = bounded.target in self._listed_trees or how is Treatment.INDICES
+            if is_graph and (tree := self._trees.get(bounded.target)):
                 items = graphs.contracted(tree.parent, kept)[0][items]
             new = kept.searchsorted(items).clip(0, size - 1)
-            if each.bound.times == 2:
-                is_listed = bool(each.target.axes)
-                new = (
-                    2 * new + indices % 2
-                    if is_listed
-                    else new + size * (indices // each.target.size)
-                )
+            if bounded.bound.times == 2 and bounded.target.axes:
+                new = 2 * new + indices % 2
+            elif bounded.bound.times == 2:
+                new = new + size * (indices // bounded.target.size)
             return np.where(indices < 0, indices, new)
-        if bounded is Bounded.UNRELATED and not each.column.variable:
+        if how is Treatment.UNRELATED and not bounded.column.variable:
             return indices
-        if bounded is Bounded.RANKS and not each.column.variable:
+        if how is Treatment.RANKS and not bounded.column.variable:
             ranks = np.unique(indices[is_alive & (indices >= 0)]).searchsorted(indices)
             indices = np.where(indices < 0, indices, ranks)
-        return np.minimum(indices, each.bound.times * size - 1)
+        return np.minimum(indices, bounded.bound.times * size - 1)
 
     def _gone(self, kept: Kept) -> tuple[Flags, dict[int, str]]:
-        """The tokens that go, and the strings that change."""
+        """Return a mask of the tokens to remove, and the new text of each string that changes."""
         gone, words = np.zeros(len(self.parsed.words), bool), {}
         for dimension, items in kept.items():
             for axis in dimension.axes:
@@ -176,11 +185,12 @@ class Cutter:
         return gone, words
 
     def _stays(self, dimension: Dimension, axis: Axis, places: Integers, kept: Integers) -> Flags:
+        """Tell for each place on the axis whether it remains."""
         items = axis.items(places)
         stays = np.zeros(dimension.size + 1, bool)
         stays[kept] = stays[-1] = True
-        if axis.length[1:] == (1, -1) and len(kept):  # One item has no line, as a root has no edge.
-            tree = self._trees[dimension] if dimension in self._trees_of_own_lines else None
+        if axis.length[1:] == (1, -1) and len(kept):  # Of n - 1 lines, none belongs to the root.
+            tree = self._trees[dimension] if dimension in self._listed_trees else None
             stays[graphs.contracted(tree.parent, kept)[1] if tree else kept[0]] = False
             items = items if tree is None or tree.children is None else tree.children[places]
         elif axis.length[1:] == (2, -1) and len(kept):
@@ -188,31 +198,33 @@ class Cutter:
         return stays[items]
 
     @cached_property
-    def _trees_of_own_lines(self) -> set[Dimension]:
-        own = (each for each in self.references if each.column.along is each.target)
-        return {each.target for each in own if each.bound.is_index} & self._trees.keys()
+    def _listed_trees(self) -> set[Dimension]:
+        """Return the dimensions for which the input lists a tree, as n - 1 edges or as parents."""
+        lists = (b for b in self.bounded_columns if b.column.along is b.target)
+        return {bounded.target for bounded in lists if bounded.bound.is_index} & self._trees.keys()
 
     @cached_property
     def _trees(self) -> dict[Dimension, _Tree]:
-        """Where each item points: by n - 1 edges, else by parents, else by a graph's edges."""
-        found, values = dict[Dimension, _Tree](), self.parsed.values
-        paired = {each.column for pair in self._pairs for each in pair}
+        """Find a tree on each dimension: from n - 1 edges, else parents, else a graph's edges."""
+        trees, values = dict[Dimension, _Tree](), self.parsed.values
+        paired = {bounded.column for pair in self._pairs for bounded in pair}
         for first, second in sorted(self._pairs, key=lambda pair: pair[0].is_foreign):
             u, v, target = first.indices(values), second.indices(values), first.target
             is_graph = self._constraints.holds(CONNECTED, first.column.name, second.column.name)
-            parent = graphs.parents(u, v, target.size) if is_graph and target not in found else None
+            parent = graphs.parents(u, v, target.size) if is_graph and target not in trees else None
             if parent is not None:
-                found[target] = _Tree(parent, np.where(parent[u] == v, u, v))
-        own = (e for e in self.references if e.column.along is e.target and e.column not in paired)
-        for each in sorted(own, key=lambda each: not each.bound.is_index):
-            is_free = each.target not in found or (
-                each.bound.is_index and not self._has_edges(each)
-            )
-            if is_free and each.column.items is not None and each.bound.times == 1:
-                parent = np.full(each.target.size + 1, -1)
-                parent[each.column.items] = each.indices(values).clip(-1, each.target.size - 1)
-                found[each.target] = _Tree(parent[:-1])
-        return found
+                trees[target] = _Tree(parent, np.where(parent[u] == v, u, v))
+        unpaired = (bounded for bounded in self.bounded_columns if bounded.column not in paired)
+        lists = (bounded for bounded in unpaired if bounded.column.along is bounded.target)
+        for bounded in sorted(lists, key=lambda bounded: not bounded.bound.is_index):
+            is_parent_list = bounded.bound.is_index and not self._has_edges(bounded.target)
+            is_free = bounded.target not in trees or is_parent_list
+            if is_free and bounded.column.items is not None and bounded.bound.times == 1:
+                parent = np.full(bounded.target.size + 1, -1)
+                indices = bounded.indices(values)
+                parent[bounded.column.items] = indices.clip(-1, bounded.target.size - 1)
+                trees[bounded.target] = _Tree(parent[:-1])
+        return trees
 
-    def _has_edges(self, each: BoundedColumn) -> bool:
-        return any(first.target is each.target and not first.is_foreign for first, _ in self._pairs)
+    def _has_edges(self, target: Dimension) -> bool:
+        return any(first.target is target and not first.is_foreign for first, _ in self._pairs)

@@ -1,4 +1,9 @@
-"""An input format, as parts that follow one another, and whether a text has that format."""
+"""Describe an input format as a sequence of parts, and check whether a text has that format.
+
+A part is a block of similar lines. A fixed part is one line with a constant number of tokens, and
+those tokens are the format's variables. For example, a graph has the fixed part `n m` and then a
+part with m rows of width 2.
+"""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -11,19 +16,19 @@ from typing import NamedTuple
 import numpy as np
 
 _MAX_DIGITS, _MAX_KINDS = 18, 10
-# The tokens of a line that no variable counts.
+# The most tokens on a line whose width is not given by a variable.
 MAX_WIDTH = 12
 
 
 class Lines:
-    """A text's tokens, and its lines that are not blank."""
+    """A text's tokens, grouped into lines. Blank lines are not numbered."""
 
     def __init__(self, text: str) -> None:
         self.words = text.split()
-        every = np.fromiter(map(len, map(str.split, text.split("\n"))), np.int64)
-        # For each line, how many line ends follow it.
-        self.breaks = np.diff(np.flatnonzero(every), append=len(every) - 1).clip(1)
-        self.widths: list[int] = every[every > 0].tolist()
+        all_widths = np.fromiter(map(len, map(str.split, text.split("\n"))), np.int64)
+        # The number of newline characters after each line.
+        self.breaks = np.diff(np.flatnonzero(all_widths), append=len(all_widths) - 1).clip(1)
+        self.widths: list[int] = all_widths[all_widths > 0].tolist()
         self.starts = [0, *accumulate(self.widths)]
 
     def __len__(self) -> int:
@@ -36,7 +41,7 @@ class Lines:
         return [self.words[at] for at in self.starts[start:end]]
 
     def are_alike(self, start: int, end: int, letters: bool) -> bool:
-        """Whether these lines all have one width: in tokens, or in letters."""
+        """Tell whether the lines in range(start, end) have equal widths, in tokens or letters."""
         changes = self._length_changes if letters else self._width_changes
         return changes[bisect_right(changes, start)] >= end
 
@@ -55,16 +60,17 @@ class Lines:
 
 
 def _changes(values: Sequence[int]) -> list[int]:
+    """Return the indices at which the value changes, followed by the length."""
     return [*(np.flatnonzero(np.diff(values)) + 1).tolist(), len(values)]
 
 
 def as_count(word: str) -> int:
-    """Negative if it can be no count."""
+    """Return the token as a count, or a negative number if it cannot be a count."""
     return int(word) if word.isascii() and word.isdigit() and len(word) <= _MAX_DIGITS else -9
 
 
 class Count(NamedTuple):
-    """Such as n - 1 or 2n. The variables are the tokens of the fixed lines, from 0."""
+    """The count `times * variable + plus`, such as n - 1 or 2n. Variables are numbered from 0."""
 
     variable: int
     times: int = 1
@@ -75,28 +81,27 @@ class Count(NamedTuple):
 
 
 class Varying(Enum):
-    # A line's first token counts the others.
+    # Each line's first token is the number of tokens that follow it.
     COUNTED = auto()
-    # It tells the kind of a query, and so the line's width.
+    # Each line's first token is the kind of a query, and the kind decides the line's width.
     BY_KIND = auto()
-    # Nothing tells how many lines or tokens there are.
+    # The text does not state the number of lines or tokens.
     FREE = auto()
 
 
 class Part(NamedTuple):
     rows: int | Count | Varying
     width: int | Count | Varying
-    # Whether each line is one string, whose letters the width counts.
+    # Whether each line is a single string, so that the width counts letters instead of tokens.
     letters: bool = False
 
     @property
     def is_fixed(self) -> bool:
-        """One line, whose tokens become variables."""
         return self.rows == 1 and isinstance(self.width, int)
 
     def end(self, lines: Lines, start: int, variables: list[int]) -> int | None:
-        """The line after it, if it fits there. A fixed line adds to the variables."""
-        rows, width = (e.value(variables) if isinstance(e, Count) else e for e in self[:2])
+        """Return the line after this part, or None on a mismatch. A fixed part adds `variables`."""
+        rows, width = (n.value(variables) if isinstance(n, Count) else n for n in self[:2])
         assert isinstance(width, int | Varying)
         end = start + rows if isinstance(rows, int) else len(lines)
         if end < start or (isinstance(width, int) and width < 0):
@@ -106,7 +111,7 @@ class Part(NamedTuple):
         if end > len(lines):
             return None
         if isinstance(width, Varying):
-            return end if _vary_so(width, lines, start, end) else None
+            return end if _widths_match(width, lines, start, end) else None
         if lines.width(start, self.letters) != width:
             return None
         if self.is_fixed:
@@ -114,7 +119,7 @@ class Part(NamedTuple):
         return end if rows == 1 or lines.are_alike(start, end, self.letters) else None
 
 
-def _vary_so(how: Varying, lines: Lines, start: int, end: int) -> bool:
+def _widths_match(how: Varying, lines: Lines, start: int, end: int) -> bool:
     pairs = ((lines.words[lines.starts[at]], lines.widths[at]) for at in range(start, end))
     if how is Varying.COUNTED:
         return all(as_count(first) == width - 1 for first, width in pairs)
@@ -126,11 +131,11 @@ def _vary_so(how: Varying, lines: Lines, start: int, end: int) -> bool:
 
 
 class Placed(NamedTuple):
-    """Where a part stands in a text."""
+    """The range of lines that a part occupies in a text."""
 
-    # From 1. The head is case 0.
+    # Test cases are numbered from 1. The parts of the format's head have case 0.
     case: int
-    # The part's place in its format.
+    # The part's index in `Format.parts`.
     number: int
     start: int
     end: int
@@ -139,9 +144,9 @@ class Placed(NamedTuple):
 @dataclass(frozen=True)
 class Format:
     head: tuple[Part, ...]
-    # The parts of one test case, if the head is followed by many.
+    # The parts of one test case, if the input has several. They repeat after the head.
     body: tuple[Part, ...] = ()
-    # Without a count, cases go on to the end of the file, or to a last line such as `0 0`.
+    # The number of cases. If None, they run to the end of the text or to a last line such as `0 0`.
     cases: Count | None = None
     has_last_line: bool = False
 
@@ -149,11 +154,15 @@ class Format:
     def parts(self) -> tuple[Part, ...]:
         return self.head + self.body
 
+    def counting_variables(self) -> set[int]:
+        """Return the variables that give the number of rows or the width of some part."""
+        return {n.variable for part in self.parts for n in part[:2] if isinstance(n, Count)}
+
     def fits(self, lines: Lines) -> bool:
         return all(self.places(lines))
 
     def places(self, lines: Lines) -> Iterator[Placed | None]:
-        """It ends with None unless the text has this format."""
+        """Yield the location of each part in the text. End with None if the text does not fit."""
         at, case, last = 0, 0, len(lines) - self.has_last_line
         variables: list[int] = []
         parts, first, shared = self.head, 0, 0
@@ -166,7 +175,7 @@ class Format:
             if not case:
                 parts, first, shared = self.body, len(self.head), len(variables)
             del variables[shared:]
-            # A case may be empty, so its count is checked against the lines too.
+            # Cases may take up no lines, so limit their number to keep this loop finite.
             if at >= last or not parts or case > len(lines):
                 break
             case += 1

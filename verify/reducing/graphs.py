@@ -1,12 +1,12 @@
-"""Graphs as arrays of their edges' ends. They can have a million edges."""
+"""Graph algorithms for up to a million edges. Edge i joins the vertices `u[i]` and `v[i]`."""
 
 import numpy as np
 
 from verify.reducing.parsed import Flags, Integers
 
 
-def first_of_each(u: Integers, v: Integers) -> Flags:
-    """Which edges repeat no earlier one, in either direction."""
+def is_first_copy(u: Integers, v: Integers) -> Flags:
+    """Tell for each edge whether it differs from all earlier edges, ignoring direction."""
     low, high = np.minimum(u, v), np.maximum(u, v)
     order = np.lexsort((low, high))
     is_first = np.ones(len(u), bool)
@@ -15,26 +15,27 @@ def first_of_each(u: Integers, v: Integers) -> Flags:
 
 
 def parents(u: Integers, v: Integers, size: int) -> Integers | None:
-    """In a spanning tree whose root, vertex 0, has -1. None unless the graph is connected."""
+    """Return each vertex's parent in a spanning tree, or None if there is none. Root 0 has -1."""
     ends, others = np.concatenate([u, v]), np.concatenate([v, u])
     if not 0 < size <= len(u) + 1 or ends.min() < 0 or ends.max() >= size:
         return None
     order = np.argsort(ends, kind="stable")
-    starts, neighbours = (
-        ends[order].searchsorted(np.arange(size + 1)).tolist(),
-        others[order].tolist(),
-    )
-    found, queue = [-1] * size, [0]
+    starts = ends[order].searchsorted(np.arange(size + 1)).tolist()
+    neighbours = others[order].tolist()
+    parent, queue = [-1] * size, [0]
     for vertex in queue:
         for other in neighbours[starts[vertex] : starts[vertex + 1]]:
-            if other and found[other] < 0:
-                found[other] = vertex
+            if other and parent[other] < 0:
+                parent[other] = vertex
                 queue.append(other)
-    return np.array(found) if len(queue) == size else None
+    return np.array(parent) if len(queue) == size else None
 
 
 def contracted(parent: Integers, kept: Integers) -> tuple[Integers, int]:
-    """For each vertex, the nearest kept one at or above it, or else the new root. And that root."""
+    """Contract a tree to its `kept` vertices. Return each vertex's replacement, and the new root.
+
+    A removed vertex is replaced by its nearest kept ancestor, or by the new root if it has none.
+    """
     is_kept = np.zeros(len(parent), bool)
     is_kept[kept] = True
     nearest = np.where(is_kept | (parent < 0), np.arange(len(parent)), parent)

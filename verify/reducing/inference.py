@@ -1,4 +1,9 @@
-"""Find the simplest format that reads every one of some texts."""
+"""Infer the simplest input format that fits all of the given texts.
+
+A format is a sequence of parts, such as "the line `n m`" or "m lines of 2 tokens". The tokens of a
+line such as `n m` are variables, which can count later rows or tokens. Each part has a cost, about
+1 for a typical part and more for an unusual one. The simplest format has the lowest total cost.
+"""
 
 import heapq
 import re
@@ -9,31 +14,35 @@ from itertools import count, product
 from verify.reducing.format import MAX_WIDTH, Count, Format, Lines, Part, Varying
 
 _MAX_PARTS, _MAX_STEPS = 14, 20_000
-# Each form of a count with its cost. A plain part costs about 1.
+# The extra cost of a count, by (times, plus): n, n - 1, n + 1, 2n and 2n - 1.
 _FORMS = {(1, 0): 0.0, (1, -1): 0.3, (1, 1): 0.6, (2, 0): 0.5, (2, -1): 1.5}
+# The extra cost of lines whose widths vary.
 _VARYING = {Varying.COUNTED: 0.9, Varying.BY_KIND: 1.0, Varying.FREE: 5.0}
-_FIXED_TOKEN, _REUSE, _TRIVIAL, _CASES, _UNCOUNTED_CASES = 0.25, 0.2, 1.5, 1.5, 6.0
-# A column costs little, and it is a gain to explain the length of strings.
+# The cost of a new variable, of reusing a variable, and of a count that never exceeds 1.
+_FIXED_TOKEN, _REUSE, _TRIVIAL = 0.25, 0.2, 1.5
+# The cost of repeated test cases, with and without a count or a last line to end them.
+_CASES, _UNCOUNTED_CASES = 1.5, 6.0
+# The cost of each column of a table, and the discount for explaining the length of strings.
 _COLUMN, _LETTERS = 0.05, 0.4
-# Among equals, a list takes the first variable and lines take the last, as in `n m` or `n q`.
+# A tie-breaker: after `n q`, a list more likely has n values, and a block more likely has q lines.
 _TIE = 0.001
 _LAST_LINE = re.compile(r"(?i)((0|-1) ?)+|end|[#*]")
 
 
 @dataclass(frozen=True)
 class _Reading:
-    """The start of a format, which has been read in each text as far as its first case."""
+    """An unfinished format, and how far it has read each text. Only the first case is read."""
 
     format: Format
     is_in_body: bool
-    # For each text, the next line and the variables.
+    # For each text, the number of its next line and the values of its variables.
     lines: tuple[int, ...]
     variables: tuple[tuple[int, ...], ...]
 
 
 def infer(texts: Sequence[Lines]) -> Format | None:
-    """By a search that always extends the cheapest reading."""
-    texts = sorted(texts, key=len)  # The short ones refute the most, and soonest.
+    """Return the cheapest format that fits, by a best-first search, or None if none is found."""
+    texts = sorted(texts, key=len)  # Short texts rule out wrong formats soonest.
     start = _Reading(Format(()), False, (0,) * len(texts), ((),) * len(texts))
     order, seen = count(1), set[object]()
     waiting = [(0.0, 0, start)]
@@ -48,22 +57,25 @@ def infer(texts: Sequence[Lines]) -> Format | None:
         if is_whole and all(map(format.fits, texts)):
             return format
         if len(format.parts) < _MAX_PARTS:
-            for more, longer in (*_with_a_part(reading, texts), *_with_cases(reading, texts)):
-                heapq.heappush(waiting, (cost + more, next(order), longer))
+            for extra, longer in (*_with_a_part(reading, texts), *_with_cases(reading, texts)):
+                heapq.heappush(waiting, (cost + extra, next(order), longer))
     return None
 
 
 def _with_cases(reading: _Reading, texts: Sequence[Lines]) -> Iterator[tuple[float, _Reading]]:
+    """Yield each way to start repeated test cases here, with its cost."""
+
     def opened(format: Format) -> _Reading:
         return replace(reading, format=format, is_in_body=True)
 
     if reading.is_in_body:
         return
+    used = reading.format.counting_variables()
     for cases, cost in _counts(reading):
-        if cases == Count(cases.variable) and cases.variable not in _used(reading.format):
+        if cases == Count(cases.variable) and cases.variable not in used:
             yield _CASES + cost, opened(replace(reading.format, cases=cases))
     if not reading.format.head:
-        ends = {" ".join(each.on(len(each) - 1)) for each in texts}
+        ends = {" ".join(text.on(len(text) - 1)) for text in texts}
         if len(ends) == 1 and _LAST_LINE.fullmatch(ends.pop()):
             yield _CASES, opened(Format((), has_last_line=True))
         if len(texts) == 1 or len(set(map(len, texts))) > 1:
@@ -71,10 +83,11 @@ def _with_cases(reading: _Reading, texts: Sequence[Lines]) -> Iterator[tuple[flo
 
 
 def _with_a_part(reading: _Reading, texts: Sequence[Lines]) -> Iterator[tuple[float, _Reading]]:
+    """Yield each extension by one part that fits all the texts, with its cost."""
     for part, cost in _parts(reading, texts):
         ends, variables = [], [*map(list, reading.variables)]
-        for text, start, own in zip(texts, reading.lines, variables, strict=True):
-            if (end := part.end(text, start, own)) is None:
+        for text, start, text_variables in zip(texts, reading.lines, variables, strict=True):
+            if (end := part.end(text, start, text_variables)) is None:
                 break
             ends.append(end)
         if len(ends) == len(texts) and tuple(ends) != reading.lines:
@@ -88,40 +101,36 @@ def _with_a_part(reading: _Reading, texts: Sequence[Lines]) -> Iterator[tuple[fl
 
 
 def _parts(reading: _Reading, texts: Sequence[Lines]) -> Iterator[tuple[Part, float]]:
-    """Those that suit the next line of some text."""
+    """Yield the parts that match the next line of at least one text, with their costs."""
     counts = list(_counts(reading))
     widths: dict[tuple[int | Count | Varying, bool], float] = {}
-    for text, line, own in zip(texts, reading.lines, reading.variables, strict=True):
+    for text, line, values in zip(texts, reading.lines, reading.variables, strict=True):
         if line < len(text):
             if (tokens := text.widths[line]) <= MAX_WIDTH:
                 widths[tokens, False] = _FIXED_TOKEN * tokens
             for (length, cost), letters in product(counts, (False, True)):
-                if length.value(own) == text.width(line, letters):
+                if length.value(values) == text.width(line, letters):
                     widths[length, letters] = cost + _TIE * (length.variable + letters)
     widths |= {(how, False): cost for how, cost in _VARYING.items()}
     for (width, letters), cost in widths.items():
         if width is not Varying.BY_KIND:
             yield Part(1, width, letters), cost
-        for rows, more in counts:
-            if isinstance(width, Count):  # A grid's height is given before its width.
-                more += cost + _REUSE * (rows.variable >= width.variable) - _LETTERS * letters
+        for rows, extra in counts:
+            if isinstance(width, Count):  # A grid's height usually comes before its width.
+                extra += cost + _REUSE * (rows.variable >= width.variable) - _LETTERS * letters
             elif isinstance(width, int):
-                more += _COLUMN * width - _TIE * rows.variable
-            else:  # Such lines would swallow a neighbour as one more.
-                more = cost + 3 * more - _TIE * rows.variable
-            yield Part(rows, width, letters), more
+                extra += _COLUMN * width - _TIE * rows.variable
+            else:  # Penalise n + 1 rows and the like, which could absorb a neighbouring line.
+                extra = cost + 3 * extra - _TIE * rows.variable
+            yield Part(rows, width, letters), extra
 
 
 def _counts(reading: _Reading) -> Iterator[tuple[Count, float]]:
-    used = _used(reading.format)
+    """Yield the counts that can be formed from the variables read so far, with their costs."""
+    used = reading.format.counting_variables()
     for variable, values in enumerate(zip(*reading.variables, strict=True)):
         if min(values) >= 0 and Count(variable) != reading.format.cases:
             for form, cost in _FORMS.items():
-                # A count that is always 1 explains nothing.
                 is_trivial = min(max(values), form[0] * max(values) + form[1]) <= 1
-                more = _REUSE * (variable in used) + _TRIVIAL * is_trivial
-                yield Count(variable, *form), cost + more
-
-
-def _used(format: Format) -> set[int]:
-    return {e.variable for part in format.parts for e in part[:2] if isinstance(e, Count)}
+                extra = _REUSE * (variable in used) + _TRIVIAL * is_trivial
+                yield Count(variable, *form), cost + extra

@@ -1,4 +1,10 @@
-"""A text that has been read by its format: its tokens, its columns, and what can be cut."""
+"""Parse a text by its format, to find the role of each token and the items that can be removed.
+
+A format is a sequence of parts, which are blocks of similar lines. Take the line `n m` followed by
+m lines `u v`. Its variables are n and m. Each variable is a dimension: a set of items, such as the
+m edges. The tokens u and v lie on an axis of that dimension, so removing an edge removes them. All
+the u form one column, and all the v another. A position is the index of a token in the text.
+"""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -13,37 +19,37 @@ from verify.reducing.format import Count, Format, Lines, Part, Placed, Varying, 
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
-# In its one plain spelling, and within 64 bits.
+# An integer that fits in 64 bits, with no plus sign or leading zero.
 _INTEGER = re.compile(r"0|-?(?:[1-9][0-9]{0,17}|[1-8][0-9]{18})")
-# Later cases and lines are only cut whole, until there are few.
+# Cases after the 50th, and lines of varying width in a part of over 100, are only removed whole.
 _DETAILED_CASES, _DETAILED_LINES = 50, 100
-# Queries of one width are told from other lines by how few first tokens they have.
+# Lines of equal width count as queries if there are 30 or more, with at most 5 first tokens.
 _FEW_KINDS, _MANY_QUERIES = 5, 30
 
 
 class Axis(NamedTuple):
-    """Tokens that belong to the items of a dimension, or strings whose letters do."""
+    """Tokens that belong to the items of a dimension, or strings with a letter for each item."""
 
     positions: Integers
-    # Of each token, its place along the axis. None for strings.
+    # The index of each token along the axis, such as its row. It is None for strings.
     places: Integers | None
     length: Count = Count(0)
-    # Whether the tokens make up one line, which stays when it is empty.
+    # Whether the tokens form one line, which remains as a blank line if all are removed.
     is_list: bool = False
 
     def items(self, places: Integers) -> Integers:
-        """Of n - 1 places, item 0 has none. Of n + 1, the first is no item's."""
+        """Map places to items. A list of n - 1 values starts at item 1, and one of n + 1 at -1."""
         return (places - self.length.plus) // self.length.times
 
 
 @dataclass(eq=False)
 class Dimension:
-    """Items that can be cut together, such as the n vertices wherever they appear."""
+    """A set of items that can be removed, such as the n vertices wherever they appear."""
 
-    # The same in a text that has been cut.
+    # Identifies the dimension, also after items have been removed from the text.
     name: tuple[object, ...]
     size: int
-    # The position of the token that counts them.
+    # The position of the token that counts the items.
     count: int | None = None
     axes: list[Axis] = field(default_factory=list)
 
@@ -51,29 +57,29 @@ class Dimension:
 class ColumnName(NamedTuple):
     part: int
     place: int = 0
-    # Of queries, the first token.
+    # For the columns of a query, the query's first token.
     kind: str = ""
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """The tokens of one case that play one role."""
+    """The tokens of one test case that have the same role, such as the weights of all edges."""
 
     name: ColumnName
     case: int
     positions: Integers
-    # Those that had been read by then.
+    # The variables that were read up to this column.
     variables: tuple[Dimension, ...]
-    # For a token of a fixed line, the variable that it is.
+    # If the column is a single variable, such as n, that variable.
     variable: Dimension | None = None
-    # The dimension that it runs along, and each token's item there.
+    # The dimension whose items the tokens belong to, and the item of each token.
     along: Dimension | None = None
     items: Integers | None = None
 
 
 class Parsed:
     def __init__(self, format: Format, lines: Lines, kinds: frozenset[int]) -> None:
-        """The text must fit. `kinds` are the parts whose lines are queries of several kinds."""
+        """Parse a text that fits `format`. `kinds` holds the numbers of the parts with queries."""
         self.format, self._lines, self._kinds = format, lines, kinds
         self.words = np.array(lines.words, object)
         self.is_integer = np.fromiter(map(bool, map(_INTEGER.fullmatch, lines.words)), bool)
@@ -92,7 +98,7 @@ class Parsed:
         words: Mapping[int, str] = {},
         gone: Flags | None = None,
     ) -> str:
-        """With other integers, other words at some positions, and without the tokens that go."""
+        """Return the text with new `values` and `words`, and without the tokens in `gone`."""
         kept = np.arange(len(self.words)) if gone is None else np.flatnonzero(~gone)
         pieces = np.full(2 * len(kept), " ", object)
         pieces[::2] = self.words[kept]
@@ -125,21 +131,22 @@ class Parsed:
                 self.cases = shared[format.cases.variable]
             places = np.searchsorted(case_starts, positions, "right") - 1
             self.cases.axes.append(Axis(positions, places))
-        # Where later cases have not been read, nothing that they share may change.
+        # Shared variables must stay unchanged if some cases were not parsed in detail.
         fixed = [self.cases, *(shared if len(case_starts) > _DETAILED_CASES else [])]
-        self.dimensions = [each for each in self.dimensions if each not in fixed]
+        self.dimensions = [dimension for dimension in self.dimensions if dimension not in fixed]
 
     def _add(self, part: Part, placed: Placed, variables: list[Dimension]) -> None:
+        """Add the columns, dimensions and axes of one part."""
         case, number, start, end = placed
         positions = np.arange(self._starts[start], self._starts[end])
         rows = self._line_of[positions] - start
         places = positions - self._starts[start + rows]
         if part.is_fixed:
-            own = [self._dimension(as_count(self.words[at]), placed, at) for at in positions]
-            variables += own
-            for place, each in enumerate(own):
-                name, one = ColumnName(number, place), positions[place : place + 1]
-                self.columns.append(Column(name, case, one, tuple(variables), each))
+            new = [self._dimension(as_count(self.words[at]), placed, at) for at in positions]
+            variables += new
+            for place, variable in enumerate(new):
+                name, token = ColumnName(number, place), positions[place : place + 1]
+                self.columns.append(Column(name, case, token, tuple(variables), variable))
             return
         along, items = None, rows
         if isinstance(part.rows, Count):
@@ -161,12 +168,13 @@ class Parsed:
     def _columns(
         self, part: Part, placed: Placed, rows: Integers, places: Integers
     ) -> Iterator[tuple[ColumnName, Flags]]:
+        """Yield the name of each column of a part, and a mask that selects its tokens."""
         number = placed.number
         if number in self._kinds:
-            firsts = np.array(self._lines.firsts(placed.start, placed.end))
+            kinds = np.array(self._lines.firsts(placed.start, placed.end))
             yield ColumnName(number), places == 0
-            for kind in np.unique(firsts).tolist():
-                is_of_kind = (firsts == kind)[rows]
+            for kind in np.unique(kinds).tolist():
+                is_of_kind = (kinds == kind)[rows]
                 for place in range(1, places[is_of_kind].max() + 1):
                     yield ColumnName(number, place, kind), is_of_kind & (places == place)
         elif isinstance(part.width, int):
@@ -175,6 +183,7 @@ class Parsed:
             yield ColumnName(number), listed
 
     def _add_lines(self, placed: Placed, are_counted: bool) -> None:
+        """Give each line a dimension of its own, so that its tokens can be removed one by one."""
         for line in range(placed.start, placed.end):
             first = self._lines.starts[line]
             size = self._lines.widths[line] - are_counted
@@ -187,18 +196,19 @@ class Parsed:
 
     @staticmethod
     def _axis(variables: list[Dimension], axis: Axis) -> tuple[Dimension, Integers]:
+        """Add the axis to its variable. Return that variable and the item of each token."""
         assert axis.places is not None
         variables[axis.length.variable].axes.append(axis)
         return variables[axis.length.variable], axis.items(axis.places)
 
 
 def query_parts(format: Format, lines: Lines) -> frozenset[int]:
-    """The parts whose lines start with their kind, such as `1 l r` and `2 i x`."""
-    found = {n for n, part in enumerate(format.parts) if part.width is Varying.BY_KIND}
+    """Return the parts whose lines start with a kind of query, such as `1 l r` and `2 i x`."""
+    numbers = {n for n, part in enumerate(format.parts) if part.width is Varying.BY_KIND}
     for _, number, start, end in filter(None, format.places(lines)):
         rows, width, _ = format.parts[number]
         if end - start >= _MANY_QUERIES and isinstance(width, int) and width > 1:
-            is_plain = isinstance(rows, Count) and not rows.plus  # The edges of a star are none.
+            is_plain = isinstance(rows, Count) and not rows.plus  # n - 1 lines are likely a tree.
             if is_plain and 1 < len(set(lines.firsts(start, end))) <= _FEW_KINDS:
-                found.add(number)
-    return frozenset(found)
+                numbers.add(number)
+    return frozenset(numbers)

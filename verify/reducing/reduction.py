@@ -1,4 +1,9 @@
-"""The order in which one text is made smaller. It offers candidates, and reads no clock."""
+"""Shrink a failing input that exists only as text, by running shrinking passes on it.
+
+The text's format and constraints are inferred from the known inputs, which are the text itself and
+other inputs of the problem. The passes remove items from a dimension, such as the n elements or the
+m edges, and lower values. The caller runs the candidates, so nothing here depends on time.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,55 +17,56 @@ from verify import tokens
 from verify.engine.shrink import Attempt
 from verify.reducing import values
 from verify.reducing.constraints import Constraints
-from verify.reducing.cutting import Bounded, CutMethod, Cutter
+from verify.reducing.cutting import CutMethod, Cutter, Treatment
 from verify.reducing.format import ANY_LINES, Format, Lines
 from verify.reducing.inference import infer
 from verify.reducing.parsed import Axis, Dimension, Integers, Parsed, query_parts
 from verify.reducing.wording import Wording
 
-# In characters. Runs are made ahead of need, which is too wasteful above the first.
+# Text lengths in characters. Above _LARGE, candidates are not run in advance, as that wastes time.
 _LARGE, _MEDIUM, _SMALL = 200_000, 5000, 1500
-# Into how many pieces a dimension is cut: at first, next, and last as far as the work allows.
+# A dimension is cut into up to 4 pieces, then 16, then 256 if pieces * characters <= _MAX_WORK.
 _PIECES, _MAX_WORK = (4, 16, 256), 10**7
+# Letters are removed from strings without a count only if there are at most this many strings.
 _MAX_WORDS = 50
-# Random tries for a way on, once no cut helps: for an input of over so many tokens.
+# The number of random candidates to try once no cut helps, for over 30, 12 and 4 tokens.
 _TRIES = {30: 3000, 12: 400, 4: 60}
 
 
 class Reduction:
     def __init__(self, text: str, others: Sequence[str], has_validator: bool) -> None:
-        """`others` are more inputs of the problem. They tell a rule from an accident."""
+        """`others` are more inputs of the problem, which help to tell a rule from a coincidence."""
         self._has_validator, self._random = has_validator, Random(0)
-        lines, samples = Lines(text), [each for each in map(Lines, others) if len(each)]
+        lines, samples = Lines(text), [other for other in map(Lines, others) if len(other)]
         format = infer([lines, *samples]) if len(lines) else None
         if samples and len(lines) and not format:
             format, samples = infer([lines]), []
-        # How many of the others fit the format.
+        # The number of other inputs that were used to infer the format.
         self.samples = len(samples)
         self._format: Format = format or ANY_LINES
         self._kinds = query_parts(self._format, lines)
         self._parse = lru_cache(2)(self._parsed)
-        self._known = [Parsed(self._format, each, self._kinds) for each in (lines, *samples)]
+        self._known = [Parsed(self._format, known, self._kinds) for known in (lines, *samples)]
         self._constraints = Constraints(self._known)
         self._text, self._key = text, _key(text)
         self._cutter = Cutter(self._known[0], self._constraints)
-        # The method that helped last, and what the present candidates are excused from.
+        # The cut method that helped last, and two flags that relax `allows` during some passes.
         self._method: CutMethod | None = None
         self._ignores_bounds = self._has_whole_cases = False
         self.wording = Wording(self._format, self._constraints)
-        # Blind cuts break a count nearly every time, and only a validator would tell.
+        # Without a format, nearly every cut breaks a count, and only a validator would notice.
         self.is_possible = bool(len(lines) and (format or has_validator))
 
     def allows(self, text: str) -> bool:
-        """Whether a candidate may be legal. With a validator, it need only have the format."""
+        """Tell whether a candidate may be legal. With a validator, only its format is checked."""
         parsed = self._parse(text)
         is_excused = self._has_validator or self._has_whole_cases
-        return parsed is not None and (is_excused or self._is_like_the_known(parsed))
+        return parsed is not None and (is_excused or self._meets_constraints(parsed))
 
     def exceeded(self, text: str) -> list[str]:
-        """The variables that bound some values in every known input, but not in this one."""
-        found = self._constraints.exceeded(parsed) if (parsed := self._parse(text)) else []
-        return sorted({self.wording.names[each.bound.variable] for each in found})
+        """Name the variables that bound a column in every known input, but not in this text."""
+        columns = self._constraints.exceeded(parsed) if (parsed := self._parse(text)) else []
+        return sorted({self.wording.names[column.bound.variable] for column in columns})
 
     def run(self, attempt: Attempt[str]) -> None:
         self._attempt = attempt
@@ -72,7 +78,7 @@ class Reduction:
             or self._lower_together()
             or self._cut(_PIECES[2:])
             or self._lower()
-            or self._shake()
+            or self._perturb()
         ):
             pass
 
@@ -85,88 +91,87 @@ class Reduction:
         is_whole = len(lines) and self._format.fits(lines)
         return Parsed(self._format, lines, self._kinds) if is_whole else None
 
-    def _is_like_the_known(self, parsed: Parsed) -> bool:
+    def _meets_constraints(self, parsed: Parsed) -> bool:
         may_exceed = self._ignores_bounds or self._constraints.exceeded(self._parsed_best)
         if not may_exceed and self._constraints.exceeded(parsed):
             return False
-        return self._constraints.allow(parsed)
+        return self._constraints.allows(parsed)
 
     def _try(self, texts: Iterable[str | None]) -> bool:
-        """Move on to the first of them that is simpler and keeps the fault."""
-        simpler = (each for each in texts if each and _key(each) < self._key)
-        for candidates in ([e] for e in simpler) if len(self._text) > _LARGE else [simpler]:
-            if (found := self._attempt(candidates)) is not None:
-                parsed = self._parse(found)
+        """Adopt the first text that is simpler and still fails. Return whether there is one."""
+        simpler = (text for text in texts if text and _key(text) < self._key)
+        for candidates in ([text] for text in simpler) if len(self._text) > _LARGE else [simpler]:
+            if (failing := self._attempt(candidates)) is not None:
+                parsed = self._parse(failing)
                 assert parsed
-                self._text, self._key = found, _key(found)
+                self._text, self._key = failing, _key(failing)
                 self._cutter = Cutter(parsed, self._constraints)
                 return True
         return False
 
-    def _cut_cases(self) -> bool:
-        """Whole cases are legal as they are. Those that are left then join the known inputs."""
-        if not self._parsed_best.cases:
-            return False
-        self._has_whole_cases = True
-        found = self._sweeps([self._parsed_best.cases], CutMethod(Bounded.INDICES), 256)
-        self._has_whole_cases = False
-        self._constraints = Constraints([self._parsed_best, *self._known])
-        self._cutter = Cutter(self._parsed_best, self._constraints)
-        return found
+    def _cut_cases(self) -> None:
+        """Remove whole test cases, which is always legal, and count the result as a known input."""
+        if self._parsed_best.cases:
+            self._has_whole_cases = True
+            self._sweeps([self._parsed_best.cases], CutMethod(Treatment.INDICES), 256)
+            self._has_whole_cases = False
+            self._constraints = Constraints([self._parsed_best, *self._known])
+            self._cutter = Cutter(self._parsed_best, self._constraints)
 
-    def _keep_few(self) -> bool:
-        """Many faults show in any small part of an input, and those are cheap to try."""
+    def _keep_few(self) -> None:
+        """Keep only 2, 8, 32, ... items. That is cheap to try, and many faults survive it."""
 
         def candidates() -> Iterator[str | None]:
             cutter, most = self._cutter, 2
-            sized = [each for each in cutter.parsed.dimensions if each.axes]
-            while 16 * most <= max((each.size for each in sized), default=0):
-                large = [each for each in sized if each.size > most]
-                first = {each: np.arange(most) for each in large}
-                some = {each: self._some(each.size, most) for each in large}
+            sized = [dim for dim in cutter.parsed.dimensions if dim.axes]
+            while 16 * most <= max((dim.size for dim in sized), default=0):
+                large = [dim for dim in sized if dim.size > most]
+                first = {dim: np.arange(most) for dim in large}
+                sampled = {dim: self._random_items(dim.size, most) for dim in large}
                 for method in cutter.methods()[:2]:
-                    yield from (cutter.cut(kept, method) for kept in (first, some))
+                    yield from (cutter.cut(kept, method) for kept in (first, sampled))
                 most *= 4
 
-        return self._try(candidates())
+        self._try(candidates())
 
-    def _some(self, size: int, count: int) -> Integers:
+    def _random_items(self, size: int, count: int) -> Integers:
         return np.array(sorted(self._random.sample(range(size), count)), np.int64)
 
     def _cut(self, limits: Sequence[int]) -> bool:
-        if (cases := self._parsed_best.cases) and self._sweeps(
-            [cases], CutMethod(Bounded.INDICES), limits[-1]
-        ):
+        """Try each cut method, with each limit on the number of pieces, until one helps."""
+        cases = self._parsed_best.cases
+        if cases and self._sweeps([cases], CutMethod(Treatment.INDICES), limits[-1]):
             return True
         for pieces in limits:
-            for method in sorted(self._cutter.methods(), key=lambda each: each != self._method):
-                self._ignores_bounds = method.bounded is Bounded.UNRELATED
-                # To give up a bound is a risk, taken only if the input would stay large.
+            for method in sorted(self._cutter.methods(), key=lambda other: other != self._method):
+                self._ignores_bounds = method.treatment is Treatment.UNRELATED
+                # Ignoring a bound is risky without a validator, so only a long input justifies it.
                 is_wanted = not self._ignores_bounds or self._has_validator
                 is_wanted = is_wanted or len(self._text) > _MEDIUM
-                found = is_wanted and self._sweeps(self._dimensions(), method, pieces)
+                helped = is_wanted and self._sweeps(self._dimensions(), method, pieces)
                 self._ignores_bounds = False
-                if found:
+                if helped:
                     self._method = method
                     return True
         return False
 
     def _sweeps(self, dimensions: Sequence[Dimension], method: CutMethod, pieces: int) -> bool:
-        """Try to lose each half of each dimension, then each quarter, and so on."""
-        lengths, found = {each.name: each.size for each in dimensions}, False
+        """Try to remove each half of each dimension, then each quarter, and so on."""
+        lengths, helped = {dimension.name: dimension.size for dimension in dimensions}, False
         while lengths:
             for name, length in list(lengths.items()):
-                size = each.size if (each := self._named(name)) else 0
+                size = dimension.size if (dimension := self._named(name)) else 0
                 lengths[name] = length = (min(length, size) + 1) // 2
                 most = min(pieces, max(_PIECES[1], _MAX_WORK // len(self._text)))
                 if size and size <= most * length:
-                    found |= self._sweep(name, length, method)
+                    helped |= self._sweep(name, length, method)
                 if length <= 1 or size > most * length:
                     del lengths[name]
-        return found
+        return helped
 
     def _sweep(self, name: tuple[object, ...], length: int, method: CutMethod) -> bool:
-        found, end, starts = False, 2**63, dict[int, int]()
+        """Try to remove each run of `length` items from a dimension, starting at its end."""
+        helped, end, starts = False, 2**63, dict[int, int]()
 
         def candidates(dimension: Dimension, end: int) -> Iterator[str | None]:
             items = np.arange(dimension.size)
@@ -176,21 +181,22 @@ class Reduction:
                 starts.setdefault(hash(text), start)
                 yield text
 
-        while (each := self._named(name)) and self._try(candidates(each, end)):
-            found, end = True, starts[hash(self._text)]
+        while (dimension := self._named(name)) and self._try(candidates(dimension, end)):
+            helped, end = True, starts[hash(self._text)]
             starts.clear()
-        return found
+        return helped
 
     def _named(self, name: tuple[object, ...]) -> Dimension | None:
-        every = [self._parsed_best.cases, *self._dimensions()]
-        return next((each for each in every if each and each.name == name), None)
+        dimensions = [self._parsed_best.cases, *self._dimensions()]
+        return next((dim for dim in dimensions if dim and dim.name == name), None)
 
     def _dimensions(self) -> list[Dimension]:
-        """Those with the most tokens first. A variable that only bounds indices is one too."""
+        """Return the dimensions that have tokens or bound a column, with the most tokens first."""
         parsed, constraints = self._parsed_best, self._constraints
-        named = {e.target for e in self._cutter.references if e.target.size <= 4 * len(self._text)}
-        found = [each for each in parsed.dimensions if each.axes or each in named]
-        found.sort(key=lambda each: -sum(len(axis.positions) for axis in each.axes))
+        targets = {bounded.target for bounded in self._cutter.bounded_columns}
+        targets = {target for target in targets if target.size <= 4 * len(self._text)}
+        dimensions = [dim for dim in parsed.dimensions if dim.axes or dim in targets]
+        dimensions.sort(key=lambda dimension: -sum(len(axis.positions) for axis in dimension.axes))
         strings = [
             position
             for column in values.editable(parsed, constraints)
@@ -198,50 +204,50 @@ class Reduction:
             and not parsed.format.parts[column.name.part].letters
             for position in column.positions[: _MAX_WORDS + 1].tolist()
         ]
-        # Strings that no variable counts lose letters: all of one length together, and each alone.
+        # Add dimensions for strings without a count: one for each length, and one for each string.
         for position in strings if len(strings) <= _MAX_WORDS else ():
             size = len(parsed.words[position])
-            alike = [each for each in strings if len(parsed.words[each]) == size]
+            alike = [other for other in strings if len(parsed.words[other]) == size]
             for group in [alike] * (len(alike) > 1 and alike[0] == position) + [[position]]:
                 name = "letters", strings.index(position), len(group) > 1
-                found.append(Dimension(name, size, None, [Axis(np.array(group), None)]))
-        return found
+                dimensions.append(Dimension(name, size, None, [Axis(np.array(group), None)]))
+        return dimensions
 
     def _lower_together(self) -> bool:
         if len(self._text) > _LARGE:
             return False
-        renumbered = self._cutter.cut({}, CutMethod(Bounded.INDICES, drops_unused=True))
+        renumbered = self._cutter.cut({}, CutMethod(Treatment.INDICES, drops_unused=True))
         lowered = values.lowered_together(self._parsed_best, self._constraints)
         return self._try(chain([renumbered], lowered))
 
     def _lower(self) -> bool:
-        found = False
+        helped = False
         for position in range(self._key[0] if len(self._text) <= _SMALL else 0):
             while self._try(values.lowered(self._parsed_best, self._constraints, position)):
-                found = True
-        return found
+                helped = True
+        return helped
 
-    def _shake(self) -> bool:
-        """Cut at random and change some values: a smaller input may fail with other values only."""
+    def _perturb(self) -> bool:
+        """Remove random items and change some values, as a smaller input may need other values."""
         cutter, random = self._cutter, self._random
-        sized = [each for each in self._dimensions() if each.axes and each.size > 1]
+        sized = [dim for dim in self._dimensions() if dim.axes and dim.size > 1]
         tries = next((tries for least, tries in _TRIES.items() if self._key[0] > least), 0)
 
         def candidates() -> Iterator[str]:
             for _ in range(4 * tries):
                 kept = {}
-                for each in random.sample(sized, random.randint(1, min(3, len(sized)))):
-                    sizes = each.size - 1, each.size - 1, random.randrange(1, each.size)
-                    kept[each] = self._some(each.size, random.choice(sizes))
-                if any(each.name[0] == "letters" for each in kept):  # These can overlap.
+                for dim in random.sample(sized, random.randint(1, min(3, len(sized)))):
+                    sizes = dim.size - 1, dim.size - 1, random.randrange(1, dim.size)
+                    kept[dim] = self._random_items(dim.size, random.choice(sizes))
+                if any(dim.name[0] == "letters" for dim in kept):  # These can overlap.
                     kept = dict([kept.popitem()])
                 text = cutter.cut(kept, random.choice(cutter.methods()))
                 if text and (parsed := self._parsed(text)):
-                    text = values.shaken(parsed, self._constraints, random)
+                    text = values.perturbed(parsed, self._constraints, random)
                     parsed = self._parsed(text)
                     # A validator may allow more than the known inputs show.
                     is_long_shot = self._has_validator and random.random() < 0.2
-                    if parsed and (is_long_shot or self._is_like_the_known(parsed)):
+                    if parsed and (is_long_shot or self._meets_constraints(parsed)):
                         yield text
 
         if not sized or len(self._text) > _MEDIUM:
@@ -250,5 +256,5 @@ class Reduction:
 
 
 def _key(text: str) -> tuple[int, int, str]:
-    """Simpler is fewer tokens, then fewer characters, then earlier in the alphabet."""
+    """Order texts by their number of tokens, then by length, then alphabetically."""
     return tokens.count(text.encode(errors="surrogateescape")), len(text), text

@@ -1,4 +1,8 @@
-"""Change the values of a small input, and leave its counts."""
+"""Simplify or randomise the values of a parsed input, without changing its counts.
+
+A column is the tokens with one role, such as all edge weights. A position is a token's index in the
+text. The constraints are the properties that all known inputs of the problem share.
+"""
 
 from collections.abc import Iterator, Sequence
 from random import Random
@@ -9,30 +13,31 @@ from verify.reducing.constraints import ASCENDING, BELOW_OWN, DESCENDING, REAL, 
 from verify.reducing.format import Varying
 from verify.reducing.parsed import Column, Parsed
 
+# In a string of up to this length, letters are also replaced one at a time.
 _MAX_LETTERS = 60
 _DIVISORS = (10**6, 1000, 10, 2)
 
 
 def editable(parsed: Parsed, constraints: Constraints) -> list[Column]:
-    def tells_width(column: Column) -> bool:
+    """Return the columns that may change: all but counts, keywords and the kinds of queries."""
+
+    def is_kind(column: Column) -> bool:
         width = parsed.format.parts[column.name.part].width
         return width is Varying.BY_KIND and not column.name.place
 
     free = constraints.ranges.keys() - constraints.counts - constraints.keywords.keys()
-    return [each for each in parsed.columns if each.name in free and not tells_width(each)]
+    return [column for column in parsed.columns if column.name in free and not is_kind(column)]
 
 
 def lowered_together(parsed: Parsed, constraints: Constraints) -> Iterator[str]:
-    """All columns at once, and then each, so that their order and differences hold."""
-    columns = [
-        each
-        for each in editable(parsed, constraints)
-        if each.name not in constraints.alphabets and parsed.is_integer[each.positions].all()
-    ]
-    free = [c for c in columns if not getattr(constraints.bounds.get(c.name), "is_index", False)]
-    singly = ([each] for each in columns if len(each.positions) > 1)
-    for group in filter(None, [columns, free if free != columns else [], *singly]):
-        positions = np.concatenate([each.positions for each in group])
+    """Yield texts with all columns lowered at once, then each alone, mostly keeping the order."""
+    numeric = (c for c in editable(parsed, constraints) if c.name not in constraints.alphabets)
+    columns = [column for column in numeric if parsed.is_integer[column.positions].all()]
+    indices = {name for name, bound in constraints.bounds.items() if bound.is_index}
+    non_indices = [column for column in columns if column.name not in indices]
+    singly = ([column] for column in columns if len(column.positions) > 1)
+    for group in filter(None, [columns, non_indices if non_indices != columns else [], *singly]):
+        positions = np.concatenate([column.positions for column in group])
         old = parsed.values[positions]
         ranks = np.unique(old).searchsorted(old)
         scaled = (np.sign(old) * -(-abs(old) // divisor) for divisor in _DIVISORS)
@@ -43,9 +48,9 @@ def lowered_together(parsed: Parsed, constraints: Constraints) -> Iterator[str]:
 
 
 def lowered(parsed: Parsed, constraints: Constraints, position: int) -> Iterator[str]:
-    """One token, along with its equals and then alone."""
+    """Yield texts with one token simplified, first along with all equal tokens and then alone."""
     columns = editable(parsed, constraints)
-    column = next((each for each in columns if position in each.positions), None)
+    column = next((column for column in columns if position in column.positions), None)
     if column is None:
         return
     word, least = parsed.words[position], constraints.ranges[column.name][0]
@@ -57,11 +62,12 @@ def lowered(parsed: Parsed, constraints: Constraints, position: int) -> Iterator
         simpler = _rounder(word) if REAL.fullmatch(word) else []
     equals = [p for c in columns for p in c.positions.tolist() if parsed.words[p] == word]
     for positions in [equals] * (len(equals) > 1 and equals[0] == position) + [[position]]:
-        yield from (parsed.text(words=dict.fromkeys(positions, each)) for each in simpler)
+        yield from (parsed.text(words=dict.fromkeys(positions, new)) for new in simpler)
 
 
 def _smaller(value: int, least: int) -> list[int]:
-    """
+    """Return simpler integers to try. `least` is the lowest value that the column may have.
+
     >>> _smaller(4712, 17)
     [0, 1, 2, 3, 10, 17, 100, 471, 1000, 2356, 3000, 4000, 4600, 4700, 4710, 4711]
     """
@@ -70,13 +76,13 @@ def _smaller(value: int, least: int) -> list[int]:
     rounded = [size // unit * unit for unit in units]
     last = [unit for unit in units if size % (10 * unit)][:1]
     stepped = [(size // unit - 1) * unit for unit in units[-2:] + last]
-    found = {0, 1, 2, 3, abs(least), size // 10, size // 2, *units, *rounded, *stepped}
-    smaller = sorted(each for each in found if 0 <= each < size)
-    return smaller if value >= 0 else [0, 1, size, *(-each for each in smaller[1:])]
+    options = {0, 1, 2, 3, abs(least), size // 10, size // 2, *units, *rounded, *stepped}
+    smaller = sorted(n for n in options if 0 <= n < size)
+    return smaller if value >= 0 else [0, 1, size, *(-n for n in smaller[1:])]
 
 
 def _rounder(word: str) -> list[str]:
-    """With fewer decimals, and then with as many, which some formats need.
+    """Return rounder numbers, first with fewer decimals and then padded, as some formats need.
 
     >>> _rounder("0.375")
     ['0', '1', '0.1', '0.5', '0.3', '0.37', '0.000', '1.000', '0.100', '0.500', '0.300', '0.370']
@@ -84,7 +90,7 @@ def _rounder(word: str) -> list[str]:
     whole, _, decimals = word.partition(".")
     cut = (f"{whole}.{decimals[:digits]}" for digits in range(1, len(decimals)))
     short = [*dict.fromkeys(["0", "1", "0.1", "0.5", whole.replace("-0", "0"), *cut])]
-    return short + [f"{float(each):.{len(decimals)}f}" for each in short]
+    return short + [f"{float(number):.{len(decimals)}f}" for number in short]
 
 
 def _plainer(word: str, letters: Sequence[str]) -> list[str]:
@@ -96,12 +102,12 @@ def _plainer(word: str, letters: Sequence[str]) -> list[str]:
     ]
 
 
-def shaken(parsed: Parsed, constraints: Constraints, random: Random) -> str:
-    """With some values drawn afresh, near to those that their columns have."""
+def perturbed(parsed: Parsed, constraints: Constraints, random: Random) -> str:
+    """Return the text with some values replaced by random ones that suit their columns."""
     values, words = parsed.values.copy(), dict[int, str]()
-    targets = {each.column: each for each in constraints.references(parsed)}
+    targets = {bounded.column: bounded for bounded in constraints.bounded_columns(parsed)}
     columns = editable(parsed, constraints)
-    share = random.choice([2 / len(parsed.words), 0.15, 0.5, 1])
+    chance = random.choice([2 / len(parsed.words), 0.15, 0.5, 1])
     for column in columns:
         low, high = constraints.ranges[column.name]
         alphabet = sorted(constraints.alphabets.get(column.name, ()))
@@ -109,21 +115,20 @@ def shaken(parsed: Parsed, constraints: Constraints, random: Random) -> str:
         for place, position in enumerate(column.positions.tolist()):
             if alphabet:
                 letters = alphabet[: max(2, len(set("".join(pool))))]
-                new = (
-                    random.choice(letters) if random.random() < share else c for c in pool[place]
-                )
+                old = pool[place]
+                new = (random.choice(letters) if random.random() < chance else c for c in old)
                 words[position] = "".join(new)
-            elif random.random() >= share:
+            elif random.random() >= chance:
                 continue
             elif not parsed.is_integer[column.positions].all():
                 words[position] = random.choice(pool)
             else:
                 span = range(int(low), int(min(high, 2 * max(map(int, pool)) + 3)) + 1)
-                if each := targets.get(column):
-                    size = each.bound.times * each.target.size
+                if bounded := targets.get(column):
+                    size = bounded.bound.times * bounded.target.size
                     if constraints.holds(BELOW_OWN, column.name) and column.items is not None:
                         size = column.items[place]
-                    span = range(each.bound.base, each.bound.base + size)
+                    span = range(bounded.bound.base, bounded.bound.base + size)
                 near = [int(random.choice(pool)), int(pool[place]) + random.choice((-1, 1))]
                 drawn = [random.randrange(span.start, max(span.stop, span.start + 1))]
                 values[position] = random.choice([v for v in near if v in span] + drawn)

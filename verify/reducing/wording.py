@@ -1,4 +1,4 @@
-"""An inferred format in words, for the user to check."""
+"""Describe an inferred input format in words, so that the user can check it."""
 
 from itertools import count
 
@@ -6,33 +6,34 @@ from verify.reducing.constraints import Constraints
 from verify.reducing.format import ANY_LINES, Count, Format, Part, Varying
 from verify.reducing.parsed import ColumnName
 
+# The names for the variables that count or bound something, and for the other variables.
 _SIZES, _OTHERS = "nmkqrs", "abcdefgh"
 
 
 class Wording:
     def __init__(self, format: Format, constraints: Constraints) -> None:
         self._format, self._constraints = format, constraints
-        sizes = {e.variable for part in format.parts for e in part[:2] if isinstance(e, Count)}
-        sizes |= {each.variable for each in constraints.bounds.values() if each.is_index}
+        sizes = format.counting_variables()
+        sizes |= {bound.variable for bound in constraints.bounds.values() if bound.is_index}
         total = sum(p.width for p in format.parts if p.is_fixed and isinstance(p.width, int))
         letters = {True: iter(_SIZES), False: iter(_OTHERS)}
         self.names = [
-            "T" if Count(each) == format.cases else next(letters[each in sizes], f"x{each}")
-            for each in range(total)
+            "T" if Count(n) == format.cases else next(letters[n in sizes], f"x{n}")
+            for n in range(total)
         ]
 
     def __str__(self) -> str:
-        """Such as `n m / n numbers / m lines of (1..n 1..n number)`."""
+        """Return a description such as `n m / n numbers / m lines of (1..n 1..n number)`."""
         format, variables = self._format, count()
         if format == ANY_LINES:
             return "any lines of tokens, since no simpler format fits"
-        words = [
+        phrases = [
             " ".join(self.names[next(variables)] for _ in range(part.width))
             if part.is_fixed and isinstance(part.width, int)
             else self._part(number, part)
             for number, part in enumerate(format.parts)
         ]
-        head, body = words[: len(format.head)], " / ".join(words[len(format.head) :])
+        head, body = phrases[: len(format.head)], " / ".join(phrases[len(format.head) :])
         if format.body:
             head.append(f"{'T cases' if format.cases else 'cases'} of [{body}]")
         return " / ".join(head + ["a last line"] * format.has_last_line)
@@ -47,7 +48,7 @@ class Wording:
             line = f"{self._count(part.width)} {tokens}"
         else:
             line = {
-                Varying.COUNTED: "a count and so many tokens",
+                Varying.COUNTED: "a count and that many tokens",
                 Varying.BY_KIND: "a query's kind and its tokens",
                 Varying.FREE: "any number of tokens",
             }[part.width]
@@ -55,9 +56,8 @@ class Wording:
 
     def _token(self, name: ColumnName) -> str:
         if (bound := self._constraints.bounds.get(name)) and bound.is_index:
-            return (
-                f"{bound.base}..{self._count(Count(bound.variable, bound.times, bound.base - 1))}"
-            )
+            highest = Count(bound.variable, bound.times, bound.base - 1)
+            return f"{bound.base}..{self._count(highest)}"
         return "word" if name in self._constraints.alphabets else "number"
 
     def _count(self, count: Count) -> str:

@@ -8,7 +8,7 @@ def text(flat):
 
 
 @pytest.mark.parametrize(
-    ("texts", "words"),
+    ("texts", "description"),
     [
         (["3 / 50 60 70"], "n / n numbers"),
         (["3 9 / 50 60 / 70 80 / 10 20"], "n a / n lines of (number number)"),
@@ -33,23 +33,23 @@ def text(flat):
             "T / T cases of [n / n numbers]",
         ),
         (["2 / 70 80 / 3 / 70 80 90 / 0"], "cases of [n / n numbers] / a last line"),
-        (["3 / 2 7 8 / 0 / 3 1 2 9"], "n / n lines of a count and so many tokens"),
+        (["3 / 2 7 8 / 0 / 3 1 2 9"], "n / n lines of a count and that many tokens"),
         (["10 20 / 30 40 / 50 60", "70 80 / 90 10 / 20 30"], "a b / c d / e f"),
     ],
 )
-def test_the_format_in_words(texts, words):
+def test_the_format_in_words(texts, description):
     first, *others = map(text, texts)
-    assert str(Reduction(first, others, False).wording) == words
+    assert str(Reduction(first, others, False).wording) == description
 
 
 def test_a_sample_tells_which_of_two_equal_numbers_is_the_count():
     test = text("2 2 / 70 80 / 90 60")
-    for sample, words in ("1 9 / 70 80", "n a / n lines"), ("9 1 / 70 80", "a n / n lines"):
-        assert str(Reduction(test, [text(sample)], False).wording).startswith(words)
+    for sample, description in ("1 9 / 70 80", "n a / n lines"), ("9 1 / 70 80", "a n / n lines"):
+        assert str(Reduction(test, [text(sample)], False).wording).startswith(description)
 
 
 @pytest.mark.parametrize("dirty", ["3\n\n50 60 70\n\n", "3 \n 50\t60  70 \n", "\n3\n50 60 70"])
-def test_blank_lines_and_spacing_do_not_change_it(dirty):
+def test_blank_lines_and_spacing_do_not_change_the_format(dirty):
     assert str(Reduction(dirty, [], False).wording) == "n / n numbers"
 
 

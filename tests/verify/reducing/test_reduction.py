@@ -1,4 +1,4 @@
-"""Each problem has a rule of legality of its own, which the shrinker is not told unless stated."""
+"""Each test has its own rule for legal inputs. Without a validator, the shrinker must infer it."""
 
 from contextlib import suppress
 from itertools import pairwise
@@ -13,7 +13,7 @@ from verify.reducing.reduction import Reduction
 
 def shrunk(text, fails, samples=(), validator=None):
     def holds(check, candidate):
-        with suppress(Exception):  # As a program may do anything on an illegal input.
+        with suppress(Exception):  # A real program may also crash on an illegal input.
             return check(rows(candidate))
         return False
 
@@ -36,9 +36,8 @@ def shrunk(text, fails, samples=(), validator=None):
 
 
 def rows(text):
-    return [
-        [int(w) if w.lstrip("-").isdigit() else w for w in e.split()] for e in text.splitlines()
-    ]
+    lines = map(str.split, text.splitlines())
+    return [[int(word) if word.lstrip("-").isdigit() else word for word in line] for line in lines]
 
 
 def written(lines):
@@ -54,7 +53,7 @@ def test_two_points_among_thousands():
         return len({x for x, _ in lines[1:]}) < lines[0][0]
 
     found = rows(shrunk(written([[5000], *points]), fails, ["2\n0 0\n1 5\n"]))
-    assert sorted(found) == [[0, 0], [0, 1], [2]]  # They stay different, as in the tests.
+    assert sorted(found) == [[0, 0], [0, 1], [2]]  # The points stay distinct, as in the sample.
 
 
 def test_a_sorted_list_stays_sorted_and_within_its_range():
@@ -66,7 +65,7 @@ def test_a_sorted_list_stays_sorted_and_within_its_range():
     assert n == 2 and found[1] - found[0] == 7 and found[0] >= 10
 
 
-def test_a_permutation_stays_one():
+def test_a_permutation_stays_a_permutation():
     def fails(lines):
         p = lines[1]
         return any(a > b > c for a, b, c in zip(p, p[1:], p[2:], strict=False))
@@ -109,7 +108,7 @@ def test_a_tree_as_parents_keeps_its_weights_with_their_vertices():
     assert found == "2\n9000 7000\n0\n"
 
 
-def test_a_connected_simple_graph_stays_so():
+def test_a_graph_stays_connected_and_simple():
     random = Random(6)
     edges = {frozenset(e) for e in tree(200, random)}
     edges |= {frozenset(random.sample(range(1, 201), 2)) for _ in range(300)}
@@ -173,7 +172,7 @@ def test_strings_with_no_count_keep_their_equal_length():
     assert a == "abc" and len(b) == 3
 
 
-def test_indices_below_twice_a_variable_stay_so():
+def test_indices_stay_below_twice_their_variable():
     random = Random(10)
     lines = [[10**8, 100], *(random.sample(range(2 * 10**8), 2) for _ in range(100))]
 
@@ -185,7 +184,7 @@ def test_indices_below_twice_a_variable_stay_so():
     assert (n, q) == (3, 2) and n < max(map(max, pairs)) < 2 * n
 
 
-def test_a_bound_that_may_be_an_accident_is_given_up_and_named():
+def test_a_bound_that_may_be_a_coincidence_is_dropped_and_reported():
     numbers = [Random(i).randint(1, 3000) for i in range(3000)] + [2999]
     text = written([[3001], numbers])
     found = shrunk(text, lambda lines: 2999 in lines[1], ["3\n1 2 3\n"])
@@ -193,10 +192,10 @@ def test_a_bound_that_may_be_an_accident_is_given_up_and_named():
     assert Reduction(text, ["3\n1 2 3\n"], False).exceeded(found) == ["n"]
 
 
-def test_a_validator_allows_what_the_tests_do_not_show_and_forbids_what_they_cannot():
+def test_a_validator_replaces_the_inferred_constraints():
     def is_legal(lines):
         (n,), numbers = lines
-        return n == len(numbers) and n % 2 and all(each % 5 == 0 for each in numbers)
+        return n == len(numbers) and n % 2 and all(number % 5 == 0 for number in numbers)
 
     text = written([[301], [5 * Random(i).randint(10**4, 10**5) for i in range(301)]])
     assert shrunk(text, lambda lines: len(lines[1]) > 1, validator=is_legal) == "3\n0 0 0\n"
