@@ -25,7 +25,7 @@ from typing import Any, NamedTuple
 
 from verify.custom.returning import Meaning, meaning_of_none
 from verify.drawing import inputs  # noqa: F401  # Loaded before the user's folder can shadow it.
-from verify.drawing.tape import MAX_DRAWS, Overrun
+from verify.drawing.choices import MAX_DRAWS, Overrun
 from verify.running import system
 from verify.running.model import MAX_MEGABYTES, MAX_MILLISECONDS
 

@@ -17,7 +17,7 @@ from verify.custom.drawn_inputs import DrawnInputs
 from verify.custom.inputs import SMALL, TestInput
 from verify.custom.reference import Reference
 from verify.custom.source import InputSource
-from verify.drawing import styles
+from verify.drawing import profiles
 from verify.drawing.inputs import Drawn
 from verify.drawing.reach import BoundCoverage, Extremes
 from verify.engine.selection import THE_SAMPLE
@@ -133,7 +133,7 @@ class Chooser:
                 assert drawn.style
                 yield _Candidate(
                     TestInput(drawn.text, subtask=self._subtask),
-                    styles.label(drawn.style, self._generator.dependencies),
+                    profiles.label(drawn.profile, self._generator.dependencies),
                     drawn.cost,
                     self._bounds.add(drawn),
                     drawn.magnitude <= _SAMPLE_VALUE,
@@ -172,7 +172,7 @@ class Chooser:
         if not (wanted and (generator := self._generator)):
             return
         deps, answers, size = generator.dependencies, Counter[bytes](), 0
-        hard = [*styles.hard(styles.FULL, deps)]
+        hard = [*profiles.hard(profiles.FULL, deps)]
         if deps.has_graph:
             graphs = [*styles.hard_graphs()]
             hard[_FIRST_HARD:] = _interleaved(

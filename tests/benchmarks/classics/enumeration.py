@@ -3,19 +3,19 @@
 import subprocess
 
 from verify.drawing import Draw
-from verify.drawing.tape import Overrun, Tape, simplest
+from verify.drawing.choices import ChoiceSequence, Overrun, simplest
 
 _MAX_MADE, _MAX_RUN = 200_000, 12_000
 # The widest that stays within those limits is used. The opening two draws get the first.
 _SPANS = 5, 3, 2, 1
 
 
-class _Odometer(Tape):
+class _Odometer(ChoiceSequence):
     def __init__(self, turns, limit, span):
         super().__init__(limit)
         self.turns, self.wheels, self.span = turns, [], span
 
-    def propose(self, site, low, high):
+    def propose(self, call_site, low, high):
         span, centre = _SPANS[0] if len(self.wheels) < 2 else self.span, simplest(low, high)
         near = range(max(low, centre - span), min(high, centre + span) + 1)
         options = list(dict.fromkeys([*near, high, low]))
@@ -41,14 +41,14 @@ def fewest(make_input, solution, reference, known):
 def _shorter(make_input, known, span):
     texts, turns = set(), []
     for _ in range(_MAX_MADE):
-        tape = _Odometer(turns, known, span)
+        choices = _Odometer(turns, known, span)
         try:
-            text = make_input(Draw(tape)).rstrip("\n") + "\n"
+            text = make_input(Draw(choices)).rstrip("\n") + "\n"
             texts |= {text} if length(text) < known else set()
         except Overrun:
             pass
-        turns = (turns + [0] * len(tape.wheels))[: len(tape.wheels)]
-        while turns and turns[-1] + 1 == tape.wheels[len(turns) - 1]:
+        turns = (turns + [0] * len(choices.wheels))[: len(choices.wheels)]
+        while turns and turns[-1] + 1 == choices.wheels[len(turns) - 1]:
             turns.pop()
         if len(texts) > _MAX_RUN:
             return None
