@@ -89,10 +89,10 @@ class DrawnInputs(InputSource):
 
     def smaller(self, test: TestInput) -> Iterator[tuple[int, TestInput]]:
         """Yield inputs of the same shape at 1/128, 1/64, ... and 1/2 of this input's size."""
-        if isinstance(drawn := test.origin, Drawn) and drawn.style:
-            size = min(drawn.size, drawn.cost, drawn.style.level)
+        if isinstance(drawn := test.origin, Drawn) and drawn.profile:
+            size = min(drawn.size, drawn.cost, drawn.profile.level)
             for level in filter(None, (size >> shift for shift in range(7, 0, -1))):
-                made = self._generator(test.subtask).sample(drawn.style.at(level), drawn.seed)
+                made = self._generator(test.subtask).sample(drawn.profile.at(level), drawn.seed)
                 yield level, _as_test(test.subtask, made)
 
     def search(self, seed: int) -> Iterator[TestInput]:

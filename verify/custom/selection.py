@@ -130,7 +130,7 @@ class Chooser:
             if hash(drawn.text) not in self._seen:
                 self._seen.add(hash(drawn.text))
                 self._max_cost = max(self._max_cost, drawn.cost)
-                assert drawn.style
+                assert drawn.profile
                 yield _Candidate(
                     TestInput(drawn.text, subtask=self._subtask),
                     profiles.label(drawn.profile, self._generator.dependencies),
@@ -174,11 +174,11 @@ class Chooser:
         deps, answers, size = generator.dependencies, Counter[bytes](), 0
         hard = [*profiles.hard(profiles.FULL, deps)]
         if deps.has_graph:
-            graphs = [*styles.hard_graphs()]
+            graphs = [*profiles.hard_graphs()]
             hard[_FIRST_HARD:] = _interleaved(
                 hard[_FIRST_HARD:], random.sample(graphs, len(graphs))
             )
-        mixed = (styles.varied(Random(random.random()), styles.FULL) for _ in range(2 * wanted))
+        mixed = (profiles.varied(Random(random.random()), profiles.FULL) for _ in range(2 * wanted))
         hard[_FIRST_HARD:] = _interleaved(hard[_FIRST_HARD:], [*mixed])
         made = generator.many(islice(hard, 2 * wanted), Random(random.random()), 1)
         for candidate in self._distinct(made):
@@ -288,5 +288,5 @@ def _up_to(made: Iterable[_Candidate], most_bytes: int) -> Iterator[_Candidate]:
             return
 
 
-def _interleaved(*lists: Sequence[styles.Style]) -> list[styles.Style]:
+def _interleaved(*lists: Sequence[profiles.Profile]) -> list[profiles.Profile]:
     return [items[n] for n in range(max(map(len, lists))) for items in lists if n < len(items)]
