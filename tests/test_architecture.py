@@ -146,6 +146,7 @@ print(*set(sys.modules) - before)"""
     assert bool(packages(loaded) - sys.stdlib_module_names - OURS) is foreign
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command", ["solve", "explain", "certify", "prove", "crosscheck", "generate"]
 )
@@ -157,6 +158,7 @@ main(sys.argv[1:])"""
     assert "example:" in in_new_python(code, command, "--help").stdout
 
 
+@pytest.mark.slow
 def test_the_users_own_modules_do_not_shadow_ours(script, save, tmp_path):
     for name in OURS:
         save(f"{name}.py", "raise SystemExit('shadowed')")

@@ -144,7 +144,8 @@ def _report(args: Namespace, rules: Rules[Input], target: Target, result: Genera
         shown = line if len(line) <= _MAX_CONSTANT else f"{line[:_MAX_CONSTANT]}..."
         yield f"The best constant output among the answers, `{shown}`, scores {points} of {full}."
         if result.bounds_missed:
-            yield f"No test reaches these bounds of make_input: {', '.join(result.bounds_missed)}."
+            bounds = ", ".join(result.bounds_missed)
+            yield f"No test has these values, which are bounds of a draw in make_input: {bounds}."
         yield from result.notes
         yield from (f"Warning: {warning}." for warning in warnings)
 

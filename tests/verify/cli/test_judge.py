@@ -35,7 +35,7 @@ def test_a_missing_answer_file_exits_2(fxx, save, tmp_path):
 def test_a_single_input_uses_a_named_or_adjacent_answer_or_fxxs_own(fxx, save):
     one, other = save("one.in", "1\n11 2 3\n"), save("elsewhere/key", "4\n")
     alone = fxx("judge", ZOO["greedy.py"], one)
-    assert (alone.code, "fxx's own" in alone.out) == (1, True)
+    assert (alone.code, "fxx computed the answers" in alone.out) == (1, True)
     assert fxx("judge", ZOO["greedy.py"], one, other, "--plain").code == 0
     assert fxx("judge", "--cmd", "echo 4", one, other, "--plain").code == 0
     save("one.ans", "4\n")

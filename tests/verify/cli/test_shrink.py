@@ -102,6 +102,7 @@ def test_with_a_reference_and_samples_the_input_is_small_saved_and_marked_unchec
     assert again["faults"][0]["input"] == again["input"] == "2\n-1 -1\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "source"),
     [
@@ -126,6 +127,7 @@ def test_with_a_validator_the_input_is_legal(fxx, files, save, name, source):
     assert (done.code, done.out) == (2, "") and "odd.in is illegal" in done.err
 
 
+@pytest.mark.slow
 def test_a_crash_needs_no_reference_and_a_wrong_answer_does(fxx, files, save):
     report = fxx("shrink", "crash.c", "17.in", "--tests", "samples", "--json").json
     assert (report["verdict"], len(numbers(report)), report["expected"]) == ("RE", 2, None)
@@ -136,6 +138,7 @@ def test_a_crash_needs_no_reference_and_a_wrong_answer_does(fxx, files, save):
     assert done.code == 1 and "give a --reference" in done.out and "2,001 tokens" in done.out
 
 
+@pytest.mark.slow
 def test_an_input_on_which_the_reference_crashes_is_not_reported(fxx, files, save):
     save("picky.c", SUM.format(fault="if (a % 2) abort()"))
     report = fxx("shrink", "crash.c", "17.in", "--reference", "picky.c", "--json").json
@@ -158,6 +161,7 @@ def test_a_bom_crlf_and_tabs_do_not_change_the_result(fxx, files, save):
     assert a.json["input"] == b.json["input"]
 
 
+@pytest.mark.slow
 def test_without_options_the_tests_decide_whether_the_problem_is_hdu_5945(fxx, files, save):
     save("game/1.in", "3\n9 2 1\n900001 7 1000\n999999 2 3\n")
     save("game/1.out", fxx("solve", "game/1.in").out)
@@ -170,6 +174,7 @@ def test_without_options_the_tests_decide_whether_the_problem_is_hdu_5945(fxx, f
     assert done.code == 1 and "X k t" not in done.out + done.err
 
 
+@pytest.mark.slow
 def test_ctrl_c_gives_the_best_so_far(script, files, save):
     # On a short input the solution creates a marker file and sleeps, to leave time for Ctrl-C.
     mark = Path("short").absolute()
@@ -191,6 +196,7 @@ def test_running_out_of_time_gives_the_best_so_far(fxx, files):
     assert done.code == 1 and "best so far" in done.out and "2,001 tokens" in done.out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("where", ["p", "p.zip", "p/data/secret/2.in"])
 def test_a_package_needs_no_options(fxx, package, where):
     shutil.make_archive("p", "zip", ".", "p")
@@ -202,11 +208,13 @@ def test_a_package_needs_no_options(fxx, package, where):
         assert words in out
 
 
+@pytest.mark.slow
 def test_the_validator_gets_the_flags_of_the_tests_group(fxx, package, save):
     save("p/data/secret/testdata.yaml", "input_validator_flags: needs four numbers\n")
     assert len(numbers(fxx("shrink", "wrong.c", package, "--json").json)) == 4
 
 
+@pytest.mark.slow
 def test_judge_and_grade_use_a_packages_output_validator(fxx, package, save):
     save("class/plus.c", SUM.format(fault="").replace("%lld\\n", "%+lld\\n"))
     shutil.copy("wrong.c", "class")
@@ -217,6 +225,7 @@ def test_judge_and_grade_use_a_packages_output_validator(fxx, package, save):
     assert (plus["verdict"], wrong["verdict"], wrong["input"]) == ("AC", "WA", "2\n-2 -2\n")
 
 
+@pytest.mark.slow
 def test_a_broken_accepted_solution_is_not_used_as_the_reference(fxx, package, save):
     save("p/submissions/accepted/a.c", "not C")
     save("p/submissions/accepted/b.c", SUM.format(fault="a = 1"))
@@ -226,6 +235,7 @@ def test_a_broken_accepted_solution_is_not_used_as_the_reference(fxx, package, s
     assert all(f"accepted/{name}.c was not used" in done.out for name in "abc")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ['#include "testlib.h"', "int main() { return 43; }"])
 def test_a_packages_input_validator_that_does_not_work_is_named(fxx, package, save, source):
     save("p/input_validators/broken.c", source)
@@ -250,6 +260,7 @@ def test_an_output_validator_that_fails_gives_no_verdict(fxx, package, save):
     assert done.code == 2 and "exits with 0, not 42 or 43" in done.err
 
 
+@pytest.mark.slow
 def test_an_illegal_test_of_a_package_is_named_and_not_shrunk(fxx, package, save):
     save("p/data/secret/0.in", "2\n-1 -1\n")
     save("p/data/secret/0.ans", "-2\n")
@@ -263,6 +274,7 @@ def test_an_interactive_package_is_refused(fxx, package, save):
     assert "interactive" in fxx("judge", "right.c", package).err
 
 
+@pytest.mark.slow
 def test_checker_takes_a_kattis_validator_and_generate_ships_it(fxx, package, save):
     checker = ["--checker", "p/output_validators/sum/validate.c"]
     assert fxx("judge", "right.c", "samples", "--plain", *checker).code == 0
@@ -297,6 +309,7 @@ int main(int count, char **arguments) {{
 """
 
 
+@pytest.mark.slow
 def test_stress_shrinks_a_generators_input_and_a_stored_test_with_a_validator(fxx, files, save):
     common = ["stress", "wrong.c", "--reference", "right.c", "--json"]
     generator = ["--generator", save("g.c", GENERATOR.format(times=2))]
@@ -307,6 +320,7 @@ def test_stress_shrinks_a_generators_input_and_a_stored_test_with_a_validator(fx
         assert (numbers(report), report["validated"]) == ([-2, -2], True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solution", ["right.c", "wrong.c"])
 def test_an_illegal_input_is_the_generators_fault(fxx, files, save, solution):
     sources = [

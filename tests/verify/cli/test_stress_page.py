@@ -1,12 +1,15 @@
 import re
 from html import unescape
 
+import pytest
+
 from fast.intervals import fewest_moves
 from reference.problem import Case
 from tests.programs import ZOO
 from verify.hdu5945.explain import greedy
 
 
+@pytest.mark.slow
 def test_the_map_shows_which_cases_the_solution_fails(fxx, tmp_path):
     result = fxx("stress", ZOO["greedy.py"], "--html", tmp_path / "page.html")
     page = (tmp_path / "page.html").read_text()
@@ -19,6 +22,7 @@ def test_the_map_shows_which_cases_the_solution_fails(fxx, tmp_path):
         assert (kind == "passes") == (greedy(case).moves == fewest_moves(*case))
 
 
+@pytest.mark.slow
 def test_the_solutions_source_and_output_are_escaped(fxx, save, tmp_path):
     source = save("<b>.py", "print('</pre><script>{{ 7 * 7 }}\\x1b[2J')  # <img src=x>")
     fxx("stress", source, "--html", tmp_path / "page.html")
@@ -35,6 +39,7 @@ def test_a_page_that_is_unwritable_or_overwrites_the_solution_is_refused(fxx, sa
     assert source.read_text() == "print(4)"
 
 
+@pytest.mark.slow
 def test_an_accepted_solution_gets_a_page_too(fxx, tmp_path, few_game_tests):
     fxx("stress", ZOO["by_intervals.py"], "--seconds", 0.01, "--html", tmp_path / "page.html")
     assert "AC on 100 compared tests" in (tmp_path / "page.html").read_text()

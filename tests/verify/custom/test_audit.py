@@ -28,6 +28,7 @@ def survivors(report):
     return {row["solution"][12:-2]: (row["input"], row["expected"]) for row in report["survivors"]}
 
 
+@pytest.mark.slow
 def test_a_sound_package_passes_and_lists_the_tests_that_each_solution_fails(audit):
     code, report = audit({"accepted/a": "", "wrong_answer/b": "sum += n == 2;"})
     assert (code, report["validated"], report["warnings"]) == (0, True, [])
@@ -37,6 +38,7 @@ def test_a_sound_package_passes_and_lists_the_tests_that_each_solution_fails(aud
     }
 
 
+@pytest.mark.slow
 def test_each_submission_must_get_the_verdict_that_its_folder_names(audit):
     faults = {
         "accepted/a": "",
@@ -62,6 +64,7 @@ def test_an_illegal_input_and_a_doubtful_answer_are_found(audit, save):
     assert "no accepted solution gives the answer of data/secret/2.in" in report["warnings"]
 
 
+@pytest.mark.slow
 def test_time_decides_nothing_without_a_limit_or_a_solution_to_derive_one_from(audit):
     code, report = audit({"time_limit_exceeded/b": ""})
     assert (code, survivors(report), "--time-limit" in report["undecided"][0]) == (3, {}, True)
@@ -78,6 +81,7 @@ def test_a_race_between_time_and_memory_is_undecided(audit):
     assert (code, "time or of memory first" in report["undecided"][0]) == (3, True)
 
 
+@pytest.mark.slow
 def test_an_accepted_solution_cannot_be_too_slow_for_the_limit_that_it_set(audit, monkeypatch):
     monkeypatch.setattr("verify.custom.time_limit._cached_seconds", lambda *_: 0.01)
     code, report = audit({"accepted/a": SPINS})
@@ -93,6 +97,7 @@ def test_a_validator_that_cannot_be_built_makes_the_audit_undecided(audit, save)
 SHARED_FAULT = {"accepted/a": "sum += n > 2;", "accepted/b": "sum += n >= 3;", "accepted/c": ""}
 
 
+@pytest.mark.slow
 def test_two_that_share_a_fault_do_not_outvote_the_right_one(audit, problem, tmp_path):
     code, report = audit(SHARED_FAULT, "--problem", problem(""), "--save", tmp_path / "new")
     ((text, outputs),) = (row.values() for row in report["disagreements"])
@@ -115,6 +120,7 @@ def test_a_check_can_name_the_culprits_and_no_answer_is_made_up(audit, problem):
     assert survivors(report) == dict.fromkeys(["accepted/a", "accepted/b"], ("3\n0 0 0\n", None))
 
 
+@pytest.mark.slow
 def test_a_solution_that_is_filed_as_wrong_gets_a_test_from_the_accepted(audit, problem, tmp_path):
     faults = {"accepted/a": "", "wrong_answer/d": "sum -= n > 2;"}
     code, report = audit(faults, "--problem", problem(""), "--save", tmp_path / "new")
@@ -122,6 +128,7 @@ def test_a_solution_that_is_filed_as_wrong_gets_a_test_from_the_accepted(audit, 
     assert (tmp_path / "new/1.out").read_text() == "0\n"
 
 
+@pytest.mark.slow
 def test_two_that_disagree_blame_neither_unless_a_reference_decides(audit, problem):
     faults = {"accepted/a": "sum += n > 2;", "accepted/b": ""}
     code, report = audit(faults, "--problem", problem(""))
@@ -135,6 +142,7 @@ def test_two_that_disagree_blame_neither_unless_a_reference_decides(audit, probl
     assert survivors(audit({}, "--problem", problem())[1]) == {"accepted/a": ("3\n0 0 0\n", "0\n")}
 
 
+@pytest.mark.slow
 def test_the_first_accepted_solution_may_be_the_one_that_crashes(audit, problem):
     code, report = audit(
         {"accepted/a": "if (n > 2) abort();", "accepted/b": ""}, "--problem", problem("")
@@ -153,6 +161,7 @@ def test_generated_data_is_not_mistaken_for_hdu_5945(fxx, problem, tmp_path, few
     assert flaw["file"] == "2.out"
 
 
+@pytest.mark.slow
 def test_a_reference_with_undefined_behaviour_condemns_nobody(audit, problem, c):
     unsound = c("ref.c", "if (n > 2) sum += 1 + 0 * (shift = 1 << 11 * n);", "volatile int shift;")
     code, report = audit({"accepted/a": ""}, "--problem", problem(""), "--reference", unsound)

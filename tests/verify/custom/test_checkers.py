@@ -29,6 +29,7 @@ def judged(fxx, save):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "verdict",
     [
@@ -50,6 +51,7 @@ def test_a_checker_that_takes_any_other_word_for_no_is_still_used(judged):
     assert [judged(word, source, "NO\n").code for word in ("NO", "YES")] == [0, 1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("for_the_answer", "for_the_output", "code"),
     [
@@ -71,6 +73,7 @@ sys.exit({{"p": 7, "o": 0, "w": 1}}[message[0]])"""
     assert judged("6", source).code == code
 
 
+@pytest.mark.slow
 def test_check_needs_no_reference_and_its_message_is_shown(fxx, save):
     asserts = "    assert len(set(actual.split())) == int(input), f'{input.strip()} are needed'\n"
     options = ["--problem", save("p.py", PERMUTATION + asserts)]
@@ -80,6 +83,7 @@ def test_check_needs_no_reference_and_its_message_is_shown(fxx, save):
     assert fxx("judge", "--cmd", "echo 1", save("1.in", "2\n"), *options).code == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "use",
     [
@@ -140,6 +144,7 @@ def test_what_none_means(function, meaning):
 MATCHES = "import re\nvalidate = lambda text: re.fullmatch(r'\\d+\\n-?\\d+( -?\\d+)*\\n', text)\n"
 
 
+@pytest.mark.slow
 def test_a_validate_that_returns_a_match_works_in_fxx_and_in_a_package(
     fxx, problem, save, tmp_path, few_candidates
 ):
@@ -174,6 +179,7 @@ BY_ALL = """def check(input, expected, actual):
     return all(word.isdigit() for word in actual.split())"""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("check", "command", "code"),
     [

@@ -17,6 +17,7 @@ def contents(folder):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_each_format_is_written_and_judged(fxx, problem, c, tmp_path, layout):
     folder = tmp_path / "data"
@@ -31,6 +32,7 @@ def test_each_format_is_written_and_judged(fxx, problem, c, tmp_path, layout):
     assert fxx("judge", c(fault="sum = (int)sum;"), folder, "--problem", problem()).code == 1
 
 
+@pytest.mark.slow
 def test_the_data_is_fixed_by_its_seed_and_reaches_the_bounds(fxx, problem, tmp_path):
     for name, seed in ("a", 1), ("b", 1), ("c", 2):
         assert fxx("generate", tmp_path / name, "--problem", problem(), "--seed", seed).code == 0
@@ -40,6 +42,7 @@ def test_the_data_is_fixed_by_its_seed_and_reaches_the_bounds(fxx, problem, tmp_
     assert {"1\n0\n", "300\n" + " ".join(["1000000000"] * 300) + "\n"} <= inputs
 
 
+@pytest.mark.slow
 def test_against_adds_a_counterexample_and_force_keeps_it(fxx, problem, c, tmp_path):
     command = ["generate", tmp_path / "d", "--problem", problem(), "--files", 2, "--json"]
     sly = c(fault="sum += n == 2;")
@@ -52,6 +55,7 @@ def test_against_adds_a_counterexample_and_force_keeps_it(fxx, problem, c, tmp_p
     assert (tmp_path / "d.kept/3.in").read_text() == "2\n0 0\n"
 
 
+@pytest.mark.slow
 def test_a_generator_makes_data_too(fxx, c, save, tmp_path):
     options = ["--generator", save("gen.c", GENERATOR), "--reference", c(), "--files", 4, "--json"]
     files = fxx("generate", tmp_path / "d", *options).json["files"]
@@ -95,7 +99,7 @@ def test_a_format_holds_the_checker_or_warns(fxx, problem, c, save, tmp_path, ki
         data = fxx("generate", tmp_path / layout, "--format", layout, *options, "--json").json
         assert bool(data["warnings"]) is (layout not in carriers)
         refusal = fxx("judge", c(), tmp_path / layout, "--plain")
-        if layout == "icpc" or (kind == "tolerance" and layout in carriers):
+        if layout == "icpc" or (kind != "check" and layout in carriers):
             assert refusal.code == 0
         else:
             assert refusal.code == 2 and "allows other outputs" in refusal.err
@@ -146,6 +150,7 @@ def exam(fxx, problem, c, tmp_path):
     return ["grade", tmp_path / "class", tmp_path / "d", "--json"]
 
 
+@pytest.mark.slow
 def test_grade_shrinks_groups_and_flags(fxx, problem, exam, short_search):
     marks = fxx(*exam, "--problem", problem(most=9000)).json["submissions"]
     assert [(m["verdict"], m["score"], m["group"], m["flagged"], m["input"]) for m in marks] == [
@@ -156,6 +161,7 @@ def test_grade_shrinks_groups_and_flags(fxx, problem, exam, short_search):
     ]
 
 
+@pytest.mark.slow
 def test_grade_plain_groups_by_the_failing_test(fxx, exam, c, tmp_path):
     c("class/ed.c", "sum += n > 100;")
     done = fxx(*exam, "--plain", "--csv", tmp_path / "m.csv")
@@ -173,6 +179,7 @@ def test_grade_plain_groups_by_the_failing_test(fxx, exam, c, tmp_path):
     assert (tmp_path / saved).read_text() == marks[-1]["input"]
 
 
+@pytest.mark.slow
 def test_different_bugs_with_the_same_smallest_input_get_different_groups(
     fxx, problem, exam, c, short_search
 ):
@@ -185,6 +192,7 @@ def test_different_bugs_with_the_same_smallest_input_get_different_groups(
     }
 
 
+@pytest.mark.slow
 def test_a_check_that_raises_costs_no_student_a_mark(fxx, problem, exam, c, short_search):
     c("class/ed.c", 'puts("?");')
     done = fxx(*exam, "--problem", problem(SOLVE + CHECK))

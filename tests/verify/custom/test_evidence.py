@@ -14,6 +14,7 @@ def impatient(budgets):
     budgets.update(needed_answer_seconds=0.1, confirming_seconds=0.1, optional_answer_seconds=0.1)
 
 
+@pytest.mark.slow
 def test_an_accepted_run_says_first_how_much_was_compared(fxx, problem, c, short_search):
     command = ["stress", c(), "--problem", problem(), *QUICK]
     data, heading = fxx(*command, "--json").json, fxx(*command).out.splitlines()[0]
@@ -23,6 +24,7 @@ def test_an_accepted_run_says_first_how_much_was_compared(fxx, problem, c, short
     )
 
 
+@pytest.mark.slow
 def test_too_few_comparisons_are_undecided_and_the_slow_input_is_named(
     fxx, problem, c, short_search, impatient
 ):
@@ -37,6 +39,7 @@ def test_without_anything_to_compare_by_the_verdict_is_not_ac(fxx, problem, c, s
     assert (done.code, done.json["verdict"], done.json["compared"]) == (0, "NO_CRASH", None)
 
 
+@pytest.mark.slow
 def test_a_test_without_an_answer_is_undecided_in_every_command(fxx, problem, c, save, impatient):
     tests, solution = save("t/1.in", "1\n5\n").parent, c("class/ann.c", "sum++;")
     options = ["--problem", problem(""), "--reference", c("slow.c", SPINS), "--json"]
@@ -57,6 +60,7 @@ def test_an_answer_file_that_the_reference_contradicts_fails_no_one(fxx, problem
         assert (done.code, "the reference disagrees with 1.out" in done.err) == (2, True)
 
 
+@pytest.mark.slow
 def test_samples_that_are_too_large_for_the_reference_hide_no_failure(fxx, c, save, impatient):
     for name in "12":
         save(f"s/{name}.in", f"1\n{name}000000000\n"), save(f"s/{name}.out", f"{name}000000000\n")
@@ -89,6 +93,7 @@ int main() { int n, a, b = 0, *volatile none = 0; scanf("%d", &n); if (n % 2) *n
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", EVEN)
 def test_shrinking_keeps_the_crash_at_its_line(fxx, save, name):
     test = save("17.in", f"12\n{' '.join(map(str, range(11, 22)))} 97\n")
@@ -109,6 +114,7 @@ def test_undefined_behaviour_is_reported_in_place_of_the_tle_that_it_causes(fxx,
     assert "TLE" in judged.out and "mine.c:9" in judged.out and "sleeps" not in judged.out
 
 
+@pytest.mark.slow
 def test_an_input_that_the_reference_fails_on_is_not_added_to_the_data(
     fxx, c, save, tmp_path, few_candidates, short_search
 ):

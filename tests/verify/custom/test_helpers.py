@@ -18,6 +18,7 @@ pytestmark = pytest.mark.needs("gcc", "g++")
 QUICK = ["--seconds", 0.01]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_program", [False, True])
 def test_a_checker_takes_other_answers_and_rejects_wrong_ones(
     fxx, problem, c, save, short_search, is_program
@@ -31,6 +32,7 @@ def test_a_checker_takes_other_answers_and_rejects_wrong_ones(
     assert fxx("stress", c(fault="abort();"), *options).json["verdict"] == "RE"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["raise SystemExit(3)", "raise SystemExit(1)", "1 / 0"])
 def test_a_checker_that_fails_or_rejects_everything_blames_no_one(fxx, problem, c, save, source):
     done = fxx("stress", c(), "--problem", problem(), "--checker", save("checker.py", source))
@@ -59,6 +61,7 @@ def test_tolerance_is_absolute_or_relative(expected, actual, accepted):
     assert (not objections) is accepted
 
 
+@pytest.mark.slow
 def test_close_reals_are_wrong_until_a_tolerance_is_given(fxx, problem, c, short_search):
     command = ["stress", c(fault='printf("%lld.0000001", sum); return 0;'), "--problem", problem()]
     assert "pass --tolerance" in fxx(*command).out
@@ -78,6 +81,7 @@ def test_a_generator_gives_its_smallest_failure_among_many_seeds(fxx, c, save):
     assert fxx("stress", c(), *options, *QUICK).json["verdict"] == "AC"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "message"),
     [

@@ -35,6 +35,7 @@ def texts(result, folder, key):
     return [(each[key], (folder / each["file"]).read_text()) for each in result.json["files"]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_subtasks_hold_in_every_format(made, fxx, c, tmp_path, layout):
     report = made("--format", layout).json
@@ -48,6 +49,7 @@ def test_subtasks_hold_in_every_format(made, fxx, c, tmp_path, layout):
     )
 
 
+@pytest.mark.slow
 def test_stress_searches_within_every_subtask(fxx, save, c):
     source = SUBTASKS.replace('{"most": 3}', '{"most": 60}') + SOLVE
     done = fxx("stress", c(fault="sum += n > 55;"), "--problem", save("p.py", source), "--json")
@@ -81,6 +83,7 @@ def test_own_tests_join_the_subtasks_that_they_fit(made, save, tmp_path):
     assert r"{Sums \& Co}" in tex and r"Add $n$ \textit{numbers}, 100\% right." in tex
 
 
+@pytest.mark.slow
 def test_without_validate_own_tests_stay_out_of_narrow_subtasks(made, save, tmp_path):
     result = made("--tests", save("own/long.in", "4\n1 2 3 4\n"), source=SUBTASKS + SOLVE)
     assert [n for n, text in texts(result, tmp_path / "d", "subtask") if "1 2 3 4" in text] == [2]
@@ -102,6 +105,7 @@ def test_latex_is_refused_where_the_judge_cannot_show_it(made, save):
     assert (done.code, "only --format icpc" in done.err) == (2, True)
 
 
+@pytest.mark.slow
 def test_the_package_has_the_validator_or_says_that_it_has_none(made, fxx, tmp_path):
     made("--format", "icpc")
     (tmp_path / "d/data/secret/subtask01/001.in").write_text("4\n0 0 0 0\n")
@@ -113,6 +117,7 @@ def test_the_package_has_the_validator_or_says_that_it_has_none(made, fxx, tmp_p
     assert fxx("audit", tmp_path / "d", "--json").json["validated"] is False
 
 
+@pytest.mark.slow
 def test_each_opponent_is_scored_and_filed_under_its_verdict(made, c, save, tmp_path):
     faults = {"good": "", "big": "sum += n > 3;", "off": "sum++;", "dies": "abort();"}
     faults |= {"slow": "for (volatile int i = 0; n > 3; i++);", "broken": "("}
@@ -138,6 +143,7 @@ def test_each_opponent_is_scored_and_filed_under_its_verdict(made, c, save, tmp_
     assert "broken.c was left out" in report["warnings"][0]
 
 
+@pytest.mark.slow
 def test_a_reference_over_the_limit_is_not_filed_as_accepted(made, c, tmp_path):
     slow = c(fault="while (n > 3 && clock() < CLOCKS_PER_SEC / 4);", top="\n#include <time.h>\n")
     source = f"TIME_LIMIT_MS = 100\n{SUBTASKS}".replace("1, most", "1, min(most, 4)").replace(
@@ -158,6 +164,7 @@ def solve(input):
 """
 
 
+@pytest.mark.slow
 def test_tests_vary_in_their_answers_and_take_the_references_rare_branch(made, tmp_path, budgets):
     budgets["candidates"] = 2000
     result = made(source=RARE, files=20)
@@ -171,6 +178,7 @@ def test_tests_vary_in_their_answers_and_take_the_references_rare_branch(made, t
     assert full and min(len(each.split()) for each in full) >= 27
 
 
+@pytest.mark.slow
 def test_bounds_that_no_test_reaches_are_reported(made):
     source = "def make_input(draw):\n    return str(draw.integer(5, 10**9))\nsolve = str\n"
     assert made(source=source, files=5).json["bounds_missed"] == []

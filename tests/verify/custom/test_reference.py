@@ -22,7 +22,7 @@ def test_a_slow_reference_is_not_asked_about_larger_inputs(fxx, problem, c):
     data = fxx("stress", c(), *options, "--json").json
     assert data["verdict"] == "AC"
     assert data["compared"]["tokens"] == 11 and data["compared"]["left_out"] > 50
-    assert "tested only time, memory and crashes" in " ".join(data["notes"])
+    assert "checked only time, memory and crashes" in " ".join(data["notes"])
 
 
 @pytest.mark.slow
@@ -34,7 +34,7 @@ def test_larger_inputs_still_show_a_crash_and_no_answer_is_made_up(fxx, problem,
     assert [path.name for path in (tmp_path / "t").iterdir()] == ["1.in"]
     assert fxx("judge", solution, tmp_path / "t", *options).code == 1
     fixed = fxx("judge", c("fixed.c", "sum++;"), tmp_path / "t", *options)
-    assert fixed.code == 3 and "only time, memory and crashes" in fixed.out
+    assert fixed.code == 3 and "there is no reference" in fixed.out
 
 
 @pytest.mark.slow
@@ -47,6 +47,7 @@ def test_solve_is_stopped_even_inside_c_code(fxx, problem, c):
     assert (data["verdict"], data["compared"]["tokens"]) == ("AC", 6)
 
 
+@pytest.mark.slow
 def test_a_crash_of_the_reference_is_exit_2_with_the_whole_input(fxx, problem, c):
     reference = c("slow.c", "if (n > 90) abort();")
     done = fxx("stress", c(), "--problem", problem(""), "--reference", reference)
@@ -56,6 +57,7 @@ def test_a_crash_of_the_reference_is_exit_2_with_the_whole_input(fxx, problem, c
     assert int(n) == len(numbers) > 90
 
 
+@pytest.mark.slow
 def test_undefined_behaviour_in_the_reference_is_not_blamed_on_the_solution(fxx, problem, c):
     narrow = "volatile int s = 0; for (int i = 0; i < n; i++) s = s + (int)a[i]; sum = s;"
     done = fxx("stress", c(), "--problem", problem(""), "--reference", c("slow.c", narrow))

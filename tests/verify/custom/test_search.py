@@ -11,6 +11,7 @@ QUICK = ["--seconds", 0.01]
 IN_FORK_SERVER = 'getenv("FXX_FORK_SERVER")'
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("mine", "theirs"),
     [
@@ -62,6 +63,7 @@ def test_limits_also_apply_in_the_fork_server(fxx, problem, c, verdict):
     assert fxx("stress", solution, *options).json["verdict"] == verdict
 
 
+@pytest.mark.slow
 def test_stored_tests_run_first(fxx, problem, c, save, tmp_path, short_search):
     save("t/1.in", "1\n424242\n"), save("t/1.out", "424242\n")
     options = ["--problem", problem(), "--tests", tmp_path / "t", *QUICK]
@@ -77,6 +79,7 @@ def test_the_reference_must_agree_with_stored_answers(fxx, problem, c, save, tmp
     assert "the reference disagrees with 1.out" in done.err
 
 
+@pytest.mark.slow
 def test_with_no_reference_it_finds_crashes_and_says_that_nothing_was_compared(
     fxx, problem, c, short_search
 ):
@@ -119,6 +122,7 @@ def test_the_slowest_shape_is_found_described_and_timed(fxx, problem, c):
     assert 1.5 < float(re.search(r"grows about as size\^([\d.]+):", done.out)[1]) < 2.6
 
 
+@pytest.mark.slow
 def test_an_accepted_run_names_the_slowest_input(fxx, problem, c, short_search):
     solution = c(fault="while (n == 2 && clock() < 50000);", top="\n#include <time.h>")
     data = fxx("stress", solution, "--problem", problem(), *QUICK, "--json").json

@@ -35,6 +35,7 @@ def test_each_example_breaks_its_wrong_solution_and_passes_its_right_one(
     assert fxx("stress", folder / "right.cpp", *options, *QUICK).code == 0
 
 
+@pytest.mark.slow
 def test_the_report_is_saved_replayed_and_claims_no_proof(fxx, problem, c, tmp_path):
     solution, page = c(fault=DROPS_THE_THIRD), tmp_path / "a.html"
     done = fxx("stress", solution, "--problem", problem(), "--save", tmp_path / "t", "--html", page)
@@ -63,6 +64,7 @@ def test_a_long_input_is_abridged_on_screen_and_whole_elsewhere(fxx, problem, c,
     assert data["input"] == (tmp_path / "t/1.in").read_text() == "251\n" + "0 " * 250 + "0\n"
 
 
+@pytest.mark.slow
 def test_overflow_is_named_with_its_line(fxx, problem, c):
     solution = c(
         fault="int s = 0; for (int i = 0; i < n; i++) s += a[i] + 0 * (s + (int)a[i]); sum = s;"
@@ -119,6 +121,7 @@ def test_a_file_saved_on_windows_gives_the_same(fxx, problem, c, save):
     assert fxx("stress", c(fault="sum++;"), "--problem", file, "--json").json["input"] == "1\n0\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("more", "message"),
     [
@@ -154,6 +157,7 @@ def test_a_fault_of_the_file_is_exit_2_with_its_line(fxx, problem, c, more, mess
     assert message in done.err and "Traceback" not in done.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "message"),
     [

@@ -32,6 +32,7 @@ def no_pypy(monkeypatch):
     monkeypatch.setattr(shutil, "which", lambda n, **k: None if n == "pypy3" else which(n, **k))
 
 
+@pytest.mark.slow
 @pytest.mark.needs("pypy3")
 @pytest.mark.parametrize(
     ("config", "milliseconds"),
@@ -67,6 +68,7 @@ def test_a_tle_is_undecided_if_an_accepted_solution_could_not_be_timed(fxx, pack
     assert (done.code, "leaves out submissions/accepted/broken.py" in done.out) == (3, True)
 
 
+@pytest.mark.slow
 @pytest.mark.needs("pypy3")
 def test_pypy_runs_for_an_icpc_package_a_shebang_and_an_option(fxx, package, save):
     source = "import sys\nprint(1 if sys.implementation.name == 'pypy' else 0)"
@@ -78,6 +80,7 @@ def test_pypy_runs_for_an_icpc_package_a_shebang_and_an_option(fxx, package, sav
     assert [fxx("judge", *words).code for words in with_pypy + without] == [0, 0, 0, 1, 1]
 
 
+@pytest.mark.slow
 def test_without_pypy_a_tle_is_undecided_and_a_wrong_answer_stands(fxx, package, save, no_pypy):
     folder = package("limits: {time_limit: 0.2}")
     done = fxx("judge", save("a.py", NEEDS_PYPY), folder)

@@ -54,6 +54,7 @@ def test_make_input_starts_from_fresh_state(fxx, save):
     assert "AC on 3 compared tests" in fxx("stress", "--cmd", "cat", "--problem", file).out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_program", [False, True])
 def test_an_answer_may_have_any_number_of_digits(fxx, save, tmp_path, is_program):
     source = (
@@ -66,6 +67,7 @@ def test_an_answer_may_have_any_number_of_digits(fxx, save, tmp_path, is_program
     assert len((tmp_path / "d/1.out").read_text()) == 5737
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("option", ["--problem", "--generator"])
 def test_an_input_with_crlf_is_cleaned_before_it_is_answered(fxx, save, tmp_path, option):
     sources = {
@@ -88,6 +90,7 @@ def test_a_generator_that_is_seeded_by_the_clock_is_named(fxx, c, save):
     assert found.code == 1 and "ignores the seed" in found.out and "for the seed" not in found.out
 
 
+@pytest.mark.slow
 def test_a_generator_with_few_inputs_still_passes(fxx, c, save):
     generator = save("gen.c", SEEDED.format("seed = seed / 10 % 3;"))
     done = fxx("stress", c(), "--generator", generator, "--reference", c())
@@ -101,6 +104,7 @@ def test_a_make_input_that_fixes_its_own_seed_is_refused(fxx, save):
     assert done.code == 2 and "same input every time" in done.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("last", "options"), [(3, []), (30, []), (12, ["--all"])])
 def test_a_generator_that_crashes_later_loses_no_fault(fxx, c, save, last, options):
     generator = save("gen.c", SEEDED.format(f"if (seed > {last}) abort();"))
@@ -133,6 +137,7 @@ def test_a_generator_takes_arguments_and_obeys_jobs(fxx, c, save, budgets, monke
     assert fxx("stress", c("wrong.c", "sum++;"), "--generator", plain, "--reference", c()).code == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("output", "code"), [*enumerate([0, 3, 0, 0, 1, 1, 1, 1])])
 def test_only_full_credit_is_accepted(fxx, save, output, code):
     options = [save("t/1.in", "1\n"), save("t/1.out", "0\n"), "--plain"]

@@ -68,6 +68,7 @@ def test_sampled_graphs_are_legal(connected):
         require_legal(list(map(tuple, edges)), n, m, connected, False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pattern", PATTERNS)
 @pytest.mark.parametrize(
     ("low", "high"), [(5, 5), (0, 1), (-9, -2), (-3, 10**30), (10**9, 10**9 + 9)]
@@ -166,6 +167,7 @@ def coprime(draw):
     return table([[n, m], draw.integers(n, 0, 9)])
 
 
+@pytest.mark.slow
 def test_a_rejected_input_is_never_given_and_full_size_is_still_reached():
     generator = generator_of(coprime)
     sizes = [numbers(drawn.text)[:2] for drawn in islice(generator.search(0), 600)]

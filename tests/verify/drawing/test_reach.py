@@ -37,6 +37,7 @@ def in_each_case(draw, low, high):
 ENDS = st.sampled_from([-(10**30), -(10**9), -1000, -1, 0, 1, 7, 1000, 10**6, 10**9, 10**30])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("use", [as_a_bound, as_a_count, beside_a_count, in_each_case])
 @settings(max_examples=6)
 @given(ENDS, ENDS)

@@ -96,6 +96,7 @@ def test_each_of_a_few_possible_inputs_is_made_once():
     assert sorted(texts) == [f"{n} {c}\n" for n in "1234" for c in "ab"]
 
 
+@pytest.mark.slow
 def test_a_loop_that_waits_for_other_values_ends():
     assert all(
         len(set(rows(text)[1])) == rows(text)[0][0] for text in first_inputs(problems.redrawn)

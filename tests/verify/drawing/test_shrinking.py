@@ -72,6 +72,7 @@ FAULTS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("make_input", "fails", "fewest"), FAULTS)
 def test_a_search_ends_with_the_fewest_tokens(make_input, fails, fewest):
     texts = [smallest(make_input, fails, seed) for seed in range(3)]
@@ -79,6 +80,7 @@ def test_a_search_ends_with_the_fewest_tokens(make_input, fails, fewest):
     assert all(map(fails, texts))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("make_input", "fails", "fewest"), FAULTS)
 def test_shrinking_a_medium_input_ends_with_the_fewest_tokens(make_input, fails, fewest):
     generator, random = generator_of(make_input), Random(0)
@@ -89,6 +91,7 @@ def test_shrinking_a_medium_input_ends_with_the_fewest_tokens(make_input, fails,
     assert len(shrunk(generator, start, fails)[0].split()) == fewest
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("make_input", "fails", "text"),
     [
@@ -111,12 +114,14 @@ def test_values_end_at_the_threshold(make_input, fails, text):
     assert smallest(make_input, fails) == text
 
 
+@pytest.mark.slow
 def test_a_fault_that_needs_many_numbers_keeps_just_enough():
     assert smallest(problems.array, lambda text: text.count(" ") >= 20_005) == (
         "20006\n" + "0 " * 20_005 + "0\n"
     )
 
 
+@pytest.mark.slow
 def test_two_far_apart_items_are_picked_out_of_a_long_list():
     generator = generator_of(problems.array)
     start = generator.sample(profiles.uniform(9999), 0)

@@ -123,6 +123,7 @@ def test_another_right_answer_passes_and_the_inputs_may_run_out(solution):
     assert (result.finding, result.tests, result.cases) == (None, 12, 12)
 
 
+@pytest.mark.slow
 def test_its_subtasks_are_generated_and_audited(solution, tmp_path):
     wrong, data = solution(SKIPS_THE_LAST), tmp_path / "data"
     letters = HighestLetter(4, (1, 4), [KnownSolution(wrong, "known", "skips the last letter")])
@@ -142,6 +143,7 @@ def test_its_subtasks_are_generated_and_audited(solution, tmp_path):
     ]
 
 
+@pytest.mark.slow
 def test_a_class_is_marked(solution, save):
     save("data/1.in", "ba\n")
     found = read_tests(save("data/2.in", "abc\n").parent, lambda *_: None)

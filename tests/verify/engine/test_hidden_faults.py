@@ -7,6 +7,7 @@ from tests.programs import ZOO, load, right_cpp, searched
 pytestmark = pytest.mark.needs("g++")
 
 
+@pytest.mark.slow
 def test_a_rare_fault_with_x_up_to_64_is_preferred_to_a_common_larger_one(fxx, save):
     source = save(
         "a.cpp", right_cpp(each="answer += x > 99 || x * 7 + k * 999 + t * 99999 == 6160327;")
@@ -35,6 +36,7 @@ def test_a_right_program_that_handles_only_20_cases_passes(
     assert fxx("stress", source, "--seconds", 0.1).code == 0
 
 
+@pytest.mark.slow
 def test_an_ac_report_claims_only_the_cases_that_were_run(fxx, save, few_game_tests, budgets):
     source = save("a.cpp", right_cpp())
     assert "every case with X up to 72" in fxx("stress", source, "--seconds", 0.001).out

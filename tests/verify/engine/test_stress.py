@@ -39,6 +39,7 @@ def test_an_ac_report_claims_no_proof(stressed):
     assert "not a proof" in result.out
 
 
+@pytest.mark.slow
 def test_state_left_between_cases(fxx):
     report = fxx("stress", ZOO["stale_table.cpp"], "--json").json
     assert report["input"] == "2\n3 1 1\n3 1 2\n"
@@ -53,18 +54,21 @@ def test_undefined_behaviour_in_one_case_is_not_blamed_on_the_case_before(stress
     assert "even when it is alone" in notes and "earlier case" not in notes
 
 
+@pytest.mark.slow
 def test_a_fault_that_shows_only_alone(stressed):
     report = stressed("--json", each="answer += cases == 1 && x > 2;").json
     assert report["input"] == "1\n3 1 1\n"
     assert "alone" in report["notes"][0]
 
 
+@pytest.mark.slow
 def test_a_flaky_fault_is_called_flaky(stressed, tmp_path):
     once = f'answer += !access("{tmp_path}", F_OK) && fopen("{tmp_path}/once", "wx");'
     report = stressed("--json", each=once).json
     assert (report["verdict"], report["flaky"]) == ("WA", True)
 
 
+@pytest.mark.slow
 def test_one_slow_run_is_no_false_alarm(stressed, tmp_path):
     once = f'if (fopen("{tmp_path}/once", "wx")) for (volatile int i = 0;;) i = 1;'
     report = stressed("--json", "--time-limit", 100, "--seconds", 0.5, before=once).json
@@ -87,6 +91,7 @@ def test_a_borderline_mle_is_reported_as_borderline(stressed):
     assert "borderline" in report["notes"][-1]
 
 
+@pytest.mark.slow
 def test_shrinking_stops_at_its_cap(stressed, budgets):
     budgets["shrink_runs_over_a_limit"] = 0
     report = stressed("--json", "--time-limit", 50, each="for (volatile int i = x; i > 8;);").json
@@ -118,6 +123,7 @@ def test_a_search_that_hits_its_time_cap_is_undecided(fxx, budgets):
     assert text.startswith("UNDECIDED") and "AC" not in text
 
 
+@pytest.mark.slow
 def test_a_failed_save_still_shows_the_counterexample(stressed, tmp_path):
     saved = tmp_path / "saved"
     spoil = f'if (!rmdir("{saved}")) fopen("{saved}", "w");'

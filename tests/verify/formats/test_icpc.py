@@ -21,6 +21,7 @@ def codes(fxx, source, *offsets):
     return [fxx("judge", "--cmd", command, source).code for command in commands]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("config", "place"),
     [
@@ -35,6 +36,7 @@ def test_the_output_validator_is_found_among_stray_files(fxx, write, config, pla
     assert codes(fxx, folder, 1, 2) == [0, 1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "text"),
     [
@@ -90,6 +92,7 @@ def test_the_score_of_the_legacy_default_grader(write, settings, passed, expecte
     assert points(test_set, *passed) == expected
 
 
+@pytest.mark.slow
 def test_a_pass_fail_problem_scores_all_or_nothing_and_counts_the_tests(fxx, write, save, tmp_path):
     save("class/ann.py", "print(input())"), save("class/bo.py", "print(2)")
     sheet = tmp_path / "marks.csv"

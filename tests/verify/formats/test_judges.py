@@ -39,6 +39,7 @@ def generated(fxx, certify_once, tmp_path, monkeypatch):
     return make
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_points_and_bounds_are_read_back(generated, layout):
     folder, report = generated(layout, *SUBTASKS, "--zip")
@@ -49,6 +50,7 @@ def test_points_and_bounds_are_read_back(generated, layout):
         assert (test_set.note, test_set.skipped, test_set.unscored) == (NOTE, {}, None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_without_subtasks_files_weigh_equally_unless_the_problem_is_pass_fail(generated, layout):
     folder, report = generated(layout, "--files", 3)
@@ -59,6 +61,7 @@ def test_without_subtasks_files_weigh_equally_unless_the_problem_is_pass_fail(ge
     assert ([*test_set.subtasks], test_set.note, test_set.skipped) == ([], "", {})
 
 
+@pytest.mark.slow
 @pytest.mark.needs("g++")
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_judge_scores_a_partial_solution(generated, fxx, save, layout):
@@ -118,6 +121,7 @@ def test_a_lost_test_is_named(generated):
     assert read_tests(folder, recognise).missing == "the package lacks 2.in"
 
 
+@pytest.mark.slow
 def test_each_judges_special_requirements_are_met(generated, tmp_path):
     def fresh(layout, *options):
         shutil.rmtree(tmp_path / "pkg", ignore_errors=True)

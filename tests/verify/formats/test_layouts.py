@@ -18,6 +18,7 @@ def test_polygon_gives_the_tests_the_limits_and_the_groups(write):
     assert [points(test_set, *passed) for passed in (["02"], ["03"], ["02", "03"])] == [30, 0, 100]
 
 
+@pytest.mark.slow
 def test_the_missing_tests_of_a_polygon_package_are_made_outside_it(fxx, write):
     before = contents(folder := write(POLYGON))
     report = fxx("judge", folder / "solutions/cap.py", folder, "--json").json

@@ -46,6 +46,7 @@ def dmoj(**more):
     return {"test_cases": [case(1)], **more}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "config", "answer", "right", "wrong"),
     [
@@ -152,6 +153,7 @@ def test_limits_are_read(package, save, name, config, others, limits):
     assert (settings.milliseconds, settings.megabytes) == limits
 
 
+@pytest.mark.slow
 def test_the_packages_limits_apply_unless_an_option_overrides_them(fxx, package, save):
     folder = package("problem.yaml", "limits: {memory: 400}")
     hog = save("a.py", "big = b'1' * (300 << 20)\nprint(1)")
@@ -216,6 +218,7 @@ def test_the_score_is_the_judges_or_none_with_the_reason(package, name, config, 
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("layout", "flags", "accepted"),
     [
@@ -261,6 +264,7 @@ def test_what_a_judge_would_refuse_is_avoided_or_warned_of(tmp_path):
     assert (warnings[0], "512 MB" in warnings[1][0]) == ([], True)
 
 
+@pytest.mark.slow
 @pytest.mark.needs("g++")
 @pytest.mark.parametrize(
     ("body", "warns"), [("", False), ("static_assert(__cplusplus > 201402);", True)]
@@ -289,6 +293,7 @@ def test_names_with_no_role_word_or_two_are_paired(save, tmp_path, pairs):
     assert {t.input.name: t.answer.name for t in read(tmp_path / "p").tests} == pairs
 
 
+@pytest.mark.slow
 def test_force_moves_an_answer_aside_with_its_input(fxx, save, tmp_path):
     for name in "1.in", "1.ans", "7.in", "7.ans":
         save(f"d/{name}", "mine")

@@ -95,6 +95,7 @@ def test_a_macro_cannot_break_a_shipped_validator(save, tmp_path):
     assert [subprocess.run([built], input=text).returncode for text in (b"y", b"n")] == [42, 43]
 
 
+@pytest.mark.slow
 def test_a_checker_that_hydro_could_not_call_is_warned_of(fxx, save, tmp_path):
     problem = save("p.py", "make_input = lambda draw: str(draw.integer(1, 9))\nsolve = str")
     source = "import sys\nsys.exit(42 if input() == open(sys.argv[2]).read().strip() else 43)"

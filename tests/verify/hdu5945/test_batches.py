@@ -48,6 +48,7 @@ def test_the_enumeration_holds_exactly_the_cases_that_it_describes():
     assert cases_of(batches.simpler_than(Case(20, 7, 3)))[-1] == (20, 7, 2)
 
 
+@pytest.mark.slow
 def test_the_shapes_reach_every_size_of_k_and_t_and_every_number_of_divisions():
     cases = cases_of(first_round())
     sizes = {(case.k.bit_length(), case.t.bit_length()) for case in cases}

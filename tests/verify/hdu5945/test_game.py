@@ -32,6 +32,7 @@ def test_any_other_difference_is_rejected(output, notes):
     assert GAME.oracle.compare(SAMPLE, b"4\n3\n", output).notes == notes
 
 
+@pytest.mark.slow
 def test_the_minimum_tests_include_the_default_data_and_the_hacks_for_any_seed():
     search = GAME.search(99, Effort.FULL)
     required = list(islice(search.inputs, search.minimum))

@@ -17,6 +17,7 @@ from verify.running.pool import Pool
 CLEARS = 'static char big[8 << 20]; memset(big, x, sizeof big); asm("" :: "r"(big) : "memory");'
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_the_default_data_has_every_hack_and_keeps_the_order_of_their_cases(seed):
     tests = [planned.file for planned in plan(seed, DEFAULT_TESTS)]
@@ -57,6 +58,7 @@ def test_one_case_is_preferred_to_two_even_if_it_is_large(fxx, save):
     assert report["input"] == "1\n257 257 0\n" and "earlier case" not in " ".join(report["notes"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("test", "answer", "code", "message"),
     [

@@ -9,6 +9,7 @@ from tests.programs import ZOO
 pytestmark = pytest.mark.needs("g++")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "condition", "smallest"),
     [

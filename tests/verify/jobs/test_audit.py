@@ -27,6 +27,7 @@ def test_the_default_data_kills_the_whole_zoo(fxx, default_data):
     assert all(int(files[0].removesuffix(".in")) <= 8 for files in result.json["kills"].values())
 
 
+@pytest.mark.slow
 @pytest.mark.needs("g++")
 def test_each_survivor_gets_a_case_that_kills_it(fxx, save, tmp_path, limit_zoo):
     limit_zoo("always_divides.cpp", "stale_queue.cpp")
@@ -65,6 +66,7 @@ def test_flaws_are_located(fxx, save, tmp_path, limit_zoo):
     assert "CRLF" in result.json["warnings"][0]
 
 
+@pytest.mark.slow
 def test_an_illegal_test_kills_nothing(fxx, save, tmp_path, limit_zoo):
     limit_zoo("greedy.py")
     for name, text in {"1.in": "1\n9 2 1\n", "1.out": "4\n", "2.in": "1\n11 2 3"}.items():

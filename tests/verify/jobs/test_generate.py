@@ -33,6 +33,7 @@ def test_the_default_data_has_30_legal_tests_with_right_answers(default_data, fx
         assert {name: archive.read(name) for name in archive.namelist()} == files
 
 
+@pytest.mark.slow
 def test_the_bytes_are_pinned(default_data, fxx, tmp_path):
     fxx("generate", tmp_path / "pkg", "--format", "icpc", "--seed", 7, "--files", 2, "--zip")
     zips = default_data.with_suffix(".zip"), tmp_path / "pkg.zip"
@@ -52,6 +53,7 @@ def test_200_tests_are_all_different():
     assert len({test.file for test in selection.plan(3, 200)}) == 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("owner", "name", "fake", "code"),
     [
@@ -117,6 +119,7 @@ def test_force_backs_up_exactly_the_files_that_it_cannot_regenerate(
     assert contents(tmp_path / "data.kept") == {"2.out": b"kept before"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("method", "calls"), [("write_bytes", 5), ("rename", 11)])
 @pytest.mark.parametrize("error", [KeyboardInterrupt(), OSError(28, "No space left on device")])
 def test_a_failure_at_any_step_leaves_the_old_data_whole(
@@ -139,6 +142,7 @@ def test_a_failure_at_any_step_leaves_the_old_data_whole(
         assert contents(tmp_path) == before
 
 
+@pytest.mark.slow
 @pytest.mark.needs("g++")
 def test_against_adds_a_counterexample_only_where_needed(fxx, certify_once, save, tmp_path):
     rarely_wrong = save("sly.cpp", right_cpp(each="answer += x == 13 && k == 5 && t == 7;"))

@@ -186,6 +186,7 @@ IN_PACKAGES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.needs("gcc", "g++")
 @pytest.mark.parametrize(
     ("files", "verdict"),

@@ -5,6 +5,7 @@ from itertools import pairwise
 from random import Random
 
 import networkx as nx
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -108,6 +109,7 @@ def test_a_tree_as_parents_keeps_its_weights_with_their_vertices():
     assert found == "2\n9000 7000\n0\n"
 
 
+@pytest.mark.slow
 def test_a_graph_stays_connected_and_simple():
     random = Random(6)
     edges = {frozenset(e) for e in tree(200, random)}
@@ -216,6 +218,7 @@ def test_real_numbers_become_round():
 _TOKENS = st.sampled_from(["0", "1", "2", "3", "4", "-1", "007", "1.5", "ab", "é", "9" * 30])
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(
     st.lists(st.lists(st.lists(_TOKENS, max_size=4), max_size=7), min_size=1, max_size=2),

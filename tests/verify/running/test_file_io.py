@@ -16,6 +16,7 @@ def judged(fxx, save):
     return lambda source, *more: fxx("judge", source, test, "--file-io", "game", *more)
 
 
+@pytest.mark.slow
 def test_the_output_file_is_judged_and_stdout_is_ignored(judged, save):
     assert (
         judged(save("a.cpp", right_cpp(before=f'puts("debug"), fflush(stdout);{FILES}'))).code == 0
@@ -29,6 +30,7 @@ def test_a_flood_into_the_file_is_stopped(judged, save):
     assert judged(flood, "--json").json["verdict"] == "OLE"
 
 
+@pytest.mark.slow
 def test_stress_finds_a_fault_and_its_replay_keeps_the_option(fxx, save):
     source = save("a.cpp", right_cpp(before=FILES, each="answer += x == 7;"))
     report = fxx("stress", source, "--file-io", "game", "--json").json

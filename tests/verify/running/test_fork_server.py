@@ -58,6 +58,7 @@ def outputs(program, numbers, seconds=20):
     return [outcome and outcome.stdout for outcome in outcomes]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", [pytest.param(n, marks=pytest.mark.needs(*TOOLS[n.split(".")[1]])) for n in PROGRAMS]
 )
@@ -74,6 +75,7 @@ def test_a_global_seed_from_the_clock_is_new_for_each_input(save):
     assert len(set(outputs(program, range(5)))) == 5
 
 
+@pytest.mark.slow
 def test_a_hang_ends_the_fork_server_and_later_inputs_still_run(save):
     source = "import signal\nsignal.alarm(20)\nn = int(input())\nwhile n == 2:\n    pass\nprint(n)"
     program = build.from_file(save("a.py", source), LIMITS)

@@ -40,6 +40,7 @@ def test_c_is_compiled_as_c(judged):
     assert judged("a.c", source).code == 0
 
 
+@pytest.mark.slow
 @pytest.mark.needs("javac", "java")
 def test_java_class_names_need_not_match_the_file(judged):
     source = BOM + b"package a.b; // public class No " + GBK_COMMENT + b"\r"
@@ -80,6 +81,7 @@ def test_an_executable_and_a_command(judged, fxx, save, tmp_path, monkeypatch):
     assert "could not be started" in result.err
 
 
+@pytest.mark.slow
 @pytest.mark.needs("g++")
 def test_builds_are_cached_by_content_and_flags(judged, save, tmp_path, monkeypatch):
     log = tmp_path / "log"
@@ -242,6 +244,7 @@ def test_python_2_is_named(judged, source):
     assert "does not compile" in other and "Python 2" not in other
 
 
+@pytest.mark.slow
 @pytest.mark.needs("g++")
 @pytest.mark.parametrize(
     ("declared", "noted"),

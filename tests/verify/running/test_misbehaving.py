@@ -54,6 +54,7 @@ def scratch(tmp_path, monkeypatch):
     return folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("verdict", "message", "parts"),
     [
@@ -97,6 +98,7 @@ def test_a_large_input_is_not_charged_to_the_program():
             assert run.peak_bytes < 16 * MIB
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("escape", ["", "setsid();"])
 def test_a_child_left_running_is_ended(judged, tmp_path, escape):
     source = right_cpp(
@@ -109,6 +111,7 @@ def test_a_child_left_running_is_ended(judged, tmp_path, escape):
     assert not is_running(int((tmp_path / "pid").read_text()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_stopping_fxx_leaves_nothing_behind(script, scratch, tmp_path, stop):
     pid = tmp_path / "pid"

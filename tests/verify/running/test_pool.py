@@ -13,6 +13,7 @@ def job(pause, word):
     return Job(program, f"{pause} {word}\n".encode(), program.limits)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("workers", [1, 2, 3])
 def test_runs_come_in_order_when_many_wait_behind_a_slow_one(workers):
     jobs = ((n, job(0.6 if n == 3 else 0, n)) for n in range(100))

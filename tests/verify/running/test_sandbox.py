@@ -84,6 +84,7 @@ MISDEEDS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MISDEEDS)
 def test_a_misdeed_fails_in_the_sandbox_and_its_error_is_shown(graded, targets, name):
     source = PYTHON.format(MISDEEDS[name].format(**targets))
@@ -100,6 +101,7 @@ def test_careless_cleaning_deletes_nothing(graded, targets):
     assert not targets["notes"].exists()
 
 
+@pytest.mark.slow
 @pytest.mark.needs("gcc")
 @pytest.mark.parametrize("path", ["{top}/data/1.out", "../../data/1.out", "alias.h"])
 def test_a_compiler_cannot_read_an_answer(graded, tmp_path, path):
@@ -157,6 +159,7 @@ def test_a_secret_within_a_visible_folder_is_hidden(graded, tmp_path, monkeypatc
     assert graded("a.py", PYTHON.format(source))["verdict"] == "AC"
 
 
+@pytest.mark.slow
 def test_an_ordinary_program_works_in_the_sandbox(graded, save):
     save("data/2.in", "2\n"), save("data/2.out", ANSWER), save("data/3.in", "3\n")
     save("data/3.out", ANSWER)
@@ -180,6 +183,7 @@ def test_files_serve_for_input_and_output(fxx, save):
     assert fxx("judge", source, *test, "--plain", "--file-io", "x", "--sandbox").code == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["judge", "shrink", "stress"])
 def test_ones_own_solution_is_confined_only_on_request(fxx, save, command):
     test, answer = save("t/1.in", "1\n"), save("t/1.out", f"{ANSWER}\n")
@@ -215,6 +219,7 @@ sys.exit(42 if open(sys.argv[2]).read() == sys.stdin.read() else 43)""",
     return tmp_path / "p"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "code", "programs"),
     [("audit", 0, 4), ("shrink", 1, 3), ("judge", 1, 3)],
@@ -237,6 +242,7 @@ def test_accepted_solutions_that_answer_new_inputs_are_confined(fxx, package, sa
     assert not [*(tmp_path / "marks").iterdir()]
 
 
+@pytest.mark.slow
 def test_where_there_is_no_sandbox_fxx_refuses(fxx, package, save, tmp_path, monkeypatch):
     monkeypatch.setattr(sandbox, "_obstacle", lambda: "unshare: Operation not permitted")
     solution = save("class/a.py", "print(input())")

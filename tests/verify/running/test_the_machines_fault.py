@@ -30,6 +30,7 @@ def in_shell(script, tmp_path):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.needs("g++")
 @pytest.mark.parametrize(
     ("name", "source", "stdin"),
@@ -47,6 +48,7 @@ def test_a_limit_on_file_size_is_no_verdict(in_shell, save, tmp_path, name, sour
     assert done.returncode == 3 and re.search("a +UNDECIDED", done.stdout)
 
 
+@pytest.mark.slow
 def test_an_answer_cut_by_a_limit_on_file_size_is_not_written(in_shell, save, tmp_path):
     swallows = f"import os\ninput()\ntry:\n    {PRINTS_LONG}\nfinally:\n    os._exit(0)"
     options = ["--problem", save("p.py", "make_input = lambda draw: '1'")]
@@ -76,6 +78,7 @@ def test_a_compiler_with_a_full_disk_is_no_compile_error(fxx, save, tmp_path, mo
     assert (mark["verdict"], mark["score"]) == ("UNDECIDED", None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("closing", "code"), [("<&-", 0), ("2>&-", 0), (">&-", 141)])
 def test_a_closed_stream(in_shell, save, closing, code):
     done = in_shell(f'"$@" {closing}', "judge", ZOO["by_intervals.py"], save("1.in", "1\n9 2 1\n"))

@@ -184,6 +184,7 @@ def with_edit(tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_a_wrong_solver_certifies_nothing(with_edit):
     done = with_edit("hi >= k", "hi > k", "certify", 3**37, 3, 1)
     assert done.returncode == 3

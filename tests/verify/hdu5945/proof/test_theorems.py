@@ -64,6 +64,7 @@ def test_the_proof_survives_a_harmless_edit(tmp_path):
     assert prove("interval", module).status is ProofStatus.PROVED
 
 
+@pytest.mark.slow
 def test_the_command_states_each_theorem_and_saves_its_queries(fxx, tmp_path):
     result = fxx("prove", "interval", "--smt2", tmp_path / "new")
     assert result.code == 0
@@ -76,6 +77,7 @@ def test_the_command_states_each_theorem_and_saves_its_queries(fxx, tmp_path):
     assert solver.check() == z3.unsat
 
 
+@pytest.mark.slow
 def test_a_refutation_exits_1_with_the_line_and_the_values(fxx, monkeypatch, tmp_path):
     module = edited(tmp_path, intervals, "return best\n", "return best - (x == 4321)\n")
     monkeypatch.setattr(intervals, "fewest_moves", module.fewest_moves)
