@@ -138,7 +138,7 @@ def test_without_the_packages_checker_another_output_is_undecided(fxx, package, 
         (
             "problem.yaml",
             "",
-            {"domjudge-problem.ini": "probid='A1'\ntimelimit = '4'"},
+            {"domjudge-problem.ini": "probid='A1'\rtimelimit = '4'"},
             (4000, 1024),
         ),
         ("config.yaml", {"time": "1.5s", "memory": "1g", "cases": cases(1)}, {}, (1500, 1024)),

@@ -163,7 +163,7 @@ def _ini(raw: RawPackage, name: str, header: str) -> Table:
     )
     text = raw.text(name).decode("utf-8-sig", errors="replace").strip()
     try:
-        parser.read_string(f"[problem]\n{header}{text}", name)
+        parser.read_file(f"[problem]\n{header}{text}".splitlines(), name)
     except configparser.Error as error:
         raw.unsupported(" ".join(str(error).split()))
         return {}

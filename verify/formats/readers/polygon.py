@@ -139,6 +139,8 @@ def _has_polygon_root(entry: listing.Entry) -> bool:
 
 def read(raw: RawPackage) -> ParsedPackage | None:
     names = [n for n, e in raw.files.items() if basename(n) == _CONFIG and _has_polygon_root(e)]
+    if (top := raw.files.get(_CONFIG)) and not (names or b"<fps" in top.read(_HEAD_BYTES)):
+        raw.unsupported(f"{_CONFIG} is neither Polygon's nor FPS, so it may be damaged")
     if len(names) > 1:
         raise Refused(f"{' and '.join(names[:2])} belong to different problems")
     return _Reader(raw, names[0]).read() if names else None
