@@ -63,7 +63,7 @@ def describe(
         rows,
         brief,
         why + (_editing_rows(test, editing, validated) if editing and in_full else []),
-        disagreement="it and the reference disagree" if is_disagreement else None,
+        disagreement="the solution and the reference disagree" if is_disagreement else None,
         validated=validated,
         format=str(reduction.wording) if reduction and reduction.is_possible else None,
     )

@@ -125,7 +125,7 @@ class CustomReporter:
             shown = describing.one_line_summary(slow, "")
             yield f"The shortest input that the reference is too slow for: {shown}."
         if reference or result.compared:
-            yield f"{tests} had no answer, and checked only time, memory and crashes."
+            yield f"With no answer for {tests}, fxx checked only time, memory and crashes there."
         if reference and result.comparisons_lacking:
             yield (
                 "If the reference hangs on that input, fix it. Otherwise use a faster reference, "

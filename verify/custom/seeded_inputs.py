@@ -117,12 +117,12 @@ class SeededInputs(InputSource):
         return smallest or test
 
     def shrinking_notes(self, test: TestInput, capped: bool) -> list[str]:
-        which = f"it is what the generator gives for the seed {_seed(test)}"
+        origin = f"The generator prints this input for the seed {_seed(test)}"
         if not self._follows_its_seed():
-            which = f"the generator {_IGNORES_SEED}, so a replay will differ"
+            origin = f"The generator {_IGNORES_SEED}, so a replay will differ"
         elif test in self._seeds_tried and not capped:
-            which += f", the smallest such failure among {self._seeds_tried[test]:,} seeds"
-        note = f"A generator's input cannot be shrunk safely without a --validator: {which}."
+            origin += f". It is the smallest failing input among {self._seeds_tried[test]:,} seeds"
+        note = f"{origin}. It cannot be shrunk safely without a --validator."
         return [note, self._crash] if self._crash else [note]
 
     def _generate(self, seed: int) -> TestInput:

@@ -146,4 +146,4 @@ def in_words(drawn: Drawn, deps: Dependencies) -> str:
                 phrases += [f"{' + '.join(names)} {small}{_NOUNS.get(kind, kind)}"] if names else []
         parts += [(deps.lines.get(call_site, 0), phrase) for phrase in phrases]
     lines = groupby(parts, key=lambda part: part[0])
-    return "; ".join(f"{', '.join(p for _, p in group)} (line {n})" for n, group in lines if n)
+    return "; ".join(f"line {n} drew {', '.join(p for _, p in group)}" for n, group in lines if n)

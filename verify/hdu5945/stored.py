@@ -55,10 +55,13 @@ def belong_to_another_problem(tests: Sequence[StoredTest]) -> bool:
 
 
 def _has_the_shape(test: StoredTest) -> bool:
-    """Tell whether the first line has one token, and at least half of the others have three."""
+    """Tell whether the test looks like a line with T and lines of three tokens, even if damaged."""
     head = test.input.entry.read(_HEAD_BYTES).replace(b"\0", b"")
-    first, *others = [len(words) for line in head.splitlines() if (words := line.split())] or [0]
-    return first == 1 and 0 < len(others) <= 2 * others.count(3)
+    first, *others = [words for line in head.splitlines() if (words := line.split())] or [[]]
+    triples = sum(len(words) == 3 for words in others)
+    # An array of three numbers below its length also makes half of the lines triples.
+    has_t_lines = first == [b"%d" % len(others)]
+    return len(first) == 1 and triples > 0 and 2 * triples + has_t_lines > len(others)
 
 
 @dataclass(frozen=True)

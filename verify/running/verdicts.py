@@ -83,7 +83,7 @@ def symptoms(verdict: Verdict, run: Run, program: Program) -> list[str]:
 def crash_note(run: Run, program: Program) -> list[str]:
     line = crash_line(run, program)
     if program.sanitized and (cause := sanitizer_finding(run)):
-        return [f"The sanitizers stop it{f' at {line}' if line else ''}: {cause}."]
+        return [f"A build with sanitizers stops{f' at {line}' if line else ''}: {cause}."]
     return [f"It crashes at {line}."] if line else []
 
 

@@ -92,7 +92,7 @@ def test_with_no_reference_it_finds_crashes_and_says_that_nothing_was_compared(
 
 def test_a_mismatch_with_the_reference_is_called_a_disagreement(fxx, problem, c):
     done = fxx("stress", c(fault="sum++;"), "--problem", problem())
-    assert done.out.startswith("WA (it and the reference disagree)")
+    assert done.out.startswith("WA (the solution and the reference disagree)")
 
 
 @pytest.mark.parametrize("number", ["draw.integer(0, 10**6) / 10**6", "draw.real(0, 1)"])
@@ -117,7 +117,7 @@ def test_the_slowest_shape_is_found_described_and_timed(fxx, problem, c):
     done = fxx("stress", c(fault=PLATEAU_THEN_RISE), *options)
     assert done.out.startswith("TLE")
     assert re.search(
-        r"input +[\d,]+ tokens: [\d,]+ \(line 2\); .* \+ .*values \(line 3\)", done.out
+        r"input +[\d,]+ tokens: line 2 drew [\d,]+; line 3 drew .* \+ .*values", done.out
     )
     assert 1.5 < float(re.search(r"grows about as size\^([\d.]+):", done.out)[1]) < 2.6
 

@@ -31,7 +31,7 @@ def test_the_climb_joins_pieces_into_a_slow_shape(monkeypatch):
     best = next(next(Climb(generator, lambda made: [*map(cost, made)], 0).rounds()))
     assert cost(best) > 4000**2 / 5 > 10 * max(map(cost, hard))
     line = rooted.__code__.co_firstlineno
-    assert in_words(best, generator.dependencies).startswith(f"4,000 (line {line + 1}); ")
+    assert in_words(best, generator.dependencies).startswith(f"line {line + 1} drew 4,000; ")
 
 
 def test_there_is_no_climb_where_every_input_is_small():

@@ -82,6 +82,6 @@ def test_a_checker_with_an_unknown_convention_is_not_guessed_at(fxx, write):
     assert [fxx("judge", "--cmd", f"echo {n}", folder).code for n in ("1", "+1")] == [0, 3]
 
 
-@pytest.mark.parametrize("text", ["hello world\n", "5\n1 2 3 4 5\n", "1 2\n"])
+@pytest.mark.parametrize("text", ["hello world\n", "5\n1 2 3 4 5\n", "1 2\n", "1\n3\n2 2 1\n"])
 def test_data_of_another_problem_gets_no_error_about_hdu_5945(fxx, write, text):
     assert fxx("judge", "--cmd", "cat", write({"1.in": text, "1.out": text})).code == 0

@@ -63,4 +63,4 @@ def test_a_shell_passes_on_its_childs_signal():
 
 def test_a_sanitizers_first_finding_is_quoted():
     run = ran(exit_code=1, stderr=b"\xff\na.c:3: runtime error: one\na.c:4: runtime error: two")
-    assert symptoms(Verdict.RE, run, SANITIZED)[1:] == ["The sanitizers stop it: one."]
+    assert symptoms(Verdict.RE, run, SANITIZED)[1:] == ["A build with sanitizers stops: one."]
