@@ -23,7 +23,7 @@ def fewest_moves(x: int, k: int, t: int) -> int:
     500000
     """
     require_case(x, k, t, MAX_X)
-    # `visited` holds the values within `moves` of x. Only the frontier has a move to any other.
+    # `visited` marks the values within `moves` moves of x. Only the frontier leads to new values.
     visited = bytearray(x + 1)
     visited[x] = 1
     frontier = [(x, x)]

@@ -26,11 +26,12 @@ def fewest_moves(x: int, k: int, t: int) -> int:
 
 
 def answers(x: int, k: int, t: int) -> list[int]:
-    """Return the fewest moves from each v to 1, or UNSOLVABLE, at index v. Index 0 is unused."""
+    """Return a list whose item v is the answer for v, or UNSOLVABLE. Item 0 is unused."""
     require_case(x, k, t, MAX_X)
     moves = [UNSOLVABLE] * (x + 1)
     moves[1] = 0
-    # The last t values, minus any whose answer a later value equals or beats. The front is best.
+    # `window` holds the values that one subtraction can reach, in increasing order. A value is
+    # dropped once a later value needs no more moves than it does, so the front needs the fewest.
     window = deque([1])
     for value in range(2, x + 1):
         if window[0] < value - t:

@@ -17,8 +17,6 @@ _MAX_DIGITS = 40
 
 
 class BadLine(BadInput):
-    """The first error in a file, with its line number and cause."""
-
     def __init__(self, name: str, line: int, cause: str) -> None:
         super().__init__(f"{name}, line {line}: {cause}" if name else cause)
         self.line = line
@@ -119,7 +117,7 @@ def _integer(token: str) -> int:
 
 
 def _miscounted_line(text: str, end: int) -> tuple[int, str] | None:
-    """Return the number and fault of a line before `end` that has too few or too many numbers.
+    """Find a line before `end` with too few or too many numbers. Return (line number, message).
 
     Such a line shifts all later numbers, so it is the real cause of an error that shows up later.
     """

@@ -82,7 +82,6 @@ def objection(case: Case, top: int = MAX_VALUE) -> str | None:
 
 
 def is_legal(case: Case) -> bool:
-    """Return whether the problem statement allows the case."""
     return objection(case) is None
 
 

@@ -46,7 +46,7 @@ def decide(
 ) -> bool:
     """Return whether the solver's assertions are satisfiable. Raise GaveUp if Z3 cannot tell.
 
-    Z3 stops after `resources` units of its own work count if given, and otherwise after TIMEOUT_MS.
+    Z3 stops after `resources` units of work, or after TIMEOUT_MS if `resources` is not given.
     `waiting` is called every 0.1 s, and may raise an exception to stop Z3.
     """
     # By default, Z3 swallows Ctrl-C and answers `unknown`.
@@ -75,7 +75,7 @@ def satisfiable(query: str) -> bool:
 
 
 def fewest_moves(encoding: Encoding, case: Case, guess: int = 0) -> int:
-    """Return a solvable case's answer, using only Z3. `guess` affects only the query count."""
+    """Return a solvable case's answer, using only Z3. A good `guess` only saves queries."""
 
     def suffice(moves: int) -> bool:
         return satisfiable(encoding(case, moves))

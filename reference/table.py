@@ -12,14 +12,14 @@ Ints = NDArray[np.int64]
 
 
 def answers(bound: int, k: int, t: int) -> Ints:
-    """Return the fewest moves from each x to 1, or UNSOLVABLE, at index x. Index 0 is unused.
+    """Return an array whose item x is the answer for x, or UNSOLVABLE. Item 0 is unused.
 
     >>> answers(9, 2, 1)[1:].tolist()
     [0, 1, 2, 2, 3, 3, 4, 3, 4]
     """
     if bound > MAX_BOUND:
         raise BadInput(f"a bound of {bound} is over the table's limit of {MAX_BOUND}")
-    # A path subtracts down to some y, then ends (y = 1) or divides. onward[y] is the cost from y.
+    # onward[y] is the fewest moves from y to 1 if the first move, if any, is a division.
     onward = np.full(bound + 1, UNSOLVABLE, dtype=np.int64)
     onward[1] = 0
     if 1 < k <= bound:

@@ -21,10 +21,10 @@ from verify.reducing import graphs
 from verify.reducing.parsed import Column, ColumnName, Dimension, Integers, Parsed
 
 REAL = re.compile(r"-?[0-9]{1,18}\.[0-9]{1,30}")
-# A variable counts as a column's bound only if the column reaches this fraction of it on average.
+# A variable bounds a column only if the column's maximum averages at least this fraction of it.
 _LEAST_REACH = 0.3
-# The most distinct words in a column of keywords, and the most letters that are tracked singly.
-_FEW_WORDS, _FEW_LETTERS = 6, 5
+_FEW_WORDS = 6  # The most distinct words in a column of keywords, such as `add` and `del`.
+_FEW_LETTERS = 5  # With at most this many letters, learn rules such as "S occurs exactly once".
 # With fewer test cases than this, a relation between two counts is taken for a coincidence.
 _CASES_TO_RELATE_COUNTS = 3
 DIFFER, AT_MOST, UNIQUE, CONNECTED = "differ", "at most", "unique", "connected"
@@ -40,7 +40,7 @@ class Bound:
     variable: int
     times: int
     base: int
-    # Whether the values surely refer to items, like the ends of edges. If not, it may be chance.
+    # True if the values are known to refer to items, as edge ends do. Other bounds may be chance.
     is_index: bool = False
 
 
@@ -67,7 +67,7 @@ class Constraints:
         for parsed in known:
             for column in parsed.columns:
                 self._seen[column.name].append((parsed, column))
-        # The letters of each text column, and its words if it only holds a few keywords.
+        # `alphabets` has each text column's letters. `keywords` has its words, if they are few.
         self.alphabets: dict[ColumnName, set[str]] = {}
         self.keywords: dict[ColumnName, set[str]] = {}
         # The names of the columns that are variables and count something.
@@ -102,7 +102,6 @@ class Constraints:
         return all(is_true or not self._holds.get(key) for key, is_true in self._properties(parsed))
 
     def exceeded(self, parsed: Parsed) -> list[BoundedColumn]:
-        """Return the columns of this input that exceed their bounds."""
         return [
             bounded
             for bounded in self.bounded_columns(parsed)
@@ -141,7 +140,7 @@ class Constraints:
                     self.keywords[name] = set(words)
 
     def _numbers(self, parsed: Parsed, column: Column) -> NDArray[Any]:
-        """Return the column's values as numbers, using the length of each string."""
+        """Return the column's values as numbers. A string counts as its length."""
         words, is_text = parsed.words[column.positions], column.name in self.alphabets
         if not is_text and parsed.is_integer[column.positions].all():
             return parsed.values[column.positions]
@@ -150,7 +149,7 @@ class Constraints:
         return np.fromiter(map(len, words), np.int64)
 
     def _range(self, name: ColumnName) -> tuple[float, float]:
-        """Return the column's known range, extended downwards for sizes, indices and strings."""
+        """Return the column's known range. Sizes, indices and string lengths may also go lower."""
         arrays = [self._numbers(parsed, column) for parsed, column in self._seen[name]]
         low, high = min(a.min().item() for a in arrays), max(a.max().item() for a in arrays)
         parsed, column = self._seen[name][0]
@@ -170,10 +169,9 @@ class Constraints:
         )
 
     def _bounds(self) -> dict[ColumnName, Bound]:
-        """Return the best-fitting bound for each column that has one."""
         fitting: dict[ColumnName, list[tuple[float, Bound]]] = {}
         list_bounds: set[int] = set()
-        # Lists go first, since a variable may only be bounded by a count or by the bound of a list.
+        # Do lists first: a variable's bound must be a count, or a variable that bounds some list.
         for name, seen in sorted(self._seen.items(), key=lambda e: bool(e[1][0][1].variable)):
             is_integer = all(p.is_integer[c.positions].all() for p, c in seen)
             if is_integer and name not in self.counts | self.alphabets.keys():

@@ -3,7 +3,7 @@
 A dimension is a set of items that a variable counts, such as the n vertices. Its axes are the
 tokens that belong to those items. A column is the tokens with one role, such as the first ends of
 all edges. A column is bounded if a variable limits its values, and its target is that variable's
-dimension. It is foreign if it belongs to other items than its target, as edges refer to vertices.
+dimension. A column is foreign if one kind of item refers to another, as edges refer to vertices.
 """
 
 from collections.abc import Iterator, Mapping
@@ -66,7 +66,7 @@ class Cutter:
         self._pairs = [pair for pair in constraints.pairs(parsed) if pair[0].target.size > 0]
 
     def methods(self) -> list[CutMethod]:
-        """Return the cut methods, without any that would treat this input like an earlier one."""
+        """Return the cut methods, leaving out any that repeats another's effect on this input."""
         has_doubt = any(not bounded.bound.is_index for bounded in self.bounded_columns)
         has_foreign = any(bounded.is_foreign for bounded in self.bounded_columns)
         by_effect: dict[object, CutMethod] = {}
@@ -122,7 +122,7 @@ class Cutter:
                     yield along, items[~graphs.is_first_copy(u, v)]
 
     def _without_unused(self, kept: Kept) -> Iterator[tuple[Dimension, Integers]]:
-        """Yield targets with only those items that a remaining line refers to."""
+        """Yield target dimensions, each with the items that some remaining line refers to."""
         gone, _ = self._gone(kept)
         by_target: dict[Dimension, list[BoundedColumn]] = {}
         for bounded in self.bounded_columns:
@@ -137,7 +137,7 @@ class Cutter:
     def _items(self, bounded: BoundedColumn) -> Integers:
         """Return the item that each of the column's indices refers to.
 
-        With 2n indices, item i has 2i and 2i + 1 if the input lists the items, else i and n + i.
+        Given 2n indices, item i owns 2i and 2i + 1, or i and n + i if no tokens list the items.
         """
         indices = bounded.indices(self.parsed.values)
         if bounded.bound.times == 1:
@@ -185,7 +185,6 @@ class Cutter:
         return gone, words
 
     def _stays(self, dimension: Dimension, axis: Axis, places: Integers, kept: Integers) -> Flags:
-        """Tell for each place on the axis whether it remains."""
         items = axis.items(places)
         stays = np.zeros(dimension.size + 1, bool)
         stays[kept] = stays[-1] = True
@@ -205,7 +204,7 @@ class Cutter:
 
     @cached_property
     def _trees(self) -> dict[Dimension, _Tree]:
-        """Find a tree on each dimension: from n - 1 edges, else parents, else a graph's edges."""
+        """Find a tree on each dimension. Prefer n - 1 edges, then a parent list, then any graph."""
         trees, values = dict[Dimension, _Tree](), self.parsed.values
         paired = {bounded.column for pair in self._pairs for bounded in pair}
         for first, second in sorted(self._pairs, key=lambda pair: pair[0].is_foreign):

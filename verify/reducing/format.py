@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-_MAX_DIGITS, _MAX_KINDS = 18, 10
-# The most tokens on a line whose width is not given by a variable.
-MAX_WIDTH = 12
+_MAX_DIGITS = 18
+_MAX_KINDS = 10  # The most kinds of query in a part of width `Varying.BY_KIND`.
+MAX_WIDTH = 12  # The largest constant width that a part, or one kind of query, may have.
 
 
 class Lines:
@@ -100,7 +100,10 @@ class Part(NamedTuple):
         return self.rows == 1 and isinstance(self.width, int)
 
     def end(self, lines: Lines, start: int, variables: list[int]) -> int | None:
-        """Return the line after this part, or None on a mismatch. A fixed part adds `variables`."""
+        """Match this part from line `start`. Return the next line's number, or None on a mismatch.
+
+        If the part is fixed, also append the values of its tokens to `variables`.
+        """
         rows, width = (n.value(variables) if isinstance(n, Count) else n for n in self[:2])
         assert isinstance(width, int | Varying)
         end = start + rows if isinstance(rows, int) else len(lines)

@@ -18,12 +18,13 @@ _MAX_PARTS, _MAX_STEPS = 14, 20_000
 _FORMS = {(1, 0): 0.0, (1, -1): 0.3, (1, 1): 0.6, (2, 0): 0.5, (2, -1): 1.5}
 # The extra cost of lines whose widths vary.
 _VARYING = {Varying.COUNTED: 0.9, Varying.BY_KIND: 1.0, Varying.FREE: 5.0}
-# The cost of a new variable, of reusing a variable, and of a count that never exceeds 1.
-_FIXED_TOKEN, _REUSE, _TRIVIAL = 0.25, 0.2, 1.5
-# The cost of repeated test cases, with and without a count or a last line to end them.
-_CASES, _UNCOUNTED_CASES = 1.5, 6.0
-# The cost of each column of a table, and the discount for explaining the length of strings.
-_COLUMN, _LETTERS = 0.05, 0.4
+_FIXED_TOKEN = 0.25  # The cost of each variable on a line such as `n m`.
+_REUSE = 0.2  # The extra cost of a count whose variable already counts something else.
+_TRIVIAL = 1.5  # The extra cost of a count, or its variable, that never exceeds 1 in the texts.
+_CASES = 1.5  # The cost of repeated test cases that have a count, or a last line such as `0 0`.
+_UNCOUNTED_CASES = 6.0  # The cost of test cases that repeat until the text ends.
+_COLUMN = 0.05  # The cost of each column in lines of constant width, such as m lines `u v`.
+_LETTERS = 0.4  # The discount for a grid of letters whose width is given by a variable.
 # A tie-breaker: after `n q`, a list more likely has n values, and a block more likely has q lines.
 _TIE = 0.001
 _LAST_LINE = re.compile(r"(?i)((0|-1) ?)+|end|[#*]")

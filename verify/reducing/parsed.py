@@ -21,9 +21,9 @@ Flags = NDArray[np.bool_]
 
 # An integer that fits in 64 bits, with no plus sign or leading zero.
 _INTEGER = re.compile(r"0|-?(?:[1-9][0-9]{0,17}|[1-8][0-9]{18})")
-# Cases after the 50th, and lines of varying width in a part of over 100, are only removed whole.
-_DETAILED_CASES, _DETAILED_LINES = 50, 100
-# Lines of equal width count as queries if there are 30 or more, with at most 5 first tokens.
+_DETAILED_CASES = 50  # Later test cases can only be removed whole.
+_DETAILED_LINES = 100  # In a longer part, lines of varying width can only be removed whole.
+# Lines of equal width are queries if there are 30 or more, with 2 to 5 distinct first tokens.
 _FEW_KINDS, _MANY_QUERIES = 5, 30
 
 
@@ -68,7 +68,7 @@ class Column:
     name: ColumnName
     case: int
     positions: Integers
-    # The variables that were read up to this column.
+    # The variables that come before this column in the text, or on the same line.
     variables: tuple[Dimension, ...]
     # If the column is a single variable, such as n, that variable.
     variable: Dimension | None = None
@@ -79,7 +79,7 @@ class Column:
 
 class Parsed:
     def __init__(self, format: Format, lines: Lines, kinds: frozenset[int]) -> None:
-        """Parse a text that fits `format`. `kinds` holds the numbers of the parts with queries."""
+        """Parse a text that fits `format`. `kinds` is the result of `query_parts`."""
         self.format, self._lines, self._kinds = format, lines, kinds
         self.words = np.array(lines.words, object)
         self.is_integer = np.fromiter(map(bool, map(_INTEGER.fullmatch, lines.words)), bool)
@@ -136,7 +136,6 @@ class Parsed:
         self.dimensions = [dimension for dimension in self.dimensions if dimension not in fixed]
 
     def _add(self, part: Part, placed: Placed, variables: list[Dimension]) -> None:
-        """Add the columns, dimensions and axes of one part."""
         case, number, start, end = placed
         positions = np.arange(self._starts[start], self._starts[end])
         rows = self._line_of[positions] - start

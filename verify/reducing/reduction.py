@@ -23,13 +23,14 @@ from verify.reducing.inference import infer
 from verify.reducing.parsed import Axis, Dimension, Integers, Parsed, query_parts
 from verify.reducing.wording import Wording
 
-# Text lengths in characters. Above _LARGE, candidates are not run in advance, as that wastes time.
-_LARGE, _MEDIUM, _SMALL = 200_000, 5000, 1500
-# A dimension is cut into up to 4 pieces, then 16, then 256 if pieces * characters <= _MAX_WORK.
-_PIECES, _MAX_WORK = (4, 16, 256), 10**7
+_LARGE = 200_000  # Above this many characters, run one candidate at a time instead of in advance.
+_MEDIUM = 5000  # Above this many characters, skip the random changes of `_perturb`.
+_SMALL = 1500  # Above this many characters, do not lower tokens one by one.
+_PIECES = (4, 16, 256)  # The most pieces to cut a dimension into, in each round of cutting.
+_MAX_WORK = 10**7  # Use more than 16 pieces only if pieces * characters is at most this.
 # Letters are removed from strings without a count only if there are at most this many strings.
 _MAX_WORDS = 50
-# The number of random candidates to try once no cut helps, for over 30, 12 and 4 tokens.
+# Once no cut helps, try random candidates: 3000 for a text of over 30 tokens, and so on.
 _TRIES = {30: 3000, 12: 400, 4: 60}
 
 
@@ -50,8 +51,8 @@ class Reduction:
         self._constraints = Constraints(self._known)
         self._text, self._key = text, _key(text)
         self._cutter = Cutter(self._known[0], self._constraints)
-        # The cut method that helped last, and two flags that relax `allows` during some passes.
-        self._method: CutMethod | None = None
+        self._method: CutMethod | None = None  # The cut method that helped last.
+        # Some passes set these flags to make `allows` less strict.
         self._ignores_bounds = self._has_whole_cases = False
         self.wording = Wording(self._format, self._constraints)
         # Without a format, nearly every cut breaks a count, and only a validator would notice.
@@ -110,7 +111,7 @@ class Reduction:
         return False
 
     def _cut_cases(self) -> None:
-        """Remove whole test cases, which is always legal, and count the result as a known input."""
+        """Remove whole test cases. That is always legal, so the result becomes a known input."""
         if self._parsed_best.cases:
             self._has_whole_cases = True
             self._sweeps([self._parsed_best.cases], CutMethod(Treatment.INDICES), 256)

@@ -30,7 +30,7 @@ def editable(parsed: Parsed, constraints: Constraints) -> list[Column]:
 
 
 def lowered_together(parsed: Parsed, constraints: Constraints) -> Iterator[str]:
-    """Yield texts with all columns lowered at once, then each alone, mostly keeping the order."""
+    """Yield texts with smaller integers, first in all columns at once and then in each one."""
     numeric = (c for c in editable(parsed, constraints) if c.name not in constraints.alphabets)
     columns = [column for column in numeric if parsed.is_integer[column.positions].all()]
     indices = {name for name, bound in constraints.bounds.items() if bound.is_index}
@@ -82,7 +82,7 @@ def _smaller(value: int, least: int) -> list[int]:
 
 
 def _rounder(word: str) -> list[str]:
-    """Return rounder numbers, first with fewer decimals and then padded, as some formats need.
+    """Return rounder numbers, then the same padded with zeros, since some formats need that.
 
     >>> _rounder("0.375")
     ['0', '1', '0.1', '0.5', '0.3', '0.37', '0.000', '1.000', '0.100', '0.500', '0.300', '0.370']

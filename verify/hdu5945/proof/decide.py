@@ -64,7 +64,7 @@ def laws() -> dict[str, str]:
 
 
 def attempts(obligation: Obligation) -> Iterator[str]:
-    """Yield the queries to try in turn. Only the last has exact arithmetic, so only it refutes."""
+    """Yield the queries to try in turn. Only the last is exact, so only it can refute the goal."""
     # Ground formulas have no variables. General facts are the "for all" ones.
     ground = [fact.term for fact in obligation.facts if not fact.families]
     general = [fact for fact in obligation.facts if fact.families]

@@ -73,7 +73,6 @@ class Evaluator(ABC):
         return self.resume(paths)
 
     def resume(self, paths: list[tuple[State, Value]]) -> Value:
-        """Continue from the merged state of the paths, and return their merged value."""
         if not paths:
             raise Ended
         self.state, value = join(paths)

@@ -1,7 +1,8 @@
 """Track the facts that are known at a point of a proof, and the claims still to be proved.
 
 A `Context` holds both. An obligation is a goal that Z3 must prove from the facts known there.
-To instantiate a "for all" fact is to put particular values in place of its variables.
+To instantiate a "for all" fact is to put particular values in place of its variables. A `TermMap`
+models an array, and `a[i]` reads it at index i. The versions of one array form a family.
 Hints are the invariants and lemmas in `hints/`. They may add a fact only through the methods of
 `Context` that cannot introduce a false one, such as `have`, `use` and `induction`.
 """
@@ -29,9 +30,9 @@ class Fact:
 
     when: Term
     then: Term
-    # For each variable, a family of `TermMap`s. The variable takes each index read in that family.
+    # For each variable, the name of a family. The indexes read in that family become its values.
     families: tuple[str, ...] = ()
-    # Whether other facts are also instantiated at the indexes that this fact's instances read.
+    # If true, this fact is instantiated first, so that indexes it reads count for all the facts.
     spreads: bool = False
 
     def at(self, *values: Term) -> "Fact":
@@ -59,8 +60,8 @@ def for_all(
 ) -> Fact:
     """Return the fact that `when(*variables)` implies `then(*variables)`, with a variable per map.
 
-    A variable takes the indexes at which its map is read. If a map is None, the fact has to be
-    instantiated explicitly, with `Context.use`.
+    For example, with `maps=[a]`, an obligation that contains `a[3]` and `a[j]` gets the fact for
+    3 and for j. If a map is None, the fact has to be instantiated explicitly, with `Context.use`.
     """
     variables = [Term(f"?{index}") for index in range(len(maps))]
     families = tuple(term_map.family if term_map else "" for term_map in maps)
@@ -94,7 +95,10 @@ class Context:
         return self.names[-1]
 
     def checked(self, claim: Claim) -> Fact:
-        """Return the claim as a fact. Refuse symbols not yet made: they must start out unknown."""
+        """Return the claim as a fact. Raise ValueError if it uses a symbol that does not exist yet.
+
+        Otherwise, a hint could guess the name of a later `fresh` symbol and constrain its value.
+        """
         fact = _as_fact(claim)
         declarations = "".join(use[1] for use in fact.term.uses if use[0] == DECLARE)
         if any(int(serial) >= len(self.names) for serial in re.findall(r"!(\d+)", declarations)):
@@ -135,7 +139,7 @@ class Context:
         self.assume(fact.at(*map(number, values)))
 
     def mention(self, *terms: Term) -> None:
-        """Have the known facts instantiated at every index that these terms read."""
+        """Given a term such as `a[i]`, make the "for all" facts about `a` apply to index i."""
         self.assume(TRUE.using(*(use for term in terms for use in term.uses)))
 
     def named(self, stem: str, value: Term) -> Term:

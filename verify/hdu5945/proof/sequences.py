@@ -25,7 +25,6 @@ _MAX_LENGTH = 2**31 - 1
 
 
 def create(state: State, kind: type, item: Value, times: Term) -> SequenceRef:
-    """Create a sequence of `times` copies of the item, like `[item] * times`."""
     if not same_shape(item, item):
         raise NotUnderstood("a sequence may hold only numbers or tuples of numbers")
     if not times.text.isdigit() or int(times.text) > _MAX_LENGTH:
@@ -88,8 +87,8 @@ def put_slice(
 def hand_over(state: State, before: dict[Cell, Value]) -> None:
     """If a loop iteration gave a variable a new sequence, move its contents into the old one.
 
-    A loop variable must refer to one sequence throughout, and this allows `frontier = reached`.
-    The program cannot tell the difference, provided that no other variable holds either sequence.
+    The prover needs a variable to keep one sequence throughout a loop, but solvers assign new ones,
+    as in `frontier = reached`. The move is safe only if no other variable holds either sequence.
     """
 
     def count_holders(cells: dict[Cell, Value], sequence: SequenceRef) -> int:

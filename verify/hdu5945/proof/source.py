@@ -82,7 +82,6 @@ def _read_source(function: FunctionType) -> tuple[ast.FunctionDef, str]:
 
 @lru_cache(maxsize=8)
 def _compile(text: str, path: str) -> tuple[ast.Module, list[CodeType]]:
-    """Return the file's syntax tree and the code objects of its top-level definitions."""
     try:
         tree = ast.parse(text)
         module = compile(tree, path, "exec", dont_inherit=True)

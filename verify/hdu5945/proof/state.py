@@ -25,7 +25,7 @@ FIELDS = "items", "start", "end"
 
 @dataclass(frozen=True)
 class SequenceRef:
-    """A reference to a list, deque or bytearray, whose cells are named in FIELDS."""
+    """A reference to a list, deque or bytearray. It owns one cell for each name in FIELDS."""
 
     name: str
     kind: type
@@ -105,7 +105,7 @@ def arbitrary(context: Context, stem: str, like: Value) -> Value:
 
 
 def bindings(context: Context, unknown: Value, value: Value) -> Iterator[tuple[str, Term]]:
-    """Yield the (symbol, term) substitutions that turn an `arbitrary` unknown into `value`."""
+    """Yield the (symbol, term) substitutions that turn a result of `arbitrary` into `value`."""
     if not isinstance(unknown, TermMap):
         yield from ((a.text, number(b)) for a, b in zip(parts(unknown), parts(value), strict=True))
         return
@@ -115,7 +115,6 @@ def bindings(context: Context, unknown: Value, value: Value) -> Iterator[tuple[s
 
 
 def parts(value: Value) -> list[Value]:
-    """Flatten nested tuples into a list. Any other value gives a list of one item."""
     return [p for item in value for p in parts(item)] if isinstance(value, tuple) else [value]
 
 

@@ -47,7 +47,7 @@ class Loop:
         return {}
 
     def variant(self, now: Snapshot) -> Sequence[Term]:
-        """Return non-negative numbers that each `while` iteration lowers, compared as a tuple."""
+        """Return a tuple of non-negative numbers that gets smaller with each `while` iteration."""
         return ()
 
     def enter(self, proof: Context, now: Snapshot) -> Ghosts:
@@ -268,7 +268,7 @@ class Executor(Evaluator):
             unknowns = {cell: arbitrary(context, cell[1], before.cells[cell]) for cell in changing}
             self.state.cells.update(unknowns)
             start, head = dict(self.state.cells), self._snapshot()
-            # Call each hint once, so that it cannot have one claim assumed and another proved.
+            # Call each hint only once, so that it cannot prove one claim and then assume another.
             invariant = {n: context.checked(c) for n, c in hints.invariant(head, entry).items()}
             variant = [context.checked(term).then for term in hints.variant(head)]
             _require_invariant("on entry", invariant, unknowns, before.fork())
@@ -363,7 +363,7 @@ def _require_invariant(
 
 
 def _falls(variant: Sequence[Term], values: Mapping[str, Term]) -> Term:
-    """Return the claim that the variant is lower with these values than before the iteration."""
+    """Return the claim that an iteration lowers the variant. `values` holds the state after it."""
     falls = FALSE
     for old in reversed(variant):
         new = old.substituted(values)

@@ -74,7 +74,6 @@ class Term:
         return Term(self.text, self.is_bool, self.uses.union(uses))
 
     def substituted(self, values: Mapping[str, "Term"]) -> "Term":
-        """Return the term with each symbol or variable named in `values` replaced by its value."""
         replaced: set[str] = set()
 
         def value_of(name: re.Match[str]) -> str:

@@ -36,14 +36,15 @@ def subtract(proof: Context, via: Term, moves: Term, to: Like, steps: Term) -> N
 
 
 def bounds(level: Level, value: Term, moves: Term) -> Term:
-    """Return the bounds on a value reached in `moves` moves with the level's division count."""
+    """Claim the bounds that hold for `value` after `moves` moves with this level's divisions."""
     lo, hi, cost = level
     return every(moves >= cost, rising(lo - (moves - cost) * T, value, hi))
 
 
 def carry(proof: Context, level: Level, following: Level, quotient: Term, moves: Term) -> None:
     """Add the algebra that Z3 needs to carry `bounds` across a division, to the next level."""
-    # A spare subtraction lowers the quotient by t after the division, but only by t / k before it.
+    # `spare` counts the path's subtractions beyond those that the next level needs. Each lowers the
+    # quotient by up to t if it comes after the division, but only by t / k if it comes before.
     spent, spare = following[2] - level[2] - 1, moves + 1 - following[2]
     proof.use(DISTRIBUTION, spent, spare, T)
     proof.use(DISTRIBUTION, quotient, spare * T, K)

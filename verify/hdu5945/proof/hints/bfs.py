@@ -1,8 +1,8 @@
 """Loop invariants and lemmas for the proof of the BFS solver, `fast.bfs`.
 
 The main invariant is the textbook one: only the frontier has a move to an unvisited value. The
-frontier is a list of runs, which are ranges `(lo, hi)` of values. A layer is one move of the BFS,
-and a run's event is the next value at which it can divide or finish.
+frontier is a list of runs, which are ranges `(lo, hi)` of values. A layer is one move of the BFS.
+A run's event is the highest value up to hi at which a path can divide, or 1 if there is none.
 
 The rival is an arbitrary path from X to 1, of LENGTH moves. `within(a, b, n)` says that at most n
 moves lead from a to b, and `rising(a, b, c)` that a <= b <= c. `Loop` explains the hook methods.
@@ -94,7 +94,7 @@ def _follow_rival(proof: Context, now: Snapshot, head: Snapshot) -> None:
     frontier = head.frontier
 
     def trails(i: Term, j: Term) -> Term:
-        """Claim that, i layers on, the rival is in run j or at most i subtractions below it."""
+        """Claim that, after i layers, the rival is in run j or at most i subtractions below it."""
         lo, hi = frontier[j]
         return rising(0, j, frontier.end - 1) & rising(lo - i * T, RIVAL[head.moves + i], hi)
 
@@ -277,7 +277,6 @@ def _seen(visited: TermMap, value: Term) -> Term:
 
 
 def _event(hi: Term) -> Term:
-    """Return the largest multiple of K up to `hi`, or 1 if there is none or K is 1."""
     return ite((K > 1) & (hi >= K), hi // K * K, 1)
 
 
@@ -295,7 +294,7 @@ def _still_seen(visited: TermMap, before: TermMap) -> Fact:
 
 
 def _with_new_run(head: Snapshot) -> Ghosts:
-    """Update `new_owner`: the values that an inner loop just visited are in the run it appended."""
+    """Record in `new_owner` that the values just visited belong to the run just appended."""
 
     def owner(v: Term) -> Term:
         return ite(head.visited[v] != 0, head.new_owner[v], head.reached.end)

@@ -1,7 +1,7 @@
 """Loop invariants and lemmas for the proof of the interval solver, `fast.intervals`.
 
 Level j is `(lo, hi, cost)`. The hints show that `cost` moves reach every value from lo to hi, and
-that a path which has divided j times stays inside the level's `bounds`, so it cannot do better.
+that a path with j divisions stays inside the level's `bounds`, so no path beats the solver.
 
 The rival is an arbitrary path from X to 1, of LENGTH moves. `within(a, b, n)` says that at most n
 moves lead from a to b, and `rising(a, b, c)` that a <= b <= c. `Loop` explains the hook methods.

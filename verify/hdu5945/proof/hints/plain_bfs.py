@@ -22,7 +22,7 @@ from verify.hdu5945.proof.terms import Term, TermMap, every, implies, ite, large
 
 
 class _QueueLoop(Loop):
-    """Keeps four variables that exist only in the proof.
+    """The hints for the main loop, with four variables that exist only in the proof.
 
     `label[v]` is v's label, and `slot[v]` is its position in the queue. The entries before position
     `edge` have the label `depth`, and the later entries have the label `depth + 1`.
@@ -86,8 +86,8 @@ class _QueueLoop(Loop):
         return {"label": zeros, "slot": zeros, "depth": number(0), "edge": number(1)}
 
     def head(self, proof: Context, now: Snapshot) -> None:
-        # Every value labelled lower than the queue's front has been expanded, and 1 has not.
-        # So the three rules hold if all other values are given the front's label.
+        # The search has expanded every value whose label is below `front`, but has not expanded 1.
+        # So the three rules hold if every other value is given the label `front`.
         queue = now.queue
         front = ite(queue.start < queue.end, queue[queue.start][1], LENGTH + 1)
 
@@ -154,7 +154,7 @@ HINTS: Hints = {"fewest_moves": [_QueueLoop(), _ScanLoop()]}
 
 
 def _prove_rules(proof: Context, label_of: Callable[[Term], Term]) -> None:
-    """Prove the three rules, and from them alone that 1's label is at most the rival's length."""
+    """Prove the three rules, and derive from them that the label of 1 is at most LENGTH."""
     label, definition = proof.define("label", label_of)
     rules = {
         "rule 1, the farthest subtraction": for_all(
@@ -230,7 +230,7 @@ def _follow_rival(proof: Context, label: TermMap) -> None:
 
 
 def _falling(label: TermMap, top: Term, premise: Term) -> Fact:
-    """Claim that labels never rise with the value in the band from `top // K + 1` to `top`."""
+    """Claim that labels never increase as the value goes from `top // K + 1` up to `top`."""
     return for_all(
         [label],
         lambda v: premise & rising(top // K + 1, v, top - 1),
