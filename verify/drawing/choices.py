@@ -60,7 +60,6 @@ class ChoiceSequence:
         return self.propose_many(call_site, rows * columns, 0, last, False)
 
     def _propose_pairs(self, call_site: int, count: int, low: int, high: int) -> Iterable[Pair]:
-        """Propose pairs. Their second values are drawn under the number `call_site + 1`."""
         for _ in range(count):
             yield self.propose(call_site, low, high), self.propose(call_site + 1, low, high)
 

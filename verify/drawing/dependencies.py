@@ -14,13 +14,11 @@ from random import Random
 
 from verify.drawing.choices import MAX_DRAWS, Pair, Record, Replay, simplest
 
-# The number of random base probes that tests start from, and the number of tests of a call site.
-_SAMPLES, _TESTS_PER_CALL_SITE = 12, 3
-# The number of attempts to get a base probe that `draw.assume` does not reject.
-_TRIES = 40
-# The difference between the low and the higher value.
-_RAISE = 24
-# The largest plausible size. A larger bound on other draws is an ordinary value, like a capacity.
+_SAMPLES = 12  # The number of base probes, which are the random runs that other probes vary.
+_TESTS_PER_CALL_SITE = 3
+_TRIES = 40  # The number of attempts to get a base probe that `draw.assume` does not reject.
+_RAISE = 24  # The difference between the low and the higher value.
+# The largest plausible size. A larger value, such as a capacity, is no size even if it is a bound.
 MAX_SIZE = 2_000_000
 
 
@@ -30,20 +28,17 @@ class Dependencies:
     counts: dict[int, set[int]] = field(default_factory=lambda: defaultdict(set))
     # For each call site, the call sites whose upper bound it decides.
     bounds: dict[int, set[int]] = field(default_factory=lambda: defaultdict(set))
-    # The call sites that decide the size of the input, and those whose upper bound is such a size.
-    sizes: set[int] = field(default_factory=set)
-    indices: set[int] = field(default_factory=set)
+    sizes: set[int] = field(default_factory=set)  # The call sites that decide the input's size.
+    indices: set[int] = field(default_factory=set)  # The call sites whose upper bound is a size.
     # The legal value closest to 0 at each call site.
     simplest: dict[int, int] = field(default_factory=dict)
     # The line of each call site in the user's code, in the order of first use.
     lines: dict[int, int] = field(default_factory=dict)
     # For each call site, the first with the same bounds, which likely draws the same quantity.
     alike: dict[int, int] = field(default_factory=dict)
-    # The greatest number of draws in a base probe.
-    small_draws: int = 0
-    # Whether there is any tree or graph, and whether there is a graph without exactly n - 1 edges.
-    has_edges: bool = False
-    has_graph: bool = False
+    small_draws: int = 0  # The greatest number of draws in a base probe.
+    has_edges: bool = False  # Whether there is any tree or graph.
+    has_graph: bool = False  # Whether there is a graph whose number of edges is not n - 1.
     # Whether the test cases share a total size, so that a case is largest when it is the only one.
     shares_total: bool = False
     # The call sites that may be in a retry loop, which draws until it gets an acceptable value.
@@ -62,10 +57,9 @@ class Probe(Replay):
         self._span = 8 + seed // _SAMPLES
         self.lines: dict[int, int] = {}
         self.times: Counter[int] = Counter()
-        # For each call site: the bounds of its first draw, and its greatest lower and upper bound.
-        self.first: dict[int, tuple[int, int]] = {}
-        self.lows: dict[int, int] = {}
-        self.highs: dict[int, int] = {}
+        self.first: dict[int, tuple[int, int]] = {}  # The bounds of each call site's first draw.
+        self.lows: dict[int, int] = {}  # Each call site's greatest lower bound.
+        self.highs: dict[int, int] = {}  # Each call site's greatest upper bound.
         self.length, self.has_edges, self.has_graph, self.is_rejected = 0, False, False, False
 
     def variants(self, at: int, values: Iterable[int], seed: int) -> Iterator["Probe"]:

@@ -28,8 +28,8 @@ from verify.drawing.sampling import Pinned, Sampling
 
 MAX_CHARACTERS = 32 * 2**20
 MakeInput = Callable[[Draw], object]
-# A rejected input is retried at the same level up to 60 times, or until 50,000 draws are spent.
-_TRIES, _TRIES_DRAWS = 60, 50_000
+_TRIES = 60  # The most attempts at one level to make an input that `draw.assume` accepts.
+_TRIES_DRAWS = 50_000  # The attempts also end once they have taken this many draws.
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +41,8 @@ class Drawn:
     call_sites: Sequence[int]
     values: Sequence[int]
     bounds: Mapping[int, tuple[int, int]]
-    # The largest size, and the largest absolute value that is neither a size nor an index.
-    size: int
-    magnitude: int
+    size: int  # The largest size.
+    magnitude: int  # The largest absolute value that is neither a size nor bounded by one.
     # The seed of Python's `random`, so that a `make_input` that uses that module can be replayed.
     seed: int
     used_random: bool
@@ -75,8 +74,8 @@ def sample(
 ) -> Drawn | set[int] | None:
     """Make an input with this profile, or return None if `draw.assume` rejects every attempt.
 
-    After `cap` draws, return the call sites that seem to be in a retry loop, so that the caller
-    can change their values. If no such remedy is left, raise `Overrun`.
+    If it takes over `cap` draws, return the call sites that seem to be in a retry loop. The caller
+    can then try again with other values. If that cannot help, raise `Overrun`.
     """
     spent = 0
     for tries in range(_TRIES):
@@ -154,24 +153,25 @@ def _text(make_input: MakeInput, choices: ChoiceSequence, seed: int) -> str:
 Call = Callable[..., Any]
 # Makes such calls on all CPU cores, for chunks of argument tuples. A failed call gives None.
 CallMany = Callable[[Callable[..., Any], Iterable[list[tuple[Any, ...]]]], Iterator[Any]]
-# If small inputs take over _SMALL_DRAWS draws, fewer tests are run, but at least _FEWEST_TESTS.
-_FEWEST_TESTS, _SMALL_DRAWS = 40, 4000
-# The first full-size inputs of a search total about 3 million draws, and there are at least 6.
-_FULL_DRAWS, _FULL_TESTS = 3_000_000, 6
-# The share of time for random levels of 1 bit, 2 bits, and so on. Higher levels get the last share.
+_SMALL_DRAWS = 4000  # If even small inputs take this many draws, fewer tests are run.
+_FEWEST_TESTS = 40  # The number of tests is never reduced below this.
+_FULL_DRAWS = 3_000_000  # The first full-size inputs of a search total about this many draws.
+_FULL_TESTS = 6  # At least this many of those inputs are made.
+# How random inputs share the time between levels 1, 2-3, 4-7 and so on. The last share repeats.
 _TIME_SHARES = [0.2, 0.7, 2, 2, 1.5, 1.5, 1.5, 2, 2.5, 2.5, 2, 1, 0.3]
-# Levels of this many bits are always tried, since the level also limits the total over all cases.
+# Levels below 2**7 are tried even if all sizes are smaller: a level also limits the sum of sizes.
 _LEAST_BITS = 7
-# The time to run a solution once, measured in draws, and the number of inputs in a chunk.
-_RUN_COST, _CHUNK = 400, 64
-# After 200 duplicates in a row, a search turns to the plain profile. After 1000, it ends.
-_REPEATS_BEFORE_PLAIN, _MAX_REPEATS = 200, 1000
-# If large inputs cannot be made, the level is divided by 8 repeatedly, down to about 32.
-_STEP_DOWN, _MIN_LEVEL = 8, 32
-# The level at which retry loops are detected, and the most draws of a random candidate test.
-_TRIAL_LEVEL, _CANDIDATE_DRAWS = 5, 3000
-# Inputs stop rising at 25,000 draws. _HARD_LEVELS get every pattern if they take under 5000 draws.
-_MAX_RISING_DRAWS, _MAX_HARD_DRAWS, _HARD_LEVELS = 25_000, 5000, (299, 2999)
+_RUN_COST = 400  # Running a solution once takes about as long as this many draws.
+_CHUNK = 64  # A worker process makes up to this many inputs at a time.
+_REPEATS_BEFORE_PLAIN = 200  # After this many duplicates in a row, a search uses the plain profile.
+_MAX_REPEATS = 1000  # After this many duplicates in a row, the search ends.
+_STEP_DOWN = 8  # If large inputs cannot be made, the level is repeatedly divided by this.
+_MIN_LEVEL = 32  # If a retry loop does not end even at this level, the plain profile is used.
+_TRIAL_LEVEL = 5  # Retry loops are first detected on inputs of this level.
+_CANDIDATE_DRAWS = 3000  # Random candidates for judge data take at most about this many draws.
+_MAX_RISING_DRAWS = 25_000  # `rising` ends once an input takes more draws than this.
+_HARD_LEVELS = (299, 2999)  # At these levels, `rising` also tries every pattern and shape.
+_MAX_HARD_DRAWS = 5000  # It does so only if an input of that level takes fewer draws than this.
 
 
 class InputGenerator:
@@ -183,11 +183,9 @@ class InputGenerator:
         self._max_level = FULL
         # The number of requests for a full-size input that were met (True) and not met (False).
         self._at_full_size: Counter[bool] = Counter()
-        # The highest cost seen at each level, and the level above which inputs stop growing.
-        self._costs: dict[int, int] = {}
-        self.top_level = 1
-        # The hashes of the texts that the current search has yielded.
-        self._seen: set[int] = set()
+        self._costs: dict[int, int] = {}  # The highest `Drawn.cost` seen at each level.
+        self.top_level = 1  # Above this level, inputs stop growing.
+        self._seen: set[int] = set()  # The hashes of the texts that the current search has yielded.
 
     def affordable(self, wanted: int) -> int:
         """Return how many tests to run instead of `wanted`: fewer if every input is large."""
@@ -240,7 +238,7 @@ class InputGenerator:
         return min(MAX_DRAWS, plausible)
 
     def _unless_rejected(self, profile: Profile, seed: int, pinned: Pinned) -> Drawn | None:
-        """Make an input. To end a retry loop, try no patterns, smaller sizes and then `PLAIN`."""
+        """Make an input. If it loops, drop the patterns, then lower the level, then use `PLAIN`."""
         deps = self.dependencies
         if not profile.is_plain:
             profile = profile.at(min(profile.level, self._max_level))
@@ -259,7 +257,6 @@ class InputGenerator:
         return cast(Drawn | None, made)
 
     def _noted(self, wanted: Profile, made: Drawn) -> Drawn:
-        """Count whether a request for full size was met, and return the input."""
         assert made.profile
         if wanted.level == FULL and wanted.settings.get(("size",)) == profiles.TOP:
             self._at_full_size[made.profile.level == FULL] += 1

@@ -27,7 +27,8 @@ FULL = 10**18
 SMALL_SPAN, _MAX_SMALL_SPAN = 3, 100
 # The span that sets no limit. A span between 0 and 1 is an exponent: 0.5 is sqrt(high - low).
 WIDE = inf
-# A "size" setting (factor, power) gives factor * largest**power, for the largest size of the level.
+# A "size" setting (factor, power) gives about factor * n**power, where n is the largest size that
+# the level allows. So TOP gives n, BOTTOM the least size, and _ROOT a little over sqrt(n).
 TOP, BOTTOM, _ROOT = (1.0, 1.0), (0.0, 1.0), (1.4, 0.5)
 
 
@@ -91,9 +92,9 @@ OPTIONS: dict[str, Callable[[Random], Any]] = {
     "shape": _one_of(*TREES, LEAVES, "random", "random", "deep", "path"),
     # The vertex that a piece of a tree is attached to, as a fraction of the earlier vertices.
     "root": lambda random: random.choice([0, 1, 1, random.random()]),
-    # A graph starts as a tree on this fraction of its vertices. "kept" is the fraction of edges.
+    # A graph starts as a tree on this fraction of its vertices.
     "used": lambda random: random.choice([1, 1, 1, 1, 1 / 3, random.random()]),
-    "kept": _one_of(1, 1, 1, 1, 0.9, 0.5, 0),
+    "kept": _one_of(1, 1, 1, 1, 0.9, 0.5, 0),  # The fraction of that tree's edges that remain.
     "edges": _one_of(*EDGES, "random", "random"),
     "shuffled": _one_of(True, False),
     "flipped": _one_of(0, 0, 0.5, 0.5, 1),
@@ -142,7 +143,7 @@ def varied(random: Random, level: int) -> Profile:
 
 # Roughly how many inputs are made at level 0, at level 1, and so on.
 _INPUTS_PER_TINY_LEVEL = [8, 16, 24, 28, 28, 20]
-# These levels rise slowly, so that an exponential reference is seen to be slow before it overflows.
+# These levels rise slowly, so that an exponential reference solution times out before it overflows.
 _STEP_LEVELS = [7, 9, 11, 15, 19, 23, 27, 31, 39, 49, 63, 99]
 _INPUTS_PER_STEP, _INPUTS_AFTER_STEPS = 4, 120
 
@@ -204,7 +205,7 @@ def _sizes(deps: Dependencies) -> list[int]:
 
 
 def _largest(level: int, deps: Dependencies) -> Profile:
-    """Return the profile for the largest sizes. Test cases that share a total get a single case."""
+    """Return the profile for the largest sizes, with the fewest cases if they share a total."""
     return uniform(level).updated({("size", _sizes(deps)[0]): BOTTOM} if deps.shares_total else {})
 
 

@@ -47,7 +47,6 @@ class BoundCoverage:
         return any(extremes[size][1] >= _NEARLY * self._bounds[size][1] for size in sizes)
 
     def missed(self, tests: Iterable[Extremes]) -> list[str]:
-        """Describe each bound that none of the tests reaches."""
         reached = set[End]().union(*map(self.reached, tests))
         missed = {
             (line, self._bounds[call_site][end])

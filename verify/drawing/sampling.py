@@ -22,14 +22,14 @@ from verify.drawing.dependencies import MAX_SIZE, Dependencies
 from verify.drawing.patterns import PATTERNS, Sampler, following
 from verify.drawing.profiles import FULL, OPTIONS, WIDE, Key, Profile
 
-# Nested sizes multiply, so a repeated size takes its lowest value after at most this many draws.
+# Nested sizes multiply. Once an input has this many draws, a size drawn again gets its least value.
 _MAX_REPEATED = 400_000
-# The allowance for a list of n values is 2n + 8 draws. After 4 allowances, any value may be drawn.
-_SPARE_DRAWS, _ANY_VALUE_FROM = 8, 4
-# Lists up to this length, such as edges, are not cut. One pattern runs through a series of them.
+_SPARE_DRAWS = 8  # The allowance for a list of n values is 2n draws plus this many.
+_ANY_VALUE_FROM = 4  # After this many allowances, a call site may draw any legal value.
+# A list this short, such as one edge, is not cut into pieces. Its pattern goes on in the next list.
 _SHORT = 3
 _MAX_FLOAT = 10**300
-# For some call sites that draw sizes, the first values that they must draw.
+# Maps a call site that draws a size to the values that its first draws must have.
 Pinned = Mapping[int, Sequence[int]]
 
 
@@ -156,7 +156,6 @@ class Sampling(ChoiceSequence):
         return [range(*ends) for ends in pairwise([0, *(ceil(c * length) for c in cuts), length])]
 
     def _pieces(self, call_site: int, length: int) -> list[tuple[Sampler, int]]:
-        """Cut a list into pieces, and return the sampler and the length of each piece."""
         has_one_per_edge = length == len(self._edge_lengths) > 1
         if has_one_per_edge and (weights := self._setting("weights", call_site)):
             return [(following([*map(shapes.WEIGHTS[weights], self._edge_lengths)]), length)]
@@ -224,7 +223,7 @@ class Sampling(ChoiceSequence):
         return self._size(call_site, low, high)
 
     def _size(self, call_site: int, low: int, high: int) -> int:
-        """Choose a size, and restart the patterns and allowances of the lists that it counts."""
+        """Choose a size. Restart the pattern and allowance of each list whose length it decides."""
         least, is_repeated = simplest(low, high), call_site in self._sizes
         room = high - least if self._level == FULL else min(high - least, self._level)
         is_looping = self._draws[call_site] >= self._allowance.get(call_site, MAX_DRAWS)
@@ -250,7 +249,7 @@ class Sampling(ChoiceSequence):
         return value
 
     def _length(self, call_site: int) -> int:
-        """Estimate the call site's number of draws, as the product of the sizes that count it."""
+        """Estimate the call site's number of draws, by multiplying the sizes that decide it."""
         counts = self._deps.counts
         counting = {size for size in self._sizes if call_site in counts.get(size, ())}
         innermost = (self._sizes[size] for size in counting if not counts[size] & counting)

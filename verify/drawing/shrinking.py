@@ -3,7 +3,8 @@
 A draw is one integer that `make_input` asked for, and its call site is the call that asked. A
 record lists the call sites and values of an input's draws, and a place is an index into a record. A
 size is a draw that decides how long the input is, such as n. An index is a draw that a size bounds,
-such as a vertex number. A shrinking pass is a method that tries one kind of edit.
+such as a vertex number. A count is a draw that decides how many items a list has. A shrinking pass
+is a method that tries one kind of edit.
 """
 
 from collections import defaultdict
@@ -21,20 +22,19 @@ from verify.engine.shrink import Attempt, OutOfBudget
 
 # The budget for shrinking. It counts draws, so that the result does not depend on machine load.
 _EFFORT = 3_000_000
-# An input of over _LARGE draws is large. Its lists are cut into at most about _PIECES pieces.
-_LARGE, _PIECES = 2000, 8
-# Limits on resampling: new inputs tried, useless ones in a row, and draws in the failing input.
-_RESAMPLES, _MAX_IDLE, _MAX_TO_RESAMPLE = 100, 25, 200
-# The most values for which every pair is tried.
-_MAX_TO_PAIR = 12
-# Resampling tries to drop each of the first _MAX_CUTS items of a list.
-_MAX_CUTS = 30
-# For the budget: the characters that count as one draw, and the draws that one run counts as.
-_CHARS_PER_DRAW, _DRAWS_PER_RUN = 20, 20
+_CHARS_PER_DRAW = 20  # This many characters of input cost as much as one draw.
+_DRAWS_PER_RUN = 20  # Each attempt costs this many extra draws.
+_LARGE = 2000  # An input with more draws than this is large.
+_PIECES = 8  # The lists of a large input are cut into at most about this many pieces.
+_RESAMPLES = 100  # Resampling tries up to this many shorter random inputs.
+_MAX_IDLE = 25  # Resampling stops after this many useless inputs in a row.
+_MAX_TO_RESAMPLE = 200  # An input with more draws than this is not resampled.
+_MAX_CUTS = 30  # Resampling tries to drop each of this many items at the start of a list.
+_MAX_TO_PAIR = 12  # Every pair of values is tried only if there are at most this many values.
 
 
 class Shrinking:
-    """Shrinks one input. `rounds` makes values round, as small ones hide precision errors."""
+    """Shrinks one input. With `rounds`, it prefers round values: small ones hide float errors."""
 
     def __init__(self, generator: InputGenerator, start: Drawn, rounds: bool = False) -> None:
         self._rounds = rounds
@@ -271,7 +271,6 @@ class Shrinking:
 
 
 def edited(drawn: Drawn, changes: Mapping[int, int], gone: Collection[int] = ()) -> Record:
-    """Return the input's record with `changes` applied and the places in `gone` removed."""
     values, kept = list(drawn.values), [True] * len(drawn.values)
     for place, value in changes.items():
         values[place] = value
@@ -332,7 +331,7 @@ class Counted:
 
     @cached_property
     def _scope(self) -> range:
-        """Return the places up to this call site's next draw, which starts the next test case."""
+        """Return the places in this test case, which ends at this call site's next draw."""
         call_sites, start = self._drawn.call_sites, self._place + 1
         if self._call_site in call_sites[start:]:
             return range(start, call_sites.index(self._call_site, start))
@@ -358,7 +357,7 @@ class Counted:
         return self._drawn.values[place] - (self._deps.simplest[self._drawn.call_sites[place]] > 0)
 
     def _renumbered(self, start: int, stop: int, target: int) -> dict[int, int]:
-        """Renumber the indices without range(start, stop). An index in it becomes `target`."""
+        """Renumber for the removal of range(start, stop). A removed index becomes `target`."""
         changes = {}
         for place in self._indices:
             if (old := self._index(place)) >= start:
@@ -376,7 +375,7 @@ class Counted:
         return column[start * len(column) // count : stop * len(column) // count]
 
     def _items(self, start: int, stop: int) -> list[set[int]]:
-        """Return the places of these items under each layout: list, test cases, table or matrix."""
+        """Return the items' places for each guess at the layout: list, cases, table or matrix."""
         count, columns = self.count, list(self._columns.values())
 
         def rows(column: list[int]) -> list[int]:

@@ -21,12 +21,11 @@ from verify.drawing.profiles import FULL, OPTIONS, TOP, WIDE, Profile
 # Returns the solution's cost on each input, in any unit. Once out of time, it returns no costs.
 Meter = Callable[[Sequence[Drawn]], Sequence[float]]
 
-# The number of draws at the larger of the two small sizes, and the ratio between the two sizes.
-_DRAWS, _FACTOR = 4000, 4
-# The number of profiles that a climb starts from.
-_STARTS = 96
-# How many of the best profiles are mutated in each step, and the total number of mutants per step.
-_CLIMBERS, _MUTANTS = [8] * 4 + [4] * 4 + [2] * 4, 16
+_DRAWS = 4000  # The number of draws at the larger of the two small sizes.
+_FACTOR = 4  # The ratio between the two small sizes.
+_STARTS = 96  # The number of profiles that a climb starts from.
+_CLIMBERS = [8] * 4 + [4] * 4 + [2] * 4  # How many of the best profiles each step mutates.
+_MUTANTS = 16  # The total number of mutants in one step.
 _MEASURED_AGAIN, _AT_FULL_SIZE = 6, 2
 # If the cost grows faster than n**_STEEP, more seeds are tried at full size, as one may be unlucky.
 _STEEP, _MORE_TRIES = 1.6, 3
@@ -124,7 +123,7 @@ def _mutant(profile: Profile, random: Random) -> Profile:
     return Profile(profile.level, settings)
 
 
-# The kinds of setting that a description names, and the noun for a kind where that differs.
+# A description names these kinds of setting. It calls two of them by the words in _NOUNS.
 _DESCRIBED = "pattern", "shape", "edges", "points", "grid"
 _NOUNS = {"pattern": "values", "shape": "tree"}
 

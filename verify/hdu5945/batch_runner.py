@@ -15,11 +15,10 @@ from verify.running.model import Program, Run
 from verify.running.pool import Pool
 from verify.running.verdicts import Verdict
 
-# A batch that takes longer than this is split.
-_BATCH_SECONDS = 0.5
-# A run is charged at least this many seconds divided by its number of cases, for start-up.
+_BATCH_SECONDS = 0.5  # A batch that takes longer than this is split.
+# To account for start-up, a run of n cases costs the budget at least _START_SECONDS / n.
 _START_SECONDS = 0.004
-# The time to start the program this many times is allowed on top of any share of the budget.
+# `has_time` extends a share of the budget by the time that this many starts of the program take.
 _FREE_STARTS = 16
 
 

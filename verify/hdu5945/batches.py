@@ -2,6 +2,7 @@
 
 A batch holds up to thousands of cases for one run, as rows (X, k, t) of a numpy array. The "box"
 of an X is its legal cases with k <= X + 2 and t <= X + 1. A larger k or t allows no new move.
+A case is simpler than another if it has a smaller X, then k, then t.
 """
 
 from bisect import bisect_left
@@ -17,7 +18,8 @@ from reference.problem import MAX_VALUE, Case, File
 from reference.table import Ints
 from verify.hdu5945.bounds import STATEMENT, Bounds
 
-# A bend makes the interval solver slightly wrong. It maps (level, divisions) to an altered level.
+# A bend imitates a nearly right algorithm. After each division, it takes the interval solver's
+# state (lo, hi, cost) and the number of divisions so far, and returns an altered state.
 Bend = Callable[[Any, int], Any]
 
 BATCH_SIZE = 8000
@@ -28,7 +30,7 @@ _UNITS = np.array([form % n for form in (b"%d ", b"%03d ") for n in range(1000)]
 
 
 class CaseBatch:
-    """Legal cases for one run. There may be more of them than a legal test can hold."""
+    """The input for one run. Each case is legal, but their number, T, may be over its bound."""
 
     def __init__(self, rows: Ints, bounds: Bounds = STATEMENT) -> None:
         if len(rows) < bounds.cases[0]:
@@ -69,7 +71,6 @@ class CaseBatch:
 
 
 def within(unfiltered: Sequence[CaseBatch], bounds: Bounds) -> Sequence[CaseBatch]:
-    """Return the batches without the cases that are outside `bounds`."""
     if bounds == STATEMENT:
         return unfiltered
     low, high = ([span[end] for span in (bounds.x, bounds.k, bounds.t)] for end in (0, -1))
@@ -123,7 +124,6 @@ def _divided(rows: Ints) -> tuple[Ints, Ints]:
 
 
 def _lines(rows: Ints) -> bytes:
-    """Format each row as one line of numbers, separated by spaces."""
     thousands = rows // 1000
     units = rows - 1000 * (thousands - (thousands > 0))
     cells = np.stack([_THOUSANDS[thousands], _UNITS[units]], -1).view(np.uint8)
@@ -132,7 +132,7 @@ def _lines(rows: Ints) -> bytes:
     return cells.tobytes().translate(None, b"\0")
 
 
-# Shrinking tries every simpler case with X up to this, so a result this small is the minimum.
+# Shrinking tries all simpler cases with X up to this, so a shrunk case in that range is minimal.
 MINIMAL_X = 64
 _LIKELY_K, _LIKELY_T = 4, 5
 # The enumeration goes in steps. Each step covers the values of X between two of these stops.
@@ -140,26 +140,27 @@ _STOPS = (0, *range(16, MINIMAL_X, 16), *range(MINIMAL_X, 100, 4), *range(100, 3
 
 
 def exhaustive() -> Iterator[tuple[str, Sequence[CaseBatch]]]:
-    """Yield each step's batches, after a description of all the cases up to that step."""
+    """Yield a pair for each step: a description of all cases so far, and the step's batches."""
     for done, top in pairwise(_STOPS):
         yield f"every case with X up to {top}, k up to X + 2 and t up to X + 1", _step(done, top)
 
 
 def simpler_than(case: Case) -> list[CaseBatch]:
-    """Return the small cases simpler than `case`, batched as in the search to avoid reruns."""
+    """Return the cases that are simpler than `case` and have an X up to MINIMAL_X."""
+    # Use the same batches as the search does, so that those which passed there can be skipped.
     stops = [(done, top) for done, top in pairwise(_STOPS) if done < min(case.x, MINIMAL_X)]
     return _before([batch for stop in stops for batch in _cached_step(*stop)], case)
 
 
 def likeliest(case: Case) -> list[CaseBatch]:
-    """Return the few simpler cases with a small k and t, for a solution too slow to try all."""
+    """Return only the simpler cases with a small X, k and t. Even a slow solution can run these."""
     box = np.ix_(np.array(_small_xs(case)), np.arange(1, _LIKELY_K + 1), np.arange(_LIKELY_T + 1))
     rows = legal_rows(*box)
     return _before(batches(rows[(rows[:, 1:] <= rows[:, :1] + (2, 1)).all(1)]), case)
 
 
 def past_the_box(case: Case) -> list[CaseBatch]:
-    """Return small cases simpler than `case` with its k or t, or 10^6, outside their box."""
+    """Return simpler cases that have a small X, but a k or t too large for that X's box."""
     rows = [_box(x, [case.k, MAX_VALUE], [case.t, MAX_VALUE]) for x in _small_xs(case)]
     outside = [box[(box[:, 1:] > box[:, :1] + (2, 1)).any(1)] for box in rows]
     return _before(batches(np.concatenate(outside)), case)
@@ -182,6 +183,5 @@ _cached_step = cache(_step)
 
 
 def _before(in_order: list[CaseBatch], case: Case) -> list[CaseBatch]:
-    """Cut sorted batches down to the cases that are simpler than `case`."""
     ends = (bisect_left(batch.rows, case, key=Case._make) for batch in in_order)
     return [CaseBatch(batch.rows[:end]) for batch, end in zip(in_order, ends, strict=True) if end]

@@ -43,7 +43,7 @@ class Bounds:
         return all(inner[0] in outer and inner[-1] in outer for inner, outer in pairs)
 
     def fit(self, case: Case) -> Case:
-        """Return the case if it is legal, or else a legal case that keeps what numbers it can.
+        """Return the case if it is legal. Otherwise, change its numbers to make it legal.
 
         >>> Bounds(t=range(1)).fit(Case(30, 3, 7))
         Case(x=27, k=3, t=0)
@@ -209,7 +209,7 @@ class Terms:
 
 
 def from_note(note: str, override: Bounds | None = None) -> Terms:
-    """Parse a `Terms.note`. If the user's bounds, `override`, differ, return those alone."""
+    """Parse a `Terms.note`. If `override` gives other bounds, return those, with no subtasks."""
     first, *others = note.split(";")
     try:
         bounds = parse_condition(first.removeprefix("bounds"))

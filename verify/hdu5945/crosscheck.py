@@ -33,8 +33,7 @@ from verify.running.threads import Progress, silent
 Answers = dict[str, int | str]
 
 _SHRINK_RUNS = 20_000
-# Shrinking has a time limit too, because one run can take a third of a second at full size.
-_SHRINK_SECONDS = 10
+_SHRINK_SECONDS = 10  # Time is limited too, because one run can take 0.3 s at full size.
 
 
 @dataclass(frozen=True)

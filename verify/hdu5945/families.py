@@ -17,7 +17,7 @@ _Triple = tuple[int, int, int]
 
 SIZES = (12, 40, 200, 1000, 10**4, 10**5, MAX_VALUE)
 _WIDER_SIZES = (2**31, 10**10, 10**13, 10**16)
-# After this many proposals that only the bounds rule out, the last is changed to fit the bounds.
+# If this many valid proposals fall outside the user's bounds, the last is changed to fit them.
 _MAX_MISFITS = 6
 _T = TypeVar("_T")
 _WORD = 2**32
@@ -76,7 +76,7 @@ def draw_case(family: str, draw: Rng, top: int) -> Case:
 
 
 def small_cases(max_x: int) -> Iterator[Case]:
-    """Yield the cases with X up to `max_x` in order, except where a larger k or t adds no move."""
+    """Yield the legal cases with X <= `max_x`, k <= X + 1 and t <= X, in order."""
     for x in range(1, max_x + 1):
         box = (Case(x, k, t) for k in range(1, x + 2) for t in range(x + 1))
         yield from filter(is_solvable, box)

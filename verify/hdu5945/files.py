@@ -45,8 +45,8 @@ def mixed(draw: Rng, top: int, count: int = MAX_CASES) -> File:
 def related(draw: Rng, top: int, tries: int = 1) -> File:
     """Return a test in which cases share numbers, so that leftover state looks reusable.
 
-    Each case gets `tries` attempts to have a different answer from the previous case, so that
-    reusing the previous answer shows.
+    Each case is drawn up to `tries` times, until its answer differs from the previous case's. A
+    solution that reuses the previous answer then fails.
     """
     cases = list(mixed(draw, top, 1))
     for relation in draw.shuffled(_RELATIONS * 3)[: MAX_CASES - 1]:
@@ -78,9 +78,8 @@ def costliest(bounds: Bounds = STATEMENT) -> dict[str, File]:
     return {name: tuple(case(x, *worst(x)) for x in xs) for name, worst in _COSTLIEST.items()}
 
 
-# Small cases are enumerated singly up to the first X, and twenty to a test up to the second.
-_ENUMERATED_ALONE = 12
-_ENUMERATED = 48
+_ENUMERATED_ALONE = 12  # Each small case with X up to this gets a test of its own.
+_ENUMERATED = 48  # The small cases with X up to this are also run twenty to a test.
 
 
 def search_files(seed: int, bounds: Bounds = STATEMENT) -> Iterator[tuple[str, File]]:

@@ -38,12 +38,10 @@ _SHRINKING_SHARE = 0.06
 
 @dataclass(frozen=True)
 class Game:
-    # The bounds that the user gave, and the points and bounds of each subtask.
     user_bounds: Bounds | None = None
-    subtasks: tuple[tuple[int, Bounds], ...] = ()
-    # For stored tests: fxx's record of their bounds, and whether each test needs an answer file.
-    note: str = ""
-    answers_needed: bool = True
+    subtasks: tuple[tuple[int, Bounds], ...] = ()  # The points and bounds of each subtask.
+    note: str = ""  # The bounds that fxx recorded with the stored tests, as a `Terms.note`.
+    answers_needed: bool = True  # Whether each stored test must have an answer file.
     settings: Settings = field(default_factory=Settings)
     reading: Reading = field(default_factory=Reading)
     budgets: Budgets = field(default_factory=Budgets)

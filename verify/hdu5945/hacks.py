@@ -16,12 +16,13 @@ def _parse(text: str) -> File:
 # With t = 0 the DP's queue is empty, so a careless read finds a value from the previous case.
 _STALE_SLOT = _parse("7 1 1, 4 2 0, 9 1 1, 8 2 0, 12 1 2, 9 3 0, 40 2 1, 16 2 0")
 _STALE_TABLE = _parse("15 5 2, 8 2 0, 40 3 2, 27 3 0")
-# These break a DP that pops its queue's back on a strict > and never empties it. t is just over k.
+# These have t just over k. They break a DP whose monotonic queue pops from the back only on a
+# strict >, and is never emptied.
 STRICT_POP = _parse(
     "57 2 3, 65 4 5, 37 3 4, 46 3 4, 65 2 3, 73 3 4, 81 4 5, 81 4 6, 89 2 3, 97 4 7, 101 5 6"
 )
 _MISREAD_RULES = _parse("1 1 0, 4 2 3, 2 3 1, 3 4 1, 4 5 1, 5 2 2, 9 4 5, 11 2 3")
-# Reading an empty queue fails only once X exceeds its block size. Also, i * k may overflow.
+# Reading an empty queue fails only once X exceeds the queue's block size. 46341^2 overflows an int.
 _NO_SUBTRACTION = _parse("257 257 0, 46341 46341 0, 513 513 0, 1025 1025 0, 65537 65537 0")
 
 FILES: dict[str, File] = {

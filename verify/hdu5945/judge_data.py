@@ -1,7 +1,8 @@
 """Assemble judge data for HDU 5945: its tests, statement, validator and known solutions.
 
-`terms` holds the overall bounds and those of each subtask. `points` holds each subtask's points,
-and is empty without subtasks. The zoo is fxx's collection of right and wrong solutions.
+Several functions take the arguments `terms` and `points`. `terms` holds the bounds on X, k, t and
+T, overall and for each subtask. `points` lists what each subtask is worth, and is empty if there
+are no subtasks. The zoo is fxx's collection of right and wrong solutions.
 """
 
 from collections import Counter
@@ -23,8 +24,8 @@ from verify.hdu5945.stored import answers_to, read_legal
 from verify.running.threads import Progress, Threads
 from verify.running.verdicts import Verdict
 
-# The O(X*t) DP surely passes a test that takes _QUICK steps, and surely times out at _SLOW.
-_QUICK, _SLOW = 3 * 10**8, 5 * 10**10
+_QUICK = 3 * 10**8  # The O(X*t) DP surely passes a test that takes at most this many steps.
+_SLOW = 5 * 10**10  # It surely times out on a test that takes at least this many.
 
 
 def choose(
@@ -63,7 +64,7 @@ def choose(
 
 
 def _certify(terms: Terms, whole: Package, progress: Progress) -> tuple[str, int]:
-    """Certify the texts to be written. Return a summary, and how many answers Z3 left open."""
+    """Confirm every answer in the package. Return a summary, and how many were too large for Z3."""
     claims: Counter[tuple[Case, int]] = Counter()
     for part, bounds in zip(whole.parts, terms.parts, strict=True):
         for test in part.tests:
@@ -115,8 +116,8 @@ def package(terms: Terms, points: Sequence[int], groups: Sequence[Sequence[File]
 
 
 def shipped() -> list[Path]:
-    """Return the zoo solutions that a package may include, which are those in C and C++."""
-    # By default, problemtools needs JDK 21 for Java, and PyPy, which cannot start in 64 MB.
+    # Only C and C++ are included. By default, Kattis's problemtools needs JDK 21 to run Java. It
+    # runs Python with PyPy, which cannot start within this problem's 64 MB.
     return [s.path for s in zoo.right() + zoo.wrong() if s.path.suffix in (".c", ".cpp")]
 
 
@@ -125,7 +126,7 @@ def _ends(bounds: Bounds, separator: str) -> str:
 
 
 def _solutions(terms: Terms, groups: Sequence[Sequence[File]]) -> dict[Path, Verdict | None]:
-    """Return the verdicts known without a run, so that the package depends on no compiler."""
+    """Return the verdicts that are known without a run, so that no compiler is needed."""
     if terms == Terms():
         return {known.path: known.verdict for known in zoo.right() + zoo.wrong()}
     paths = {known.path.name: known.path for known in zoo.right() + zoo.wrong()}

@@ -162,7 +162,7 @@ def of_layers(reasoning: Explanation) -> Markup:
 
 
 def _place(edge: int, x: int) -> float:
-    """Return the horizontal position at which the cell of the value `edge` begins."""
+    """Return the left side of the cell for the value `edge`, on an axis from 1 to `x`."""
     share = (edge - 1) / x if x <= TO_SCALE else log(edge) / log(x + 1)
     return _LAYER_LEFT + (_LAYER_RIGHT - _LAYER_LEFT) * share
 

@@ -28,7 +28,7 @@ from verify.running.verdicts import Verdict, crash_note, stack_note
 from verify.text import OUTPUT_START
 
 _RUNS = 160  # The budget of runs for one survey.
-# Two regions' findings count as one fault, unless their failure rates differ by over this factor.
+# Similar findings count as one fault if their regions' failure rates are within this factor.
 _RATE_FACTOR = 5
 
 
@@ -50,7 +50,7 @@ def _state_between_cases(judge: Judge[File], bounds: Bounds, finding: Finding[Fi
     by_chance = finding.flaky or stack_note(trial.run, trial.program)
     expected = trial.expected or b""
     if not trial.run.exit_code and not tokens.first_difference(expected, trial.run.stdout):
-        return []  # The answers are right, so no state has spoilt them.
+        return []  # The answers are right, so leftover state is not the cause.
     if by_chance or trial.verdict in trials.OVER_A_LIMIT or bounds.cases[:2] != range(1, 3):
         return []
     with suppress(Undecided):  # The fault is reported even if it cannot be explained.
@@ -125,7 +125,7 @@ def _mistake(answers: survey.Answers) -> list[str]:
 def _distinct(
     findings: Sequence[Finding[File]], surveys: Sequence[survey.Answers]
 ) -> list[tuple[Finding[File], survey.Answers]]:
-    """Keep the first finding of each fault, which can show in several regions of the input."""
+    """Keep the first finding of each fault. One fault can show in several regions of the input."""
     kept: list[tuple[Finding[File], survey.Answers]] = []
     for finding, answers in zip(findings, surveys, strict=True):
         if not any(_is_same_fault(other, finding, answers) for other, _ in kept):
@@ -158,7 +158,7 @@ def error_sign(case: Case, answer: int | None) -> int:
 
 
 def _failure_rate(trial: Trial[File], answers: survey.Answers) -> float:
-    """Return the share of the surveyed cases in the trial's region that err in its direction."""
+    """Return the share of cases in the trial's region that fail as it does, such as too high."""
     region = survey.region(trial.input[0])
     in_region = {case: answer for case, answer in answers.items() if survey.region(case) == region}
     signs = [error_sign(case, answer) for case, answer in survey.wrong(in_region).items()]
@@ -172,7 +172,7 @@ _TOLERANCE = 0.3  # A measured exponent may be this far from a whole number.
 
 
 def time_growth(judge: Judge[File], slow: Trial[File]) -> list[str]:
-    """Return a note like "Time grows as X*t", if X, k and t each have a clear whole exponent."""
+    """Return a note like "Time grows as X*t", if the timings fit whole powers of X, k and t."""
     program = slow.program
     ceiling = replace(program.limits, cpu_seconds=_MAX_SECONDS + program.start_seconds)
 

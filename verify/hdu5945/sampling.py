@@ -19,7 +19,7 @@ _MAX_DIVISIONS = MAX_VALUE.bit_length()
 
 
 class ArrayRng:
-    """Draws `count` integers at a time, from raw bits, whose sequence numpy keeps stable."""
+    """Draws `count` integers at a time. It uses raw bits, which no numpy version changes."""
 
     def __init__(self, seed: int | list[int], count: int) -> None:
         self._bits, self.count = np.random.PCG64(seed), count
@@ -87,10 +87,10 @@ def _rarely(draw: ArrayRng, one_in: int, rare: Any, usual: Any) -> Ints:
     return cast(Ints, np.where(draw.below(one_in) == 0, rare, usual))
 
 
-# The numbers of constants that are used at all, and that are tried in every combination.
-_MAX_CONSTANTS, _MAX_CROSSED = 60, 24
-# Pairs of (seconds on the slowest test, work per batch) for three classes of solution: O(log X),
-# compiled O(X) and interpreted O(X). They lie far apart, so timing noise seldom changes the class.
+_MAX_CONSTANTS = 60  # At most this many of the source's constants are used.
+_MAX_CROSSED = 24  # This many of them are tried as X, k and t in every combination.
+# Each pair is (limit on the slowest test's seconds, work per batch). The pairs suit O(log X),
+# compiled O(X) and interpreted O(X) solutions. The limits are far apart, to tolerate timing noise.
 _WORK = ((0.025, 10**11), (1.0, 10**7), (float("inf"), 5 * 10**5))
 
 

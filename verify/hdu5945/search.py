@@ -1,4 +1,4 @@
-"""The search for a failing input of HDU 5945: legal tests, with batches of cases between them."""
+"""Search for a failing input of HDU 5945, in legal tests and in batches of thousands of cases."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -19,12 +19,12 @@ from verify.hdu5945.batches import CaseBatch, within
 from verify.hdu5945.bounds import STATEMENT, Bounds
 from verify.hdu5945.selection import plan
 
-# The number of seeded tests that a search must run, and how many come before those of hacks.py.
-_SEEDED_TESTS, _BEFORE_HACKS = 300, 12
+_SEEDED_TESTS = 300  # The number of tests from `files.search_files` that a full search must run.
+_BEFORE_HACKS = 12  # This many of them run before the tests of hacks.py.
 _SHORT_MINIMUMS = {Effort.SHORT: 250, Effort.SHORTEST: 90}
 # A test may run in the fork server if its values of X add up to at most this.
 _SMALL_SUM_OF_X = 20_000
-# A few more tests come before the first batch, which can cost as much as a hundred tests.
+# This many more tests run before the first batch, since a batch can cost as much as 100 tests.
 _BEFORE_BATCHES = 7
 # The smallest cases are enumerated early, so that a small fault is found before a large one.
 _FIRST_STEPS = 4
@@ -63,7 +63,7 @@ def _default_data(bounds: Bounds) -> list[File]:
 
 
 def _pieces(bounds: Bounds, test: File, actual: bytes | None) -> Iterable[tuple[Hashable, File]]:
-    """Return each suspect case as a test, labelled by its region (such as t = 0) and error sign."""
+    """Make a test of each suspect case. Its label is (`survey.region`, `reasons.error_sign`)."""
     printed = tokens.integers(actual or b"")
     suspects = dict.fromkeys(test, 0)
     if printed and len(printed) == len(test):
@@ -101,7 +101,6 @@ class Stages:
             yield from runner.run_tests(few)
 
     def _enumeration(self) -> Iterator[tuple[str, Sequence[CaseBatch]]]:
-        """Yield the batches of each step, with a description of all cases up to that step."""
         proviso = "" if self._bounds == STATEMENT else " that the bounds allow"
         for description, step in batches.exhaustive():
             if legal := within(step, self._bounds):

@@ -131,9 +131,9 @@ def corners(bounds: Bounds) -> list[Case]:
 
 
 def path_corners(bounds: Bounds) -> dict[str, File]:
-    """Return two tests that hold, for each number of divisions, a case with the largest k.
+    """Return two tests. For each n, they hold a case with the largest k that allows n divisions.
 
-    With "no slack", X is a power of k. "With slack", a subtraction comes before every division.
+    In the test "no slack", X = k^n. In "with slack", a subtraction comes before every division.
     """
     top, bits = bounds.x[-1], bounds.x[-1].bit_length()
     ks = range(max(2, bounds.k[0]), bounds.k[-1] + 1)
@@ -202,7 +202,7 @@ def _pool(draw: Rng) -> list[Case]:
 
 Flags = NDArray[np.bool_]
 
-_NEVER = 2 * 10**18  # This cost is higher than any answer, so it rules a level out.
+_NEVER = 2 * 10**18  # This cost is higher than any answer, so a path that has it is never chosen.
 
 
 def traits(x: Ints, k: Ints, t: Ints, bounds: Bounds = STATEMENT) -> dict[str, Flags]:
@@ -242,9 +242,7 @@ def traits(x: Ints, k: Ints, t: Ints, bounds: Bounds = STATEMENT) -> dict[str, F
 
 
 def _near_misses(x: Ints, k: Ints, t: Ints) -> dict[str, Ints]:
-    """Return the answers of each nearly right algorithm, by its description."""
-
-    # A bend takes a level v = (lo, hi, cost) and its number of divisions j, and alters the level.
+    # A bend alters v = (lo, hi, cost), which says that j divisions reach lo..hi in `cost` moves.
     def bent(bend: Bend) -> Ints:
         return by_intervals(x, k, t, bend)
 

@@ -19,7 +19,7 @@ _TINY = list(small_cases(3))
 
 
 def ladder(value: int) -> list[int]:
-    """Return a few values from 0 to `value` - 1, dense at both ends, to descend in log time."""
+    """Return O(log `value`) numbers from 0 to `value` - 1, most of them near the two ends."""
     halves = [value >> shift for shift in range(1, value.bit_length())]
     rungs = {0, 1, 2, 3, *halves, *(value - half for half in halves), value - 2, value - 3}
     return sorted(rung for rung in rungs if 0 <= rung < value)
@@ -138,7 +138,7 @@ class CaseShrinker:
             # A smaller case may fail only when it is alone.
             or self._singly(small, shrinker.share(1 / 400))
             or similar(_alone(strangers(case, bounds)))
-            # If the fault hides in batches, this is the first full try of the small cases.
+            # If the fault does not show in batches, most small cases have not been tried yet.
             or thorough(small, None if is_small else shrinker.share(1 / 10))
             or thorough(within(batches.past_the_box(case), bounds), shrinker.share(1 / 80))
         )

@@ -17,8 +17,8 @@ from verify.formats.pairing import Role
 from verify.formats.stored import Stored, StoredTest
 from verify.hdu5945.bounds import Bounds
 
-# To tell whether a package is for the game, read this many tests, each under this many bytes.
-_FEW_TESTS, _MAX_BYTES = 6, 2**20
+_FEW_TESTS = 6  # This many tests are enough to tell whether a package is for the game.
+_MAX_BYTES = 2**20  # A test of this size or more is not parsed for that purpose.
 _HEAD_BYTES = 1024
 
 
@@ -59,7 +59,7 @@ def _has_the_shape(test: StoredTest) -> bool:
     head = test.input.entry.read(_HEAD_BYTES).replace(b"\0", b"")
     first, *others = [words for line in head.splitlines() if (words := line.split())] or [[]]
     triples = sum(len(words) == 3 for words in others)
-    # An array of three numbers below its length also makes half of the lines triples.
+    # Half of the lines being triples is not enough: "1 / 3 / 5 6 7" is an array and its length.
     has_t_lines = first == [b"%d" % len(others)]
     return len(first) == 1 and triples > 0 and 2 * triples + has_t_lines > len(others)
 

@@ -84,7 +84,7 @@ def _thresholds(answers: Answers, failing: Answers, simplest: Case) -> list[str]
         values = {case[column] for case in failing}
         share = sum(case[column] >= min(values) for case in answers) / len(answers)
         if len(failing) < _MIN_FAILURES or min(values) != simplest[column]:
-            continue  # Trust a threshold only if the shrinker, which looks for it, found it too.
+            continue  # Trust a threshold only if shrinking stopped at the same value.
         if len(values) == 1 and min(values) > 2:
             phrases.append(f"only with {name} = {min(values)}")
         elif min(values) > _MIN_THRESHOLD and share ** len(failing) < _CHANCE:
@@ -151,7 +151,7 @@ def ask(
     """Return the faulty program's answers to the groups of cases, as far as the budget allows.
 
     If the fault is a wrong answer to one case, each group runs as one input, with that case last.
-    An input on which the known wrong answer does not come back is split, and run again.
+    If that case does not get the same wrong answer as before, the input is split and run again.
     """
     program = fault.program
     groups = [legal for group in groups if (legal := tuple(filter(bounds.holds, group)))]
@@ -237,7 +237,7 @@ def chart(judge: Judge[File], bounds: Bounds, fault: Trial[File], centre: Case) 
 
 
 def _axis(span: range, value: int, count: int) -> list[int]:
-    """Return the first `count` values of `span`, or a geometric series if `value` is further."""
+    """Return the first `count` values of `span` if they hold `value`, else a geometric series."""
     if value in span[:count]:
         return list(span[:count])
     series = {span[0] + round((4 * value) ** (n / (count - 4))) for n in range(count - 3)}
