@@ -15,26 +15,26 @@ class Budgets:
     search_seconds: float = 10
     # A search that has not run its minimum number of tests by this time is undecided.
     max_search_seconds: float = 900
-    # The minimum number of tests from `make_input`: enough to try every hard shape at full size.
+    # The minimum number of tests from `make_input`: enough for each bug-prone shape at full size.
     drawn_tests: int = 500
-    # That minimum for `grade`: enough to include the first few tests of maximum size.
+    # The same minimum for `grade`: enough to include the first few tests of maximum size.
     short_drawn_tests: int = 370
     # The minimum number of tests from a generator, which costs a process for each test.
     seeded_tests: int = 200
-    # The minimum for the built-in problem, HDU 5945. None means all in `hdu5945/search.py`.
+    # The minimum for the built-in problem, HDU 5945. If None, `hdu5945/search.py` sets it.
     game_tests: int | None = None
     # Small tests are cheap in the fork server, so the minimum rises to this number there.
     fork_server_tests: int = 5000
     # Those extra tests may delay an accepted result by at most this many seconds.
     fork_server_seconds: float = 12
-    # The solution's time on batches (files of many cases), in case it is slow on every case.
+    # The solution's total time on batches (files of many cases), since it may be slow on each case.
     batch_seconds: float = 20
     # The solution's time in one round of the search for the slowest input. 0 skips the search.
     slowest_input_seconds: float = 20
 
     # The number of runs for shrinking one failure: enough for all HDU 5945 cases with X <= 64.
     shrink_runs: int = 120_000
-    # The number for a TLE or an MLE, whose runs are slow and whose input has to stay large.
+    # The runs for shrinking a TLE or an MLE. Fewer are allowed, as each run is slow or large.
     shrink_runs_over_a_limit: int = 200
     # The solution's time and the reference's time while one failure is shrunk.
     shrink_seconds: float = 40
@@ -44,7 +44,7 @@ class Budgets:
 
     # The reference's time for an answer that the job cannot do without.
     needed_answer_seconds: float = 10
-    # The reference's time to confirm an answer file.
+    # The reference's time to solve a stored test, to check that test's answer file.
     confirming_seconds: float = 2
     # The reference's time for one input of a search, which can move on to another input.
     optional_answer_seconds: float = 0.5

@@ -30,7 +30,6 @@ class Builds:
     def of(
         self, path: Path, instrument: Instrument = Instrument.NONE, options: BuildOptions = _PLAIN
     ) -> Future[Program]:
-        """Start the build unless it has already been started, and return its future."""
         return self._started(path, replace(options, instrument=instrument))
 
     def new_folder(self) -> Path:

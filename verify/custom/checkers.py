@@ -24,8 +24,8 @@ from verify.running.model import Job, Run
 _REJECTIONS = (1, 2, 4, 8)
 # Python and Java also exit with 1 when they crash.
 _CRASHED = re.compile(rb"Traceback \(most recent call last\)|Exception in thread")
-# The exit codes with which a Kattis checker accepts and rejects, and the files for its messages.
-_KATTIS, _MESSAGES = (42, 43), ("judgemessage.txt", "teammessage.txt", "judgeerror.txt")
+_KATTIS = (42, 43)  # The exit codes with which a Kattis checker accepts and rejects.
+_MESSAGES = ("judgemessage.txt", "teammessage.txt", "judgeerror.txt")
 # The files in which a Kattis checker gives points. True marks a fraction of the test's points.
 _SCORE_FILES = {"score.txt": False, "score_multiplier.txt": True}
 # How the checkers of CMS and SIO2 reject an output, on stdout and with exit code 0.
@@ -124,7 +124,7 @@ class CheckerProgram:
         done, credit = self._run_as_testlib(test, expected, actual, seconds)
         if credit is None:
             return self._rejection(done.stderr or done.stdout) if done.exit_code else None
-        # Full credit is what the expected output gets, unless the answer file is empty.
+        # The checker gave points. Compare them with its points for the expected output, if any.
         has_answer = bool(expected.strip())
         best = self._run_as_testlib(test, expected, expected, seconds)[1] if has_answer else None
         if (is_full := is_full_credit(credit, best, has_answer)) is None:

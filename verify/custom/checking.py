@@ -49,7 +49,7 @@ def by_tokens(comparison_for: Callable[[TestInput], Comparison]) -> Compare:
 
 
 def _clarity(comparison: Comparison, expected: bytes, actual: bytes) -> float:
-    """Return the largest numeric error, where 1 is an error too large to pass for rounding."""
+    """Return the largest numeric error, scaled so that 1 is too large to be a rounding error."""
     if not comparison.has_tolerance:
         return 1
     tolerances = filter(None, (comparison.relative, comparison.absolute))
@@ -100,7 +100,7 @@ class TestedChecker:
         return Mismatch([objection], _whole_outputs(expected or b"", actual))
 
     def _require_full_length(self, test: TestInput, expected: bytes | None, actual: bytes) -> None:
-        """Guard against a checker that forgets the output's length, as one built on `zip` does."""
+        """Guard against a checker that accepts a cut-off output, as one that uses `zip` may."""
         if self._rejects_empty:
             return
         if actual.strip() and self._empty_tries < _EMPTY_TRIES:

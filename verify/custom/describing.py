@@ -41,7 +41,7 @@ def describe(
     lines, label = abridged(test.text), "the reference gives" if from_reference else "expected"
     rows = labelled("input", lines)
     if trial.verdict in OVER_A_LIMIT and test.summary and is_abridged(test.text):
-        # For a large input that exceeds a limit, the shape says more than any excerpt or answer.
+        # If a large input gives a TLE or an MLE, its summary says more than an excerpt would.
         lines, rows = [test.summary], labelled("input", textwrap.wrap(test.summary, WIDTH))
         expected = None
     elif expected is not None:

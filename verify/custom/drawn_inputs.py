@@ -77,7 +77,7 @@ class DrawnInputs(InputSource):
             climb = slowest.Climb(generator, lambda group: meter([*map(wrap, group)]), seed)
             return (map(wrap, group) for group in climb.rounds())
 
-        # All subtasks share the meter's time, so start with the last, which is usually the largest.
+        # The subtasks share one time budget, so start with the last, which is usually the largest.
         climbs = [rounds(subtask) for subtask in reversed(self._subtasks)]
         while True:
             yield (test for climb in climbs for test in next(climb, ()))

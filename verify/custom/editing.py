@@ -26,7 +26,7 @@ class TextEditor:
         has_validator: bool,
         attempt: Attempt[TestInput],
     ) -> None:
-        """Shrink `test`, which reports call `name`. The `examples` help to infer its format."""
+        """Shrink `test`. `name` is its name in reports, and `examples` help to infer its format."""
         from verify.reducing.reduction import Reduction  # Its libraries take a while to load.
 
         def attempt_texts(texts: Iterable[str]) -> str | None:

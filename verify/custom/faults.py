@@ -15,8 +15,9 @@ from verify.text import OUTPUT_START
 # An input is long if it has over _LONG tokens, and a value is large if it is over _LARGE_VALUE.
 _LONG, _LARGE_VALUE = 100, 1000
 _LARGE_VALUES = "large values"
-# For `behaviour`: the most inputs to try, the time for each, and the timeouts before it stops.
-_PROBES, _PROBE_SECONDS, _MAX_HANGS = 100, 0.5, 3
+_PROBES = 100  # `behaviour` runs a program on at most this many inputs.
+_PROBE_SECONDS = 0.5  # The time limit for each of those runs.
+_MAX_HANGS = 3  # `behaviour` stops after this many timeouts.
 
 
 def _trigger(test: TestInput) -> str:
@@ -26,8 +27,8 @@ def _trigger(test: TestInput) -> str:
 
 
 def pieces(test: TestInput, actual: bytes | None) -> list[tuple[Hashable, TestInput]]:
-    """Return the input with a key. A search takes failures with equal keys for the same bug."""
-    # Old bugs also show on large values, so there the key includes the length, to find new bugs.
+    """Return [(key, test)]. A search treats failures with equal keys as the same bug."""
+    # Known bugs also fail on large values. With the length in the key, they hide fewer new ones.
     length = test.weight.bit_length() if _trigger(test) == _LARGE_VALUES else 0
     return [((_trigger(test), length), test)]
 
@@ -38,7 +39,7 @@ def is_same(known: Finding[TestInput], new: Finding[TestInput]) -> bool:
     a, b = known.trial, new.trial
     if (a.verdict, a.run.exit_code) != (b.verdict, b.run.exit_code):
         return False
-    # An input that shrank to just over a threshold, or not at all, may have the trigger by chance.
+    # Ignore the new trigger if it may be chance: the input is near a threshold, or from a seed.
     weight, magnitude = b.input.weight, b.input.magnitude
     is_near = weight < 4 * _LONG if weight > _LONG else _LARGE_VALUE < magnitude < 9 * _LARGE_VALUE
     return is_near or isinstance(b.input.origin, FromSeed) or _trigger(a.input) == _trigger(b.input)

@@ -8,8 +8,10 @@ from verify.custom.inputs import TestInput
 from verify.engine.trials import Judge, Task, Trial
 from verify.errors import GeneratorFailed, Undecided
 
-# Seconds beyond start-up that are measurable, and that end the timing. The third limits each run.
-_LEAST_SECONDS, _ENOUGH_SECONDS, _MOST_SECONDS = 0.02, 0.3, 3
+# The run on the smallest input counts as the program's start-up time.
+_LEAST_SECONDS = 0.02  # A run must take this much longer than start-up to be measurable.
+_ENOUGH_SECONDS = 0.3  # Once a run takes this much longer than start-up, no larger input is needed.
+_MOST_SECONDS = 3  # The time limit for each run.
 
 
 def in_words(

@@ -156,7 +156,7 @@ class _Request:
     name: str
     seconds: float
     calls: int
-    # If the process died, some replies are missing. `exit_code` is then set, unless time ran out.
+    # If the process died, some replies are missing. `exit_code` stays None if it ran out of time.
     replies: list[Reply] = field(default_factory=list)
     exit_code: int | None = None
 

@@ -42,8 +42,8 @@ _MAX_BYTES = 3 * 2**30
 _STACK_BYTES = 2**29
 _MAX_DEPTH = 10**6
 _MODULE = "fxx_problem"
-# The most subtasks that a problem may have, and the points that one subtask may be worth.
-_MAX_SUBTASKS, _POINTS = 20, range(1, 10_000)
+_MAX_SUBTASKS = 20
+_POINTS = range(1, 10_000)  # The points that one subtask may be worth.
 _MAX_TRACED_LINES = 5000
 
 
@@ -71,8 +71,8 @@ class _File(ModuleType):
 
     __slots__ = ("_code", "_is_cheap_to_reset")
     _code: CodeType
-    # Whether running the file again resets all its state cheaply. If not, each call gets a fork,
-    # which costs ten times as much as a typical call.
+    # Whether running the file again is a cheap way to reset all its state. If not, each call runs
+    # in a forked process, which takes ten times as long as a typical call.
     _is_cheap_to_reset: bool
 
     def _run(self) -> None:
@@ -82,7 +82,7 @@ class _File(ModuleType):
 
 
 def load(module: _File, source: str, path: str) -> dict[str, Any]:
-    """Run the file, and return its settings, its SUBTASKS and each function's `Meaning` of None."""
+    """Run the file. Return its settings, its SUBTASKS, and what None means from each function."""
     sys.path.insert(0, folder := os.path.dirname(os.path.abspath(path)))
     tree = ast.parse(source, path)
     module._code = compile(tree, path, "exec")
@@ -204,7 +204,7 @@ class _AnswerWasUsed(BaseException):
 
 
 class _AbsentAnswer:
-    """A stand-in for a missing expected output. It is falsy, and using its value raises."""
+    """A stand-in for a missing expected output. It is falsy. Using it raises `_AnswerWasUsed`."""
 
     def _used(self, *_: object) -> Any:
         raise _AnswerWasUsed

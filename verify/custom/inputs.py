@@ -18,7 +18,7 @@ from verify.text import abridged, decoded, is_abridged
 if TYPE_CHECKING:  # Its libraries take a while to load.
     from verify.reducing.reduction import Reduction
 
-# For an input's weight, this many characters of a long string count as one token.
+# In `TestInput.weight`, this many characters count as one token.
 _TOKEN_LENGTH = 12
 # An input of at most this many characters may run in the fork server.
 SMALL = 2**14
@@ -31,7 +31,7 @@ class FromSeed(NamedTuple):
 
 
 class FromFile(NamedTuple):
-    """The origin of a stored test. Without an answer file, `answer` may be the reference's."""
+    """The origin of a stored test. `answer` comes from its answer file, or else the reference."""
 
     name: str
     answer: Answer | None = None

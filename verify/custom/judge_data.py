@@ -170,7 +170,7 @@ class JudgeData:
         return self._parts.defines[function] is Meaning.ACCEPTS
 
     def _validator(self) -> dict[str, str]:
-        """Return the validator's files by name, or {} if there is no validator that can ship."""
+        """Return the validator's files by name, or {} if no validator can be shipped."""
         if not self._parts.has_own_validator:
             return {}
         (check,) = self._parts.validators.checks
@@ -215,7 +215,7 @@ def _validator_files(suffix: str, main: str, helpers: Mapping[str, str]) -> dict
 
 
 def _kattis_checker(program: Path) -> ShippedChecker:
-    """Return a Kattis checker's files. It can ship only if none of them is in a subfolder."""
+    """Return a Kattis checker's files. They are shipped only if none is in a subfolder."""
     if program.is_dir():
         files = [path for path in program.iterdir() if language_of(path) or path.suffix in HEADERS]
         return ShippedChecker(kattis={path.name: sources.read(path) for path in sorted(files)})
@@ -228,7 +228,7 @@ def _kattis_checker(program: Path) -> ShippedChecker:
 
 
 def _other_checker(program: Path | None, comparison: Comparison) -> ShippedChecker | None:
-    """Return a testlib checker (empty if it cannot ship), or else any non-default comparison."""
+    """Return a testlib checker, or one for `comparison`. It is empty if it cannot be shipped."""
     if program:
         if language_of(program) is not c_family.cpp:
             return ShippedChecker()

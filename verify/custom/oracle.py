@@ -57,7 +57,7 @@ class CustomOracle:
         if mismatch and not test.file and self.reference:
             # `require_sound` will need this build, so compile it while the input is being shrunk.
             self.reference.solver.start_build(Instrument.UNOPTIMISED_SANITIZERS)
-        if mismatch and not test.text.strip():  # A failed export is likelier than an empty test.
+        if mismatch and not test.text.strip():  # An empty test is probably a mistake in the data.
             return replace(mismatch, notes=["The input is empty: is that meant?", *mismatch.notes])
         return mismatch
 
@@ -112,7 +112,7 @@ class RivalOracle(CustomOracle):
             raise
         except AnswerRejected as rejection:  # The checker rejects both solutions.
             return Mismatch([rejection.objection])
-        except ProblemFailed as error:  # A checker may fail if the output beats the answer.
+        except ProblemFailed as error:  # A checker may fail if the output is better than expected.
             if isinstance(expected, bytes) and expected.split() != actual.split():
                 return Mismatch([])
             return NoAnswer(Lack.CHECKER_FAILED, str(error))

@@ -57,7 +57,7 @@ class Options:
     # Whether to shrink a failing input's text even without a validator, and with no limit on the
     # reference's time. `fxx shrink` sets this.
     always_shrinks_text: bool = False
-    # Whether to build a package's reference and validators early, as they are sure to be needed.
+    # Set if a package's reference and validators are sure to be needed, so they are built early.
     needs_reference: bool = False
     budgets: Budgets = field(default_factory=Budgets)
     # The sandbox in which a package's programs run.
@@ -145,7 +145,6 @@ class Parts:
         return stored.package.building if stored.package else BuildOptions(stored.settings.file_io)
 
     def compare(self, test: TestInput, expected: bytes | None, actual: bytes) -> Mismatch | None:
-        """Return how the output is wrong, or None if it is right."""
         common = self.stored.settings.flags
         if test.flags is None and not (self.own_checker or self.options.comparing):
             if common is None:
@@ -243,7 +242,7 @@ class Parts:
         return next(self._package_references, None)
 
     def require_agreement(self, test: TestInput, answer_file: str) -> None:
-        """Raise if the reference contradicts the answer file, unless a package offers another."""
+        """Raise if the reference contradicts the answer file and no other one can replace it."""
         while reference := self.reference:
             try:
                 return self._require_agreement(reference, test, answer_file)

@@ -65,7 +65,6 @@ class CustomReader:
         return Validation(_with_answer(loaded, rival), [Flaw(test.answer.name, None, cause)])
 
     def _confirm(self, test: StoredTest, loaded: TestInput) -> None:
-        """Raise if the reference contradicts the test's answer file."""
         if test.answer and test not in self.parts.stored.confirmed:
             self.parts.require_agreement(loaded, test.answer.name)
             self.parts.stored.confirmed.add(test)

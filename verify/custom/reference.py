@@ -26,10 +26,9 @@ class Reference:
         # `generate` sets this, as judge data needs every answer. A search can do without some.
         self.must_answer = False
         self._speed = SpeedRecord()
-        # CPU times: of the quickest run, of the slowest run on a stored test, and of all runs.
-        self._quickest: float | None = None
-        self._slowest_test = 0.0
-        self.seconds = 0.0
+        self._quickest: float | None = None  # The CPU time of the quickest run.
+        self._slowest_test = 0.0  # The CPU time of the slowest run on a stored test.
+        self.seconds = 0.0  # The CPU time of all runs together.
         self.shortest_too_slow: TestInput | None = None
 
     def learn_from(self, other: "Reference") -> None:

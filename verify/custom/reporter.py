@@ -133,7 +133,6 @@ class CustomReporter:
             )
 
     def _shortcuts(self) -> Iterator[str]:
-        """Say in which ways the search did less than usual."""
         yield from self.source.search_notes() if self.source else ()
         if skipped := self.parts.validators.skipped:
             inputs = counted(skipped, "small input")

@@ -32,7 +32,7 @@ def meaning_of_none(function: Callable[..., object]) -> Meaning:
     returned = _returned(function.__code__)
     if returned <= {"None", "False"}:
         return Meaning.ACCEPTS
-    # In `return helper(input)`, a None may come from a helper that only asserts, and so mean yes.
+    # In `return helper(input)`, None means acceptance if the helper only asserts.
     named = (function.__globals__.get(name) for name in function.__code__.co_names)
     helpers = [
         helper.__code__

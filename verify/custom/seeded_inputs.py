@@ -22,10 +22,11 @@ from verify.running.pool import Pool
 
 # `--seed n` starts at the seed n * _STRIDE + 1. Seeds wrap around at _SEEDS, to fit in an int.
 _STRIDE, _SEEDS = 10**6, 2**31
-# The tests in a short search, and the repeated inputs in a row after which any search gives up.
-_SHORT_MINIMUM, _MAX_REPEATS = 100, 200
-# Shrinking tries at least this many seeds, unless they exceed this much output or CPU time.
-_MIN_SHRINK_SEEDS, _SHRINK_BYTES, _SHRINK_SECONDS = 150, 64 * MIB, 5
+_SHORT_MINIMUM = 100  # The number of tests in the short search that `grade` runs.
+_MAX_REPEATS = 200  # A search ends once this many seeds in a row give no new input.
+_MIN_SHRINK_SEEDS = 150  # Shrinking plans to try this many seeds, even if the generator is slow.
+# Shrinking stops early once the generator has used this much output or CPU time in total.
+_SHRINK_BYTES, _SHRINK_SECONDS = 64 * MIB, 5
 # If this many seeds in a row give the same input, the generator may be seeded by the clock.
 _SUSPICIOUS_REPEATS = 8
 _EXAMPLES = 10
@@ -42,7 +43,7 @@ class SeededInputs(InputSource):
         # The hash of the first input, and the time at which it was made.
         self._first_input: tuple[int, float] | None = None
         self._is_repeatable: bool | None = None
-        # For each shrunk input, the number of seeds among which it is the shortest failure.
+        # Maps each result of `shrink` to the number of seeds tried so far, which the report quotes.
         self._seeds_tried: dict[TestInput, int] = {}
         self._crash: str | None = None
         self.examples: list[str] = []

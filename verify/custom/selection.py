@@ -1,6 +1,6 @@
 """Choose the tests for judge data from thousands of generated inputs, called candidates.
 
-Some tests are made at full size, in shapes that tend to be hard. The rest are picked greedily for
+Some tests are made at full size, in shapes that often expose bugs. The rest are picked greedily for
 variety: each pick adds the most "features" that the earlier picks lack. A feature is a branch that
 the reference takes, the form of an answer, an input's size, or a bound that an input reaches.
 """
@@ -30,20 +30,22 @@ from verify.running.threads import Progress
 _GROUP_SIZE, _GROUP_SECONDS = 250, 20
 # No more candidates are made once the reference has spent this long on them.
 _MAX_SECONDS = 60
-# The share of the tests that is made at full size, and the share that may have the same answer.
-_LARGE_SHARE, _SAME_SHARE = 0.3, 0.1
-# The most full-size tests, and a lower cap for when no candidate has over _SMALL_WEIGHT tokens.
-_MAX_LARGE, _MAX_LARGE_IF_SMALL, _SMALL_WEIGHT = 30, 8, 50
+_LARGE_SHARE = 0.3  # This share of the tests is made at full size.
+_SAME_SHARE = 0.1  # If possible, at most this share of the tests have the same answer.
+_MAX_LARGE = 30  # At most this many tests are made at full size.
+# That cap falls to _MAX_LARGE_IF_SMALL if no candidate has over _SMALL_WEIGHT tokens.
+_MAX_LARGE_IF_SMALL, _SMALL_WEIGHT = 8, 50
 # The other tests come in turn from four size classes, divided at these numbers of tokens.
 _SIZE_CLASSES = (12, 50, 400)
 # A feature that k chosen tests already have is worth _WORTH / (k + 1)^2.
 _WORTH = 10**6
-# An answer's form and a bound count as this many features, to compete with hundreds of branches.
-_ANSWER_WEIGHT, _BOUND_WEIGHT = 3, 10
-# The most tokens, and the largest value, in a sample that a reader can follow.
+# There are hundreds of branches, so the other features are counted several times to compete.
+_ANSWER_WEIGHT = 3  # For the form of an answer, and for an input's size.
+_BOUND_WEIGHT = 10  # For a bound that an input reaches.
+# A sample is easy to read if it has at most _SAMPLE_TOKENS tokens and no value over _SAMPLE_VALUE.
 _SAMPLE_TOKENS, _SAMPLE_VALUE = 25, 100
 _NEARLY = 0.9
-# The first 12 hard shapes are tried first. Later ones alternate with graphs and mixed shapes.
+# This many shapes from `profiles.hard` come first. The rest alternate with graph and random shapes.
 _FIRST_HARD = 12
 
 
@@ -97,7 +99,7 @@ class Chooser:
     def choose(
         self, seed: int, room: Room, budget: int, has_sample: bool
     ) -> tuple[TestInput, list[tuple[str, TestInput]]]:
-        """Return a sample and the (purpose, test) pairs. With `has_sample`, the sample leads."""
+        """Return a sample and (purpose, test) pairs. If `has_sample`, the sample is also test 1."""
         random = Random(seed)
         self._solver.start_build(Instrument.COVERAGE)
         candidates = self._answered(self._cheap(seed, random, budget), room.size, budget)
@@ -142,7 +144,7 @@ class Chooser:
     def _answered(
         self, made: Iterator[_Candidate], most_bytes: int, budget: int
     ) -> list[_Candidate]:
-        """Return the candidates with their answers and coverage, until bytes or time run out."""
+        """Return the candidates with answers and coverage. Stop when bytes or time run out."""
         answered, seconds, made = list[_Candidate](), 0.0, _up_to(made, most_bytes)
         with Pool() as pool:
             while group := [*islice(made, _GROUP_SIZE)]:
@@ -168,7 +170,7 @@ class Chooser:
         return answered
 
     def _large(self, random: Random, wanted: int, room: Room) -> Iterator[_Candidate]:
-        """Yield full-size tests, hard shapes first. Skip those whose answer is already common."""
+        """Yield full-size tests, bug-prone shapes first. Skip those whose answer is common."""
         if not (wanted and (generator := self._generator)):
             return
         deps, answers, size = generator.dependencies, Counter[bytes](), 0
@@ -195,7 +197,7 @@ class Chooser:
                 return
 
     def _features(self, candidate: _Candidate) -> Iterator[Hashable]:
-        """Yield the features other than branches. One of weight k is yielded as k features."""
+        """Yield the features other than branches. A feature of weight k has k numbered copies."""
         words = candidate.answer[:SMALL].split()
         first = candidate.test.text[:100].encode(errors="replace").split()[:3]
         shapes: set[Hashable] = {("words", len(words).bit_length()), *map(_shape, words[:200])}
@@ -223,7 +225,7 @@ def _varied(
     room: Room,
     features: Callable[[_Candidate], Iterable[Hashable]],
 ) -> list[_Candidate]:
-    """Return more candidates, picking each time the one whose features add the most worth."""
+    """Pick the remaining tests greedily, preferring features that few chosen tests have."""
     # Every feature gets a number. Branches already have the numbers below 2^16.
     numbers: dict[Hashable, int] = {}
 

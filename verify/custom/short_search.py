@@ -10,7 +10,7 @@ from verify.errors import Error
 
 
 class ShortSearch:
-    """A sequence that threads share. Each input is made and answered once, on first use."""
+    """Inputs that threads share. Each input and its answer are made once, on first use."""
 
     def __init__(self, oracle: CustomOracle) -> None:
         self.oracle, self._source = oracle, oracle.parts.source

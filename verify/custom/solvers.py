@@ -77,7 +77,7 @@ class ProgramSolver:
             return
         with suppress(CannotRun, Undecided):  # Not every machine has the sanitizers.
             # The unoptimised build compiles sooner, but it also flags code that has no effect.
-            # So a clean run there is final, and any other is repeated with the optimised build.
+            # So if it finds nothing, stop. If it fails, let the optimised build decide.
             if is_urgent and test.weight < _MAX_UNOPTIMISED:
                 _, done = self._sanitized(test, Instrument.UNOPTIMISED_SANITIZERS)
                 if not done.exit_code:

@@ -30,11 +30,11 @@ class InputSource(Protocol):
     def search(self, seed: int) -> Iterator[TestInput]: ...
 
     def slowest(self, seed: int, meter: Meter) -> Iterator[Iterable[TestInput]]:
-        """Search for the slowest input. Each round yields the inputs that deserve a normal run."""
+        """Search for the slowest input. For each round, yield the slow inputs to be judged."""
         return iter(())
 
     def shrink(self, failure: Trial[TestInput], attempt: Attempt[TestInput]) -> TestInput | None:
-        """Shrink the failing input. Return it only if shrinking should go on with its text."""
+        """Shrink the failing input. Return the result if its text should be edited further."""
 
     def smaller(self, test: TestInput) -> Iterator[tuple[int, TestInput]]:
         """Yield smaller inputs of the same shape, with their sizes, smallest first."""

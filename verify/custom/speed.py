@@ -8,10 +8,11 @@ from typing import NamedTuple
 from verify import tokens
 from verify.custom.inputs import TestInput
 
-# A longer run of digits is taken for a string.
+# A token of over 19 digits counts as a string, not as a number.
 _NUMBER = re.compile(rb"[-+]?(\d{1,19})(?:\.\d*)?")
-# Growth is judged only above this size and time. Faster growth than n^1.5 counts as quadratic.
-MEASURABLE_TOKENS, _MEASURABLE_SECONDS, _SUPERLINEAR = 1000, 0.1, 1.5
+MEASURABLE_TOKENS = 1000  # A timeout is predicted only for an input of at least this many tokens.
+_MEASURABLE_SECONDS = 0.1  # A shorter run says too little about how the time grows.
+_SUPERLINEAR = 1.5  # Time that grows faster than n^1.5 counts as quadratic.
 
 
 class Scale(NamedTuple):
@@ -43,7 +44,7 @@ def scale_of(text: bytes) -> Scale:
 
 @dataclass
 class SpeedRecord:
-    """The reference's past runs. A "base time" is a time limit without its extra for length."""
+    """The reference's past runs. A run's time limit is its "base time" plus more for long input."""
 
     # Each input that was too slow, with the base time that its run had.
     _too_slow: list[tuple[Scale, float]] = field(default_factory=list)

@@ -21,7 +21,7 @@ from verify.running.threads import Progress
 
 _INPUT_NAME = re.compile(r"(?i)(.*/)?([^/.]*\d|i\.\d+)")
 _ANSWER_NAME = re.compile(r"(?i).*\.(expected|sol|ok|res)|(.*/)?o\.\d+")
-# To infer an input format, fxx uses this many samples and this many other tests, up to this size.
+# To infer a format, fxx reads up to _EXAMPLES samples and as many other tests, if they are small.
 _EXAMPLES, _EXAMPLE_BYTES = 12, 2**16
 
 
@@ -33,8 +33,8 @@ class StoredTests:
         self.tests: list[StoredTest] = []
         self.settings = Settings()
         self.package: JuryPrograms | None = None
-        # All the package's tests, and the samples on which fxx tries its programs before use.
         self.package_tests: list[StoredTest] = []
+        # fxx tries a package's programs on these tests before it trusts them.
         self.samples: list[StoredTest] = []
         self.time_limit: TimeLimit | None = None
         # The reference's answers to tests that have no answer file.

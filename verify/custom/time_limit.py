@@ -99,7 +99,7 @@ def _cached_seconds(
         (folder / "seconds.json").write_text(json.dumps(seconds))
         return []
 
-    # `argv` contains a hash of the sources. The host name is there as machines may share a cache.
+    # `argv` contains a hash of the sources. Machines may share a cache, so add the host name.
     key = "time", program.argv, program.links, sorted(tests), platform.node()
     return float(json.loads((cache.entry(repr(key), fill) / "seconds.json").read_bytes()))
 

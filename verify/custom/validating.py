@@ -22,7 +22,7 @@ _JUNK = b"\x01junk \x02"
 _RUBBISH = "\x01junk \x02\n", "", "-987654321987654321987654321 ?\n" * 5000
 # These errors mean that a Python validator is broken, and not that the input is illegal.
 _BROKEN = re.compile(rb"(?m)^(NameError|ImportError): ")
-# A search may spend this many seconds, plus this share of its time, on validating small inputs.
+# A search may spend _FIRST_SECONDS, plus _SHARE of its elapsed time, on validating small inputs.
 _FIRST_SECONDS, _SHARE = 4, 0.25
 
 
@@ -52,7 +52,7 @@ class ValidatorProgram:
 
     @cached_property
     def _exits_0_on_junk(self) -> bool:
-        """Whether this is a Kattis validator that rejects with 0, which would accept in testlib."""
+        """Whether a validator whose source mentions 42 exits with 0 on junk. If so, 0 rejects."""
         if _KATTIS_ACCEPTS not in self._helper.program.constants:
             return False
         return not self._helper.run(self._helper.job([], _JUNK)).exit_code
@@ -98,7 +98,7 @@ class Validators:
         self.skipped = 0
 
     def objection(self, test: TestInput, seconds: float | None = None) -> str | None:
-        """Return why the input is illegal, or None. An input in no group may fit any group."""
+        """Return why the input is illegal, or None. If it has no test group, try every group."""
         seconds = seconds or self._budgets.checker_seconds
         cause, groups = None, [test.flags] if test.flags else list(self._groups)
         if test.subtask is not None and self._subtasks:

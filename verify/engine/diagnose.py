@@ -34,7 +34,7 @@ _USUAL_SECONDS = 0.002
 _SECONDS_OF_TLE_STEPS = 4
 # A simpler input counts as a TLE only if it takes this multiple of the limit, running alone.
 _TLE_MARGIN = 1.5
-# A simpler input counts as hanging after these seconds plus this multiple of the failure's time.
+# A simpler input counts as hanging after _HANG_SECONDS + _HANG_FACTOR * the first failure's time.
 _HANG_SECONDS, _HANG_FACTOR = 0.25, 20
 
 
@@ -58,7 +58,7 @@ class Diagnoser(Generic[Input]):
     def diagnose(
         self, first: Trial[Input], accepts: Callable[[Trial[Input]], bool] = lambda _: True
     ) -> Finding[Input] | None:
-        """Return the finding, or None if a TLE or MLE passes a rerun. `accepts` filters steps."""
+        """Return the finding, or None if a rerun clears a TLE or MLE. Steps must pass `accepts`."""
         judge = self.judge
         self.progress(f"confirming {first.verdict.value}", 0)
         rerun = trials.differing_rerun(judge, first)
@@ -90,7 +90,7 @@ class Diagnoser(Generic[Input]):
         return self._located(finding, sanitized)
 
     def _with_cause_of_tle(self, finding: Finding[Input]) -> Finding[Input]:
-        """Return the undefined behaviour behind a TLE, or else the finding with any PyPy notes."""
+        """If undefined behaviour explains a TLE, return that finding. Otherwise add PyPy notes."""
         self.progress("compiling with sanitizers", 0)
         crash = undefined_behaviour(self.judge, finding.trial)
         if not (cause := crash and self.diagnose(crash)):
@@ -140,7 +140,7 @@ class Diagnoser(Generic[Input]):
     def _shrink(
         self, first: Trial[Input], accepts: Callable[[Trial[Input]], bool]
     ) -> tuple[list[Trial[Input]], bool, list[str]]:
-        """Return the failures from first to simplest, whether they were cut short, and notes."""
+        """Return the failures (the simplest is last), whether shrinking ended early, and notes."""
         is_tle, over_a_limit = first.verdict is Verdict.TLE, first.verdict in OVER_A_LIMIT
         oracle, budgets = self.judge.oracle, self.problem.budgets
         max_steps, seconds, ceiling = None, self.seconds or budgets.shrink_seconds, _far_over(first)
@@ -153,7 +153,7 @@ class Diagnoser(Generic[Input]):
             ceiling = replace(ceiling, cpu_seconds=min(ceiling.cpu_seconds, hang_seconds))
         activity = f"shrinking {first.verdict.value}"
         failures, spent = {first.input: first}, 0.0
-        # A solution that is slow on all inputs, say from clearing megabytes, gets fewer runs.
+        # A solution that is slow even on tiny inputs, as with a large memset, gets fewer runs.
         usual, quickest = _USUAL_SECONDS * first.program.start_cost, first.run.cpu_seconds
         # Without this bound, an error in a real number would shrink to the edge of the tolerance.
         min_clarity = first.clarity / 2

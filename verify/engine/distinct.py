@@ -16,9 +16,9 @@ from verify.running import verdicts
 from verify.running.verdicts import Verdict
 
 _Signature = tuple[Verdict, Hashable]
-# The kind of fault for an input that is not a single piece.
+# The kind of fault for an input that consists of several pieces.
 _NEEDS_SEVERAL = "it needs several pieces"
-# Each later fault gets this share of the shrinking budget, as most candidates hit a known fault.
+# Faults after the first get this share of the shrinking budget: most tries hit a known fault.
 _LATER_SHARE = 1 / 80
 
 

@@ -25,11 +25,8 @@ from verify.text import Row
 
 @dataclass(frozen=True)
 class Description(Generic[Input]):
-    """A failure, described in the terms of its problem."""
-
-    # The input and the two outputs, as rows of a table and as one line.
-    rows: list[Row]
-    brief: str
+    rows: list[Row]  # The input and the two outputs, as rows of a table.
+    brief: str  # The same in one line.
     # Rows that say why the expected output is right.
     why: list[Row]
     certified_by: list[str] = field(default_factory=list)
@@ -144,9 +141,9 @@ class Rules(Generic[Input]):
     """What judge data for a problem has to cover, and what is available to check the data."""
 
     subtasks: Sequence[Subproblem[Input]] = ()
-    # The bounds as the user wrote them, and each end of a bound in the form "T = 20".
+    # The bounds as the user wrote them.
     condition: str = ""
-    extremes: Sequence[str] = ()
+    extremes: Sequence[str] = ()  # Each end of a bound, in the form "T = 20".
     solutions: Sequence[KnownSolution] = ()
     has_validator: bool = True
     # Whether the validator is part of fxx, and so cannot be the one at fault.

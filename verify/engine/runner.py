@@ -28,9 +28,9 @@ _T = TypeVar("_T")
 _FIRST_TESTS = 9
 # If too few outputs were compared, the minimum number of tests grows by at most this factor.
 _MAX_GROWTH = 5
-# A test from the fork server is run again normally if it costs this many times the worst so far.
+# A test that passes in the fork server still gets a normal run if it is costly. That is, if it uses
+# _WORSE times the most time (plus _NOISE_SECONDS) or memory so far, or these fractions of a limit.
 _WORSE, _NOISE_SECONDS = 1.25, 0.005
-# Such a test is also run again if it uses this fraction of the time or memory limit.
 _NEAR_TIME_LIMIT, _NEAR_MEMORY_LIMIT = 0.5, 0.9
 
 
@@ -62,16 +62,16 @@ class SearchRunner(Generic[Input]):
         self.screen = Screen(judge, builds, search.screening)
         # Tests that have been made but not yet counted. The next one is at the end.
         self._waiting: list[Screened[Input]] = []
-        # Tests among the minimum number that have passed in the fork server only.
+        # Required tests that have passed in the fork server, and still need a normal run.
         self._owed: deque[Screened[Input]] = deque()
         # The number of tests that did not come from `search.inputs`, such as stored tests.
         self._extras = 0
-        # The time at which the minimum, without the fork server's extra tests, was reached.
+        # When the required tests were done. The fork server's extra tests are timed from then.
         self._minimum_reached = 0.0
         self._started = time.monotonic()
         # The CPU times of the first tests, which mostly measure the program's start-up.
         self.first_times: list[float] = []
-        # After this error no more inputs are made, but those already made are still judged.
+        # An error from making inputs. The inputs that were made before it are still judged.
         self.generator_failure: GeneratorFailed | None = None
         self.result = Stress(search, search.minimum)
         # The limits at which a run is stopped. A TLE is confirmed later with a longer run.

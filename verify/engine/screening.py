@@ -27,7 +27,7 @@ _FIRST_WINDOW, _LEAST_WINDOW, _MAX_WINDOW = 64, 8, 2000
 _MAX_CHARACTERS = 2**18
 # The fork server is dropped after this many windows in a row in which most tests were not cleared.
 _MAX_STRIKES = 3
-# One in this many inputs of a window also gets a normal run, or fewer if the program starts slowly.
+# One in this many inputs of a window also gets a normal run. Fewer do if the program starts slowly.
 _SAMPLE_STEP = 25
 
 
@@ -98,7 +98,7 @@ class Screen(Generic[Input]):
 
     def clears(self, test: Screened[Input], cpu_seconds: float, peak_bytes: float) -> bool:
         """Return whether the test passed in the fork server within this time and memory."""
-        # Call this in test order, since the oracle skips inputs after the reference was too slow.
+        # Call this in test order: once the reference times out, the oracle skips larger inputs.
         if self._has_differed:
             return False
         if test.is_cleared is None:

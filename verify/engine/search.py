@@ -43,7 +43,7 @@ def stress(
     distinct = DistinctFaults(diagnoser, search, result.findings)
 
     def clear_failures() -> Iterator[Trial[Input]]:
-        """Yield the clear failures and the worst faint ones, then the worst borderline one."""
+        """Yield the failures. Of the faint or borderline ones, yield only the worst."""
         borderline: list[Trial[Input]] = []
         faint: list[Trial[Input]] = []
         for trial in runner.failures(stored, problem.stages):

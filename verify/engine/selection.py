@@ -8,9 +8,10 @@ from typing import Generic
 from verify.engine.oracle import Input
 from verify.formats.package import Package
 
-# Numbers of tests to generate. 40 is the most that the Hydro judge allows at 1.5 s per test.
-DEFAULT_TESTS, DEFAULT_TESTS_WITH_SUBTASKS, MAX_TESTS = 30, 40, 200
-# The purpose that labels the generated sample, which is dropped if the user supplies samples.
+DEFAULT_TESTS = 30
+DEFAULT_TESTS_WITH_SUBTASKS = 40  # The most that the Hydro judge allows at 1.5 s per test.
+MAX_TESTS = 200
+# The label of the generated sample. That test is dropped if the user supplies samples.
 THE_SAMPLE = "the sample"
 # A list of (purpose, input) pairs for each subtask, or a single list if there are no subtasks.
 SubtaskTests = list[list[tuple[str, Input]]]
@@ -26,7 +27,7 @@ class Selection(Generic[Input]):
     # Every solution that the package may hold.
     shipped: Sequence[Path]
     warnings: Sequence[str] = ()
-    # A function that makes this seed's package for another number of tests, if that is cheap.
+    # A function that remakes an earlier run's package of n tests, whose files then need no backup.
     earlier: Callable[[int], Package | None] = lambda _: None
     # A right solution, which `generate` will time.
     reference: Path | None = None

@@ -36,7 +36,7 @@ class Shrinker(Generic[Input]):
         self.has_skipped = False
         # Whether every pass ran to its end.
         self.finished = False
-        # A factor for the result of `share`. It is below 1 if the solution is slow on all inputs.
+        # `share` multiplies its result by this. It is below 1 if the solution is always slow.
         self.share_factor = 1.0
 
     def run(self, passes: Callable[["Shrinker[Input]"], None]) -> None:
@@ -55,7 +55,7 @@ class Shrinker(Generic[Input]):
         return self._first(inputs, (True, None))
 
     def share(self, fraction: float) -> int:
-        """Return a fraction of the budget: the most candidates for a pass that seldom helps."""
+        """Return this fraction of the budget, to limit a pass that seldom helps."""
         return int(fraction * self.share_factor * self.budget)
 
     def _first(self, inputs: Iterable[Input], wanted: tuple[bool | None, ...]) -> Input | None:

@@ -36,7 +36,7 @@ class Validation(Generic[Input]):
 
 class TestReader(Protocol[Input]):
     def read(self, test: StoredTest, verifies: bool = True) -> LoadedTest[Input]:
-        """Load a test as leniently as is safe, or raise Refused.
+        """Load a test, tolerating harmless flaws such as CR line ends, or raise Refused.
 
         If `verifies` is false, the checks by a validator and a reference may be skipped.
         """

@@ -46,9 +46,8 @@ class Search(Generic[Input]):
 class Tally:
     tests: int = 0
     cases: int = 0
-    # The number of tests whose output was judged, and the size of the largest of those.
-    compared: int = 0
-    largest: Size = (0, 0)
+    compared: int = 0  # The number of tests whose output was judged.
+    largest: Size = (0, 0)  # The size of the largest of those tests.
 
     def add(self, cases: int, compared_size: Size | None) -> None:
         self.tests += 1
@@ -70,16 +69,15 @@ class Stress(Generic[Input]):
     search: Search[Input]
     # The minimum number of tests. It can grow beyond `search.minimum` during the search.
     minimum: int
-    # The tests that had a normal run, and the tests that ran only in the fork server.
     normal: Tally = field(default_factory=Tally)
-    forked: Tally = field(default_factory=Tally)
+    forked: Tally = field(default_factory=Tally)  # The tests that ran only in the fork server.
     # Whether the fork server and a normal run disagreed. Then only normal runs count.
     fork_server_differed: bool = False
     # The number of tests that passed in the fork server and still need a normal run.
     normal_runs_owed: int = 0
     # Whether every input that the problem has was run.
     ran_out: bool = False
-    # The cases that the problem's own stages ran, and a sentence on what those stages covered.
+    # The number of cases that `Problem.stages` ran outside the tests, and a note on that work.
     extra_cases: int = 0
     stage_note: str = ""
     search_seconds: float = 0

@@ -22,7 +22,7 @@ from verify.running.verdicts import Verdict, symptoms, verdict_of
 OVER_A_LIMIT = (Verdict.TLE, Verdict.MLE)
 # Time and memory vary between runs, so a run within these multiples of a limit is "borderline".
 _TIME_MARGIN, _MEMORY_MARGIN = 2.0, 1.25
-# The number of reruns for a borderline failure, for a slow failure, and for any other failure.
+# How many times a failure is run again to confirm it. A run is slow if it takes over _SLOW_SECONDS.
 _BORDERLINE_RERUNS, _SLOW_RERUNS, _QUICK_RERUNS = 3, 1, 8
 _SLOW_SECONDS = 0.1
 _SANITIZER_MEMORY = 1024 * MIB
@@ -278,7 +278,7 @@ def kills(
     inputs: Iterable[Input],
     ending: Container[Verdict] = (Verdict.TLE,),
 ) -> list[list[Result]]:
-    """Return each program's results on the inputs, stopping it at a verdict in `ending`."""
+    """Return each program's results. After a verdict in `ending`, a program runs no more inputs."""
     rows: dict[int, list[Result]] = {id(program): [] for program in programs}
     ended = set[int]()
 
