@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from verify.tokens import Comparison
 
-# fxx writes this note into a package that needs a checker, to avoid judging it by tokens later.
+# A note for packages that need a checker. When fxx reads it back, it does not just compare tokens.
 NEEDS_CHECKER = "other outputs than the answer files can be right"
 MAIN = "checker.cpp"
 
@@ -62,8 +62,9 @@ _DMOJ_CHECK = """
 def check(process_output, judge_output, judge_input, **others):
     return accepts(judge_input, judge_output, process_output)
 """
-# testlib prints these for `_pc`, which has no fixed exit code, and `quitp`, which exits with 7.
+# testlib's message for `_pc`, which has no fixed exit code.
 _PERCENT = re.compile(rb"(?m)^partially correct \((\d+)\)")
+# testlib's message and exit code for `quitp`.
 _POINTS, _POINTS_CODE = re.compile(rb"(?m)^points (\d+(?:\.\d+)?)"), 7
 
 
@@ -75,7 +76,6 @@ class Credit(NamedTuple):
 
 
 def credit_in(stderr: bytes, exit_code: int) -> Credit | None:
-    """Return the credit that a checker printed, or None if it only accepted or rejected."""
     if percent := _PERCENT.search(stderr):
         return Credit(Decimal(percent[1].decode()), True)
     if exit_code == _POINTS_CODE and (points := _POINTS.search(stderr)):
@@ -90,9 +90,9 @@ def gives_partial_credit(source: str) -> bool:
 def is_full_credit(credit: Credit, best: Credit | None, has_answer: bool) -> bool | None:
     """Return whether an output earned full credit, or None if that cannot be determined.
 
-    `best` is the credit that the checker gives the jury's answer. If there is none, points are read
-    as per cent, except where they are ambiguous: 1 could mean 1 of 1, and without an answer any
-    number could be the maximum. adapter.cpp applies the same rule on judges.
+    `best` is the credit that the checker gives the jury's answer. Without it, points are read as
+    per cent. The result is then None for 1, which could mean 1 of 1, and for more than 100. If the
+    test has no answer, only 0 and 100 points are certain. adapter.cpp uses this rule on judges.
     """
     if best:
         return credit.value >= best.value > 0
@@ -128,7 +128,7 @@ class ShippedChecker:
         return gives_partial_credit(self.cpp.get(MAIN, ""))
 
     def cpp_for_icpc(self) -> str:
-        """Return the adapter and the checker as one source, because DOMjudge builds only one."""
+        """Return the checker with adapter.cpp before it, because DOMjudge builds one source."""
         adapter = Path(__file__).with_name("adapter.cpp").read_text(encoding="utf-8")
         return adapter + self.cpp[MAIN]
 

@@ -32,7 +32,7 @@ def _files(package: Package) -> dict[str, str | bytes]:
 
 
 def _checker_setup(checker: ShippedChecker) -> tuple[dict[str, object], Mapping[str, str]]:
-    """Return the keys of init.yml and the files for a checker, both empty if it is unsupported."""
+    """Return a checker's init.yml keys and its files. Both are empty if DMOJ cannot use it."""
     if checker.python:
         return {"checker": "checker.py"}, {"checker.py": checker.python_for_dmoj()}
     if checker.is_whole_cpp:

@@ -30,7 +30,7 @@ SUBMISSION_FOLDERS = {
     Verdict.OLE: "run_time_error",
     None: "partially_accepted",
 }
-# Hydro finds a checker only in the first folder. An older version of fxx wrote to the second.
+# Hydro finds a checker only in `_VALIDATOR`. An older version of fxx wrote to `_OLD_VALIDATOR`.
 _VALIDATOR, _OLD_VALIDATOR = "output_validators/checker/", "output_validators/fxx_check/"
 # problemtools limits the output to this size by default.
 _OUTPUT_MEGABYTES = 8
@@ -66,7 +66,7 @@ def _files(package: Package) -> dict[str, str | bytes]:
     checker = package.checker or ShippedChecker()
     validator = _checker_files(checker)
     checking = {"validation": "custom"} if validator else _comparison_keys(package)
-    # `validator_flags` already records the comparison, so fxx needs no note to read it back.
+    # fxx reads a comparison back from `validator_flags`, so it needs no comment in problem.yaml.
     note = "" if checker.comparison else package.note
     files: dict[str, str | bytes] = {
         **{_VALIDATOR + name: text for name, text in validator.items()},
@@ -95,7 +95,6 @@ def _files(package: Package) -> dict[str, str | bytes]:
 
 
 def _safe_name(name: str) -> str:
-    """Replace the characters that the format forbids in a file name with underscores."""
     return re.sub(r"[^A-Za-z0-9_.-]|^[.-]", "_", name)
 
 
@@ -153,7 +152,7 @@ def _review(folder: Path, package: Package) -> list[str]:
     ]
     if not re.fullmatch("[a-z0-9]+", name := os.path.basename(os.path.abspath(folder))):
         warnings.append(f"verifyproblem wants a folder name of a-z and 0-9 only: rename {name}")
-    if package.is_scored:  # Hydro cannot import it at all, and `_lacks` says what to use.
+    if package.is_scored:  # Hydro cannot import a scored package, and `_lacks` advises on that.
         return warnings
     checker, obstacles = package.checker or ShippedChecker(), hydro.limit_warnings(package)
     if checker.kattis:

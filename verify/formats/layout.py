@@ -48,7 +48,6 @@ def numbered_files(folder: Path, pattern: str = r"[1-9][0-9]*\.(in|out)") -> lis
 
 
 def files_of_tests(package: Package, inputs: Sequence[str], suffix: str = ".out") -> dict[str, str]:
-    """Return the text of every input and answer file, by path. `inputs` names the inputs."""
     files: dict[str, str] = {}
     for name, test in zip(inputs, package.tests, strict=True):
         files |= {name: test.input, name.removesuffix(".in") + suffix: test.answers}

@@ -50,7 +50,7 @@ Listing = Iterator[tuple[str, Entry | str]]
 
 
 def of_source(source: Path, max_bytes: int, depth: int = -1) -> dict[str, Entry | str]:
-    """List a folder, or a zip of at most `max_bytes`, which stays open while its entries live."""
+    """List a folder, or a zip of at most `max_bytes`. The entries keep the zip open."""
     if source.is_dir():
         return _collect(of_folder(source, depth), source)
     return of_archive(file_entry(source), source, max_bytes)
@@ -120,7 +120,7 @@ def _of_zip(archive: zipfile.ZipFile) -> Listing:
 
 
 def folders_in_zip(source: Path) -> list[tuple[str, None]]:
-    """List the folders that have their own record in a zip, as an empty folder does."""
+    """List the folders that a zip stores as members. An empty folder appears in no other way."""
     with zipfile.ZipFile(source) as archive:
         names = [name for name in _decoded_names(archive).values() if name.endswith("/")]
     return [(name, None) for name in names if not any(map(is_hidden, name.split("/")))]
@@ -142,7 +142,7 @@ def _guess_encoding(names: bytes, is_from_windows: bool) -> str:
     for encoding in "utf-8", "gbk", "cp437":
         with suppress(UnicodeError):
             decoded[encoding] = names.decode(encoding)
-    # GBK text that is also valid UTF-8 decodes to two-byte letters from a mix of scripts.
+    # If GBK is misread as UTF-8, it gives letters below U+0800, often from several alphabets.
     letters = {c for c in decoded.get("utf-8", "") if not c.isascii()}
     if "gbk" in decoded and letters and max(letters) < "\u0800":
         scripts = {unicodedata.name(c, "").partition(" ")[0] for c in letters} - {"COMBINING"}

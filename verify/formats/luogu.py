@@ -1,4 +1,4 @@
-"""Write test data for the Luogu judge, which wants no subfolders and one number in each name."""
+"""Write test data for the Luogu judge: no subfolders, and one number in each test's file name."""
 
 import tempfile
 from functools import cache

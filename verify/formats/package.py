@@ -23,7 +23,7 @@ class TestTexts:
 
 @dataclass(frozen=True)
 class TestGroup:
-    """One subtask. A problem without subtasks has one group, with no points and samples first."""
+    """One subtask. Without subtasks, one group with no points holds all tests, samples first."""
 
     tests: Sequence[TestTexts]
     points: int | None = None

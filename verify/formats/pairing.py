@@ -92,7 +92,8 @@ def pair(names: Iterable[str], role_by_content: Callable[[str], Role | None]) ->
         paired = set()
         for group in groups.values():
             inputs, answers = ([f.name for f in group if f.role is role] for role in Role)
-            # The last two keys use only numbers, which is weak: `b/1.out` does not answer `a/1.in`.
+            # The last two keys compare only numbers, so they may pair only a group of two files.
+            # They never pair `a/1.in` with `b/1.out`, whose paths differ in more than the suffix.
             is_weak = len(group) != 2 or all(file.role_in_suffix for file in group)
             if len(inputs) == 1 and answers and not (index > 1 and is_weak):
                 result.answers[inputs[0]] = answers

@@ -27,8 +27,6 @@ _URL = re.compile(r"(?i)https?:|data:|//")
 
 
 def relinked(text: str, is_tex: bool, link: Callable[[str], str]) -> str:
-    """Return the text with the path of each picture replaced by `link(path)`."""
-
     def relink(match: re.Match[str]) -> str:
         return match["before"] + link(match["path"])
 
@@ -43,7 +41,7 @@ def as_data(name: str, data: bytes) -> str:
 
 @dataclass
 class Collector:
-    """When called with a link, reads the picture and returns a name that all judges allow."""
+    """A callable that reads a linked picture into `files` and returns a safe file name for it."""
 
     folder: Path
     files: dict[str, bytes] = field(default_factory=dict)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 FENCE = r"(?P<fence>```+|~~~+)[\s\S]*?(?P=fence)"
 _CODE = rf"{FENCE}|(?P<ticks>`+)(?:(?!\n\n)[\s\S])+?(?P=ticks)|\\."
-# A dollar sign before a digit ends no formula, so that prices such as $5 and $6 stay text.
+# A dollar sign before a digit does not end a formula, so that prices such as $5 and $6 stay text.
 _MATHS = r"\$\$[\s\S]+?\$\$|\$(?P<inline>(?:(?!\n\n)[^$\\]|\\[\s\S])+)\$(?!\d)"
 _COMMENT = r"<!--[\s\S]*?(?:-->|(?P<unclosed>\Z))"
 _INDENTED_CODE = r"(?<=\n\n)(?:(?: {4}|\t).*\n?)+"
@@ -37,7 +37,7 @@ def with_maths(change: Change, text: str) -> str:
 
 
 def without_comments(text: str) -> str:
-    """Remove HTML comments, except from code. Raise ValueError if it is unclear what is meant.
+    """Remove HTML comments outside code. Raise ValueError if one is unclosed or may be shown.
 
     >>> without_comments("a <!-- $5 --> `<!-- b -->` $c<!-- d -->$")
     'a  `<!-- b -->` $c$'
@@ -56,7 +56,7 @@ def without_comments(text: str) -> str:
 
 
 def with_inline_links(text: str) -> str:
-    r"""Write out each link that is defined elsewhere, since sections are converted one by one.
+    r"""Turn reference links into inline links, because each section is converted on its own.
 
     >>> with_inline_links("![a][P] a[i][j]\n\n[p]: a.png").splitlines()[0]
     '![a](a.png) a[i][j]'

@@ -24,8 +24,8 @@ if TYPE_CHECKING:
     from verify.formats.readers.base import ParsedPackage
 
 MAX_TESTS = 5000
-# The size limits for one file, which must fit in memory, and for all tests together.
-MAX_FILE_BYTES, MAX_TOTAL_BYTES = 2**28, 2**35
+MAX_FILE_BYTES = 2**28  # A file must fit in memory.
+MAX_TOTAL_BYTES = 2**35
 _HEAD_BYTES = 1024
 _MAX_SHOWN = 5
 
@@ -35,12 +35,10 @@ Recognise = Callable[[str, bytes], Role | None]
 
 @dataclass(frozen=True)
 class Reading:
-    """The options for reading a package."""
-
     ignores_unsupported: bool = False
-    # Whether to look in parent folders for a package, and apply its rules to the named tests.
+    # Whether to look in parent folders for a package, and apply its rules to the tests being read.
     looks_above: bool = True
-    # Generates the test files that a package leaves to its programs. If None, they stay missing.
+    # Runs a package's programs to make the test files that it omits. If None, they stay missing.
     make: Callable[[Programs, Settings], Mapping[str, Entry]] | None = None
 
 
@@ -55,7 +53,7 @@ def is_one_file(source: Path) -> bool:
 def read_tests(
     source: Path, recognise: Recognise, answer: Path | None = None, how: Reading = _DEFAULTS
 ) -> TestSet:
-    """Return the tests, sorted so that 2.in precedes 10.in. `answer` is for a single input."""
+    """Return the tests, with 2.in before 10.in. If `source` is one input, `answer` answers it."""
     from verify.formats import readers  # Imported here because its libraries are slow to load.
 
     source.stat()  # Raise now if the path does not exist, before any other error can hide that.

@@ -55,7 +55,7 @@ class Settings:
     # The Python interpreter that the package's judge uses.
     python: str | None = None
     timing: Timing | None = None
-    # The flags for a new input, such as a shrunk one. None if the tests' output flags differ.
+    # The flags for a new input, such as a shrunk one. None if `Flags.output` differs among tests.
     flags: Flags | None = field(default_factory=Flags)
     # Whether the output validator may give a score to an accepted output.
     has_awards: bool = False

@@ -37,7 +37,7 @@ class Statement:
     title: str | None = None
     # Whether the statement is only a template for the setter to fill in.
     is_blank: bool = False
-    # Each picture's data by its name in the text, and the links that led to no picture file.
+    # Each picture's data, by its name in the text.
     pictures: Mapping[str, bytes] = field(default_factory=dict)
     missing_pictures: Sequence[str] = ()
 
@@ -70,7 +70,7 @@ class Statement:
         return markdown.line_as_tex(text) if is_title else markdown.as_tex(text)
 
     def as_markdown(self, are_labelled: bool = False, maths: str = "$") -> str:
-        """Return Markdown. Hydro shows samples side by side if they are labelled, as `input1`."""
+        """Return Markdown. `are_labelled` tags the samples `input1` and `output1`, for Hydro."""
 
         def delimited(match: re.Match[str]) -> str:
             return f"{maths}{match['inline']}{maths}" if match["inline"] else match[0]
@@ -110,7 +110,6 @@ class Statement:
 
 
 def read(path: Path) -> Statement:
-    """Read a statement from a Markdown or LaTeX file, along with the pictures that it shows."""
     if not (markup := _SUFFIXES.get(path.suffix.lower())):
         raise Refused(f"the statement {path} must be Markdown (.md) or LaTeX (.tex)")
     if "\ufffd" in (text := sources.read(path)):

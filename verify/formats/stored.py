@@ -24,7 +24,7 @@ class Stored:
 @dataclass(frozen=True)
 class StoredTest:
     input: Stored
-    # None if there is no answer file, or several that differ. `rivals` then names those files.
+    # None if there is no answer file, or if several differ. `rivals` names the files that differ.
     answer: Stored | None
     rivals: tuple[str, ...] = ()
     # These two are set only for a test from a package.
@@ -59,7 +59,7 @@ class TestSet:
     is_pass_fail: bool = False
     programs: Programs | None = None
     settings_files: Sequence[Entry] = field(default=(), compare=False)
-    # A message about tests that the package lacks. If set, passing all the others is undecided.
+    # A message about tests that the package lacks. If set, a pass counts as undecided, not as AC.
     missing: str | None = None
     # The unsupported settings that the user chose to ignore.
     ignored: Sequence[str] = ()

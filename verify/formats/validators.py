@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from verify.formats.checkers import LOAD
 
-# Validators that start with these lines are stubs from fxx, which check none of the input's
-# rules. Only an older version of fxx wrote the second.
+# A validator that starts with one of these prefixes is a stub from fxx, and checks none of the
+# input's rules. The second prefix comes from an older version of fxx.
 STUB_PREFIXES = b"// No validator was given to fxx", b"// Accepts only the inputs that fxx drew"
 PLACEHOLDER = f"""{STUB_PREFIXES[0].decode()}, so this accepts anything. Replace it.
 int main() {{ return 42; }}

@@ -37,7 +37,8 @@ from verify.running.verdicts import Verdict
 _FAILING = {*SUBMISSION_FOLDERS.values(), "rejected", "brute_force"} - {ACCEPTED}
 # The folders that declare one specific verdict.
 _SPECIFIC = {folder for verdict, folder in SUBMISSION_FOLDERS.items() if verdict}
-# A program that keeps allocating memory can get either verdict: each folder with the other one.
+# A program that keeps allocating memory can get MLE or TLE, depending on the machine. So these
+# pairs of a declared folder and an actual verdict are undecided, and are not mismatches.
 _RACES = (
     (SUBMISSION_FOLDERS[Verdict.MLE], Verdict.TLE),
     (SUBMISSION_FOLDERS[Verdict.TLE], Verdict.MLE),
@@ -87,8 +88,9 @@ class Audit:
     # An explanation for each submission whose verdict is not the declared one.
     mismatches: dict[str, str] = field(default_factory=dict)
     disagreements: list[Disagreement] = field(default_factory=list)
-    # Why each solution in `not_run` was not built, and a note on each check that did not finish.
+    # The reason why each of these solutions was not run.
     not_run: dict[str, str] = field(default_factory=dict)
+    # A note on each check that reached no conclusion.
     undecided: list[str] = field(default_factory=list)
 
 
@@ -239,7 +241,6 @@ class Auditor(Generic[Input]):
             yield test
 
     def _run(self) -> None:
-        """Run every solution on the legal tests, and record its verdicts and its score."""
         result = self._result
         programs, legal = [grade.program for grade in result.grades], set(result.legal)
         with Pool() as pool:
@@ -347,7 +348,7 @@ class Auditor(Generic[Input]):
             example = Counterexample(text, trial.expected, verdict, basis, trial.causes())
             self._refute(grade, example)
             return
-        # Nothing says that this solution is wrong, and the accepted ones may share a mistake.
+        # This solution is not declared wrong, so the mistake may be in the accepted ones instead.
         accepted = [other.program for other in self._accepted()]
         outcome = blame(self._problem, pool, trial, accepted)
         if isinstance(outcome, Disagreement):

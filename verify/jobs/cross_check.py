@@ -35,7 +35,6 @@ class Counterexample:
 @dataclass(frozen=True)
 class Disagreement:
     input: str
-    # Each solution's output, by the solution's name.
     outputs: Mapping[str, bytes]
 
 
@@ -45,8 +44,8 @@ class CrossCheck(Generic[Input]):
     trusted: Problem[Input]
     refuted: dict[str, Counterexample] = field(default_factory=dict)
     disagreements: list[Disagreement] = field(default_factory=list)
-    # The solutions that passed their search, and the reason for each search that did not finish.
     not_refuted: list[str] = field(default_factory=list)
+    # For each solution whose search did not finish, the reason.
     unfinished: dict[str, str] = field(default_factory=dict)
 
 
@@ -89,9 +88,8 @@ def cross_check(
             if not trial:
                 result.not_refuted.append(program.name)
             elif program.name not in outcome:
-                waiting.insert(
-                    0, program
-                )  # The other solution was wrong, so search this one again.
+                # The other solution was wrong, so search this one again.
+                waiting.insert(0, program)
             unrefuted = [other for other in unrefuted if other.name not in outcome]
             waiting = [other for other in waiting if other.name not in outcome]
     in_doubt = {*result.refuted}.union(*(tie.outputs for tie in result.disagreements))

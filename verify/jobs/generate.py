@@ -51,11 +51,12 @@ class Generated(Generic[Input]):
     package: Package
     # The reference, if it was run, and then the solutions from `Request.against`.
     opponents: list[Opponent]
-    # The backup folder for replaced files that fxx cannot regenerate, and the number of them.
+    # fxx backed up `kept` replaced files in the folder `kept_in`, as it cannot regenerate them.
     kept_in: Path
     kept: int
-    # A sentence on how the answers were checked, and how many only a proved solver has computed.
+    # A sentence on how the answers were checked.
     assurance: str
+    # The number of answers that only a proved solver has computed.
     by_proof: int
     # The score of each of the problem's known solutions, or None if it could not be built.
     scores: dict[str, float | None]
@@ -249,7 +250,6 @@ def _warnings(layout: Layout, package: Package, rivals: Sequence[Opponent]) -> I
 def _left_to_do(
     layout: Layout, package: Package, rules: Rules[Input], written: Statement | None
 ) -> Iterator[str]:
-    """Yield a note for each thing that the user still has to add to the data."""
     is_icpc = layout is LAYOUTS["icpc"]
     if written and not layout.markups:
         yield "This format holds no statement, so yours is not among these files."

@@ -35,7 +35,7 @@ _LACKS_A_PART = re.compile(
     r"undefined (reference|symbol)|Undefined symbols|No such file|file not found|cannot find symbol"
     r"|package \S+ does not exist|unresolved import|undeclared crate|unresolved module"
 )
-# A program with at least this `start_cost`, as in Java or Python, gets the shortest stress test.
+# A program that starts this many times slower than C, as Java does, gets the shortest stress test.
 _SLOW_START = 10
 
 
@@ -47,9 +47,9 @@ class Exam(Generic[Input]):
     weights: Sequence[Subtask]
     limits: DefaultLimits
     building: BuildOptions = field(default_factory=BuildOptions)
-    # Whether to run the rest of a failed subtask, because the report counts the passed tests.
+    # Whether to run the rest of a failed subtask, for a report that counts the passed tests.
     runs_every_test: bool = False
-    # A message about tests that the package lacks. If set, passing all the others is undecided.
+    # A message about tests that the package lacks. If set, a pass counts as undecided, not as AC.
     missing: str | None = None
 
     @cached_property

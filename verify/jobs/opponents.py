@@ -1,6 +1,6 @@
 """Run solutions on new judge data, and add a failing test for each wrong solution that passes.
 
-Such a solution is called an opponent. A part is the tests of one subtask, or all the tests if
+An opponent is any solution that is run. A part is the tests of one subtask, or all the tests if
 there are no subtasks. A row is one opponent's results on one part.
 """
 
@@ -102,7 +102,7 @@ def challenge(
     seed: int,
     progress: Progress,
 ) -> None:
-    """Fill in the opponents' results. If a suspect passes a part, try to add a test it fails."""
+    """Run the opponents. If one that may be wrong passes a part, try to add a test it fails."""
     start, ending = 0, _FAILURES if is_scored else ()
     with Pool() as pool:
         for problem, tests in zip(problems, parts, strict=True):
@@ -140,7 +140,8 @@ def _catch_up(
 def time_limits(opponents: Sequence[Opponent]) -> tuple[float, float | None] | None:
     """Return the range of time limits that keeps the opponents' scores, or None if none passed.
 
-    The range runs from the slowest row that passed to the fastest row that failed only by TLE.
+    A row's time is that of its slowest test. The range runs from the slowest row that passed to
+    the fastest row that failed only by TLE.
     """
     passing, failing = [], []
     for row in (row for opponent in opponents for row in opponent.results):

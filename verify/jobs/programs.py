@@ -37,7 +37,6 @@ def without_test_scripts(paths: Sequence[Path], top: Path) -> list[Path]:
 
 
 def programs_among(paths: Sequence[Path]) -> list[Path]:
-    """Return the paths that are programs rather than helpers."""
     texts = {path: _text(path) for path in paths}
     python = {path: text for path, text in texts.items() if path.suffix.lower() == ".py"}
     imports = {

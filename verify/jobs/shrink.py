@@ -21,9 +21,8 @@ _MAX_POSTPONED = 4
 
 @dataclass
 class Shrunk(Generic[Input]):
-    # The number of tests that were run, and the number whose output could not be judged.
-    files: int = 0
-    unanswered: int = 0
+    files: int = 0  # The number of tests that were run.
+    unanswered: int = 0  # The number of tests whose output could not be judged.
     # A description of a run that was too slow here, but might pass on the real judge.
     slow: str = ""
     # The name of the test that was shrunk.
@@ -90,7 +89,7 @@ def _failures(
         return (problem.reader.read(test, verifies=False) for test in tests[result.files :])
 
     while result.files < len(tests):
-        # The caller's own runs cancel the queued tests, so restart them after each failure.
+        # The caller cancels the queued tests when it shrinks a failure, so queue the rest again.
         for trial in mark(judge, builds, rest()):
             progress("looking for a failing test", result.files / len(tests))
             failure = tests[result.files], trial

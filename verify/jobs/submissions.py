@@ -23,7 +23,7 @@ from verify.running import sources
 from verify.running.languages import HEADERS, language_of
 
 MAX_SUBMISSIONS = 5000
-# Files with these suffixes cannot be marked, but are a student's work and so still get a row.
+# Files with these suffixes cannot be marked, but are a student's work, so the report lists them.
 _OTHER_CODE = {".pas", ".pp", ".go", ".kt", ".cs", ".js", ".rb", ".hs", ".zip", ".rar", ".7z"}
 _CODE = re.compile(
     r"(?m)^[ \t]*#[ \t]*include\b|\b(int|void|fn)\s+main\s*\(|^\s*print\(|\binput\(\)"
@@ -59,7 +59,6 @@ class Submissions:
 
     @property
     def paths(self) -> frozenset[Path]:
-        """Return the real path of each student's file or folder."""
         paths = (self.root / submission.name for submission in self.submissions)
         return frozenset(Path(os.path.realpath(path)) for path in paths)
 
@@ -97,7 +96,7 @@ def collect(source: Path, tasks: Sequence[str]) -> Iterator[Submissions]:
 def _is_build_folder(folder: Path) -> bool:
     if _BUILD_FOLDER.fullmatch(folder.name):
         return True
-    # A student may have run the build tool in the folder that holds the sources.
+    # A project is not skipped, because the student may have run the build tool beside the sources.
     return any((folder / name).exists() for name in _BUILD_MARKS) and not _is_project(folder)
 
 
@@ -191,7 +190,7 @@ def _in_folders(
         return path.relative_to(root / name).parts[0] if path.parent != root / name else ""
 
     inside = {name: {subfolder(name, path) for path in paths} for name, paths in programs.items()}
-    # A subfolder name that recurs is a problem's name, since no student is in two groups.
+    # A subfolder name in several folders must name a problem, since no student is in two groups.
     uses = Counter(child.lower() for children in inside.values() for child in children)
     for name, paths in programs.items():
         for_task = [p for task in tasks for p in paths if subfolder(name, p).lower() == task]

@@ -17,7 +17,7 @@ __all__ = ["RawPackage", "package_around", "parse_package"]
 
 
 def parse_package(raw: RawPackage) -> ParsedPackage:
-    # Try these first: their source folders may contain a file named like another format's config.
+    # Try Polygon and ICPC first: they may hold a file named like another format's config.
     if parsed := polygon.read(raw) or icpc.read(raw):
         return parsed
     matches = [match for reader in (dmoj, hydro, luogu, fps, flat) if (match := reader.read(raw))]

@@ -63,7 +63,7 @@ class RawPackage:
         self.files = {name: entry for name, entry in listed.items() if isinstance(entry, Entry)}
         self.unreadable = {name: why for name, why in listed.items() if isinstance(why, str)}
         self.max_bytes, self._pair = max_bytes, pair
-        # Ordered sets of messages: settings that may change a verdict, or only the score.
+        # Messages about unsupported settings. Each dictionary is used as an ordered set.
         self.unsupported_for_verdict: dict[str, None] = {}
         self.unsupported_for_score: dict[str, None] = {}
 
@@ -84,7 +84,7 @@ class RawPackage:
         return pairing
 
     def add_test(self, folder: str, test: str | None, answer: str | None, into: Pairing) -> str:
-        """Add a test that the settings list, and return its name. None means an empty file."""
+        """Add a test to `into`, and return its name. A file name of None means an empty file."""
         in_name, out_name = (normpath(folder + (file or "(empty)")) for file in (test, answer))
         for name in (n for n, stated in ((in_name, test), (out_name, answer)) if not stated):
             self.files[name] = listing.bytes_entry(b"")

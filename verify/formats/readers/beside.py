@@ -15,7 +15,7 @@ from verify.running.languages import HEADERS, language_of
 _SOURCE = r"\.(c|cc|cpp|cxx|py|java|rs|pas|dpr)"
 _CHECKER = re.compile(rf"(checker|check|chk|spj)({_SOURCE}|\.exe)|checker|spj|correttore")
 _INTERACTOR = re.compile(rf"(interactor|interactive_lib|manager){_SOURCE}")
-# Config files of CMS, Vijos, UOJ, SYZOJ and Lemon, and a `main` for solutions to link with.
+# The config files of CMS, Vijos, UOJ, SYZOJ and Lemon, and graders that solutions must link with.
 _FOREIGN = re.compile(
     r"task\.yaml|config\.ini|problem\.conf|data\.yml|.*\.cdf|grader\.(c|cpp|java)"
 )
@@ -28,7 +28,7 @@ def is_special(file_name: str) -> bool:
 
 
 def with_neighbours(raw: RawPackage, parsed: ParsedPackage) -> ParsedPackage:
-    """Return `parsed` with any checker found beside its tests. Report other special files."""
+    """Add any checker beside the tests to `parsed`. Report interactors and `_FOREIGN` files."""
     folders, checkers = set(map(folder_of, parsed.pairing.answers)), []
     for name in raw.files:
         base, place = basename(name).lower(), _CHECKER_FOLDER.sub("", folder_of(name))
@@ -52,7 +52,7 @@ def with_neighbours(raw: RawPackage, parsed: ParsedPackage) -> ParsedPackage:
 
 
 def _is_runnable(raw: RawPackage, name: str) -> bool:
-    """Return whether fxx can call this checker. A `spj` file may expect other arguments."""
+    """Return whether fxx can call this checker. One without testlib may take other arguments."""
     uses_testlib = b"testlib" in raw.files[name].read(sources.MAX_BYTES)
     return bool(language_of(Path(name))) and (uses_testlib or Path(name).stem.lower() == "checker")
 

@@ -162,7 +162,7 @@ def _with_checker(raw: RawPackage, name: str, data: Table, parsed: ParsedPackage
 def _subtasks(raw: RawPackage, name: str, groups: Sequence[_Group]) -> list[Subtask]:
     subtasks = []
     batches: dict[int, tuple[str, ...]] = {}
-    # DMOJ stops when a case worth 0 points, such as a pretest, fails. All later groups need these.
+    # The tests worth 0 points so far, such as pretests. If one fails, DMOJ skips all later groups.
     blockers: tuple[str, ...] = ()
     for group in groups:
         stated = (next((e.points for e in s if e.points is not None), 1) for s in group.scopes)

@@ -1,4 +1,4 @@
-"""Read fxx.yml, which holds the subtasks and the note of flat test data that fxx generated."""
+"""Read fxx.yml, where fxx records the subtasks and bounds of the flat test data that it wrote."""
 
 from verify.formats.flat import CONFIG
 from verify.formats.readers.base import ParsedPackage, RawPackage, folder_of

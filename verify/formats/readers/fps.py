@@ -23,7 +23,7 @@ _HEAD_BYTES = 4096
 # example, `g1.001[0]` and `g1.002[30]` form one subtask worth 30.
 _SCORED_NAME = re.compile(r"(?P<group>[^.]*)[^\[]*\[(?P<points>[0-9]{1,6})\].*")
 _UNITS = {"s": 1000, "ms": 1, "mb": 1, "kb": 1 / 1024}
-# HUSTOJ exports these even when they are empty.
+# HUSTOJ exports these elements even when they are empty.
 _MAY_BE_BLANK = "prepend", "append", "spj", "tpj", "interactor"
 
 

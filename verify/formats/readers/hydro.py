@@ -199,7 +199,7 @@ def _subtasks(raw: RawPackage, name: str, groups: Sequence[_Group]) -> list[Subt
 
 
 def _fill_scores(scores: Sequence[float], total: float) -> list[float]:
-    """Split the rest of `total` among the zeros in whole points: 0, 0, 0 becomes 33, 33, 34."""
+    """Share the unassigned points among the zeros: of 100, [0, 0, 0] becomes [33, 33, 34]."""
     count = scores.count(0)
     base, extra = divmod(int(max(total - sum(scores), 0)), count or 1)
     shares = iter([base] * (count - extra) + [base + 1] * extra)

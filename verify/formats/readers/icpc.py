@@ -1,4 +1,4 @@
-"""Read an ICPC problem package: legacy, the drafts or 2025-09, with DOMjudge's extra files."""
+"""Read an ICPC problem package in any version of the format, along with DOMjudge's extra files."""
 
 import configparser
 import re
@@ -172,7 +172,7 @@ def _ini(raw: RawPackage, name: str, header: str) -> Table:
 
 
 def _with_common_flags(settings: Settings, flags: Mapping[str, Flags]) -> Settings:
-    """Set the flags for new inputs to the output flags that all tests share, or else to None."""
+    """Set `settings.flags` to the output validator's flags if all tests agree, or else to None."""
     rules = {Flags(output=test.output, comparison=test.comparison) for test in flags.values()}
     if len(rules) != 1:
         return replace(settings, flags=None)

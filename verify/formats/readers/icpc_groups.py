@@ -35,7 +35,6 @@ class Groups:
                 self.stated[dirname(name)] = raw.parse(GroupYaml, raw.yaml(name), name)
 
     def inherited(self, folder: str, key: str) -> Any:
-        """Return the value of `key` in the nearest group that sets it, or None."""
         values = (getattr(group, key) for group in self._enclosing(folder))
         return next((value for value in values if value is not None), None)
 

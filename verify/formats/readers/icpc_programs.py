@@ -21,7 +21,7 @@ _INPUT_VALIDATORS = INPUT_VALIDATORS, "input_format_validators/"
 _FOLDERS = *_INPUT_VALIDATORS, *OUTPUT_VALIDATORS, SUBMISSIONS, f"{INCLUDE}/"
 _HEAD_BYTES = 4096
 _SCRIPTS = "build", "run"
-# The format allows these languages too. A file in no language, like a Makefile, is not a program.
+# The suffixes of other languages that the format allows. They tell programs from other files.
 _OTHER_LANGUAGES = re.compile(
     r"\.(ctd|viva|py2|kt|cs|go|hs|js|ts|rb|php|pl|pas|scala|ml|lisp|cl|m|d|jl|lua|nim|zig|swift"
     r"|dart|fs|vb|sh|cob|f90|adb|erl|ex|rkt|odin|cr|apl|a68|st)"

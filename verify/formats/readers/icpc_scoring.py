@@ -34,7 +34,7 @@ _SLACK = 1e-6
 
 
 class Scoring(NamedTuple):
-    """Either subtasks, if the score is a sum over groups, or else one share for the whole score."""
+    """If the groups' scores add up, they are `subtasks`. If not, `shares` scores all the tests."""
 
     subtasks: Sequence[Subtask] = ()
     shares: Sequence[Subtask] = ()
@@ -143,7 +143,7 @@ def _build_tree(raw: RawPackage, groups: Groups, folder: str, tests: Collection[
 
 
 def _legacy_scoring(root: _Tree, has_awards: bool) -> Scoring:
-    """Return a subtask for each secret group if their scores simply add up, or else one share."""
+    """Return a subtask for each secret group if their scores add up, or else one for all tests."""
     secret = root.children[-1] if root.children else ""
     if isinstance(secret, _Tree) and secret.name == "secret":
         only_secret = len(root.children) == 1 or (root.ignores_sample and not root.stops_early)

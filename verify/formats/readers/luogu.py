@@ -64,7 +64,8 @@ def _subtasks(
             raw.unsupported(f"{name} gives {test} no score", only_score=True)
         groups[test if case.subtask_id is None else case.subtask_id].append((case.score or 0, test))
     parts = [Subtask(min(group)[0], tuple(test for _, test in group)) for group in groups.values()]
-    # Assume that a subtask scores its minimum only if each test carries the subtask's full points.
+    # The file does not say how a subtask's scores combine. Taking their minimum is a safe guess
+    # only if each test carries the subtask's full points.
     are_equal = all(min(group)[0] == max(group)[0] for group in groups.values())
     if not (are_equal and (by_fxx or full_score(parts) == 100 or len(parts) == len(cases))):
         why = "has a subtask of several tests, and only the site says how their scores combine"

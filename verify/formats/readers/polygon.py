@@ -199,7 +199,7 @@ class _Reader:
     def _programs(
         self, problem: _Problem, tests: Mapping[str, _Test], answers: Mapping[str, str]
     ) -> tuple[Programs, str]:
-        """Return the programs, and a description of the checker if problem.xml names none."""
+        """Return the programs, and a message for the user if problem.xml names no checker."""
         files, assets = self._parse(_Files, problem.files), self._parse(_Assets, problem.assets)
         checkers = self._sources([self._parse(_Program, [node]) for node in assets.checker])
         validators = self._sources(self._items(_Program, assets.validators, "validator"))
