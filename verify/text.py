@@ -8,9 +8,9 @@ from verify import tokens
 Row = tuple[str, str]  # A label and its text.
 
 WIDTH = 100
-# A text of over 24 lines is cut to its first 8 and last 2. A line over WIDTH keeps its ends too.
+# A text of over _MAX_LINES lines is cut to its _FIRST_LINES and _LAST_LINES.
 _MAX_LINES, _FIRST_LINES, _LAST_LINES = 24, 8, 2
-_FIRST_CHARACTERS, _LAST_CHARACTERS = 60, 24
+_FIRST_CHARACTERS, _LAST_CHARACTERS = 60, 24  # How much to keep of a line longer than WIDTH.
 OUTPUT_START = 4096  # The bytes of an output to keep for a preview: more than enough for one line.
 MAX_QUOTED = 2**18  # The most bytes of an output that a JSON report quotes.
 # Newline, tab, and the zero-width non-joiner and joiner, which many Persian and Indic names need.
@@ -47,7 +47,6 @@ def counted(count: int, noun: str) -> str:
 
 
 def columns(rows: Sequence[Sequence[str]], indent: str = "") -> list[str]:
-    """Return the rows as lines, with each column padded to its widest cell."""
     widths = [max(map(_display_width, column)) for column in zip(*rows, strict=True)]
     return [(indent + "  ".join(map(_padded, row, widths))).rstrip() for row in rows]
 
@@ -58,7 +57,6 @@ def grid(cells: Sequence[str], across: int) -> list[str]:
 
 
 def labelled(label: str, lines: Sequence[str]) -> list[Row]:
-    """Return a row for each line, with the label on the first row only."""
     return [(label if index == 0 else "", line) for index, line in enumerate(lines)]
 
 

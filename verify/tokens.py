@@ -108,7 +108,7 @@ class Comparison:
         return abs(a - b) <= max(self.absolute or 0, (self.relative or 0) * abs(a))
 
     def spacing_fault(self, expected: bytes, actual: bytes) -> str | None:
-        """Return a note if the output breaks the whitespace rule. Its tokens must be right."""
+        """Return a note if an output whose tokens are right breaks the whitespace rule."""
         if self.spacing is Spacing.ANY or expected == actual:
             return None
         pairs = zip_longest(self._lines(expected), self._lines(actual), fillvalue=b"\0")

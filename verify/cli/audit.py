@@ -1,8 +1,8 @@
-"""Check judge data for illegal inputs, wrong answers and wrong solutions that pass.
+"""Check tests for illegal inputs, wrong answers and wrong solutions that pass.
 
-A test "kills" a solution that fails it. A "survivor" is a wrong solution that no
-test kills. A problem package's programs run in a sandbox, but the solutions that
-you pass to --against do not.
+A test "kills" a solution that fails it. A "survivor" is a wrong solution that
+no test kills. A problem package's programs run in a sandbox, but the solutions
+that you pass to --against do not.
 """
 
 import textwrap
@@ -28,7 +28,7 @@ _NO_SEARCH = "To search for a test that it fails, fxx needs --problem and a righ
 _ANOTHER_PROBLEM = (
     "The tests were checked as inputs of HDU 5945. For another problem, pass --plain or --problem."
 )
-_MAX_WIDTH = 160  # A table of more characters than this is narrowed to one character per test.
+_MAX_WIDTH = 160  # If the table would be wider than this, it is narrowed to one character per test.
 _TESTS_PER_ROW = 60
 
 

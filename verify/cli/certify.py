@@ -1,7 +1,7 @@
 """Prove the answer to one case of HDU 5945, the fewest moves from X to 1.
 
-fxx checks a path of that length, and independent methods confirm that no path is
-shorter.
+fxx checks a path of that length, and independent methods confirm that no path
+is shorter.
 """
 
 from argparse import ArgumentParser, Namespace

@@ -17,7 +17,7 @@ from verify.hdu5945.explain import IDEA, Explanation, explain, greedy_words, hea
 from verify.text import columns
 
 EXAMPLE = "fxx explain 11 2 3 --html why.html"
-_MAX_ROWS = 9  # A table of more levels than this shows only its ends and the levels near the best.
+_MAX_ROWS = 9  # With more levels than this, show only the first, the last and those near the best.
 _PATH_WIDTH = 72
 
 
@@ -67,7 +67,6 @@ def _rows(explanation: Explanation) -> list[tuple[str, ...]]:
 
 
 def _abridged(x: int, path: list[Stride]) -> str:
-    """Return the path as text. If that is too wide, keep only its first and last steps."""
     text = show_path(x, path)
     if len(text) <= _PATH_WIDTH:
         return text

@@ -37,7 +37,7 @@ def require_writable_outputs(args: Namespace, program: Program, tests: Sequence[
 
 
 def replay(args: Namespace, command: str, first: Sequence[str], last: Sequence[str] = ()) -> str:
-    """Return the command line that repeats this run. `first` and `last` are extra arguments."""
+    """Return the command that repeats this run, with `first` and `last` around shared options."""
     solution = ["--cmd", args.cmd] if args.cmd else [problems.as_word(args.solution)]
     words = ["fxx", command, *solution, *first]
     for flag, value in ("--time-limit", args.time_limit), ("--memory-limit", args.memory_limit):
@@ -61,7 +61,7 @@ class Report(Generic[Input]):
         findings: Sequence[Finding[Input]],
         may_run: bool = True,
     ) -> None:
-        """Describe the findings. With --html and `may_run`, run the solution to draw pictures."""
+        """Describe the findings. If `may_run`, run the solution to draw pictures for --html."""
         self._args, self._findings = args, findings
         self._described = [problem.reporter.describe(f.trial, in_full=True) for f in findings]
         draw = self._described[0].pictures if findings and args.html and may_run else None

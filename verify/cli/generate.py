@@ -25,7 +25,7 @@ from verify.text import WIDTH, columns, counted, one_line
 
 EXAMPLE = "fxx generate data --zip --format hydro --subtask '30:X<=1000' --subtask 70:"
 _NOT_REFUTED = "not refuted: it passes, and a stress test found no fault"
-_MAX_CONSTANT = 30  # The most characters of the best constant output that the report shows.
+_MAX_CONSTANT = 30  # The report names the fixed output that scores best, cut to this length.
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -1,7 +1,7 @@
-"""Mark a class: give each student a verdict and a score, and group shared mistakes.
+"""Mark a class: give each student a verdict and a score, and group the mistakes.
 
-Submissions and a package's programs are built and run in a sandbox. They have no
-network, and cannot see the answers, other students' work or your files.
+Submissions and a package's programs are built and run in a sandbox. They have
+no network, and cannot see the answers, other students' work or your files.
 """
 
 import os
@@ -66,14 +66,14 @@ def run(args: Namespace) -> int:
 def _graded(
     args: Namespace, problem: Problem[Input], stack: ExitStack, progress: Progress
 ) -> tuple[Sheet, int]:
-    """Return the marks and the exit code. `stack` keeps unzipped sources alive for --html."""
+    """Return the marks and the exit code. The unzipped sources last until `stack` closes."""
     defaults = problem.limits
     stored, problem = problem.find_tests(args.data, None)
     notes = list(filter(None, (problem.reader.read(test).note for test in stored.tests)))
     notes += [f"No scores: {stored.unscored}."] if stored.unscored else []
     notes += report.illegal_notes(problem, stored.tests) if stored.programs else []
     notes += report.package_notes(defaults, problem, stored, args)
-    # This also waits for the problem's programs to build, so that an error there shows early.
+    # `search` also waits for the problem's programs to build, so their errors appear early.
     if not problem.search(0, Effort.SHORT).minimum and not args.plain:
         notes.append(_NO_STRESS_TEST)
     building = programs.building(args, problem)

@@ -1,6 +1,6 @@
 """Run a solution on stored tests, and print its verdict on each test.
 
-A problem package's programs run in a sandbox. Use --sandbox for the solution too.
+A problem package's programs run in a sandbox. --sandbox confines the solution.
 """
 
 from argparse import ArgumentParser, Namespace

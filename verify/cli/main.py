@@ -66,7 +66,7 @@ def console_script() -> int:
 
 
 def main(argv: list[str], budgets: object = None) -> int:
-    """Run one command. `budgets` is a `Budgets`, left untyped to spare `fxx solve` the import."""
+    """Run one command. `budgets` is a `Budgets`, but importing that would slow `fxx solve`."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace", newline="\n")
     interrupts = _Interrupts()
@@ -137,7 +137,7 @@ def _report_error(error: BaseException) -> int:
 class _Interrupts:
     """Make Ctrl-C, SIGTERM and SIGHUP raise KeyboardInterrupt, so that every clean-up runs.
 
-    `interrupted` records the signal, because a library may turn the exception into another one.
+    `interrupted` shows that a signal came, even if a library turns the exception into another one.
     """
 
     interrupted = False

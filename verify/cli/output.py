@@ -45,7 +45,10 @@ def progress_bar() -> Iterator[Progress]:
 
 
 def require_writable(flag: str, path: Path | None, inputs: Iterable[Path | str], what: str) -> None:
-    """Raise if `path` cannot be written, or is one of the `inputs`, which `what` describes."""
+    """Raise if `path` cannot be written, or if writing it would overwrite one of the `inputs`.
+
+    `flag` and `what` go into the message, as in "--html a.cpp would overwrite the solution".
+    """
     if path and path.exists():
         if any(map(path.samefile, inputs)):
             raise Refused(f"{flag} {path} would overwrite {what}")
@@ -55,7 +58,7 @@ def require_writable(flag: str, path: Path | None, inputs: Iterable[Path | str],
 
 
 def attempt(write: Callable[[], object], failure: str) -> bool:
-    """Call `write`, and return whether it worked. An error only warns, so the report prints."""
+    """Call `write`, and return whether it worked. If it fails, print a warning and carry on."""
     try:
         write()
     except (Error, OSError) as error:

@@ -71,7 +71,7 @@ def paths(args: Namespace) -> dict[str, Path]:
 
 
 def _generator(args: Namespace) -> list[str]:
-    """Split --generator into a program and its arguments, unless all of it names one file."""
+    """Split --generator into a program and its arguments, unless the whole text is a file name."""
     text = vars(args).get("generator") or ""
     try:
         return [text] if os.path.exists(text) else shlex.split(text)
@@ -87,7 +87,7 @@ def _comparison_fields(args: Namespace) -> dict[str, Any]:
         fields = {"absolute": args.tolerance, "relative": args.tolerance}
     if args.absolute_tolerance is not None:
         fields = {"absolute": args.absolute_tolerance, "relative": None}
-    if fields or args.ignore_case:  # A judge would use a checker, and checkers ignore spacing.
+    if fields or args.ignore_case:  # On a judge these need a checker, which ignores spacing.
         fields["spacing"] = Spacing.ANY
     return fields if args.ignore_case is None else fields | {"ignore_case": args.ignore_case}
 
@@ -104,7 +104,7 @@ def replay_words(args: Namespace) -> list[str]:
 
 
 def as_word(value: object) -> str:
-    """Return a command-line argument. -a.py would read as an option, so it becomes ./-a.py."""
+    """Return `value` as an argument that cannot be taken for an option: -a.py becomes ./-a.py."""
     return f"./{value}" if str(value).startswith("-") else str(value)
 
 
@@ -117,7 +117,8 @@ def is_custom(
     """Return whether the options or the tests show that the problem is not HDU 5945.
 
     --plain, --problem and --generator always show that. With `any_option_decides`, so does any
-    other option for a custom problem, such as --reference. `samples` is one of `tests`.
+    other option for a custom problem, such as --reference. `samples` is the path in `tests` that
+    holds sample tests, if any.
     """
     is_plain, names, words = vars(args).get("plain"), paths(args).keys(), replay_words(args)
     if is_plain and names - {"checker", "validator"}:
@@ -140,7 +141,7 @@ def _belong_to_another_problem(args: Namespace, tests: Path, are_samples: bool) 
     from verify.hdu5945 import stored as game
 
     def read(recognise: Recognise) -> TestSet | None:
-        with suppress(Refused):  # The chosen problem reads the tests again and reports this.
+        with suppress(Refused):  # This error is reported later, when the tests are loaded.
             return read_tests(tests, recognise, None, Reading(ignores_unsupported=True))
         return None
 
@@ -149,8 +150,8 @@ def _belong_to_another_problem(args: Namespace, tests: Path, are_samples: bool) 
     all_tests, programs = (stored.whole or stored).tests, stored.programs
     if programs and (programs.unmade or programs.has_includes):
         return True
-    # Samples and a package with programs count as custom unless they look like HDU 5945's. Other
-    # tests count as HDU 5945's, perhaps damaged, unless they are clearly another problem's.
+    # When in doubt, assume that samples, or a package with programs, belong to another problem.
+    # Assume that any other doubtful tests are damaged tests of HDU 5945.
     if programs or are_samples:
         return not game.belong_to_the_game(all_tests)
     return not vars(args).get("bounds") and game.belong_to_another_problem(all_tests)

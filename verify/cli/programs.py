@@ -67,7 +67,6 @@ def add_python(parser: ArgumentParser) -> None:
 
 
 def building(args: Namespace, problem: Problem[Input]) -> BuildOptions:
-    """Return the problem's build options, overridden by --file-io and --python."""
     default, name = problem.building, vars(args).get("file_io")
     file_io = FileNames.of(name) if name else default.file_io
     return replace(default, file_io=file_io, python=args.python or default.python)

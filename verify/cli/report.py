@@ -21,7 +21,8 @@ _FAILURES = {
     Verdict.OLE: "output limit exceeded",
 }
 _MAX_OUTPUT = 65_536  # The most characters of a solution's output in a JSON report.
-_STDERR_LINES, _SKIPPED_SHOWN = 7, 8  # The most lines of stderr, and names of skipped files.
+_STDERR_LINES = 7
+_SKIPPED_SHOWN = 8  # The most skipped files that a report names for each cause.
 
 
 def verdict(trial: Trial[Input], disagreement: str | None = None) -> str:

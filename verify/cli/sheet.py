@@ -40,8 +40,8 @@ _CSV_TAIL = "time_ms", "memory_kb", "group", "flagged", "input", "expected", "ac
 # A spreadsheet reads a cell as a formula if it starts with - = + @ or their full-width forms.
 _FORMULA = re.compile(r"\s*[-=+@\uff0d\uff1d\uff0b\uff20]")
 _NULL_FIELDS = dict.fromkeys(("time_ms", "memory_kb", "input", "expected", "actual"))
-# The most characters in an ordinary CSV cell, and in the cell of notes.
-_MAX_CELL, _MAX_NOTES = 500, 5000
+_MAX_CELL = 500  # The most characters in a CSV cell, except in the column of notes.
+_MAX_NOTES = 5000
 _FLAG = "passes the data, but fails a stress test"
 _NOTE_LINES = 6  # The most lines of one submission's notes in the text report.
 
@@ -58,7 +58,7 @@ class Sheet:
     ) -> None:
         self._marks, self._subtasks = marks, () if stored.unscored else stored.subtasks
         self._full_score = None if stored.unscored else full_score(stored.weights())
-        # The count of passed tests is shown only if the score is all or nothing. 0 hides it.
+        # Only all-or-nothing scoring gets a "tests passed" column. A count of 0 leaves it out.
         self._test_count = len(stored.tests) if stored.is_pass_fail else 0
         self._reporter, self._root, self._notes, self._skipped = reporter, root, notes, skipped
         self._groups = groups(marks)
@@ -230,7 +230,7 @@ def _shown(text: str) -> str:
 
 
 def _cell(value: object, limit: int) -> object:
-    """Return a CSV cell: one line, cut at `limit` characters, that cannot act as a formula."""
+    """Return `value` as one line, cut at `limit`, and escaped if it looks like a formula."""
     if isinstance(value, list):
         value = " ".join(value)
     if not isinstance(value, str):
@@ -241,7 +241,7 @@ def _cell(value: object, limit: int) -> object:
 
 
 def _saved_input(mark: Mark, sheet: Path) -> str:
-    """Save the failing test beside `sheet`, named by its hash, and return its relative path."""
+    """Save the failing test in a folder beside the file `sheet`, and return its relative path."""
     assert mark.finding
     trial = mark.finding.trial
     data = trial.oracle.text(trial.input).encode(errors="surrogateescape")

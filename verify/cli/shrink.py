@@ -56,7 +56,7 @@ def run(args: Namespace) -> int:
         paths = [args.data, *filter(None, [args.tests]), *stored.paths(), *samples.paths()]
         builds, judge = programs.builds(args, problem, progress, paths), Judge(problem.oracle, pool)
         faults.require_writable_outputs(args, builds[0], paths)
-        for test in samples.tests:  # Of a package with solutions, check only the samples.
+        for test in samples.tests:  # If --tests is a package with solutions, check only samples.
             if test.is_sample or not (samples.programs and samples.programs.submissions):
                 problem.reader.admit(test)
         started = time.monotonic()
@@ -87,7 +87,7 @@ def run(args: Namespace) -> int:
 
 
 def _doubt(result: Shrunk[Input], missing: str | None) -> list[str]:
-    """Return lines that say why the result is undecided if no test fails, or else no lines."""
+    """Return the lines that explain why a run with no failure is undecided, or [] if it is not."""
     if result.slow:
         return [f"UNDECIDED: no test is known to fail. {result.slow}"]
     if result.unanswered:

@@ -34,7 +34,7 @@ def run(args: Namespace) -> int:
         for case, answer in zip(cases, answers, strict=True):
             print(f"{answer}: {show_path(case.x, intervals.optimal_path(*case))}")
     else:
-        # Write in small pieces: after a partial write, an unbuffered stdout drops the rest.
+        # Write in small pieces. An unbuffered stdout can silently drop the end of a large write.
         for start in range(0, len(answers), 100):
             sys.stdout.write(format_answers(answers[start : start + 100]))
     return cli.NO_FAULT

@@ -1,7 +1,7 @@
-"""Search for the smallest legal input that breaks a solution, and say why it fails.
+"""Search for the smallest legal input that breaks a solution, and explain why.
 
-A solution passes only after a minimum number of tests, even past --seconds.
-A problem package's programs run in a sandbox. Use --sandbox for the solution too.
+The search may run past --seconds, to reach a minimum number of tests.
+A problem package's programs run in a sandbox. --sandbox confines the solution.
 """
 
 import math
@@ -99,7 +99,7 @@ def _certain(findings: list[Finding[Input]]) -> list[Finding[Input]]:
 
 def _replay(args: Namespace, result: Stress[Input]) -> str:
     words = [*problems.replay_words(args), "--seed", str(args.seed)]
-    if result.tests >= result.minimum:  # Past the minimum, a replay needs time to get as far.
+    if result.tests >= result.minimum:  # Only --seconds takes a replay beyond the minimum.
         seconds = max(Budgets.search_seconds, math.ceil(2 * result.search_seconds))
         words += ["--seconds", str(seconds)]
     return faults.replay(args, "stress", words, ["--all"] * args.all)

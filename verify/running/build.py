@@ -70,7 +70,7 @@ def from_file(path: Path, limits: Limits, options: BuildOptions = _DEFAULT_OPTIO
 def _with_included_files(
     path: Path, merged: included.Merged, limits: Limits, options: BuildOptions
 ) -> Program:
-    """Build a solution from a copy that is merged with the files that its package supplies."""
+    """Build a solution together with the files that its problem package adds: see included.py."""
 
     def with_original_paths(text: str) -> str:
         text = text.replace(str(merged.solution), str(path))
@@ -96,7 +96,7 @@ def _from_recipe(path: Path, recipe: Recipe, options: BuildOptions) -> Program:
     compiler = os.stat(recipe.stages[0][0][0])
     compiler_version = compiler.st_size, compiler.st_mtime_ns
     key = repr((recipe.sources, recipe.extras, recipe.stages, *compiler_version))
-    # Sandboxed builds are cached apart, since any other build may have #included an answer file.
+    # A sandboxed build must not reuse an ordinary one, which may have #included an answer file.
     key += "confined" if (sandbox := options.sandbox) else ""
     folder = cache.entry(key, lambda root: _build(recipe, root, str(path), sandbox))
     main, helpers = recipe.sources.main, recipe.sources.helpers
@@ -112,7 +112,7 @@ def _from_recipe(path: Path, recipe: Recipe, options: BuildOptions) -> Program:
 
 
 def main_file(folder: Path, scratch: Path, suffixes: Container[str] = ()) -> Path:
-    """Return the main file of a program that is a folder. `suffixes` adds other kinds of source.
+    """Return the main source file in `folder`. Files with `suffixes` also count as sources.
 
     For several C or C++ files, write one file under `scratch` that #includes them all.
     """
@@ -135,7 +135,7 @@ def side_by_side(
     excused: Excused = MissingTool,
     options: Callable[[str], BuildOptions] = lambda _: _DEFAULT_OPTIONS,
 ) -> tuple[list[Program], dict[str, str]]:
-    """Build named sources in parallel. Return the programs, and each `excused` error by name."""
+    """Build in parallel. Return the programs, and the messages of `excused` errors by name."""
     programs, not_built = [], {}
     with Threads() as threads:
         builds = {
@@ -184,7 +184,7 @@ def _build_error(failures: list[str], recipe: Recipe, name: str) -> CannotRun:
     if cause := _MACHINE_FAILED.search("".join(failures)):
         return CannotRun(f"{name} could not be built on this machine: {cause[0]}")
     # Show the attempt with the fewest errors, which likely used the author's language standard.
-    # An attempt whose -std flag the compiler rejected comes last.
+    # Avoid an attempt that failed only because the compiler does not know its -std flag.
     output = min(failures, key=lambda text: ("-std=gnu" in text[:99], text.count("error")))
     lines = output.replace(recipe.file_name, name).splitlines()[:_MAX_ERROR_LINES]
     message = [f"{name} does not compile:", *lines, recipe.advice(output)]

@@ -20,14 +20,14 @@ from verify.running import system
 from verify.running.model import MIB, Job, Limits, Program
 from verify.running.pool import Pool
 
-# The marker holds CPU microseconds, peak memory and the number of steps.
+# The marker holds CPU microseconds, peak memory and `Outcome.steps`.
 _MARKER = re.compile(rb"\0fxx (\d+) (\d+) (\d+)\n")
 _COVERED = re.compile(rb"\0covered ([0-9a-f]*)\0")
 # Memory allowed beyond the program's own limit, for the garbage that builds up in a warm JVM.
 _SPARE_BYTES = 256 * MIB
 _OUTPUT_BYTES = 16 * MIB
 _MAX_STARTS = 3
-# Check the limits rarely. Checking several processes is slow, and the markers give the costs.
+# Check a server's limits rarely: a check is slow, and the markers already report each run's costs.
 _TICK_SECONDS = 0.05
 
 
@@ -50,8 +50,8 @@ def run(
 ) -> list[Outcome | None]:
     """Return the outcome of each input, or None if its run failed or was never reached.
 
-    Each worker runs one fork server on its share of the inputs, for at most `seconds`. A server
-    that stops after finishing at least one input is restarted, past the input that stopped it.
+    Each worker runs one fork server on its share of the inputs, for at most `seconds`. If a server
+    finishes some inputs and then stops, a new one skips the next input and goes on with the rest.
     """
     results: list[Outcome | None] = [None] * len(inputs)
     memory = program.limits.memory_bytes + _SPARE_BYTES

@@ -31,7 +31,7 @@ class Merged:
     main: Path  # The driver if there is one, and otherwise the same as `solution`.
     solution: Path  # The copy of the solution's own main file.
     others: tuple[Path, ...]  # Every file except `main`.
-    links: dict[str, str]  # The included files and folders by name, to be opened at run time.
+    links: dict[str, str]  # Symlinks to the included files, so that the program can open them.
 
 
 def merge(path: Path, language: Language, recipe: Recipe, included: Path) -> Merged | None:

@@ -40,7 +40,7 @@ _LIBC = ctypes.CDLL(None, use_errno=True)
 
 
 def substitute_user() -> int | None:
-    """Return the uid of `nobody` if fxx runs as root (who is exempt from process limits)."""
+    """If fxx runs as root, whom process limits do not bind, return the uid to switch to."""
     with open("/proc/self/uid_map", "rb") as mapping:
         is_host_namespace = mapping.read().split() == [b"0", b"0", b"4294967295"]
     return _NOBODY_UID if is_host_namespace and os.geteuid() == 0 else None

@@ -15,7 +15,7 @@ MIB = 2**20
 MAX_MILLISECONDS, MAX_MEGABYTES = 600_000, 65_536
 # A pattern for the name of a file that a program may be asked to read or write.
 FILE_NAME = r"\w[\w.-]{0,99}"
-# A generous estimate of the start-up time for each unit of `Program.start_cost`.
+# A generous estimate of the start-up time of a program whose `start_cost` is 1.
 _START_SECONDS = 0.01
 
 
@@ -76,8 +76,6 @@ class FileNames(NamedTuple):
 
 
 class Instrument(Enum):
-    """The instrumentation that fxx adds to a C or C++ build."""
-
     NONE = auto()
     SANITIZERS = auto()
     UNOPTIMISED_SANITIZERS = auto()  # Builds four times as fast, so it suits one small input.

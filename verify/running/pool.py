@@ -18,8 +18,9 @@ from verify.running.verdicts import require_started
 
 _T = TypeVar("_T")
 
-# No job starts while this many finished runs, or bytes of their input and output, await a slow run.
-_MAX_BACKLOG, _MAX_BACKLOG_BYTES = 64, 2**24
+# The backlog is the finished runs that wait for an earlier one. No job starts while it is full.
+_MAX_BACKLOG = 64
+_MAX_BACKLOG_BYTES = 2**24  # Counts the input and the output of those runs.
 # A run is abandoned as undecided once its wall-clock time is this many times `Limits.own_seconds`.
 _PATIENCE = 30
 _MAX_SERVERS_PER_WORKER = 24
@@ -84,7 +85,7 @@ class Pool:
                 index, label, size = busy.pop(worker)
                 done[index] = label, (run := worker.finish())
                 sizes[index] = size + len(run.stdout)
-            # Yield once a job is started, but before taking the next, which may be slow to make.
+            # Yield after starting a job and before fetching the next, since fetching can be slow.
             while next_to_yield in done and (starting or not upcoming or backlog_is_full()):
                 del sizes[next_to_yield]
                 yield done.pop(next_to_yield)
@@ -99,7 +100,6 @@ class Pool:
         return run
 
     def cancel(self) -> None:
-        """Stop the runs that nobody waits for any more."""
         self._cancellations += 1
         for worker in self._workers:
             worker.cancel()
@@ -180,7 +180,7 @@ class _Worker:
     def cancel(self) -> None:
         if self._job:
             self._send()  # An empty request cancels the run.
-            with suppress(Error):  # Nobody waits for this run.
+            with suppress(Error):
                 self.finish()
 
     def hang_up(self) -> None:

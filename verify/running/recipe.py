@@ -31,7 +31,7 @@ NOT_CODE = re.compile(r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\
 class BuildOptions:
     """Options for building and running. `instrument` and `bits32` apply only to C and C++."""
 
-    # Files that replace stdin and stdout. If set, ONLINE_JUDGE is undefined, as in such contests.
+    # Files that replace stdin and stdout. With them, the build does not define ONLINE_JUDGE.
     file_io: FileNames | None = None
     instrument: Instrument = Instrument.NONE
     bits32: bool = False
@@ -47,7 +47,7 @@ class BuildOptions:
 
     def sources(self, path: Path, uses: Uses, companions: Iterable[Path] = ()) -> Sources:
         """Read the solution's source files, except any that it is not allowed to use."""
-        # fxx copies these files from outside the sandbox, so it must apply the same rules itself.
+        # This code runs outside the sandbox, so it must itself skip the files that a sandbox hides.
         main = Path(os.path.realpath(path))
         forbidden = self.classmates | (self.sandbox.secrets if self.sandbox else frozenset())
 
@@ -103,7 +103,6 @@ def find_tool(variable: str | None, *names: str) -> list[str]:
 
 
 def args_in(variable: str) -> list[str]:
-    """Split an environment variable, such as CXXFLAGS, into arguments as a shell would."""
     try:
         return shlex.split(os.environ.get(variable, ""))
     except ValueError as error:

@@ -30,7 +30,7 @@ _MAX_LINKS = 40
 
 @dataclass(frozen=True)
 class Sandbox:
-    # Real paths that stay hidden even if they lie within the system or beside a program's source.
+    # Real paths that stay hidden, even inside a system folder or beside a program's source.
     secrets: frozenset[Path] = frozenset()
     # A program may use source files from this folder, as well as from its main file's folder.
     root: Path | None = None
@@ -44,7 +44,7 @@ class Sandbox:
     def view(self, readable: Iterable[str | Path], writable: Iterable[Path] = ()) -> View:
         """Return a view of the system and the given paths, with the secrets in them hidden."""
         names = {name for path in readable for name in _absolute_and_real(path)}
-        # Do not mount a path that is visible already: it may pass through symlinks.
+        # Skip a path that is already visible, since mounting it could go wrong at a symlink.
         visible = {*_system(), *(name for name in names if not self._is_visible_already(name))}
         folders = tuple(f"{name}/" for name in visible)
         hidden = [name for name in map(str, self.secrets) if name.startswith(folders)]
@@ -74,13 +74,12 @@ def installed_under(prefix: str) -> list[str]:
 
 
 def search_folders(environment: Mapping[str, str], *names: str) -> list[str]:
-    """Return the absolute paths listed in the named variables, such as CPLUS_INCLUDE_PATH."""
     paths = (path for name in names for path in environment.get(name, "").split(os.pathsep))
     return [path for path in paths if os.path.isabs(path)]
 
 
 def require_available(what: str) -> None:
-    """Raise Refused if the sandbox does not work here. `what` names the programs to confine."""
+    """Raise Refused if the sandbox does not work here. `what` is text such as "the solution"."""
     if cause := _obstacle():
         raise Refused(
             f"{what} cannot be confined here: {cause}. The sandbox needs Linux 5.14 or later, with "

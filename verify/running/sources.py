@@ -12,7 +12,7 @@ from verify.running.model import MIB
 MAX_BYTES = MIB
 _MAX_FILES = 500
 
-# Takes a file's path and text and the main file's folder. Returns the paths that it may refer to.
+# Takes a file's path and text and the main file's folder. Returns the paths the file may use.
 Uses = Callable[[Path, str, Path], Iterable[Path]]
 
 
@@ -29,7 +29,7 @@ def gather(
     may_use: Callable[[Path], bool] = lambda _: True,
     companions: Iterable[Path] = (),
 ) -> Sources:
-    """Read the main file, the extra `companions`, and all files that they use, directly or not."""
+    """Read the main file and `companions`, then every file that they use, recursively."""
     main = Path(os.path.realpath(path))
     texts = {main: read(path)}
     texts |= {_real_location(file): read(file) for file in filter(may_use, companions)}

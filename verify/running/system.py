@@ -28,7 +28,7 @@ _CONFINED = "confined"
 # A confined program inherits only these environment variables, and those that start with LC_.
 _HARMLESS_VARIABLES = "PATH", "LANG", "TZ", "LD_LIBRARY_PATH", "PYTHONUTF8", "PYTHONIOENCODING"
 POLL_SECONDS = 0.1  # The longest that any wait may last without checking for an interrupt.
-# The most sleep that one check can charge to a program. A longer gap means that the machine paused.
+# Count at most this much sleep between two checks of a program. A longer gap is a machine pause.
 _MAX_GAP_SECONDS = 0.1
 _HAS_PROC = os.path.exists("/proc/self/stat")
 _STDERR_TAIL_BYTES, _MAX_STDERR_BYTES, _FILE_START_BYTES = 8192, 2**20, 4096
@@ -52,7 +52,7 @@ def send(fd: int, message: bytes) -> None:
 
 
 def receive(fd: int) -> bytes:
-    """Read exactly one message, unbuffered, so that a cancellation behind it stays in the pipe."""
+    """Read exactly one message. A buffered read could swallow a cancellation that follows it."""
     return _read(fd, int.from_bytes(_read(fd, 8), "big"))
 
 
@@ -102,7 +102,7 @@ class Server:
 
 
 def stream_file() -> io.RawIOBase:
-    """Open a temporary file for a program's I/O, in memory if possible in case the disk is full."""
+    """Open a temporary file for a program's I/O. Prefer memory, because the disk may be full."""
     import tempfile
 
     with suppress(AttributeError, OSError):
@@ -226,8 +226,6 @@ def set_deadline(cpu_seconds: float, wall_seconds: float) -> None:
 
 
 class _Runner:
-    """The part of a worker that runs one program at a time and measures it."""
-
     _shares_a_disk = True  # Whether other processes can fill the scratch folder's disk.
 
     def __init__(self, scratch: str, streams: list[int]) -> None:
@@ -287,7 +285,7 @@ class _Runner:
             cpu, peak = max(cpu, seconds), max(peak, resident)
             asleep += 0 if awake else min(now - last, _MAX_GAP_SECONDS)
             last, starved = now, now > deadline
-            if os.fstat(err).st_size > _MAX_STDERR_BYTES:  # Allowed, but keep only the end.
+            if os.fstat(err).st_size > _MAX_STDERR_BYTES:  # Not a fault, but keep only the end.
                 stderr = _tail(err)
                 os.ftruncate(err, 0)
             if (
@@ -498,7 +496,6 @@ def _read(fd: int, size: int) -> bytes:
 
 
 def _serve(scratch: str, streams: list[int]) -> None:
-    """Run the worker's main loop: set up a runner, then answer requests until stdin ends."""
     if sys.platform == "linux":
         with suppress(ImportError):  # Python can be built without ctypes.
             import ctypes
@@ -514,7 +511,7 @@ def _serve(scratch: str, streams: list[int]) -> None:
         send(1, marshal.dumps({"no_sandbox": getattr(error, "strerror", None) or str(error)}))
         return
     while True:
-        # Skip an empty request. It cancels a run, and that run has already ended.
+        # An empty request is a cancellation. Skip it, since its run has ended by now.
         if request := marshal.loads(receive(0)):
             try:
                 reply = runner.run(**request)

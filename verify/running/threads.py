@@ -47,4 +47,4 @@ Progress = Callable[[str, float], None]
 
 
 def silent(activity: str, share: float) -> None:
-    """Ignore a progress report. This is the Progress callback for callers that show none."""
+    """Ignore a progress report."""

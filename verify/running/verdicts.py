@@ -51,7 +51,7 @@ def verdict_of(run: Run, limits: Limits, output_is_right: bool) -> Verdict:
 
 
 def ran_out_of_memory(run: Run) -> bool:
-    """Return whether an allocation failed. In a JVM, that happens below the memory limit."""
+    """Return whether an allocation failed. A JVM can fail before it reaches the limit."""
     return run.exit_code != 0 and bool(_OUT_OF_MEMORY.search(run.stderr))
 
 
@@ -109,7 +109,7 @@ def crash_identity(run: Run, program: Program) -> Hashable:
     """Return a key that is equal for two crashes of the same kind at the same source line."""
     if overflowed_its_stack(run):  # Ignore the line: any line of the recursion may overflow.
         return "stack overflow"
-    if program.sanitized:  # Ignore the kind: for a bad index, it varies with the index's value.
+    if program.sanitized:  # Use only the line: one bad index can cause different errors.
         return crash_line(run, program)
     return run.exit_code, crash_line(run, program), *_EXCEPTION.findall(run.stderr)[-1:]
 
@@ -180,7 +180,7 @@ _NO_MODULE = re.compile(rb"\nModuleNotFoundError: No module named '(.*?)'")
 
 
 def require_started(program: Program, run: Run) -> None:
-    """Raise if the program failed because it could not start, or needs Python 2 or a module."""
+    """Raise if the program could not start, is written for Python 2, or lacks a Python module."""
     if run.exit_code == 0:
         return
     if missing := _PYTHON_2.search(run.stderr):

@@ -22,7 +22,7 @@ _SANITIZERS = {
     Instrument.SANITIZERS: f"-g {_SANITIZE}",
     Instrument.UNOPTIMISED_SANITIZERS: f"-O0 -g1 {_SANITIZE}",
 }
-# Only the end of stderr is kept, so stack frames must be short for the innermost to survive.
+# Print each stack frame briefly. fxx keeps only the end of stderr, and needs the first frame.
 # `handle_abort` makes a failed assertion print a stack trace too.
 _FRAMES = "stack_trace_format='#%n %s:%l'"
 _SANITIZER_ENVIRONMENT = {
@@ -109,8 +109,8 @@ def _recipe(
     objects = [f"./{Path(unit).stem}.o" for unit in units]
     link = [*base, f"{STEM}.o", *objects, *flags, "-o", STEM, "-lm"]
     hooks = [*extras, *(["-DFXX_COUNT_STEPS"] if instrument is Instrument.STEP_COUNT else [])]
-    # Prefer a static link, which starts twice as fast, and the hooks, which hold the fork server.
-    # Either may fail to link, so commands without them follow.
+    # Try first to link statically (the program starts twice as fast) and with `hooks` (the fork
+    # server). Either can fail, so the later commands leave them out.
     linkages = [[]] if sanitized else [["-static"], []]
     links = [[*link, *added, *linkage] for added in (hooks, []) for linkage in linkages]
 
@@ -155,7 +155,7 @@ def _recipe(
 
 
 def _units_and_folders(companions: list[str], text: str) -> tuple[list[str], list[str]]:
-    """Return the extra sources to compile (those not #included), and the folders of the rest."""
+    """Return the companions that need compiling, and the folders to search for the other ones."""
     included = {Path(name).name for name in _INCLUDE.findall(text)}
     paths = [Path(name) for name in companions]
     units = [p for p in paths if p.suffix.lower().startswith(".c") and p.name not in included]

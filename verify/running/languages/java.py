@@ -14,12 +14,12 @@ from verify.running.sources import bundled_source, named_from
 _JVM_FLAGS = (
     # The default garbage collector alone would use up the memory limit.
     "-XX:+UseSerialGC -Xms16m -Xmn8m -Xss256m "
-    # Leave no file in /tmp when killed. Shorten traces, so the end of stderr names the exception.
+    # Leave no file in /tmp. Keep stack traces short, since fxx reads only the end of stderr.
     "-XX:-UsePerfData -XX:MaxJavaStackTraceDepth=6"
 )
 # In any other locale the JVM cannot open a path that is not ASCII.
 _ENVIRONMENT = {"LC_ALL": "C.UTF-8"}
-# The class path is this symlink to the build, whose real path might contain a separator (":").
+# A symlink to the build folder. The folder's own path may contain ":", which splits a class path.
 _LINK = ".classes"
 _WARM_JVM = "FxxWarmJvm"  # The class that runs many inputs in one JVM: see running/fork_server.py.
 _LISTING = "classes.txt"  # Holds javap's description of the built classes, used to find `main`.
@@ -78,7 +78,7 @@ def recipe(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
 
 
 def _classes_named(file: Path, text: str, home: Path) -> Iterator[Path]:
-    """Yield the path that each capitalised name in the text would have if it were a class."""
+    """Treat each capitalised name in the text as a class, and yield the file that would hold it."""
     code = NOT_CODE.sub(" ", text)
     declared = set(re.findall(_TYPE, code))
     for name in sorted(set(re.findall(r"[\w$]+(?:\.[\w$]+)*", code))):
@@ -89,7 +89,7 @@ def _classes_named(file: Path, text: str, home: Path) -> Iterator[Path]:
 
 
 def _main_class(path: Path, stem: str, listing: str) -> str:
-    """Return the class of the main file that has `main`. Prefer a class named after the file."""
+    """Return the class in `stem`.java that has a `main` method. Prefer one named after the file."""
     classes = [text for text in listing.split('Compiled from "') if text.startswith(f"{stem}.java")]
     for method in _MAINS:
         mains = [re.findall(_TYPE, text)[0] for text in classes if re.search(method, text)]

@@ -11,8 +11,8 @@ from verify.errors import CannotRun
 from verify.running import cache
 from verify.running.recipe import run_tool
 
-# The number of builds to make before precompiling, which costs about as much as it would have
-# saved those builds. This way, a user's first command never waits for it.
+# Precompiling takes about as long as it saves on this many builds. So fxx makes that many builds
+# without it first, and a user's first command never waits for it.
 _BUILDS_WITHOUT = 3
 _HEADER = "bits/stdc++.h.gch"
 _LOCKS: dict[str, threading.Lock] = defaultdict(threading.Lock)

@@ -86,7 +86,6 @@ def _install_paths(python: str) -> list[str]:
 
 
 def nonstandard_imports(source: str) -> set[str]:
-    """Return the top-level modules that a source imports from outside the standard library."""
     return {name.partition(".")[0] for name in _imported(source)} - sys.stdlib_module_names
 
 
@@ -120,7 +119,7 @@ def _as_utf8(source: str) -> str:
 
 @cache
 def _interpreter(launcher: str | None) -> str:
-    """Return the interpreter behind `launcher`, which may be a slow shim. The default is fxx's."""
+    """Return the interpreter that `launcher` (perhaps a slow shim) starts, or else fxx's own."""
     if launcher is None:
         return sys.executable
     ask = [launcher, "-I", "-S", "-c", "import sys; print(sys.executable)"]
