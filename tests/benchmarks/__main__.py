@@ -6,7 +6,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import core, data, marking, mutation, proofs, release, stress
+from tests.benchmarks import core, data, marking, mutation, proofs, stress
 from tests.benchmarks.classics import score as classics
 from tests.benchmarks.subtle import score
 
@@ -17,10 +17,7 @@ SECTIONS = {
     "proofs": proofs.proofs,
     "proof-mutants": proofs.proof_mutants,
     "floor": stress.floor,
-    "release": release.against_release,
-    "tiny-inputs": release.tiny_inputs,
-    "clearing": release.clearing,
-    "class-of-40": release.class_of_40,
+    "class-of-40": marking.class_of_40,
     "subtle": score.subtle,
     "catching": stress.catching,
     "minimum": stress.minimum,

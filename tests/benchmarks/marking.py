@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import time
+from pathlib import Path
 
 from tests.benchmarks.measure import FXX, fxx_json, target
 from tests.programs import ZOO
@@ -47,3 +48,33 @@ def grade(folder):
     few, many = (_cost([FXX, "grade", _class(folder / f"x{n}", names, n), data]) for n in (1, 10))
     target(many[0] <= 11 * few[0], f"40 against 4: {many[0]:.0f} s / {few[0]:.1f} s")
     target(many[1] <= 1.25 * few[1], f"their memory: {many[1]:.0f} MB / {few[1]:.0f} MB")
+
+
+_EXAMPLE = Path(__file__).parents[2] / "examples/max_subarray"
+# Edits of the example's right solution. Half of the class is right.
+_EDITS = [
+    *[("", "")] * 4,
+    ("if (sum < 0)", "if (x < 0)"),
+    ("best = LLONG_MIN", "best = 0"),
+    ("long long best = LLONG_MIN, sum = 0, x;", "long long best = LLONG_MIN, x; int sum = 0;"),
+    ("if (sum < 0)", "if (sum < -1)"),
+]
+
+
+def class_of_40(folder):
+    """No two sources are the same, and each run starts with an empty cache."""
+    (students := folder / "class").mkdir()
+    for number in range(40):
+        source = (_EXAMPLE / "right.cpp").read_text().replace(*_EDITS[number % len(_EDITS)])
+        source = source.replace("best", f"best{number}").replace("max(best", "max<long long>(best")
+        (students / f"s{number}.cpp").write_text(source)
+    problem = ["--problem", _EXAMPLE / "problem.py", "--reference", _EXAMPLE / "right.cpp"]
+    fxx_json("generate", data := folder / "data", *problem, "--files", "30")
+    times = []
+    for number, options in enumerate([[], ["--no-sandbox"]]):
+        os.environ["XDG_CACHE_HOME"] = str(folder / f"cache{number}")
+        times.append(_cost([FXX, "grade", students, data, *problem, *options])[0])
+    confined, free = times
+    target(
+        confined <= 1.15 * free, f"grade: {confined:.0f} s / {free:.0f} s = {confined / free:.2f}"
+    )

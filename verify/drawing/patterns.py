@@ -65,9 +65,9 @@ def _palindrome(random: Random, length: int) -> Iterator[int]:
 
 
 def _all_but_one(random: Random, length: int) -> Iterator[int]:
-    small_draws, odd = random.sample([0, _ONE, random.getrandbits(_BITS)], 2)
+    usual, odd = random.sample([0, _ONE, random.getrandbits(_BITS)], 2)
     place = random.choice([0, length - 1, random.randrange(length)])
-    return (odd if i == place else small_draws for i in count())
+    return (odd if i == place else usual for i in count())
 
 
 def _fibonacci(random: Random, length: int) -> Iterator[int]:

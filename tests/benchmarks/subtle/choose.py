@@ -16,8 +16,8 @@ import numpy as np
 
 from reference.problem import MAX_CASES
 from tests.benchmarks.subtle.mutants import RIGHT, case_condition, single_edits
+from verify.engine.selection import DEFAULT_TESTS
 from verify.hdu5945 import batches, sampling, selection
-from verify.hdu5945.selection import DEFAULT_TESTS
 
 FILES = 5
 _LINEAR_EDITS = 40
