@@ -206,7 +206,7 @@ def test_dmoj_judges_the_users_own_problem(made, own, dmoj):
 def test_hydro_finds_the_users_checker(made, save):
     save("testlib.h", "")
     options = ["--problem", save("sums.py", SUMS + "solve = len"), "--files", 2]
-    checker = save("near.cpp", '#include "testlib.h"\nint main() {}')
+    checker = save("near.cpp", '#include "testlib.h"\n' + CHECKER)
     tests = made("hydro", *options, "--checker", checker) / "fxx/testdata"
     assert hydro(tests).returncode == 0
     (tests / "checker.cc").unlink()
