@@ -63,7 +63,8 @@ class Options:
     # The sandbox in which a package's programs run.
     sandbox: Sandbox | None = None
     reading: Reading = field(default_factory=Reading)
-    # False if an option gives the time limit, or if no solution is judged.
+    # Whether to derive a missing time limit from a package's accepted solutions. That is not needed
+    # if an option gives the limit, or if no solution is judged.
     derives_time_limit: bool = False
     progress: Progress = silent
 
@@ -242,7 +243,7 @@ class Parts:
         return next(self._package_references, None)
 
     def require_agreement(self, test: TestInput, answer_file: str) -> None:
-        """Raise if the reference contradicts the answer file and no other one can replace it."""
+        """If the reference contradicts the answer file, switch to the package's next, or raise."""
         while reference := self.reference:
             try:
                 return self._require_agreement(reference, test, answer_file)

@@ -74,23 +74,25 @@ def _index_span(random: Random) -> float:
 
 # For each kind of setting, the function that chooses a random value for it.
 OPTIONS: dict[str, Callable[[Random], Any]] = {
-    # The fractions of their length at which all lists, trees and graphs are cut into pieces.
+    # Where to cut each list, tree or graph into pieces, as fractions of its length.
     "cuts": _cuts,
     "size": _size,
     # Whether a size that is drawn repeatedly, such as once per test case, varies between draws.
     "uneven": _one_of(True, True, False),
     "span": _span,
-    # Multiplies the span, because a deadline or a capacity is about the sum of a few other values.
+    # A factor that widens a call site's span. A value such as a capacity is most interesting when
+    # it is roughly the sum of a few other values.
     "stretch": _one_of(1, 1, 1, 1, 3, 4, 6),
     "index span": _index_span,
     "pattern": _one_of(
         *PATTERNS, *["random"] * 9, *["equal", "few different", "repeated", "related", "edge"] * 2
     ),
-    # Whether lists of up to three values follow a pattern, which gives them little variety.
+    # Whether patterns also apply to lists of three values or fewer. This is sometimes off, because
+    # the patterns can make only a few such lists.
     "patterned": _one_of(True, False),
     "seed": lambda random: random.getrandbits(30),
     "shape": _one_of(*TREES, LEAVES, "random", "random", "deep", "path"),
-    # The vertex that a piece of a tree is attached to, as a fraction of the earlier vertices.
+    # Which earlier vertex a piece of a tree hangs from: 0 is the first, and 1 is the last.
     "root": lambda random: random.choice([0, 1, 1, random.random()]),
     # A graph starts as a tree on this fraction of its vertices.
     "used": lambda random: random.choice([1, 1, 1, 1, 1 / 3, random.random()]),
@@ -143,7 +145,8 @@ def varied(random: Random, level: int) -> Profile:
 
 # Roughly how many inputs are made at level 0, at level 1, and so on.
 _INPUTS_PER_TINY_LEVEL = [8, 16, 24, 28, 28, 20]
-# These levels rise slowly, so that an exponential reference solution times out before it overflows.
+# These levels rise slowly. An exponential brute force then times out before n is large enough to
+# overflow an expression such as `1 << n`, which would make it print a wrong answer.
 _STEP_LEVELS = [7, 9, 11, 15, 19, 23, 27, 31, 39, 49, 63, 99]
 _INPUTS_PER_STEP, _INPUTS_AFTER_STEPS = 4, 120
 

@@ -58,7 +58,10 @@ class Diagnoser(Generic[Input]):
     def diagnose(
         self, first: Trial[Input], accepts: Callable[[Trial[Input]], bool] = lambda _: True
     ) -> Finding[Input] | None:
-        """Return the finding, or None if a rerun clears a TLE or MLE. Steps must pass `accepts`."""
+        """Return the finding, or None if a TLE or MLE does not recur.
+
+        Shrinking keeps only the trials for which `accepts` is true.
+        """
         judge = self.judge
         self.progress(f"confirming {first.verdict.value}", 0)
         rerun = trials.differing_rerun(judge, first)
@@ -111,7 +114,8 @@ class Diagnoser(Generic[Input]):
             return Finding(best, notes, capped=capped)
         flaky = False
         if stack_note(best.run, best.program):
-            # The stack's start moves from run to run, so the last steps may crash only by chance.
+            # The stack's address varies between runs, so the smallest inputs may overflow it only
+            # sometimes. Use the smallest input that always crashes.
             stable = (step for step in reversed(steps) if not trials.differing_rerun(judge, step))
             best = next(stable, first)
         elif flaky := bool(has_varied or trials.differing_rerun(judge, best)):
@@ -155,7 +159,8 @@ class Diagnoser(Generic[Input]):
         failures, spent = {first.input: first}, 0.0
         # A solution that is slow even on tiny inputs, as with a large memset, gets fewer runs.
         usual, quickest = _USUAL_SECONDS * first.program.start_cost, first.run.cpu_seconds
-        # Without this bound, an error in a real number would shrink to the edge of the tolerance.
+        # Clarity is how plainly an output is wrong. Keep at least half of it, or shrinking would
+        # end at a real number that is barely outside the tolerance.
         min_clarity = first.clarity / 2
         started, steps, notes = time.monotonic(), [first], []
 

@@ -18,7 +18,8 @@ from verify.running.verdicts import Verdict
 _Signature = tuple[Verdict, Hashable]
 # The kind of fault for an input that consists of several pieces.
 _NEEDS_SEVERAL = "it needs several pieces"
-# Faults after the first get this share of the shrinking budget: most tries hit a known fault.
+# Later faults get only this share of the shrinking budget, because most simpler inputs just show a
+# known fault.
 _LATER_SHARE = 1 / 80
 
 
@@ -28,7 +29,7 @@ class DistinctFaults(Generic[Input]):
     ) -> None:
         self._diagnoser = replace(diagnoser, share=diagnoser.share * _LATER_SHARE)
         self._search, self._findings = search, findings
-        # The number of runs that remain for trying pieces alone.
+        # How many more times a piece may be run as an input of its own.
         self._runs_left = 2 * self._diagnoser.runs // diagnoser.plain.start_cost
 
     def has(self, verdict: Verdict) -> bool:

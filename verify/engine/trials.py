@@ -145,7 +145,7 @@ class Judge(Generic[Input]):
             for task in tasks:
                 answers.append(answer := cache(partial(self._expected, task)))
                 yield task
-                answer()  # The task has started, so a slow reference runs in parallel with it.
+                answer()  # Compute the answer now, while the solution is running.
 
         for task, run in self.run(started()):
             yield self._judged(task, answers.popleft()(), run)
@@ -253,7 +253,7 @@ def settled(judge: Judge[Input], tasks: Iterable[Task[Input]]) -> Iterator[Trial
 def mark(
     judge: Judge[Input], builds: Sequence[Program], tests: Iterable[LoadedTest[Input]]
 ) -> Iterator[Trial[Input]]:
-    """Yield one trial per test: that of the first build that fails, or else the plain build's."""
+    """Run every build on each test. Yield the first failing trial, or else the plain build's."""
     tasks = (Task(build, test.input, None, test.answer) for test in tests for build in builds)
     trials = map(_without_a_doubtful_tle, settled(judge, tasks))
     while same_test := list(islice(trials, len(builds))):

@@ -106,7 +106,7 @@ class Layer:
     moves: int
     # The values that this many moves reach and fewer moves do not.
     new: list[Span]
-    # The values, already visited, on which a subtraction from the previous layer would land.
+    # Values that are one subtraction away from the previous layer, but were already visited.
     skipped: list[Span]
 
 

@@ -35,7 +35,8 @@ class ParsedPackage:
     note: str = ""
     settings: Settings = field(default_factory=Settings)
     programs: Programs | None = None
-    # These three fields mean the same as in `TestSet`.
+    # The score comes from `subtasks`, which reports show one by one, or else from `shares`, which
+    # they only add up. A pass-fail problem has neither, and scores all or nothing.
     subtasks: Sequence[Subtask] = ()
     shares: Sequence[Subtask] = ()
     is_pass_fail: bool = False
