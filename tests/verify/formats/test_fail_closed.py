@@ -112,6 +112,8 @@ def test_a_setting_that_affects_only_the_score_drops_only_the_score(fxx, write):
         (FLAT | {"interactor.cpp": ""}, 2, "interactive"),
         ({"problem.xml": FPS.replace('"s"', '"mb"')}, 3, "time_limit in `mb`"),
         (FULL_POLYGON | {"problem.xml": ""}, 3, "may be damaged"),
+        (ICPC | {"data/testdata.yaml": "grading: custom"}, 3, "custom grader"),
+        (ICPC | {"data/testdata.yaml": "grader_flags: ignore_sample"}, 3, "`ignore_sample`"),
         (FLAT | {"task.yaml": ""}, 3, "task.yaml"),
         (
             FLAT | {"config.yml": "1.in: {timeLimit: 1}\n2.in: {timeLimit: 2}"},

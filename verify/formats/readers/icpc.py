@@ -28,6 +28,7 @@ _TEST = re.compile(r"(?i)((?:.*?/)??)(data)/(sample|secret)/")
 # A folder without tests is also a package if it has problem.yaml and one of these subfolders.
 _OTHER_FOLDER = re.compile(r"((?:.*?/)??)(problem_statement|statement|submissions|generators)/")
 _REFUSED_KINDS = re.compile("interactive|multi-pass|submit-answer")
+_LENIENT_FLAG = re.compile("always_accept|accept_if_any_accepted|ignore_sample")
 # These files only describe or illustrate a test, and do not affect judging.
 _HARMLESS = re.compile(r"(?i).*\.(yaml|desc|hint|png|jpe?g|svg|interaction|statement|download)")
 # By default, the time limit is this many times the slowest run of an accepted solution.
@@ -80,6 +81,7 @@ def read(raw: RawPackage) -> ParsedPackage | None:
     )
     if "scoring" not in problem.type:
         raw.unsupported_for_score.clear()
+        _report_verdict_graders(raw, [*groups.files.values()])
         return replace(parsed, is_pass_fail=True)
     is_legacy = problem.problem_format_version in schemas.LEGACY
     has_awards = problem.validation == "custom score" or bool(programs.checkers and not is_legacy)
@@ -128,6 +130,16 @@ def _report_unsupported(
     for name in *groups, *(top + path for path in programs.files):
         if use.search(raw.files[name].read(sources.MAX_BYTES)):
             raw.unsupported(f"{name} uses the `constants` of {top}{CONFIG}")
+
+
+def _report_verdict_graders(raw: RawPackage, groups: list[str]) -> None:
+    """Report each grader that could accept a pass-fail solution although it fails a test."""
+    for name in groups:
+        data = raw.yaml(name)
+        if data.get("grading") not in (None, "default"):
+            raw.unsupported(f"{name} lets a custom grader decide the verdict")
+        if flag := _LENIENT_FLAG.search(str(data.get("grader_flags"))):
+            raw.unsupported(f"{name} has `{flag[0]}`, so a failed test may not count")
 
 
 def _has_a_checker(raw: RawPackage, top: str, problem: schemas.ProblemYaml) -> bool:
