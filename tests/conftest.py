@@ -40,6 +40,11 @@ def private_cache(tmp_path_factory):
         yield
 
 
+@pytest.fixture(autouse=True)
+def no_remembered_counterexamples(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def plan_once():
     """Choosing judge data takes a second, and depends on its arguments alone."""
@@ -56,8 +61,11 @@ def certify_once(monkeypatch):
 
 @pytest.fixture
 def budgets():
-    """Changes to the default budgets, by name, for the commands that `fxx` runs."""
-    return {}
+    """Changes to the default budgets, by name, for the commands that `fxx` runs.
+
+    A search that finds no fault ends as soon as it has run its minimum number of tests.
+    """
+    return {"search_seconds": 0.01}
 
 
 @pytest.fixture

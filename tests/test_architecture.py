@@ -83,20 +83,21 @@ def test_only_the_game_and_the_command_line_know_the_game():
     assert packages(at_the_top) & OURS == {"verify"} and not any(map(home, at_the_top))
 
 
-def test_one_module_calls_the_systems_process_interface():
+def test_few_modules_call_the_systems_process_interface():
     def calls(path):
         is_importer = packages(imports(path.parent, path.name)) & PROCESS_MODULES
         return is_importer or re.search(PROCESS_CALLS, path.read_text())
 
-    # system.py alone uses jail.py. fork_server.py is built in with a Python solution.
+    # fork_server.py is built in with a Python solution.
     found = sorted(
         path.relative_to(ROOT).as_posix() for path in ROOT.glob("verify/**/*.py") if calls(path)
     )
     assert found == [
-        f"verify/running/{name}.py" for name in ("jail", "languages/fork_server", "system")
+        f"verify/running/{name}.py"
+        for name in ("jail", "languages/fork_server", "system", "worker")
     ]
     users = [p.name for p in ROOT.glob("verify/**/*.py") if "import jail" in p.read_text()]
-    assert users == ["system.py"]
+    assert sorted(users) == ["system.py", "worker.py"]
 
 
 def test_one_module_starts_pools_of_threads():

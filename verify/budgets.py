@@ -16,9 +16,9 @@ class Budgets:
     # A search that has not run its minimum number of tests by this time is undecided.
     max_search_seconds: float = 900
     # The minimum number of tests from `make_input`: enough for each bug-prone shape at full size.
-    drawn_tests: int = 500
+    drawn_tests: int = 700
     # The same minimum for `grade`: enough to include the first few tests of maximum size.
-    short_drawn_tests: int = 370
+    short_drawn_tests: int = 570
     # The minimum number of tests from a generator, which costs a process for each test.
     seeded_tests: int = 200
     # The minimum for the built-in problem, HDU 5945. If None, `hdu5945/search.py` sets it.
@@ -46,6 +46,8 @@ class Budgets:
     needed_answer_seconds: float = 10
     # The reference's time to solve a stored test, to check that test's answer file.
     confirming_seconds: float = 2
+    # The reference's time for one input in the fork server. After that, it gets a normal run.
+    forked_answer_seconds: float = 0.15
     # The reference's time for one input of a search, which can move on to another input.
     optional_answer_seconds: float = 0.5
     # The time for one call of a checker or validator, and for a call that tries it on garbage.

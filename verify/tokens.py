@@ -6,11 +6,11 @@ also compare the whitespace: see Spacing.
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 
 _PIECE = re.compile(rb"(?s).{1,65536}\S*")  # About 64 KiB of text, extended to the end of a token.
 _INTEGER = re.compile(rb"0|-?[1-9][0-9]{0,99}")
@@ -24,6 +24,18 @@ def split(text: bytes) -> Iterator[bytes]:
 
 def count(text: bytes) -> int:
     return sum(len(piece[0].split()) for piece in _PIECE.finditer(text))
+
+
+def offset(text: bytes, index: int) -> int:
+    """Return where the token with this index starts, or the text's length if there is none."""
+    token = next(islice(re.finditer(rb"\S+", text), index, None), None)
+    return token.start() if token else len(text)
+
+
+def shared_length(a: Sequence[object], b: Sequence[object]) -> int:
+    """Return the length of the longest common prefix of two tokens."""
+    pairs = enumerate(zip(a, b, strict=False))
+    return next((index for index, (x, y) in pairs if x != y), min(len(a), len(b)))
 
 
 def integers(text: bytes) -> list[int] | None:

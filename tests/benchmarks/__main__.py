@@ -21,7 +21,6 @@ SECTIONS = {
     "subtle": score.subtle,
     "catching": stress.catching,
     "minimum": stress.minimum,
-    "core": stress.core,
     "busy": stress.busy,
     "classics-tuned": classics.tuned,
     "classics-held-out": classics.held_out,

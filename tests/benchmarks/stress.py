@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from reference.judge_format import format_input
 from reference.problem import Case, is_legal
-from tests.benchmarks.measure import fxx_json, note, target
+from tests.benchmarks.measure import fxx_json, target
 from tests.programs import GAME, ZOO, load, right_cpp, searched
 from verify import zoo
 from verify.engine.trials import Judge, Task
@@ -92,11 +92,3 @@ def busy(_):
     target(not false, f"{len(false)} false verdicts of {2 * len(ZOO)} {false or ''}")
     moved = {name: (idle[name], crowded[name]) for name in ZOO if idle[name] != crowded[name]}
     target(not moved, f"{len(moved)} of {len(ZOO)} differ beside 12 busy loops {moved or ''}")
-
-
-def core(_):
-    for solution in zoo.right():
-        took = fxx_json("stress", solution.path, "--seconds", 0.001)["search_seconds"]
-        note(f"{solution.path.name}: {took:.1f} s")
-        if solution.path.name == "dp.cpp":
-            target(took < 10, "dp.cpp within the default 10 s")

@@ -63,7 +63,7 @@ def _describe(certificate: Certificate) -> list[str]:
     path_status = "checked" if certificate.path_checked else "WRONG"
     rows = [("path", path_status, show_path(case.x, certificate.path))]
     rows += [(check.method, check.status.value, check.detail) for check in certificate.checks]
-    return [f"X k t = {case}: the answer is {answer}, {status}", *columns(rows, "  ")]
+    return [f"HDU 5945, X k t = {case}: the answer is {answer}, {status}", *columns(rows, "  ")]
 
 
 def _judge_claim(certificate: Certificate, claim: int) -> str:

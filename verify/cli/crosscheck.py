@@ -12,7 +12,7 @@ EXAMPLE = "fxx crosscheck --seconds 30 --seed 7"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    options.add_seconds(parser)
+    options.add_seconds(parser, "how many seconds to search", 10, may_be_endless=False)
     options.add_seed(parser)
     options.add_json(parser)
 
@@ -39,7 +39,7 @@ def run(args: Namespace) -> int:
 
 def _describe(result: Crosscheck, seed: int) -> list[str]:
     pairs = [(pair, f"{count:>12,}") for pair, count in result.pairs.items()]
-    lines = ["Cases compared by each pair of methods:", *columns(pairs, "  ")]
+    lines = ["Cases of HDU 5945 compared by each pair of methods:", *columns(pairs, "  ")]
     if clash := result.disagreement:
         return [
             *lines,

@@ -41,7 +41,7 @@ def _describe(explanation: Explanation) -> list[str]:
     if explanation.greedy.astray:
         paths.append(("greedy", explanation.greedy.path))
     return [
-        headline(explanation),
+        f"HDU 5945, {headline(explanation)}",
         "",
         *wrap(IDEA, 80),
         *columns([("level", "values", "moves", "total", ""), *_rows(explanation)], "  "),

@@ -3,11 +3,12 @@
 import shlex
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Generic
 
 from verify import cli
-from verify.cli import options, output, problems, report
+from verify.cli import options, output, problem_options, problems, report
 from verify.engine.oracle import Input
 from verify.engine.problem import Description, Problem
 from verify.engine.trials import Finding, Judge
@@ -15,7 +16,11 @@ from verify.formats.write import add_test
 from verify.running import sources
 from verify.running.languages import language_of
 from verify.running.model import Program
-from verify.text import columns, printable
+from verify.text import Row, abridged, columns, is_abridged, labelled, one_line, printable
+
+_PREVIEW_LINES = 12
+_ANSWERING = dict.fromkeys(("generator", "reference"))  # The options that --plain excludes.
+_NOT_REPEATED = dict.fromkeys(("tests", "bounds"), ())
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,7 +37,7 @@ def require_writable_outputs(args: Namespace, program: Program, tests: Sequence[
         args.save.mkdir(parents=True, exist_ok=True)
     code = [args.solution, *program.sources.values()] if args.solution else []
     output.require_writable("--html", args.html, code, "the solution")
-    output.require_writable("--html", args.html, problems.paths(args).values(), "the problem")
+    output.require_writable("--html", args.html, problem_options.files(args), "the problem")
     output.require_writable("--html", args.html, (p for p in tests if p.exists()), "a test")
 
 
@@ -43,13 +48,39 @@ def replay(args: Namespace, command: str, first: Sequence[str], last: Sequence[s
     for flag, value in ("--time-limit", args.time_limit), ("--memory-limit", args.memory_limit):
         words += [flag, str(value)] if value else []
     words += [word for condition in args.bounds or () for word in ("--bounds", condition)]
-    words += ["--tests", problems.as_word(args.tests)] if args.tests else []
+    typed = (path for path in args.tests if path != vars(args).get("found_samples"))
+    words += [word for path in typed for word in ("--tests", problems.as_word(path))]
     words += ["--file-io", args.file_io] if args.file_io else []
     words += ["--python", args.python] if args.python else []
     flags = {"--ignore-unsupported": args.ignore_unsupported}
     flags |= {"--sanitize": args.sanitize, "--32-bit": args.bits32}
     flags |= {"--sandbox": args.sandbox, "--no-sandbox": args.no_sandbox}
     return shlex.join([*words, *(flag for flag, is_set in flags.items() if is_set), *last])
+
+
+def _check_command(args: Namespace, has_answers: bool, package: Path | None) -> str:
+    """Return the command that runs the solution on the tests that --save has written."""
+    folder, command = problems.as_word(args.save), "judge" if has_answers else "shrink"
+    words = problems.replay_words(Namespace(**vars(args) | {"generator": None}))
+    if package:  # Unlike `judge`, `shrink` can take its rules from other tests than those it runs.
+        command, words = "shrink", [*words, "--tests", problems.as_word(package)]
+    elif not args.problem and problems.is_custom(args, [vars(args).get("data")], (), True):
+        words = [*problems.replay_words(Namespace(**vars(args) | _ANSWERING)), "--plain"]
+    elif args.problem:
+        command = "judge"
+    return replay(Namespace(**vars(args) | _NOT_REPEATED), command, [folder, *words])
+
+
+def preview(best: Finding[Input]) -> list[str]:
+    """Return the lines that show a failure while it is being shrunk."""
+    trial = best.trial
+    rows = labelled("input", abridged(trial.oracle.text(trial.input))[:_PREVIEW_LINES])
+    rows += [] if trial.expected is None else [("expected", one_line(trial.expected))]
+    rows.append(("actual", one_line(trial.run.stdout)))
+    return [
+        f"{trial.verdict.value} on this input. Press Ctrl-C to keep it as it is.",
+        *columns(rows),
+    ]
 
 
 class Report(Generic[Input]):
@@ -59,13 +90,24 @@ class Report(Generic[Input]):
         problem: Problem[Input],
         judge: Judge[Input],
         findings: Sequence[Finding[Input]],
-        may_run: bool = True,
+        may_run: bool,
+        package: Path | None,
     ) -> None:
-        """Describe the findings. If `may_run`, run the solution to draw pictures for --html."""
+        """Describe the findings. If `may_run`, run the solution to draw pictures for --html.
+
+        `package` is the path of the tests whose settings were used, if any.
+        """
+        has_answers = all(finding.trial.expected is not None for finding in findings)
+        self._check = _check_command(args, has_answers, package) if args.save and findings else ""
         self._args, self._findings = args, findings
-        self._described = [problem.reporter.describe(f.trial, in_full=True) for f in findings]
-        draw = self._described[0].pictures if findings and args.html and may_run else None
-        self._pictures = draw(judge) if draw else ""
+        self._problem, self._pictures = problem, ""
+        describe = partial(problem.reporter.describe, in_full=True)
+        try:
+            self._described = [describe(finding.trial) for finding in findings]
+            if findings and args.html and may_run and (draw := self._described[0].pictures):
+                self._pictures = draw(judge)
+        except KeyboardInterrupt:  # Ctrl-C must not lose the fault, so only the pictures go.
+            self._described = [describe(finding.trial) for finding in findings]
 
     def emit(
         self,
@@ -83,10 +125,15 @@ class Report(Generic[Input]):
         args, saved = self._args, list[Path]()
 
         def save() -> None:
-            for trial in (finding.trial for finding in self._findings if args.save):
+            for finding, description in zip(self._findings, self._described, strict=True):
+                # A generator's input is known to be legal only as the generator printed it.
+                is_unsure = vars(args).get("generator") and not description.validated
+                trial = finding.original if finding.original and is_unsure else finding.trial
                 saved.extend(add_test(args.save, trial.oracle.text(trial.input), trial.expected))
 
-        written = output.attempt(save, f"the input could not be saved in {args.save}")
+        written = not args.save or output.attempt(
+            save, f"the input could not be saved in {args.save}"
+        )
         lines = [*no_fault_lines, *notes]
         if self._findings:
             lines = self._lines(effort, saved, replay) + (["", *notes] if notes else [])
@@ -102,11 +149,14 @@ class Report(Generic[Input]):
     def _lines(self, effort: str, saved: list[Path], replay: str) -> list[str]:
         findings, described = self._findings, self._described
         last = [("saved", " ".join(map(str, saved)))] if saved else []
+        last += [("check a fix", self._check)] if saved else []
         last.append(("replay", replay))
         if len(findings) == 1:
             (first,), (description,) = findings, described
             heading = f"{report.verdict(first.trial, description.disagreement)}, {effort}"
-            rows = description.rows + report.stderr_rows(first.trial) + description.why + last
+            rows = description.rows + report.stderr_rows(first.trial)
+            rows += report.warning_rows(first.trial.program) + description.why
+            rows += self._original_rows(first, description) + last
             return [heading, *_notes(first), "", *columns(rows)]
         lines = [f"{len(findings)} different faults, {effort}"]
         for number, (finding, description) in enumerate(zip(findings, described, strict=True), 1):
@@ -114,6 +164,21 @@ class Report(Generic[Input]):
             lines += ["", f"{number}. {verdict}: {description.brief}"]
             lines += [f"   {note}" for note in _notes(finding)]
         return [*lines, "", *columns(last)]
+
+    def _original_rows(self, finding: Finding[Input], description: Description[Input]) -> list[Row]:
+        """Show the wrong case of a long test, or the input as it was before its text was edited."""
+        trial, case = finding.original or finding.trial, finding.wrong_case
+        is_long = is_abridged(trial.oracle.text(trial.input))
+        if not (finding.original or (case and is_long)):
+            return []
+        original = self._problem.reporter.describe(trial, in_full=False)
+        if case:
+            name = "original case" if finding.original else "case"
+            return [("", ""), *report.case_rows(case, original.labels, name), ("", "")]
+        if description.validated or "generator" not in self._args:
+            return []
+        (_, first_line), *rest = original.rows
+        return [("", ""), ("original input", first_line), *rest, ("", "")]
 
     def _write_page(self, title: str, lines: list[str]) -> None:
         from verify import pages  # Its libraries take a while to load.
@@ -130,7 +195,9 @@ class Report(Generic[Input]):
 
 def _notes(finding: Finding[Input]) -> list[str]:
     capped = ["Shrinking reached its limit: this is the best so far."] if finding.capped else []
-    return finding.trial.causes() + finding.notes + capped
+    case = [report.case_note(finding.wrong_case)] if finding.wrong_case else []
+    case = [f"In the original test: {note}" for note in case] if finding.original else case
+    return finding.trial.causes() + case + finding.notes + capped
 
 
 def _as_json(finding: Finding[Input], description: Description[Input]) -> dict[str, object]:
@@ -141,6 +208,9 @@ def _as_json(finding: Finding[Input], description: Description[Input]) -> dict[s
         **report.texts_json(trial),
         "stderr": report.as_text(trial.run.stderr),
         **report.cost_json(trial.run.cpu_seconds, trial.run.peak_bytes),
+        "original": finding.original and report.texts_json(finding.original),
+        "wrong_case": report.case_json(finding.wrong_case),
+        "warnings": trial.program.warnings,
         "flaky": finding.flaky,
         "certified_by": description.certified_by,
         "validated": description.validated,

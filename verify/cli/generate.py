@@ -13,7 +13,7 @@ from verify.cli import options, output, problems, programs, report
 from verify.engine.oracle import Input
 from verify.engine.problem import Rules
 from verify.engine.selection import DEFAULT_TESTS, DEFAULT_TESTS_WITH_SUBTASKS, MAX_TESTS
-from verify.formats import LAYOUTS
+from verify.formats.catalogue import LAYOUTS
 from verify.formats.layout import Room
 from verify.formats.package import Package
 from verify.formats.scoring import full_score
@@ -52,11 +52,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"how many tests to generate (default {DEFAULT_TESTS}; with --subtask "
         f"{DEFAULT_TESTS_WITH_SUBTASKS}; for another problem up to {Room().tests})",
     )
-    parser.add_argument(
-        "--tests",
-        type=Path,
-        metavar="TESTS",
-        help="also include these tests; a test with `sample` in its path becomes a sample",
+    options.add_tests(
+        parser, "TESTS", "also include these tests, as samples if their path has `sample`"
     )
     parser.add_argument("--statement", type=Path, metavar="FILE", help="a Markdown or LaTeX file")
     parser.add_argument("--zip", action="store_true", help="also write DIR.zip, beside DIR")

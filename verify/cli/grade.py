@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from verify import cli
-from verify.cli import options, output, problems, programs, report, sandboxing
+from verify.cli import options, output, problem_options, problems, programs, report, sandboxing
 from verify.cli.sheet import Sheet
 from verify.engine.oracle import Input
 from verify.engine.problem import Problem
@@ -78,7 +78,7 @@ def _graded(
         notes.append(_NO_STRESS_TEST)
     building = programs.building(args, problem)
     handed_in = stack.enter_context(collect(args.submissions, _task_names(args, building)))
-    inputs = [args.submissions, args.data, *problems.paths(args).values(), *stored.paths()]
+    inputs = [args.submissions, args.data, *problem_options.files(args), *stored.paths()]
     for submission in handed_in.submissions:
         inputs += [submission.source, *submission.companions]
         notes += [f"{submission.name}: {submission.note}"] if submission.note else []

@@ -1,5 +1,7 @@
 """Run a solution on stored tests, and print its verdict on each test.
 
+If a problem.py lies beside the solution, fxx uses it, and TESTS defaults to the
+`samples` folder beside it.
 A problem package's programs run in a sandbox. --sandbox confines the solution.
 """
 
@@ -11,45 +13,45 @@ from pathlib import Path
 from typing import Any
 
 from verify import cli
-from verify.cli import options, output, problems, programs, report
+from verify.cli import options, output, problems, programs, report, shorthand
 from verify.engine.oracle import Input
 from verify.engine.problem import Problem
 from verify.engine.pypy import pypy_notes
 from verify.engine.sanitizers import undefined_behaviour
 from verify.engine.stored import LoadedTest
-from verify.engine.trials import Judge, Trial, mark
-from verify.errors import Refused
+from verify.engine.trials import Judge, Trial, WrongCase, mark
 from verify.formats.read import is_one_file
 from verify.formats.scoring import Award, full_score, score
 from verify.formats.stored import StoredTest, TestSet
 from verify.running.pool import Pool
 from verify.running.verdicts import Verdict, crash_note
-from verify.text import columns, counted, one_line
+from verify.text import columns, counted
 
 EXAMPLE = "fxx judge solution.cpp data"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     programs.add_arguments(parser)
-    parser.add_argument("data", type=Path, metavar="TESTS", help="a folder, a zip or one input")
+    parser.add_argument(
+        "data", nargs="?", type=Path, metavar="TESTS", help="a folder, a zip or one input"
+    )
     parser.add_argument(
         "answer", nargs="?", type=Path, metavar="ANSWER", help="the answer, if TESTS is one input"
     )
     options.add_json(parser)
+    parser.set_defaults(can_do_without_a_reference=True)
     problems.add_arguments(parser, plain=True, generator=False)
 
 
 def run(args: Namespace) -> int:
     programs.require_support("judge")
-    if args.solution is None and not args.cmd:
-        raise Refused("give a SOLUTION file or --cmd 'COMMAND', and the TESTS")
+    notes = shorthand.complete(args)
     # In `--cmd COMMAND INPUT ANSWER`, argparse takes INPUT for the solution.
     if args.cmd and args.solution and not args.answer and is_one_file(args.data):
         args.solution, args.data, args.answer = None, args.solution, args.data
     results, failures, first_failure, unjudged = [], [], None, []
     awards: dict[str, Award] = {}
     rows: list[tuple[str, ...]] = []
-    notes: list[str] = []
 
     def read(test: StoredTest) -> LoadedTest[Any]:
         loaded = problem.reader.read(test)
@@ -85,8 +87,11 @@ def run(args: Namespace) -> int:
             which = "that test" if len(failures) == 1 else "those tests"
             failed_tests = map(problem.reader.read, failures)
             causes = _causes(judge, trial) + pypy_notes(judge, trial, failed_tests, which)
-            trial_json["notes"], verdict = causes, trial.verdict
-            summary = _describe(problem, name, trial, causes, f"{len(failures)} of {total}")
+            case, verdict = problem.reporter.wrong_case(judge, trial), trial.verdict
+            causes += [report.case_note(case)] if case else []
+            trial_json |= {"notes": causes, "wrong_case": report.case_json(case)}
+            heading = f"{report.verdict(trial)} on {name}; {len(failures)} of {total} failed."
+            summary = [heading, *causes, *_describe(problem, trial, case)]
         elif unjudged:
             verdict = Verdict.UNDECIDED
             summary = [f"UNDECIDED: {len(unjudged)} of {total} could not be judged.", unjudged[0]]
@@ -137,6 +142,7 @@ def _as_json(name: str, trial: Trial[Input]) -> dict[str, object]:
             "expected": report.as_text(wrong.expected),
             "actual": report.as_text(wrong.actual),
         },
+        "wrong_case": None,
         "notes": trial.causes(),
     }
 
@@ -147,16 +153,9 @@ def _causes(judge: Judge[Input], trial: Trial[Input]) -> list[str]:
     return [*crash_note(crash.run, crash.program), "Undefined behaviour can cause a TLE."]
 
 
-def _describe(
-    problem: Problem[Input], name: str, trial: Trial[Input], causes: list[str], share: str
-) -> list[str]:
-    lines = [f"{report.verdict(trial)} on {name}; {share} failed.", *causes]
-    if trial.program.sanitized:
-        lines.append("The fault shows only under --sanitize.")
-    if not (wrong := trial.wrong_part):
-        return lines + columns(report.stderr_rows(trial))
+def _describe(problem: Problem[Input], trial: Trial[Input], case: WrongCase | None) -> list[str]:
+    lines = ["The fault shows only under --sanitize."] if trial.program.sanitized else []
     description = problem.reporter.describe(trial, in_full=False)
-    if not wrong.case:
-        return lines + columns(description.rows + report.stderr_rows(trial))
-    outputs = ("expected", one_line(wrong.expected)), ("actual", one_line(wrong.actual))
-    return lines + columns([(f"case {wrong.number}", wrong.case), *outputs, *description.why])
+    rows = report.case_rows(case, description.labels) if case else description.rows
+    rows += description.why if trial.wrong_part and trial.wrong_part.case else []
+    return lines + columns(rows + report.stderr_rows(trial) + report.warning_rows(trial.program))

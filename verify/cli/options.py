@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
+from math import inf
 from pathlib import Path
 
 from reference.judge_format import LENIENT_MAX_VALUE
@@ -33,21 +34,30 @@ def case(args: Namespace) -> Case:
     return parsed
 
 
-def add_seconds(parser: ArgumentParser, job: str = "search", default: int = 10) -> None:
+def add_seconds(
+    parser: ArgumentParser, purpose: str, default: int | None, may_be_endless: bool = True
+) -> None:
     def number(text: str) -> float:
-        if not 0 < (value := float(text)) <= _MAX_SECONDS:
+        if not (0 < (value := float(text)) <= _MAX_SECONDS or (may_be_endless and value == inf)):
             raise ArgumentTypeError(f"it must be over 0 and at most {_MAX_SECONDS}")
         return value
 
-    purpose = f"how many seconds to {job} (default {default})"
+    purpose += f" (default {default})" if default else ""
     parser.add_argument("--seconds", type=number, default=default, metavar="S", help=purpose)
 
 
-def add_seed(parser: ArgumentParser) -> None:
+def add_tests(parser: ArgumentParser, name: str, purpose: str) -> None:
+    purpose += "; it may be repeated"
+    parser.add_argument(
+        "--tests", action="append", default=[], type=Path, metavar=name, help=purpose
+    )
+
+
+def add_seed(parser: ArgumentParser, default: int | None = 0) -> None:
     parser.add_argument(
         "--seed",
         type=integer(0, 2**64 - 1),
-        default=0,
+        default=default,
         metavar="N",
         help="the same seed gives the same random inputs (default 0)",
     )

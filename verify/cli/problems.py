@@ -4,27 +4,23 @@ The default is the built-in problem, HDU 5945. Any other is a "custom" problem, 
 options such as --problem, or from a package: a judge's folder of tests, settings and programs.
 """
 
-import os
 import re
-import shlex
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from verify.budgets import Budgets
-from verify.cli import sandboxing
+from verify.cli import problem_options, sandboxing
 from verify.engine.problem import Problem
 from verify.errors import Refused
 from verify.formats.read import Reading, Recognise, read_tests
 from verify.formats.stored import TestSet
 from verify.hdu5945.bounds import STATEMENT, Bounds, parse_condition
 from verify.running.threads import Progress, silent
-from verify.tokens import Spacing
 
-_PATH_OPTIONS = ("problem", "generator", "reference", "checker", "validator")
 _MAX_SUBTASKS = 20
 
 
@@ -40,15 +36,17 @@ def add_arguments(parser: ArgumentParser, plain: bool = False, generator: bool =
             raise ArgumentTypeError("it must be at least 0 and under 1, such as 1e-6")
         return Decimal(repr(float(text)))
 
-    group = parser.add_argument_group("for a problem other than HDU 5945")
+    group = parser.add_argument_group(
+        "for a problem other than HDU 5945", "A PROGRAM may have arguments, as in 'gen.cpp -n 10'."
+    )
     add = group.add_argument
     add("--problem", type=Path, metavar="FILE", help="a Python file that defines make_input(draw)")
     if generator:
         purpose = "a program that prints an input; fxx passes a seed as its last argument"
-        add("--generator", metavar="'PROGRAM [ARG]...'", help=purpose)
-    add("--reference", type=Path, metavar="PROGRAM", help="a right solution; it may be slow")
-    add("--checker", type=Path, metavar="PROGRAM", help="a testlib or Kattis checker")
-    add("--validator", type=Path, metavar="PROGRAM", help="a testlib or Kattis input validator")
+        add("--generator", metavar="PROGRAM", help=purpose)
+    add("--reference", metavar="PROGRAM", help="a right solution; it may be slow")
+    add("--checker", metavar="PROGRAM", help="a testlib or Kattis checker")
+    add("--validator", metavar="PROGRAM", help="a testlib or Kattis input validator")
     add("--tolerance", type=tolerance, metavar="EPS", help="the absolute or relative error allowed")
     add("--absolute-tolerance", type=tolerance, metavar="EPS", help="the absolute error allowed")
     add("--ignore-case", action=BooleanOptionalAction, help="whether to accept `No` for `NO`")
@@ -65,38 +63,11 @@ def add_arguments(parser: ArgumentParser, plain: bool = False, generator: bool =
         )
 
 
-def paths(args: Namespace) -> dict[str, Path]:
-    values = {**vars(args), "generator": next(iter(_generator(args)), None)}
-    return {name: Path(path) for name in _PATH_OPTIONS if (path := values.get(name))}
-
-
-def _generator(args: Namespace) -> list[str]:
-    """Split --generator into a program and its arguments, unless the whole text is a file name."""
-    text = vars(args).get("generator") or ""
-    try:
-        return [text] if os.path.exists(text) else shlex.split(text)
-    except ValueError as error:
-        raise Refused(f"--generator cannot be split into words: {error}") from None
-
-
-def _comparison_fields(args: Namespace) -> dict[str, Any]:
-    if None not in (args.tolerance, args.absolute_tolerance):
-        raise Refused("--tolerance cannot be used with --absolute-tolerance")
-    fields: dict[str, Any] = {}
-    if args.tolerance is not None:
-        fields = {"absolute": args.tolerance, "relative": args.tolerance}
-    if args.absolute_tolerance is not None:
-        fields = {"absolute": args.absolute_tolerance, "relative": None}
-    if fields or args.ignore_case:  # On a judge these need a checker, which ignores spacing.
-        fields["spacing"] = Spacing.ANY
-    return fields if args.ignore_case is None else fields | {"ignore_case": args.ignore_case}
-
-
 def replay_words(args: Namespace) -> list[str]:
     """Return the options that describe a custom problem, as command-line arguments."""
     words = []
-    for name in *_PATH_OPTIONS, "tolerance", "absolute_tolerance":
-        if (value := vars(args).get(name)) is not None:
+    for name in "problem", *problem_options.ROLES, "tolerance", "absolute_tolerance":
+        if (value := vars(args).get(name)) not in (None, vars(args).get("found_problem")):
             words += [f"--{name.replace('_', '-')}", as_word(value)]
     if (ignore_case := vars(args).get("ignore_case")) is not None:
         words.append("--ignore-case" if ignore_case else "--no-ignore-case")
@@ -111,21 +82,22 @@ def as_word(value: object) -> str:
 def is_custom(
     args: Namespace,
     tests: Iterable[Path | None] = (),
-    samples: Path | None = None,
+    samples: Sequence[Path] = (),
     any_option_decides: bool = False,
 ) -> bool:
     """Return whether the options or the tests show that the problem is not HDU 5945.
 
     --plain, --problem and --generator always show that. With `any_option_decides`, so does any
-    other option for a custom problem, such as --reference. `samples` is the path in `tests` that
-    holds sample tests, if any.
+    other option for a custom problem, such as --reference. `samples` are the paths in `tests` that
+    hold sample tests.
     """
-    is_plain, names, words = vars(args).get("plain"), paths(args).keys(), replay_words(args)
+    is_plain, words = vars(args).get("plain"), replay_words(args)
+    names = {name for name in ("problem", *problem_options.ROLES) if vars(args).get(name)}
     if is_plain and names - {"checker", "validator"}:
         raise Refused("--plain cannot be used with --problem, --generator or --reference")
     custom = bool(is_plain or names & {"problem", "generator"} or (any_option_decides and words))
     custom = custom or any(
-        _belong_to_another_problem(args, path, path == samples) for path in tests if path
+        _belong_to_another_problem(args, path, path in samples) for path in tests if path
     )
     if not custom and words:
         raise Refused(f"{words[0]} is for another problem, not HDU 5945: see --problem in --help")
@@ -164,14 +136,16 @@ def chosen(
     needs_inputs: bool = False,
     needs_reference: bool = False,
     always_shrinks_text: bool = False,
-    samples: Path | None = None,
+    shrinks_generated_text: bool = False,
+    samples: Sequence[Path] = (),
     progress: Progress = silent,
 ) -> Iterator[Problem[Any]]:
     """Yield the problem that the options and `tests` select, importing only that problem's code.
 
     With `needs_inputs`, refuse a problem that cannot make new inputs. With `needs_reference`, build
     a package's reference early, and let --reference or the like select a custom problem. With
-    `always_shrinks_text`, shrink a failing test even if it has no validator or no answer.
+    `always_shrinks_text`, shrink a failing test even if it has no validator or no answer. With
+    `shrinks_generated_text`, shrink a generator's input even if there is no validator.
     """
     # Only `generate` has no --time-limit. It copies --tests, and ignores their package's settings.
     applies_settings = "time_limit" in args
@@ -182,14 +156,17 @@ def chosen(
         from verify.custom.problem import opened
 
         needs_answers = vars(args).get("plain", False) and not always_shrinks_text
+        commands = problem_options.commands(args)
+        paths = {role: command.program for role, command in commands.items()}
         options = Options(
-            paths(args),
-            _generator(args)[1:],
-            _comparison_fields(args),
+            paths | ({"problem": args.problem} if args.problem else {}),
+            {role: command.arguments for role, command in commands.items()},
+            problem_options.comparison_fields(args),
             needs_answers,
             vars(args).get("jobs"),
             vars(args).get("solution"),
             always_shrinks_text=always_shrinks_text,
+            shrinks_generated_text=shrinks_generated_text,
             needs_reference=needs_reference,
             budgets=budgets,
             sandbox=sandboxing.for_others(args),

@@ -12,6 +12,7 @@ from verify import cli
 from verify.cli import options
 from verify.cli.output import emit, progress_bar
 from verify.errors import Refused
+from verify.hdu5945 import BUILT_IN
 from verify.hdu5945.methods import METHODS
 from verify.hdu5945.proof.decide import ProofStatus
 from verify.hdu5945.proof.theorems import Theorem, prove, queries
@@ -45,7 +46,7 @@ def run(args: Namespace) -> int:
             prove(name, METHODS[name].load(), progress=partial(progress, f"proving {name}"))
             for name in dict.fromkeys(args.solvers or _SOLVERS)
         ]
-    lines = [line for theorem in theorems for line in ("", *_describe(theorem))][1:]
+    lines = [BUILT_IN, *(line for theorem in theorems for line in ("", *_describe(theorem)))]
     if args.smt2:
         files = {name: query for theorem in theorems for name, query in queries(theorem).items()}
         for name, query in files.items():

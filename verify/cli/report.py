@@ -2,16 +2,17 @@
 
 from argparse import Namespace
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
 
 from verify.engine.oracle import Input
 from verify.engine.problem import Problem
 from verify.engine.stored import Flaw
-from verify.engine.trials import Trial
+from verify.engine.trials import Trial, WrongCase
 from verify.formats.scoring import Subtask, full_score
 from verify.formats.stored import StoredTest, TestSet
 from verify.running.model import MIB, DefaultLimits, Program
-from verify.running.verdicts import Verdict, shows_its_error
-from verify.text import MAX_QUOTED, Row, clipped, decoded, labelled
+from verify.running.verdicts import Verdict
+from verify.text import MAX_QUOTED, Row, abridged, clipped, decoded, labelled
 
 _FAILURES = {
     Verdict.WA: "wrong answer",
@@ -21,7 +22,7 @@ _FAILURES = {
     Verdict.OLE: "output limit exceeded",
 }
 _MAX_OUTPUT = 65_536  # The most characters of a solution's output in a JSON report.
-_STDERR_LINES = 7
+_STDERR_LINES, _WARNINGS_SHOWN = 7, 3
 _SKIPPED_SHOWN = 8  # The most skipped files that a report names for each cause.
 
 
@@ -41,7 +42,8 @@ def cost_json(cpu_seconds: float, peak_bytes: int) -> dict[str, object]:
 
 def pass_notes(program: Program) -> list[str]:
     advice = "It uses `long`, which has only 32 bits on a judge that runs Windows: try --32-bit."
-    return [advice] if program.has_wide_long else []
+    warnings = [f"The compiler warns: {clipped(w)}" for w in program.warnings[:_WARNINGS_SHOWN]]
+    return warnings + ([advice] if program.has_wide_long else [])
 
 
 def as_text(output: bytes) -> str:
@@ -59,10 +61,36 @@ def texts_json(trial: Trial[Input]) -> dict[str, object]:
 
 def stderr_rows(trial: Trial[Input]) -> list[Row]:
     # A sanitizer's stderr ends in a memory dump, and `trial.causes()` already has its finding.
-    if not shows_its_error(trial.run, trial.verdict) or trial.program.sanitized:
+    if trial.verdict not in (Verdict.WA, Verdict.RE) or trial.program.sanitized:
         return []
     lines = as_text(trial.run.stderr).strip().splitlines()
     return labelled("stderr", [clipped(line) for line in lines[-_STDERR_LINES:]])
+
+
+def warning_rows(program: Program) -> list[Row]:
+    return labelled("compiler", [*map(clipped, program.warnings[:_WARNINGS_SHOWN])])
+
+
+def case_note(case: WrongCase) -> str:
+    first = f"The first case that it fails is case {case.number:,} of {case.count:,}"
+    if case.fails_alone:
+        return f"{first}, and it also fails that case alone."
+    return f"{first}, but it passes that case alone. Is state left from an earlier case?"
+
+
+def case_rows(case: WrongCase, labels: tuple[str, str], name: str = "case") -> list[Row]:
+    rows = labelled(f"{name} {case.number:,}", abridged(case.input))
+    for label, output in zip(labels, (case.expected, case.actual), strict=True):
+        if output is not None:
+            rows += labelled(label, abridged(decoded(output).rstrip() or "(nothing)"))
+    return rows
+
+
+def case_json(case: WrongCase | None) -> dict[str, object] | None:
+    if not case:
+        return None
+    expected = None if case.expected is None else as_text(case.expected)
+    return asdict(case) | {"expected": expected, "actual": as_text(case.actual)}
 
 
 def package_notes(

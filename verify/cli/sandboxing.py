@@ -4,12 +4,13 @@ from argparse import ArgumentParser, Namespace, _ActionsContainer
 from collections.abc import Iterable
 from pathlib import Path
 
+from verify.cli import problem_options
 from verify.errors import Refused
 from verify.running import cache
 from verify.running.sandbox import Sandbox, require_available
 
 # The arguments that name files which a sandboxed program must not see.
-_SECRET = "data", "answer", "tests", "submissions", "problem", "reference", "checker", "save"
+_SECRET = "data", "answer", "submissions", "save"
 
 
 def add_no_sandbox(parser: _ActionsContainer, what: str) -> None:
@@ -27,7 +28,8 @@ def for_others(args: Namespace) -> Sandbox | None:
     if vars(args).get("no_sandbox"):
         return None
     secrets = filter(None, (vars(args).get(name) for name in _SECRET))
-    return Sandbox().hiding([*secrets, Path.home(), cache.root()])
+    tests, programs = vars(args).get("tests", ()), problem_options.files(args)
+    return Sandbox().hiding([*secrets, *tests, *programs, Path.home(), cache.root()])
 
 
 def for_the_solution(args: Namespace, tests: Iterable[Path]) -> Sandbox | None:

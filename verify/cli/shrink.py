@@ -2,7 +2,8 @@
 
 fxx infers the input format from the tests. An ICPC or Polygon package supplies
 its own reference solution and validators, which run in a sandbox. Use --sandbox
-for the solution too.
+for the solution too. If a problem.py lies beside the solution, fxx uses it, and
+the `samples` folder beside it.
 """
 
 import time
@@ -11,10 +12,9 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from verify import cli
-from verify.cli import faults, options, output, problems, programs, report
+from verify.cli import faults, options, output, problems, programs, report, shorthand
 from verify.engine.oracle import Input
 from verify.engine.trials import Judge
-from verify.errors import Refused
 from verify.formats.stored import TestSet
 from verify.jobs.shrink import Shrunk, shrink
 from verify.running.pool import Pool
@@ -27,62 +27,94 @@ _DEFAULT_SECONDS = 60
 def add_arguments(parser: ArgumentParser) -> None:
     programs.add_arguments(parser)
     add = parser.add_argument
-    add("data", type=Path, metavar="TESTS", help="one input, a folder, a zip or a package")
-    add("--tests", type=Path, metavar="SAMPLES", help="more tests, to infer the input format from")
+    add(
+        "data",
+        nargs="?",
+        type=Path,
+        metavar="TESTS",
+        help="one input, a folder, a zip or a package",
+    )
+    options.add_tests(parser, "SAMPLES", "more tests, to infer the input format from")
     problems.add_bounds(parser, are_stored=True)
-    options.add_seconds(parser, "shrink", _DEFAULT_SECONDS)
+    options.add_seconds(parser, "how many seconds to shrink", _DEFAULT_SECONDS)
     faults.add_arguments(parser)
     problems.add_arguments(parser, plain=True, generator=False)
 
 
 def run(args: Namespace) -> int:
     programs.require_support("shrink")
-    if args.solution is None and not args.cmd:
-        raise Refused("give a SOLUTION file or --cmd 'COMMAND', and the TESTS")
-    with output.progress_bar() as progress, Pool(args.jobs) as pool, ExitStack() as stack:
+    notes = shorthand.complete(args)
+    with Pool(args.jobs) as pool, ExitStack() as stack:
         pool.start()
-        loading = problems.chosen(
-            args,
-            [args.data, args.tests],
-            needs_reference=True,
-            always_shrinks_text=True,
-            samples=args.tests,
-            progress=progress,
-        )
-        chosen = stack.enter_context(loading)
-        defaults = chosen.limits
-        samples = chosen.find_tests(args.tests, None)[0] if args.tests else TestSet([], {})
-        stored, problem = chosen.find_tests(args.data, None)
-        paths = [args.data, *filter(None, [args.tests]), *stored.paths(), *samples.paths()]
-        builds, judge = programs.builds(args, problem, progress, paths), Judge(problem.oracle, pool)
-        faults.require_writable_outputs(args, builds[0], paths)
-        for test in samples.tests:  # If --tests is a package with solutions, check only samples.
-            if test.is_sample or not (samples.programs and samples.programs.submissions):
-                problem.reader.admit(test)
-        started = time.monotonic()
-        result = shrink(problem, judge, builds, stored.shortest_first(), args.seconds, progress)
-        seconds = time.monotonic() - started
-        findings = [result.finding] if result.finding else []
-        outcome = faults.Report(args, problem, judge, findings, may_run=not result.is_interrupted)
+        with output.live_display() as (progress, show):
+            loading = problems.chosen(
+                args,
+                [args.data, *args.tests],
+                needs_reference=True,
+                always_shrinks_text=True,
+                samples=args.tests,
+                progress=progress,
+            )
+            chosen = stack.enter_context(loading)
+            defaults, samples, ruling = chosen.limits, TestSet([], {}), None
+            for path in args.tests:
+                more, _ = chosen.find_tests(path, None)
+                samples, ruling = samples.joined_with(more), path if more.has_rules else ruling
+            stored, problem = chosen.find_tests(args.data, None)
+            paths = [args.data, *args.tests, *stored.paths(), *samples.paths()]
+            builds, judge = (
+                programs.builds(args, problem, progress, paths),
+                Judge(problem.oracle, pool),
+            )
+            faults.require_writable_outputs(args, builds[0], paths)
+            for (
+                test
+            ) in samples.tests:  # If --tests is a package with solutions, check only samples.
+                if test.is_sample or not (samples.programs and samples.programs.submissions):
+                    problem.reader.admit(test)
+            started, tests = time.monotonic(), stored.shortest_first()
+            result = shrink(
+                problem,
+                judge,
+                builds,
+                tests,
+                args.seconds,
+                progress,
+                lambda best: show(faults.preview(best)),
+            )
+            seconds = time.monotonic() - started
+            findings = [result.finding] if result.finding else []
+            outcome = faults.Report(
+                args,
+                problem,
+                judge,
+                findings,
+                not result.is_interrupted,
+                args.data if stored.has_rules else ruling,
+            )
         package = samples if samples.programs else stored
-        notes = result.notes + report.package_notes(defaults, problem, package, args)
+        notes += result.notes + report.package_notes(defaults, problem, package, args)
         notes += report.skipped_lines(stored.skipped) + problem.reporter.notes()
-    doubt = _doubt(result, stored.missing)
-    words = [problems.as_word(args.data), *problems.replay_words(args), *["--plain"] * args.plain]
-    words += ["--seconds", f"{args.seconds:g}"] if args.seconds != _DEFAULT_SECONDS else []
-    code = outcome.emit(
-        f"fxx shrink: {builds[0].name}",
-        f"from {result.test} in {seconds:.1f} s",
-        doubt or [_describe_pass(result)],
-        notes + ([] if findings else report.pass_notes(builds[0])),
-        faults.replay(args, "shrink", words),
-        {
-            "verdict": "UNDECIDED" if doubt else "AC",
-            "files": result.files,
-            "unanswered": result.unanswered,
-            "test": result.test,
-        },
-    )
+        doubt = _doubt(result, stored.missing)
+        words = [
+            problems.as_word(args.data),
+            *problems.replay_words(args),
+            *["--plain"] * args.plain,
+        ]
+        words += ["--seconds", f"{args.seconds:g}"] if args.seconds != _DEFAULT_SECONDS else []
+        code = outcome.emit(
+            f"fxx shrink: {builds[0].name}",
+            f"from {result.test} in {seconds:.1f} s",
+            doubt or [_describe_pass(result)],
+            notes + ([] if findings else report.pass_notes(builds[0])),
+            faults.replay(args, "shrink", words),
+            {
+                "verdict": "UNDECIDED" if doubt else "AC",
+                "files": result.files,
+                "unanswered": result.unanswered,
+                "test": result.test,
+            },
+        )
     return cli.UNDECIDED if code == cli.NO_FAULT and doubt else code
 
 

@@ -11,7 +11,7 @@ from verify.custom.inputs import TestInput
 from verify.engine.oracle import Mismatch, WrongPart
 from verify.errors import AnswerRejected, CheckerUnfit, ProblemFailed, Undecided
 from verify.formats.scoring import Award
-from verify.text import MAX_QUOTED, abridged, decoded, one_line, spelled_out
+from verify.text import MAX_QUOTED, decoded, one_line, spelled_out, window
 from verify.tokens import Comparison
 
 # A function of the input, the expected output and the solution's output that returns None if the
@@ -37,7 +37,10 @@ def by_tokens(comparison_for: Callable[[TestInput], Comparison]) -> Compare:
         index, wanted, got = difference
         notes = tokens.miscount(expected, actual)
         if wanted and got:
-            right, wrong = (spelled_out(abridged(decoded(word))[0]) for word in (wanted, got))
+            words = [decoded(wanted), decoded(got)]
+            right, wrong = (
+                spelled_out(window(word, tokens.shared_length(*words))) for word in words
+            )
             notes.append(f"Expected `{right}`, got `{wrong}` (token {index + 1:,}).")
             notes += _hint(wanted, got, comparison)
         if not expected.strip():  # This may be intended, but a failed export is more likely.

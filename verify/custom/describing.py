@@ -2,8 +2,9 @@
 
 import textwrap
 
+from verify import tokens
 from verify.custom.inputs import FromEditing, TestInput
-from verify.engine.oracle import Lack, NoAnswer
+from verify.engine.oracle import Lack, NoAnswer, WrongPart
 from verify.engine.problem import Description
 from verify.engine.trials import OVER_A_LIMIT, Trial
 from verify.text import (
@@ -11,19 +12,21 @@ from verify.text import (
     WIDTH,
     Row,
     abridged,
+    around,
     counted,
     decoded,
     is_abridged,
     labelled,
     one_line,
+    output_labels,
 )
 
 # The columns that a report's longest label takes, including the gap after it.
-_LABEL = 21
+_LABEL = 24
 
 
-def length_in_words(tokens: int, size: int) -> str:
-    return f"{counted(tokens, 'token')} ({counted(size, 'byte')})"
+def length_in_words(count: int, size: int) -> str:
+    return f"{counted(count, 'token')} ({counted(size, 'byte')})"
 
 
 def one_line_summary(test: TestInput, shape: str) -> str:
@@ -33,27 +36,32 @@ def one_line_summary(test: TestInput, shape: str) -> str:
 
 
 def describe(
-    trial: Trial[TestInput], editing: FromEditing | None, in_full: bool, validated: bool
+    trial: Trial[TestInput],
+    answer_source: str,
+    editing: FromEditing | None,
+    in_full: bool,
+    validated: bool,
 ) -> Description[TestInput]:
     """Describe the failure. `editing` says how its text was shrunk, if that was tried."""
     test, expected, actual = trial.input, trial.expected, trial.run.stdout
     from_reference = in_full and not test.is_answer_stored
-    lines, label = abridged(test.text), "the reference gives" if from_reference else "expected"
+    lines, labels = abridged(test.text), output_labels(answer_source, trial.program.name)
     rows = labelled("input", lines)
-    if trial.verdict in OVER_A_LIMIT and test.summary and is_abridged(test.text):
-        # If a large input gives a TLE or an MLE, its summary says more than an excerpt would.
+    is_summarized = trial.verdict in OVER_A_LIMIT and test.summary and is_abridged(test.text)
+    if is_summarized and ":" in test.summary:
+        # If a large input gives a TLE or an MLE, its shape says more than an excerpt would.
         lines, rows = [test.summary], labelled("input", textwrap.wrap(test.summary, WIDTH))
         expected = None
     elif expected is not None:
-        rows += _output_rows(label, expected)
+        rows += _output_rows(labels[0], expected, trial.wrong_part)
     elif isinstance(trial.answer, NoAnswer) and trial.answer.lack is not Lack.NO_REFERENCE:
-        rows.append((label, f"(no answer: {trial.answer.lack.value})"))
-    if lines != [test.summary] or trial.verdict not in OVER_A_LIMIT or actual:
-        rows += _output_rows("it prints" if in_full else "actual", actual)
+        rows.append((labels[0], f"(no answer: {trial.answer.lack.value})"))
+    if not is_summarized or actual:
+        rows += _output_rows(labels[1], actual, trial.wrong_part)
     flat = " / ".join(lines)
-    brief = f"on {flat[:WIDTH]}{'...' if flat[WIDTH:] else ''}, it prints {one_line(actual)}"
-    if expected is not None:
-        brief += f", and the reference gives {one_line(expected)}"
+    brief = f"on {flat[:WIDTH]}{'...' if flat[WIDTH:] else ''}, "
+    brief += f"expected {one_line(expected)}, " if expected is not None else ""
+    brief += f"actual {one_line(actual)}"
     length = f"the input has {length_in_words(test.tokens, len(test.data))}"
     whole = f"{length}: {'--save or --json' if in_full else '--json'} gives all of it"
     why = [("abridged", whole)] if is_abridged(test.text) else []
@@ -63,6 +71,7 @@ def describe(
         rows,
         brief,
         why + (_editing_rows(test, editing, validated) if editing and in_full else []),
+        labels=labels,
         disagreement="the solution and the reference disagree" if is_disagreement else None,
         validated=validated,
         format=str(reduction.wording) if reduction and reduction.is_possible else None,
@@ -86,7 +95,12 @@ def _editing_rows(test: TestInput, editing: FromEditing, validated: bool) -> lis
     return [row for lines in wrapped for row in lines]
 
 
-def _output_rows(label: str, output: bytes) -> list[Row]:
-    if len(output) >= OUTPUT_START:  # `grade` keeps only this many bytes of an output.
+def _output_rows(label: str, output: bytes, wrong: WrongPart | None) -> list[Row]:
+    """Show an output. If it is long, show the part around the first wrong token."""
+    at = tokens.offset(output, wrong.number - 1) if wrong and wrong.number else None
+    if len(output) == OUTPUT_START and at in (None, len(output)):  # `grade` keeps only the start.
         return [(label, one_line(output))]
-    return labelled(label, abridged(decoded(output).rstrip() or "(nothing)"))
+    if not (wrong and output.strip()) or at is None:
+        return labelled(label, abridged(decoded(output).rstrip() or "(nothing)"))
+    at = min(len(output), at + tokens.shared_length(wrong.expected, wrong.actual))
+    return labelled(label, around(decoded(output), len(decoded(output[:at]))))

@@ -11,7 +11,7 @@ from typing import Any
 from verify.budgets import Budgets
 from verify.custom import host
 from verify.custom.helpers import ProblemFile
-from verify.custom.inputs import TestInput
+from verify.custom.inputs import SMALL, TestInput
 from verify.custom.source import InputSource, Meter
 from verify.drawing import slowest
 from verify.drawing.inputs import Drawn, InputGenerator
@@ -22,6 +22,7 @@ from verify.errors import GeneratorFailed, ProblemFailed
 from verify.running.verdicts import Verdict
 
 CAPPED = "make_input rejected the large ones, or a loop in it did not end"
+_EXAMPLES, _EXAMPLE_STEP = 10, 3  # Every third input is kept as an example, until there are ten.
 
 
 class DrawnInputs(InputSource):
@@ -37,6 +38,7 @@ class DrawnInputs(InputSource):
         self._has_tolerance = has_tolerance
         self._generator = cache(self.new_generator)
         self._ran_out = False
+        self.examples: list[str] = []
 
     def within(self, subtask: int) -> "DrawnInputs":
         return DrawnInputs(self._file, [subtask], self._budgets, self._has_tolerance)
@@ -108,6 +110,8 @@ class DrawnInputs(InputSource):
         count = 0
         for drawn in self._generator(subtask).search(seed):
             count += 1
+            if count % _EXAMPLE_STEP == 0 and len(self.examples) < _EXAMPLES:
+                self.examples += [drawn.text] * (len(drawn.text) <= SMALL)
             yield _as_test(subtask, drawn)
         if count == 1 and drawn.used_random and not drawn.values:
             why = "gives the same input every time: remove its call of random.seed"
@@ -121,7 +125,9 @@ class DrawnInputs(InputSource):
         if self._ran_out:
             yield "The search ended early, since make_input kept repeating earlier inputs."
 
-    def shrink(self, failure: Trial[TestInput], attempt: Attempt[TestInput]) -> None:
+    def shrink(
+        self, failure: Trial[TestInput], attempt: Attempt[TestInput], has_time: Callable[[], bool]
+    ) -> None:
         start, subtask = failure.input.origin, failure.input.subtask
         assert isinstance(start, Drawn)
 
@@ -133,6 +139,21 @@ class DrawnInputs(InputSource):
         # A large TLE is not shrunk, because every candidate would take seconds.
         if not (shrinking.is_large and failure.verdict is Verdict.TLE):
             shrinking.run(attempt_draws)
+
+    def recipe(self, test: TestInput) -> Any:
+        if not isinstance(drawn := test.origin, Drawn):
+            return None
+        return {
+            "draws": [[*drawn.call_sites], drawn.values],
+            "seed": drawn.seed,
+            "subtask": test.subtask,
+        }
+
+    def recall(self, recipe: Any) -> TestInput | None:
+        if (subtask := recipe["subtask"]) not in self._subtasks:
+            return None
+        drawn = self._generator(subtask).replay(recipe["draws"], recipe["seed"])
+        return _as_test(subtask, drawn) if drawn else None
 
     def shrinking_notes(self, test: TestInput, capped: bool) -> list[str]:
         assert isinstance(test.origin, Drawn)

@@ -10,7 +10,6 @@ from itertools import cycle, islice, repeat
 from pathlib import Path
 from typing import Any
 
-import verify
 from verify.custom import host
 from verify.custom.host import Args, Reply
 from verify.errors import CannotRun, ProblemFailed
@@ -49,17 +48,24 @@ class Helper:
     name: str | None = None
     # An extra folder that the program may read when it runs in a sandbox.
     visible: str | None = None
+    # The user's arguments for the program. They come before those that fxx passes.
+    arguments: tuple[str, ...] = ()
 
     @property
     def program(self) -> Program:
         program = self.build.result()
         if (view := program.view) and self.visible:
             program = replace(program, view=view._replace(readable=(*view.readable, self.visible)))
-        return replace(program, name=self.name) if self.name else program
+        return replace(program, name=" ".join([self.name or program.name, *self.arguments]))
 
     def job(self, args: Sequence[str], stdin: bytes = b"", seconds: float = MAX_SECONDS) -> Job:
-        argv, environment = [*self.program.argv, *args], self.program.environment | _ANY_DIGITS
-        called = replace(self.program, argv=argv, environment=environment)
+        program, args = self.program, [*self.arguments, *args]
+        called = replace(
+            program,
+            argv=[*program.argv, *args],
+            fork_server_argv=program.fork_server_argv and [*program.fork_server_argv, *args],
+            environment=program.environment | _ANY_DIGITS,
+        )
         return Job(called, stdin, replace(called.limits, cpu_seconds=seconds))
 
     def with_access_to(self, folder: Path) -> "Helper":
@@ -170,8 +176,7 @@ class _Host:
         self._pending: _Request | None = None
 
     def start(self) -> _Request:
-        root = Path(verify.__file__).parent.parent
-        args = ["-B", "-u", "-c", _START, str(root), str(self._path)]
+        args = ["-B", "-u", "-c", _START, system.INSTALL_FOLDER, str(self._path)]
         self._server = system.Server(args, os.environ | _ENVIRONMENT | _ANY_DIGITS)
         return self.ask("", host.load, MAX_SECONDS, [(self._source, str(self._path))])
 

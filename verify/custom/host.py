@@ -23,6 +23,7 @@ from traceback import walk_tb
 from types import CodeType, FrameType, ModuleType
 from typing import Any, NamedTuple
 
+from verify.custom import settings
 from verify.custom.returning import Meaning, meaning_of_none
 from verify.drawing import inputs  # noqa: F401  # Loaded before the user's folder can shadow it.
 from verify.drawing.choices import MAX_DRAWS, Overrun
@@ -99,6 +100,7 @@ def load(module: _File, source: str, path: str) -> dict[str, Any]:
     for name in FUNCTIONS:
         if name in names and not callable(names[name]):
             raise _Misuse(f"defines {name}, but not as a function")
+    _require_literal_settings(names, source)
     subtasks = _subtasks(names)
     # A `validate` that cannot be called with an input is the file's own helper, and is ignored.
     keyword_sets = [{}, *(bounds for _, bounds in subtasks)]
@@ -112,6 +114,17 @@ def load(module: _File, source: str, path: str) -> dict[str, Any]:
     defines = {n: names[n] if n in SETTINGS else meaning_of_none(names[n]) for n in defined}
     defines["SUBTASKS"] = [SubtaskBounds(points, _flags(bounds)) for points, bounds in subtasks]
     return defines
+
+
+def _require_literal_settings(names: dict[str, Any], source: str) -> None:
+    literal, has_checker = settings.literal_settings(source), names.keys() & {"check", "CHECKER"}
+    for name, rule in settings.RULES.items():
+        is_a_setting = name in names and not (has_checker and name in settings.COMPARING)
+        if is_a_setting and names[name] is not None and names[name] != literal.get(name):
+            raise _Misuse(f"must set {name} on a line of its own, to {rule}")
+    for setting, function in ("REFERENCE", "solve"), ("CHECKER", "check"):
+        if setting in literal and function in names:
+            raise _Misuse(f"has both {setting} and {function}: keep only one")
 
 
 def _subtasks(names: dict[str, Any]) -> list[tuple[int, dict[str, object]]]:
@@ -299,7 +312,7 @@ def _serve(path: str, requests: int, replies: int) -> None:
     def serve(name: str, wrapper: Callable[..., object], seconds: float, calls: list[Args]) -> None:
         system.send(replies, pickle.dumps([reply(name, wrapper, seconds, args) for args in calls]))
 
-    with suppress(EOFError, BrokenPipeError):  # The parent process has exited.
+    with suppress(EOFError, ConnectionError):  # The parent process has exited.
         serve(*pickle.loads(system.receive(requests)))  # The first request loads the file.
         while True:
             name, wrapper, seconds, calls = pickle.loads(system.receive(requests))

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -121,6 +122,11 @@ def as_input(test: StoredTest, subtask: int | None = None) -> TestInput:
     answer = cleaned(_data(test.answer)) if test.answer else None
     origin = FromFile(test.input.name, answer, has_answer_file=bool(test.answer))
     return TestInput(as_text(_data(test.input)), origin, subtask, test.flags)
+
+
+def of_cases(cases: Sequence[str]) -> str:
+    """Return the text of a test that holds these cases, after their number."""
+    return f"{len(cases)}\n{''.join(cases)}"
 
 
 def stored_answer(test: TestInput) -> bytes:

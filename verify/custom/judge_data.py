@@ -50,6 +50,8 @@ class JudgeData:
         self._parts, self._inputs, self._reference = parts, inputs, reference
         self._paths, self._builds = parts.options.paths, parts.builds
         self._oracle, self._limits = oracle, limits
+        # A program that needs arguments is not shipped, since a judge would not pass them.
+        self._arguments = parts.options.arguments
 
     def choose(
         self, seed: int, count: int | None, room: Room, progress: Progress
@@ -93,7 +95,7 @@ class JudgeData:
                 cut = f"the reference is slow, so the candidates{where} were cut short"
                 warnings.append(f"{cut}, and another run may choose other tests")
         self._sample, self._candidates, self._progress = samples[0], candidates, progress
-        path = self._paths.get("reference")
+        path = None if self._arguments.get("reference") else self._paths.get("reference")
         # A judge takes a solution only as one source file.
         is_one_file = path and path.is_file() and len(self._builds.of(path).result().sources) == 1
         self._shipped = [path] if path and is_one_file else []
@@ -155,6 +157,8 @@ class JudgeData:
 
     def _checker(self) -> ShippedChecker | None:
         checker, paths, sample = self._parts.own_checker, self._paths, self._sample
+        if self._arguments.get("checker"):
+            return ShippedChecker()
         answer = self._answer(sample)
         seconds = self._parts.options.budgets.checker_seconds
         if isinstance(checker, CheckerProgram) and checker.is_kattis(sample, answer, seconds):
@@ -171,7 +175,7 @@ class JudgeData:
 
     def _validator(self) -> dict[str, str]:
         """Return the validator's files by name, or {} if no validator can be shipped."""
-        if not self._parts.has_own_validator:
+        if not self._parts.has_own_validator or self._arguments.get("validator"):
             return {}
         (check,) = self._parts.validators.checks
         if isinstance(check, validating.ValidatorProgram):

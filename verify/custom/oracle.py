@@ -83,6 +83,9 @@ class CustomOracle:
         except ProblemFailed as error:
             return str(error)
 
+    def is_edited(self, test: TestInput) -> bool:
+        return test.is_edited
+
     def require_sound(self, test: TestInput) -> None:
         if self.reference:
             self.reference.solver.require_sound(test, is_urgent=True)

@@ -48,7 +48,8 @@ _NO_COMMON_FLAGS = (
 class Options:
     # The files that the user named. The possible keys are "problem" and those in PROGRAMS.
     paths: Mapping[str, Path]
-    generator_args: Sequence[str] = ()
+    # The arguments that the user gave to each of those programs.
+    arguments: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # Fields of `Comparison`, which override a package's settings.
     comparing: Mapping[str, Any] = field(default_factory=dict)
     answers_needed: bool = False
@@ -57,6 +58,8 @@ class Options:
     # Whether to shrink a failing input's text even without a validator, and with no limit on the
     # reference's time. `fxx shrink` sets this.
     always_shrinks_text: bool = False
+    # Whether to shrink a generator's text without a validator, although the result may be illegal.
+    shrinks_generated_text: bool = False
     # Set if a package's reference and validators are sure to be needed, so they are built early.
     needs_reference: bool = False
     budgets: Budgets = field(default_factory=Budgets)
@@ -77,7 +80,13 @@ class Parts:
         self.options, self.builds, self.stored = options, builds, stored
         self.editor, paths, budgets = TextEditor(), options.paths, options.budgets
         self._pool = pool = stack.enter_context(Pool(1))
-        self._programs = {r: Helper(r, builds.of(paths[r]), pool) for r in PROGRAMS if r in paths}
+        self._programs = {
+            role: Helper(
+                role, builds.of(paths[role]), pool, arguments=options.arguments.get(role, ())
+            )
+            for role in PROGRAMS
+            if role in paths
+        }
         if self._programs:
             pool.start()
         file = ProblemFile(paths["problem"], options.jobs) if "problem" in paths else None
@@ -94,7 +103,7 @@ class Parts:
         self.source: InputSource | None = None
         if generator := self._programs.get("generator"):
             pools = [stack.enter_context(Pool(options.jobs)) for _ in range(2)]
-            self.source = SeededInputs(generator, options.generator_args, pools, budgets)
+            self.source = SeededInputs(generator, pools, budgets)
         elif file and "make_input" in defines:
             subtasks: Sequence[int | None] = range(len(self.subtasks)) or [None]
             self.source = DrawnInputs(

@@ -11,7 +11,6 @@ from verify.custom import LIMITS, editing, faults, slowest_search, time_limit
 from verify.custom.builds import Builds
 from verify.custom.checkers import CheckFunction
 from verify.custom.inputs import SMALL, TestInput
-from verify.custom.judge_data import JudgeData
 from verify.custom.oracle import CustomOracle, RivalOracle
 from verify.custom.parts import PROGRAMS, Options, Parts
 from verify.custom.reader import CustomReader
@@ -84,6 +83,16 @@ class CustomProblem:
         return CustomReporter(self.parts, self.source, self.oracle, self.short_search)
 
     @property
+    def screening(self) -> Screening[TestInput]:
+        reference = self.oracle.reference
+        return Screening(_is_small, answers=reference.guesses if reference else None)
+
+    @property
+    def memory(self) -> InputSource:
+        assert self.source
+        return self.source
+
+    @property
     def rules(self) -> Rules[TestInput]:
         parts = self.parts
         # A validator program may ignore a subtask's flags, and so accept a test that is too large.
@@ -132,12 +141,13 @@ class CustomProblem:
         if effort is not Effort.FULL:
             short = self.short_search
             return Search(short.minimum, iter(short), faults.pieces, Screening(_is_small))
-        guesses = reference.guesses if reference else None
         return Search(
             source.minimum(is_short=False),
             parts.validators.screened(source.search(seed), source.name),
             faults.pieces,
-            Screening(_is_small, source.fork_server_minimum(), guesses),
+            self.screening,
+            source.fork_server_minimum(),
+            size_format="{:,} tokens",
             size=lambda test: (test.tokens, len(test.text)),
             compares_outputs=bool(reference or parts.own_checker),
         )
@@ -154,11 +164,16 @@ class CustomProblem:
             reference.learn_from(self.short_search.oracle.reference)
         within_budget = reference.within_budget if reference else lambda attempt: attempt
         if source and test.is_generated:
-            if not (shortest := source.shrink(failure, within_budget(shrinker.attempt))):
+            if not (
+                shortest := source.shrink(
+                    failure, within_budget(shrinker.attempt), shrinker.has_time
+                )
+            ):
                 return
             test, name, examples = shortest, source.describe(shortest), [*source.examples]
         is_forced, has_validator = parts.options.always_shrinks_text, parts.validators.is_complete
-        if (is_forced or has_validator) and test.tokens <= editing.MAX_TOKENS:
+        may_be_illegal = is_forced or (test.is_generated and parts.options.shrinks_generated_text)
+        if (may_be_illegal or has_validator) and test.tokens <= editing.MAX_TOKENS:
             attempt = shrinker.attempt if is_forced else within_budget(shrinker.attempt)
             examples = parts.stored.examples(test) + examples
             parts.editor.shrink(test, name, examples, has_validator, attempt)
@@ -166,6 +181,8 @@ class CustomProblem:
     def choose_tests(
         self, seed: int, count: int | None, room: Room, progress: Progress
     ) -> Selection[TestInput]:
+        from verify.custom.judge_data import JudgeData  # Other commands start sooner without it.
+
         self.parts.wait_for_builds()
         data = JudgeData(self.parts, self.oracle, self.limits.usual)
         return data.choose(seed, count, room, progress)

@@ -1,7 +1,9 @@
 """Load the stored tests of the user's problem, and check them with its validator and reference."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
+from verify.custom import pasted
 from verify.custom.inputs import FromFile, TestInput, as_input, stored_answer
 from verify.custom.oracle import CustomOracle
 from verify.custom.parts import Parts
@@ -10,6 +12,8 @@ from verify.engine.stored import Flaw, LoadedTest, Validation
 from verify.errors import Refused
 from verify.formats.stored import StoredTest
 from verify.text import one_line
+
+_MAX_PASTED_BYTES = 2**20  # A longer test is not searched for signs of a web page.
 
 
 @dataclass(frozen=True)
@@ -23,9 +27,13 @@ class CustomReader:
         parts.wait_for_builds()
         test.require_usable(parts.options.answers_needed)
         loaded, answers = as_input(test, self.subtask), parts.stored.answers
+        if not parts.stored.package and test.input.entry.size <= _MAX_PASTED_BYTES:
+            examples = partial(parts.stored.examples, loaded)
+            loaded, note = pasted.mended(loaded, test.answer.name if test.answer else "", examples)
+            parts.stored.notes |= {test: note} if note else {}
         if verifies and parts.has_own_validator:
             self._require_legal(test, loaded)
-        if test.answer:
+        if loaded.is_answer_stored:
             if verifies and parts.has_own_reference:
                 self._confirm(test, loaded)
             return LoadedTest(loaded, stored_answer(loaded))
@@ -35,7 +43,7 @@ class CustomReader:
         if not isinstance(answer, bytes):
             return LoadedTest(loaded, None)
         note = f"{loaded.file} has no answer file, so the answer is the reference's."
-        return LoadedTest(loaded, answer, note)
+        return LoadedTest(loaded, answer, None if test.answer else note)
 
     def admit(self, test: StoredTest) -> TestInput:
         loaded = self.read(test).input
@@ -65,7 +73,7 @@ class CustomReader:
         return Validation(_with_answer(loaded, rival), [Flaw(test.answer.name, None, cause)])
 
     def _confirm(self, test: StoredTest, loaded: TestInput) -> None:
-        if test.answer and test not in self.parts.stored.confirmed:
+        if test.answer and loaded.is_answer_stored and test not in self.parts.stored.confirmed:
             self.parts.require_agreement(loaded, test.answer.name)
             self.parts.stored.confirmed.add(test)
 

@@ -60,7 +60,10 @@ class Reference:
     ) -> list[bytes | None]:
         """Return quick, unconfirmed answers. An entry is None if `answer` has to be called."""
         asked = [test for test in inputs if not self._is_hopeless(test)]
-        guessed = zip(asked, self.solver.guess(pool, asked, seconds), strict=True)
+        patience = self._budgets.forked_answer_seconds + 2 * (self._quickest or 0)
+        runs = self.solver.guess(pool, asked, seconds, patience)
+        self.seconds += sum(run[1] for run in runs if run) if self.seconds else 0
+        guessed = zip(asked, runs, strict=True)
         timely = {test: run[0] for test, run in guessed if run and run[1] <= self._time_limit(test)}
         return [timely.get(test) for test in inputs]
 

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from verify.custom import describing, editing, faults, growth
+from verify.custom import describing, editing, faults, growth, wrong_case
 from verify.custom.inputs import TestInput, as_input
 from verify.custom.oracle import CustomOracle
 from verify.custom.parts import Parts
@@ -13,8 +13,8 @@ from verify.custom.source import InputSource
 from verify.drawing.inputs import Drawn
 from verify.engine.problem import Description, SearchSummary
 from verify.engine.tally import Stress
-from verify.engine.trials import Finding, Judge, Trial
-from verify.errors import GeneratorFailed, ProblemFailed
+from verify.engine.trials import Finding, Judge, Trial, WrongCase
+from verify.errors import Error, GeneratorFailed, ProblemFailed
 from verify.running.verdicts import Verdict
 from verify.text import counted
 
@@ -35,13 +35,28 @@ class CustomReporter:
         for finding in findings:
             if not any(faults.is_same(known, finding) for known in kept):
                 notes = [*dict.fromkeys(finding.notes + self._notes_on(judge, finding))]
-                kept.append(replace(finding, notes=notes, mistake=faults.signature(finding.trial)))
+                case = (
+                    None
+                    if finding.flaky
+                    else self.wrong_case(judge, finding.original or finding.trial)
+                )
+                mistake = faults.signature(finding.trial)
+                kept.append(replace(finding, notes=notes, mistake=mistake, wrong_case=case))
         return [replace(finding, trial=self._summarized(finding.trial)) for finding in kept]
 
     def describe(self, trial: Trial[TestInput], in_full: bool) -> Description[TestInput]:
         validated = in_full and self.parts.validators.is_complete
         edit = self.parts.editor.editing_of(trial.input)
-        return describing.describe(trial, edit, in_full, validated)
+        source = self.oracle.reference.solver.name if self.oracle.reference else "reference"
+        source = "answer file" if trial.input.is_answer_stored else source
+        return describing.describe(trial, source, edit, in_full, validated)
+
+    def wrong_case(self, judge: Judge[TestInput], trial: Trial[TestInput]) -> WrongCase | None:
+        others = self.parts.stored.examples(trial.input)
+        others += self.source.examples if self.source else ()
+        with suppress(Error):  # The failure can be reported without its case.
+            return wrong_case.find(judge, trial, others)
+        return None
 
     def summarize(self, result: Stress[TestInput]) -> SearchSummary:
         tokens, size = result.largest_compared
@@ -65,12 +80,30 @@ class CustomReporter:
 
     def notes(self) -> list[str]:
         package, derived = self.parts.stored.package, self.parts.stored.time_limit
-        return ([derived.note] if derived else []) + (package.notes() if package else [])
+        notes = [*self.parts.stored.notes.values(), *([derived.note] if derived else [])]
+        return notes + (package.notes() if package else [])
 
     def _notes_on(self, judge: Judge[TestInput], finding: Finding[TestInput]) -> list[str]:
         trial, test, source = finding.trial, finding.trial.input, self.source
         is_wrong, edit = trial.verdict is Verdict.WA, self.parts.editor.editing_of(test)
         reference = self.oracle.reference if is_wrong else None
+        if edit and source and (generated := (finding.original or trial).input).is_generated:
+            if reference:
+                self.oracle.require_sound(generated)
+            origin = source.shrinking_notes(generated, finding.capped)
+            return origin + self._notes_on_editing(finding)
+        if edit or not (source and test.is_generated):
+            return self._notes_on_editing(finding)
+        if reference:
+            self.oracle.require_sound(test)
+        is_slow = trial.verdict is Verdict.TLE
+        notes = growth.in_words(judge, trial, source.smaller(test)) if is_slow else []
+        return notes + source.shrinking_notes(test, finding.capped)
+
+    def _notes_on_editing(self, finding: Finding[TestInput]) -> list[str]:
+        """Say why the text of a stored test or of a generator's input was not shrunk further."""
+        test, is_wrong = finding.trial.input, finding.trial.verdict is Verdict.WA
+        edit, reference = self.parts.editor.editing_of(test), is_wrong and self.oracle.reference
         if edit and not edit.reduction.is_possible:
             return ["fxx cannot infer the input's format, so shrinking it needs a --validator."]
         if test.file and test.tokens > editing.MAX_TOKENS:
@@ -85,14 +118,8 @@ class CustomReporter:
                 return [f"The reference's answer may be wrong here. Under the sanitizers: {cause}"]
         if edit:
             return [] if test.is_edited else ["No smaller input was found that fails."]
-        if not (source and test.is_generated):
-            advice = "`fxx shrink` or a --validator would shrink it"
-            return [f"This is a stored test, and it was not shrunk: {advice}."] if source else []
-        if reference:
-            self.oracle.require_sound(test)
-        is_slow = trial.verdict is Verdict.TLE
-        notes = growth.in_words(judge, trial, source.smaller(test)) if is_slow else []
-        return notes + source.shrinking_notes(test, finding.capped)
+        advice = "`fxx shrink` or a --validator would shrink it"
+        return [f"This is a stored test, and it was not shrunk: {advice}."] if self.source else []
 
     def _summarized(self, trial: Trial[TestInput]) -> Trial[TestInput]:
         """Replace the input's recorded draws by a summary, to save memory in `grade`."""

@@ -152,7 +152,7 @@ class Chooser:
                 inputs = [candidate.test for candidate in group]
                 # A normal run on the longest input exposes a slow reference early.
                 self._answer(max(inputs, key=lambda candidate: len(candidate.text)))
-                guesses = self._solver.guess(pool, inputs, _GROUP_SECONDS)
+                guesses = self._solver.guess(pool, inputs, _GROUP_SECONDS, _GROUP_SECONDS)
                 for candidate, guess in zip(group, guesses, strict=True):
                     started = self._reference.seconds
                     candidate.answer = guess[0] if guess else self._answer(candidate.test)

@@ -53,9 +53,11 @@ class ProgramSolver:
             raise test.failure(f"the reference {self.name} must read stdin and write stdout")
         return done.stdout, done.cpu_seconds
 
-    def guess(self, pool: Pool, inputs: Sequence[TestInput], seconds: float) -> list[Timed]:
+    def guess(
+        self, pool: Pool, inputs: Sequence[TestInput], seconds: float, patience: float
+    ) -> list[Timed]:
         program, texts = self.plain.job([]).program, [test.data for test in inputs]
-        runs = fork_server.run(pool, program, texts, seconds)
+        runs = fork_server.run(pool, program, texts, seconds, patience)
         return [run and (run.stdout, run.cpu_seconds) for run in runs]
 
     def start_build(self, instrument: Instrument) -> None:
@@ -66,7 +68,9 @@ class ProgramSolver:
         """Return a 16-bit code for each branch that each input takes. This needs C or C++."""
         with suppress(CannotRun):  # Not every compiler can record coverage.
             if self.plain.program.rebuild:
-                program = self.rebuild(Instrument.COVERAGE).result()
+                program = (
+                    replace(self.plain, build=self.rebuild(Instrument.COVERAGE)).job([]).program
+                )
                 runs = fork_server.run(pool, program, [test.data for test in inputs], seconds)
                 return [run.coverage if run else b"" for run in runs]
         return [b""] * len(inputs)
@@ -108,8 +112,10 @@ class FileSolver:
         except ProblemFailed as error:
             raise test.failure(str(error)) from None
 
-    def guess(self, pool: Pool, inputs: Sequence[TestInput], seconds: float) -> list[Timed]:
-        replies = self._call_many(host.call_solve, pool, inputs, seconds)
+    def guess(
+        self, pool: Pool, inputs: Sequence[TestInput], seconds: float, patience: float
+    ) -> list[Timed]:
+        replies = self._call_many(host.call_solve, pool, inputs, patience)
         return [reply and (reply.result, reply.cpu_seconds) for reply in replies]
 
     def start_build(self, instrument: Instrument) -> None:

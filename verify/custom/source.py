@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Protocol
 
 from verify.custom.inputs import TestInput
+from verify.engine.memory import Memory
 from verify.engine.shrink import Attempt
 from verify.engine.trials import Trial
 
@@ -11,7 +12,7 @@ from verify.engine.trials import Trial
 Meter = Callable[[Sequence[TestInput]], Sequence[float]]
 
 
-class InputSource(Protocol):
+class InputSource(Memory[TestInput], Protocol):
     # Some short inputs that the source has made. They help to infer the input format.
     examples: Sequence[str] = ()
 
@@ -33,7 +34,9 @@ class InputSource(Protocol):
         """Search for the slowest input. For each round, yield the slow inputs to be judged."""
         return iter(())
 
-    def shrink(self, failure: Trial[TestInput], attempt: Attempt[TestInput]) -> TestInput | None:
+    def shrink(
+        self, failure: Trial[TestInput], attempt: Attempt[TestInput], has_time: Callable[[], bool]
+    ) -> TestInput | None:
         """Shrink the failing input. Return the result if its text should be edited further."""
 
     def smaller(self, test: TestInput) -> Iterator[tuple[int, TestInput]]:

@@ -9,6 +9,7 @@ from verify.custom.builds import Builds
 from verify.custom.inputs import TestInput, as_text
 from verify.custom.making import make_missing_tests
 from verify.custom.package import JuryPrograms
+from verify.custom.pasted import is_truncated
 from verify.custom.time_limit import TimeLimit
 from verify.engine.oracle import Answer
 from verify.formats.listing import Entry
@@ -43,6 +44,8 @@ class StoredTests:
         self.objections: dict[tuple[StoredTest, int | None], str | None] = {}
         # For a test with an answer file, the reference's answer, or None if they agree.
         self.rivals: dict[StoredTest, Answer | None] = {}
+        # What the user should know about a test that was cut short.
+        self.notes: dict[StoredTest, str] = {}
         # The tests whose answer files have already been compared with the reference.
         self.confirmed: set[StoredTest] = set()
 
@@ -73,7 +76,11 @@ class StoredTests:
         samples = [test for test in small if test.is_sample][:_EXAMPLES]
         spread = small[:: len(small) // _EXAMPLES + 1]
         texts = (as_text(test.input.data) for test in samples + spread)
-        return [text for text in dict.fromkeys(texts) if text != excluded.text]
+        return [
+            text
+            for text in dict.fromkeys(texts)
+            if text != excluded.text and not is_truncated(text)
+        ]
 
 
 def recognise(name: str, head: bytes) -> Role | None:

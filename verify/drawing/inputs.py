@@ -165,6 +165,7 @@ _RUN_COST = 400  # Running a solution once takes about as long as this many draw
 _CHUNK = 64  # A worker process makes up to this many inputs at a time.
 _REPEATS_BEFORE_PLAIN = 200  # After this many duplicates in a row, a search uses the plain profile.
 _MAX_REPEATS = 1000  # After this many duplicates in a row, the search ends.
+_MAX_SEEN = 10**6  # An endless search forgets its earlier inputs after this many.
 _STEP_DOWN = 8  # If large inputs cannot be made, the level is repeatedly divided by this.
 _MIN_LEVEL = 32  # If a retry loop does not end even at this level, the plain profile is used.
 _TRIAL_LEVEL = 5  # Retry loops are first detected on inputs of this level.
@@ -272,16 +273,35 @@ class InputGenerator:
         """Yield distinct inputs, for as long as new ones keep appearing."""
         random, repeats = Random(seed), 0
         self._seen = set()
-        opening = map(self._measured, chain(self.rising(random), self._full(random)))
-        guided = chain(opening, self._at_random(Random(random.random())))
+        opening = map(
+            self._measured, chain(self._by_value(self.rising(random)), self._full(random))
+        )
+        guided = chain(
+            self._modest(Random(f"modest {seed}")),
+            opening,
+            self._at_random(Random(random.random())),
+        )
         while True:
             drawn = next(guided) if repeats < _REPEATS_BEFORE_PLAIN else self.made(PLAIN, random)
             repeats = repeats + 1 if self.has_made(drawn) else 0
             if repeats == _MAX_REPEATS:
                 return
             if not repeats:
+                if len(self._seen) == _MAX_SEEN:
+                    self._seen.clear()
                 self._seen.add(hash(drawn.text))
                 yield drawn
+
+    def _modest(self, random: Random) -> Iterator[Drawn]:
+        """Yield the inputs that start a search. A brute force is often slow on large values."""
+        wanted = chain([profiles.simplest()], profiles.modest(random))
+        yield from (self.made(profile, random) for profile in islice(wanted, 0, None, self._stride))
+
+    def _by_value(self, rising: Iterator[Drawn]) -> Iterator[Drawn]:
+        """Yield the rising inputs, with the tiny ones in order of their largest value."""
+        tiny = islice(rising, profiles.TINY_INPUTS // self._stride)
+        yield from sorted(tiny, key=lambda drawn: drawn.magnitude.bit_length() // 4)
+        yield from rising
 
     def rising(self, random: Random) -> Iterator[Drawn]:
         """Yield inputs that grow gradually from the simplest to nearly full size."""

@@ -145,14 +145,35 @@ def varied(random: Random, level: int) -> Profile:
 
 # Roughly how many inputs are made at level 0, at level 1, and so on.
 _INPUTS_PER_TINY_LEVEL = [8, 16, 24, 28, 28, 20]
+TINY_INPUTS = sum(_INPUTS_PER_TINY_LEVEL)
 # These levels rise slowly. An exponential brute force then times out before n is large enough to
 # overflow an expression such as `1 << n`, which would make it print a wrong answer.
 _STEP_LEVELS = [7, 9, 11, 15, 19, 23, 27, 31, 39, 49, 63, 99]
 _INPUTS_PER_STEP, _INPUTS_AFTER_STEPS = 4, 120
 
 
+# A search starts with this many inputs at level 1, at level 2, and so on.
+_INPUTS_PER_MODEST_LEVEL = [8, 16, 36, 40, 36, 32, 32]
+_MODEST_SPANS = [3, 5, 10, 10, 10, 20, 30, 100]
+_VARYING = "size", "stretch"
+
+
+def modest(random: Random) -> Iterator[Profile]:
+    """Yield profiles with small sizes and small values, which even a naive brute force solves."""
+    like_a_generator = {key: value for key, value in _UNIFORM.items() if key[0] not in _VARYING}
+    for level, times in enumerate(_INPUTS_PER_MODEST_LEVEL, 1):
+        for number in range(times):
+            base = Profile(level, like_a_generator) if number % 3 else varied(random, level)
+            span = random.choice(_MODEST_SPANS[: 2 + 2 * level])
+            yield base.updated({("span",): span, ("uneven",): True})
+
+
+def simplest() -> Profile:
+    return uniform(0, 0).updated({("index span",): 0})
+
+
 def tiny(random: Random, deps: Dependencies) -> Iterator[Profile]:
-    yield uniform(0, 0).updated({("index span",): 0})
+    yield simplest()
     for level, times in enumerate(_INPUTS_PER_TINY_LEVEL):
         yield uniform(level, SMALL_SPAN)
         corners = [-1, *range(7 if level in (0, 2) else 1)]

@@ -5,7 +5,7 @@ The plain build is the solution as a judge would compile it, without sanitizers.
 """
 
 import time
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -17,11 +17,13 @@ from verify.engine.oracle import Input
 from verify.engine.problem import Problem
 from verify.engine.pypy import pypy_notes
 from verify.engine.sanitizers import sanitized_build, sanitized_crash, undefined_behaviour
+from verify.engine.screening import Screen
 from verify.engine.shrink import OutOfBudget, Shrinker
 from verify.engine.stored import LoadedTest
 from verify.engine.trials import OVER_A_LIMIT, Finding, Judge, Task, Trial
 from verify.errors import GeneratorFailed, Undecided
 from verify.running import verdicts
+from verify.running.fork_server import Outcome
 from verify.running.model import Limits, Program
 from verify.running.pool import Pool
 from verify.running.threads import Progress, Threads
@@ -49,7 +51,7 @@ class Diagnoser(Generic[Input]):
     # A wall-clock limit for shrinking. If set, it replaces `Budgets.shrink_seconds`.
     seconds: float | None = None
     # A callback that receives the confirmed failure, and then each step.
-    on_step: Callable[[Trial[Input]], None] = lambda _: None
+    on_step: Callable[[Finding[Input]], None] = lambda _: None
 
     @property
     def runs(self) -> int:
@@ -64,19 +66,18 @@ class Diagnoser(Generic[Input]):
         """
         judge = self.judge
         self.progress(f"confirming {first.verdict.value}", 0)
-        rerun = trials.differing_rerun(judge, first)
-        if rerun and first.verdict in OVER_A_LIMIT:
+        if first.verdict in OVER_A_LIMIT and (rerun := trials.differing_rerun(judge, first)):
             if not rerun.failed:
                 return None
             if rerun.verdict not in OVER_A_LIMIT:
                 return self.diagnose(rerun, accepts)
-        self.on_step(first)
+        self.on_step(Finding(first, []))
         if trials.is_borderline(first):
             why = "four runs of four were over the limit, but no input went far over it"
             return self._with_cause_of_tle(Finding(first, [f"It is borderline: {why}."]))
         if first.verdict in OVER_A_LIMIT:
-            return self._with_cause_of_tle(self._shrunk(first, accepts, bool(rerun)))
-        shrink = partial(self._shrunk, first, has_varied=bool(rerun))
+            return self._with_cause_of_tle(self._shrunk(first, accepts))
+        shrink = partial(self._shrunk, first)
         with Threads(1) as thread:
             # The sanitized build, which can name the line at fault, is made during shrinking.
             building = thread.submit(sanitized_build, first.program)
@@ -104,25 +105,32 @@ class Diagnoser(Generic[Input]):
         return replace(cause, notes=[*cause.notes, effect], timeout=finding.trial)
 
     def _shrunk(
-        self, first: Trial[Input], accepts: Callable[[Trial[Input]], bool], has_varied: bool
+        self, first: Trial[Input], accepts: Callable[[Trial[Input]], bool]
     ) -> Finding[Input]:
-        """Shrink a failure and check if it is flaky. `has_varied` means that a rerun differed."""
+        """Shrink a failure, and check whether it is flaky."""
         judge = self.judge
         steps, capped, notes = self._shrink(first, accepts)
         best = steps[-1]
         if best.verdict in OVER_A_LIMIT:
-            return Finding(best, notes, capped=capped)
+            return replace(self._latest(steps), notes=notes, capped=capped)
         flaky = False
         if stack_note(best.run, best.program):
             # The stack's address varies between runs, so the smallest inputs may overflow it only
             # sometimes. Use the smallest input that always crashes.
             stable = (step for step in reversed(steps) if not trials.differing_rerun(judge, step))
             best = next(stable, first)
-        elif flaky := bool(has_varied or trials.differing_rerun(judge, best)):
+        elif flaky := bool(trials.differing_rerun(judge, best)):
             notes += ["It is flaky: the same input does not always fail. Uninitialised memory?"]
         elif best.program.sanitized and judge.passes(self.plain, [best.input]):
             notes += ["It shows only under --sanitize: the plain build passes this input."]
-        return Finding(best, notes, flaky, capped)
+        finding = self._latest(steps[: [*map(id, steps)].index(id(best)) + 1])
+        return replace(finding, notes=notes, flaky=flaky, capped=capped)
+
+    def _latest(self, steps: Sequence[Trial[Input]]) -> Finding[Input]:
+        """Return the last step as a finding. If it was edited, add the last step that was not."""
+        unedited = [step for step in steps if not self.judge.oracle.is_edited(step.input)]
+        is_edited = unedited and unedited[-1] is not steps[-1]
+        return Finding(steps[-1], [], original=unedited[-1] if is_edited else None)
 
     def far_too_slow(self, first: Trial[Input]) -> Finding[Input] | None:
         """Return a finding if this input or a simpler one runs far over the time limit again."""
@@ -131,7 +139,8 @@ class Diagnoser(Generic[Input]):
             steps = list(self.judge.attempt([Task(first.program, first.input, _far_over(first))]))
         if not _is_far_too_slow(steps[-1]):
             return None
-        return self._with_cause_of_tle(Finding(steps[-1], notes, capped=capped))
+        self.on_step(finding := replace(self._latest(steps), notes=notes, capped=capped))
+        return self._with_cause_of_tle(finding)
 
     def _located(self, finding: Finding[Input], sanitized: Program | None) -> Finding[Input]:
         """Add the faulty source line to a finding. C and C++ need the sanitized build for this."""
@@ -173,11 +182,17 @@ class Diagnoser(Generic[Input]):
             in_time = takewhile(lambda _: share_spent() < 1, inputs)
             tasks = (Task(first.program, test, ceiling) for test in in_time)
             singly = chain.from_iterable(self.judge.attempt([task]) for task in tasks)
-            for trial in singly if is_tle else self.judge.attempt(tasks):
-                spent += trial.run.cpu_seconds + trial.run.asleep_seconds
-                quickest = min(quickest, trial.run.cpu_seconds)
+            for trial in singly if is_tle else screen.sift(in_time, ceiling):
+                run = trial if isinstance(trial, Outcome) else trial.run
+                spent, quickest = spent + run.cpu_seconds, min(quickest, run.cpu_seconds)
                 shrinker.share_factor = (usual / max(usual, quickest)) ** 2
                 self.progress(activity, share_spent())
+                if share_spent() >= 1 and not (isinstance(trial, Trial) and trial.failed):
+                    return
+                if isinstance(trial, Outcome):
+                    yield False
+                    continue
+                spent += trial.run.asleep_seconds
                 is_marginal = not _is_far_too_slow(trial) if is_tle else trials.is_borderline(trial)
                 if not trial.failed or is_marginal:
                     yield False
@@ -195,7 +210,7 @@ class Diagnoser(Generic[Input]):
         def on_step(simpler: Input) -> None:
             nonlocal activity
             steps.append(failures[simpler])
-            self.on_step(steps[-1])
+            self.on_step(self._latest(steps))
             size = counted(len(oracle.text(simpler)), "byte")
             activity = f"shrinking {first.verdict.value}, now {size}"
             if len(steps) - 1 == max_steps:
@@ -203,7 +218,10 @@ class Diagnoser(Generic[Input]):
 
         runs = self.runs // first.program.start_cost
         budget = min(runs, budgets.shrink_runs_over_a_limit) if over_a_limit else runs
-        shrinker = Shrinker(fails, budget, on_step)
+        screen = Screen(
+            self.judge, [first.program], None if over_a_limit else self.problem.screening
+        )
+        shrinker = Shrinker(fails, budget, on_step, lambda: share_spent() < 1)
         try:
             with suppress(Undecided):  # The fault is confirmed already.
                 shrinker.run(partial(self.problem.shrink, self.judge, first))
@@ -212,6 +230,10 @@ class Diagnoser(Generic[Input]):
         except MemoryError:
             notes.append("fxx ran out of memory while it was shrinking this input.")
         return steps, not shrinker.finished, notes
+
+
+def interrupted(best: Finding[Input]) -> Finding[Input]:
+    return replace(best, notes=[*best.notes, "Shrinking was interrupted: this is the best so far."])
 
 
 def failure_note(error: GeneratorFailed) -> str:

@@ -68,6 +68,10 @@ class Oracle(Protocol[_Judged]):
         """Return why the input may be illegal, and so must not be reported, or else None."""
         return None
 
+    def is_edited(self, test: _Judged, /) -> bool:
+        """Return whether the input was made by editing a text, which can make an input illegal."""
+        return False
+
     def require_sound(self, test: _Judged, /) -> None:
         """Raise an error if the expected output of this input cannot be trusted."""
         return

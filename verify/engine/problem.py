@@ -7,13 +7,15 @@ from pathlib import Path
 from typing import Generic, Protocol
 
 from verify.budgets import Budgets
+from verify.engine.memory import Memory
 from verify.engine.oracle import Input, Oracle
 from verify.engine.runner import SearchRunner
+from verify.engine.screening import Screening
 from verify.engine.selection import Selection
 from verify.engine.shrink import Shrinker
 from verify.engine.stored import TestReader
 from verify.engine.tally import Effort, Search, Stress
-from verify.engine.trials import Finding, Judge, Trial
+from verify.engine.trials import Finding, Judge, Trial, WrongCase
 from verify.formats.layout import Room
 from verify.formats.stored import TestSet
 from verify.running.model import DefaultLimits
@@ -32,6 +34,8 @@ class Description(Generic[Input]):
     certified_by: list[str] = field(default_factory=list)
     # A function that runs the solution on more inputs, and returns HTML showing where it fails.
     pictures: Callable[[Judge[Input]], str] | None = None
+    # The labels of the expected and the actual output, which say whose each output is.
+    labels: tuple[str, str] = ("expected", "actual")
     # The words that replace "wrong answer" if the expected output is not known to be right.
     disagreement: str | None = None
     # Whether the input is known to be legal.
@@ -60,6 +64,9 @@ class Reporter(Protocol[Input]):
 
     def describe(self, trial: Trial[Input], in_full: bool) -> Description[Input]: ...
 
+    def wrong_case(self, judge: Judge[Input], trial: Trial[Input]) -> WrongCase | None:
+        """Return the first wrong case, if the test holds several and fxx can tell them apart."""
+
     def summarize(self, result: Stress[Input]) -> SearchSummary: ...
 
     def behaviour(self, judge: Judge[Input], trial: Trial[Input]) -> Hashable:
@@ -67,7 +74,7 @@ class Reporter(Protocol[Input]):
         return None
 
     def notes(self) -> list[str]:
-        """Return notes on which of a package's programs were used, and which were unusable."""
+        """Return notes for every report, such as which of a package's programs were used."""
         return []
 
 
@@ -93,6 +100,12 @@ class Problem(Protocol[Input]):
 
     @property
     def reporter(self) -> Reporter[Input]: ...
+
+    @property
+    def screening(self) -> Screening[Input]: ...
+
+    @property
+    def memory(self) -> Memory[Input]: ...
 
     def find_tests(self, data: Path, answer: Path | None) -> tuple[TestSet, "Problem[Input]"]:
         """Return the stored tests, and this problem with the settings stored beside them."""

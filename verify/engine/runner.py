@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice, takewhile
+from math import inf
 from typing import Generic, TypeVar
 
 from verify.budgets import Budgets
@@ -24,8 +25,8 @@ from verify.running.verdicts import Verdict
 
 _T = TypeVar("_T")
 
-# This many of the smallest tests run first, and never in the fork server.
-_FIRST_TESTS = 9
+# Before a deadline, the fork server's extra tests get at most this share of the time.
+_FORK_SERVER_SHARE = 0.25
 # If too few outputs were compared, the minimum number of tests grows by at most this factor.
 _MAX_GROWTH = 5
 # A test that passes in the fork server still gets a normal run if it is costly. That is, if it uses
@@ -44,6 +45,9 @@ class SearchOptions:
     finds_all: bool = False
     # The fraction of the usual shrinking budget to spend on a failure.
     shrink_share: float = 1
+    # Whether the search, and then shrinking, must end after `seconds`. If not, `seconds` is only
+    # the least time to search, and the search also has to run its minimum number of tests.
+    is_deadline: bool = False
 
 
 class SearchRunner(Generic[Input]):
@@ -71,9 +75,11 @@ class SearchRunner(Generic[Input]):
         self._started = time.monotonic()
         # The CPU times of the first tests, which mostly measure the program's start-up.
         self.first_times: list[float] = []
+        self._first_tests = search.screening.first_tests if search.screening else 0
+        self._latest_size = 0
         # An error from making inputs. The inputs that were made before it are still judged.
         self.generator_failure: GeneratorFailed | None = None
-        self.result = Stress(search, search.minimum)
+        self.result = Stress(search, search.minimum, options.is_deadline)
         # The limits at which a run is stopped. A TLE is confirmed later with a longer run.
         limits = self.plain.limits
         self.ceiling = replace(generous(limits), cpu_seconds=limits.cpu_seconds)
@@ -82,21 +88,26 @@ class SearchRunner(Generic[Input]):
     def elapsed(self) -> float:
         return time.monotonic() - self._started
 
+    @property
+    def seconds_to_deadline(self) -> float:
+        return self.options.seconds - self.elapsed if self.options.is_deadline else inf
+
     def failures(
         self,
         stored: Iterable[Input],
         stages: Callable[["SearchRunner[Input]"], Iterator[Trial[Input]]],
     ) -> Iterator[Trial[Input]]:
         """Run the whole search. Its clock stands still while the caller handles a failure."""
-        opening = chain(self.run_extra(stored), self.run_tests(_FIRST_TESTS, may_fork=False))
+        self.screen.prepare()
+        opening = chain(self._run_stored(stored), self.run_tests(self._first_tests, may_fork=False))
         for trial in chain(opening, stages(self), self.run_owed()):
             if objection := self.judge.oracle.objection(trial.input):
                 self.generator_failure = GeneratorFailed(objection)
                 break
-            self._update_result()
+            self.update_result()
             yield trial
             self._started = time.monotonic() - self.result.search_seconds
-        self._update_result()
+        self.update_result()
 
     def until_failure(self, items: Iterator[_T]) -> Iterator[_T]:
         """Yield the items until the generator of inputs fails, and record that failure."""
@@ -104,6 +115,14 @@ class SearchRunner(Generic[Input]):
             yield from items
         except GeneratorFailed as error:
             self.generator_failure = error
+
+    def _run_stored(self, stored: Iterable[Input]) -> Iterator[Trial[Input]]:
+        for test in stored:
+            if self._extras and self.seconds_to_deadline <= 0:
+                self.result.skipped_stored_tests = True
+                return
+            self._report_progress("running the stored tests", 0)
+            yield from self.run_extra([test])
 
     def run_extra(self, inputs: Iterable[Input]) -> Iterator[Trial[Input]]:
         """Run these inputs normally, even if the search is out of time."""
@@ -123,7 +142,7 @@ class SearchRunner(Generic[Input]):
                     result.ran_out = True
                     return
                 waiting += reversed(window)
-            while waiting and self._is_cleared(waiting[-1]):
+            while waiting and self.seconds_to_deadline > 0 and self._is_cleared(waiting[-1]):
                 self._count_forked(waiting.pop())
             upcoming = (waiting[place] for place in reversed(range(len(waiting))))
             uncleared = takewhile(
@@ -141,7 +160,7 @@ class SearchRunner(Generic[Input]):
         result, owed = self.result, self._owed
 
         def may_go_on(_: object = None) -> bool:
-            self.options.progress("running tests normally", 1 - len(owed) / self._search.minimum)
+            self._report_progress("running tests normally", 1 - len(owed) / self._search.minimum)
             return not result.findings and self._is_within_cap(self.elapsed)
 
         while owed and may_go_on():
@@ -158,9 +177,17 @@ class SearchRunner(Generic[Input]):
         """Return whether the search still needs more seconds or more tests, and may go on."""
         result, spent = self.result, self.elapsed
         result.minimum = self._minimum(spent)
-        share = min(spent / self.options.seconds, result.tests / max(1, result.minimum))
-        self.options.progress("searching", share)
+        share = spent / self.options.seconds
+        if not self.options.is_deadline:
+            share = min(share, result.tests / max(1, result.minimum))
+        self._report_progress("searching", share)
         return share < 1 and self._is_within_cap(spent)
+
+    def _report_progress(self, activity: str, share: float) -> None:
+        result, size = self.result, self._search.size_format.format(self._latest_size)
+        counts = f"{result.tests:,} run, {result.compared:,} compared"
+        rate = f"{result.tests / (self.elapsed or 1):,.0f} a second"
+        self.options.progress(f"{activity}: {counts}, {size}, {rate}", share)
 
     def _attempt(self, inputs: Iterable[Input]) -> Iterator[Trial[Input]]:
         tasks = (Task(build, test, self.ceiling) for test in inputs for build in self._builds)
@@ -184,7 +211,7 @@ class SearchRunner(Generic[Input]):
         if run.cpu_seconds > result.worst_cpu_seconds:
             result.worst_cpu_seconds, result.slowest = run.cpu_seconds, trial.input
         result.worst_peak_bytes = max(result.worst_peak_bytes, run.peak_bytes)
-        if len(self.first_times) < _FIRST_TESTS:
+        if len(self.first_times) < self._first_tests:
             self.first_times.append(run.cpu_seconds)
 
     def _count_forked(self, screened: Screened[Input]) -> None:
@@ -194,22 +221,25 @@ class SearchRunner(Generic[Input]):
         self._add(self.result.forked, screened.input, screened.is_compared)
 
     def _add(self, tally: Tally, test: Input, is_compared: bool) -> None:
-        tally.add(self._search.cases(test), self._search.size(test) if is_compared else None)
+        self._latest_size = (size := self._search.size(test))[0]
+        tally.add(self._search.cases(test), size if is_compared else None)
 
     def _is_within_cap(self, spent: float) -> bool:
-        return spent < max(self.options.seconds, self.budgets.max_search_seconds)
+        cap = 0 if self.options.is_deadline else self.budgets.max_search_seconds
+        return spent < max(self.options.seconds, cap)
 
     def _minimum(self, spent: float) -> int:
         """Return the minimum number of tests, which is higher while the fork server is in use."""
-        result, screening = self.result, self._search.screening
+        result, options = self.result, self.options
         least = max(self._search.minimum + self._extras, self._tests_for_enough_comparisons())
-        most = max(least, screening.minimum if screening else 0)
+        most = max(least, self._search.fork_server_minimum)
         if result.ran_out:
             return min(most, result.tests)
         if result.tests < least:
             self._minimum_reached = spent
-        deadline = self._minimum_reached + self.budgets.fork_server_seconds
-        if self.screen.is_in_use and spent < deadline:
+        allowed = _FORK_SERVER_SHARE * options.seconds if options.is_deadline else inf
+        allowed = min(allowed, self.budgets.fork_server_seconds)
+        if self.screen.is_in_use and spent < self._minimum_reached + allowed:
             return most
         return max(least, min(result.tests, result.minimum))
 
@@ -222,7 +252,7 @@ class SearchRunner(Generic[Input]):
             return 0
         return result.comparisons_lacking and result.tests + result.comparisons_lacking
 
-    def _update_result(self) -> None:
+    def update_result(self) -> None:
         self.result.normal_runs_owed = len(self._owed)
         self.result.search_seconds = self.elapsed
         self.result.minimum = self._minimum(self.result.search_seconds)

@@ -8,27 +8,31 @@ If that run differs from the fork server's, the fork server is not used again in
 """
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Generic
 
 from verify.engine.oracle import Input, NoAnswer
-from verify.engine.trials import OVER_A_LIMIT, Judge, Trial
+from verify.engine.trials import OVER_A_LIMIT, Judge, Task, Trial
 from verify.errors import Error
 from verify.running.fork_server import Outcome
-from verify.running.model import Program
+from verify.running.model import Limits, Program
 from verify.running.pool import Pool
 
 # The time that one window should take, not counting the program's start-up.
 _WINDOW_SECONDS = 0.3
-_FIRST_WINDOW, _LEAST_WINDOW, _MAX_WINDOW = 64, 8, 2000
+_FIRST_WINDOW, _LEAST_WINDOW, _MAX_WINDOW = 16, 8, 2000
 # A window ends once its large inputs total this many characters, since they are slow to make.
 _MAX_CHARACTERS = 2**18
 # The fork server is dropped after this many windows in a row in which most tests were not cleared.
 _MAX_STRIKES = 3
 # One in this many inputs of a window also gets a normal run. Fewer do if the program starts slowly.
 _SAMPLE_STEP = 25
+# A run in the fork server is abandoned after this many seconds. A normal run is then no slower.
+_PATIENCE = 0.25
+# Shrinking stops at the first input that fails, so its windows start small and then double.
+_FIRST_SHRINKING_WINDOW, _MAX_SHRINKING_WINDOW = 2, 64
 
 
 @dataclass(frozen=True)
@@ -36,10 +40,11 @@ class Screening(Generic[Input]):
     """How a problem's tests use the fork server."""
 
     is_small: Callable[[Input], bool]
-    # The minimum number of tests while the fork server is in use.
-    minimum: int = 0
+    # This many of a search's first tests get a normal run, which measures the program's start-up.
+    first_tests: int = 1
     # A function that runs the reference in the fork server, with a time limit, and returns its
-    # outputs. Where an output is None, the oracle supplies the answer.
+    # outputs. Where an output is None, the oracle supplies the answer. With no inputs, it only
+    # starts the server.
     answers: Callable[[Pool, Sequence[Input], float], Sequence[bytes | None]] | None = None
 
 
@@ -70,6 +75,34 @@ class Screen(Generic[Input]):
     def is_in_use(self) -> bool:
         return self._strikes < _MAX_STRIKES and not self._has_differed
 
+    def prepare(self) -> None:
+        for build in self._builds if self.is_in_use else ():
+            self._judge.run_forked(build, [], 0)
+        if self.is_in_use and self._screening and self._screening.answers:
+            self._screening.answers(self._judge.pool, [], 0)
+
+    def sift(self, inputs: Iterable[Input], ceiling: Limits) -> Iterator[Trial[Input] | Outcome]:
+        """For each input, yield its outcome if it is cleared, and otherwise its normal trial."""
+        rest, size, (program,) = iter(inputs), _FIRST_SHRINKING_WINDOW, self._builds
+        while self.is_in_use and self._screening and (first := next(rest, None)) is not None:
+            if not self._screening.is_small(first):
+                rest = chain([first], rest)
+                break
+            tests = [Screened(test) for test in (first, *islice(rest, size - 1))]
+            small = [test for test in tests if self._screening.is_small(test.input)]
+            self._run(small)
+            size = min(2 * size, _MAX_SHRINKING_WINDOW)
+            for test in tests:
+                if test.outcome and self.clears(
+                    test, ceiling.cpu_seconds, program.limits.memory_bytes
+                ):
+                    yield test.outcome
+                else:
+                    (trial,) = self._judge.attempt([Task(program, test.input, ceiling)])
+                    self.agrees(test, trial)
+                    yield trial
+        yield from self._judge.attempt(Task(program, test, ceiling) for test in rest)
+
     def next_window(
         self, inputs: Iterator[Input], most: int, may_fork: bool
     ) -> list[Screened[Input]]:
@@ -91,7 +124,7 @@ class Screen(Generic[Input]):
             for sampled in small[:: _SAMPLE_STEP * self._builds[0].start_cost]:
                 sampled.is_cleared = False
             took = time.monotonic() - started
-            ideal = min(self._target_seconds / took * len(small), 4 * self.window, _MAX_WINDOW)
+            ideal = min(self._target_seconds / took * len(small), 2 * self.window, _MAX_WINDOW)
             if took > self._target_seconds or ideal > self.window:
                 self.window = max(_LEAST_WINDOW, int(ideal))
         return tests
@@ -133,7 +166,9 @@ class Screen(Generic[Input]):
     def _run(self, small: list[Screened[Input]]) -> None:
         assert self._screening
         inputs, seconds = [test.input for test in small], 3 * self._target_seconds
-        outcomes = [self._judge.run_forked(build, inputs, seconds) for build in self._builds]
+        outcomes = [
+            self._judge.run_forked(build, inputs, seconds, _PATIENCE) for build in self._builds
+        ]
         for screened, (plain, *others) in zip(small, zip(*outcomes, strict=True), strict=True):
             if plain and all(other and other.stdout == plain.stdout for other in others):
                 screened.outcome = plain

@@ -27,9 +27,12 @@ class Shrinker(Generic[Input]):
         fails: Predicate[Input],
         budget: int,
         on_step: Callable[[Input], None] = lambda _: None,
+        has_time: Callable[[], bool] = lambda: True,
     ) -> None:
         """Allow `budget` runs, and call `on_step` with each simpler input that shows the fault."""
         self._fails, self.budget, self._on_step = fails, budget, on_step
+        # A pass must call this during any long work of its own, and stop when it returns False.
+        self.has_time = has_time
         # The predicate's results, by the hash of the input, since inputs can be megabytes long.
         self._known: dict[int, bool | None] = {}
         # Whether a pass left out candidates to save time. The pass itself sets this flag.

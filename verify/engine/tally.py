@@ -36,7 +36,11 @@ class Search(Generic[Input]):
     # input, such as its cases, that may fail alone. Each has a label for its kind of fault.
     pieces: Callable[[Input, bytes | None], Iterable[tuple[Hashable, Input]]]
     screening: Screening[Input] | None = None
+    # The minimum number of tests while the fork server is in use.
+    fork_server_minimum: int = 0
     size: Callable[[Input], Size] = lambda _: (0, 0)
+    # How to show the first measure of a size to the user.
+    size_format: str = "size {:,}"
     cases: Callable[[Input], int] = lambda _: 1
     # False if nothing can judge outputs, so that the search looks only for crashes and limits.
     compares_outputs: bool = True
@@ -69,6 +73,11 @@ class Stress(Generic[Input]):
     search: Search[Input]
     # The minimum number of tests. It can grow beyond `search.minimum` during the search.
     minimum: int
+    # Whether the user has set a deadline. The search may then end before its minimum.
+    has_deadline: bool = False
+    is_interrupted: bool = False
+    # Whether the deadline came before all the stored tests had been run.
+    skipped_stored_tests: bool = False
     normal: Tally = field(default_factory=Tally)
     forked: Tally = field(default_factory=Tally)  # The tests that ran only in the fork server.
     # Whether the fork server and a normal run disagreed. Then only normal runs count.
@@ -117,11 +126,21 @@ class Stress(Generic[Input]):
         return max(0, MIN_COMPARED - self.compared)
 
     @property
+    def is_cut_short(self) -> bool:
+        return self.tests < self.minimum or bool(self.normal_runs_owed)
+
+    @property
     def doubt(self) -> str | None:
         """Return why the solution cannot be accepted although no fault was found, or None."""
         if self.findings:
             return None
-        if self.tests < self.minimum or self.normal_runs_owed:
+        if self.is_interrupted:
+            return "the search was interrupted"
+        if self.skipped_stored_tests:
+            return "time ran out before all the stored tests had been run"
+        if self.is_cut_short and not self.search.compares_outputs and self.tests < MIN_COMPARED:
+            return f"time ran out after only {self.tests:,} tests"
+        if self.is_cut_short and not self.has_deadline:
             return f"time ran out before the minimum of {self.minimum:,} tests had been run"
         if self.comparisons_lacking:
             wanted = "all" if self.ran_out and self.tests < MIN_COMPARED else MIN_COMPARED

@@ -24,6 +24,7 @@ OVER_A_LIMIT = (Verdict.TLE, Verdict.MLE)
 _TIME_MARGIN, _MEMORY_MARGIN = 2.0, 1.25
 # How many times a failure is run again to confirm it. A run is slow if it takes over _SLOW_SECONDS.
 _BORDERLINE_RERUNS, _SLOW_RERUNS, _QUICK_RERUNS = 3, 1, 8
+_RERUNS_WITH_A_SLOW_START = 4  # This replaces _QUICK_RERUNS for languages such as Python.
 _SLOW_SECONDS = 0.1
 _SANITIZER_MEMORY = 1024 * MIB
 
@@ -99,6 +100,19 @@ class Trial(Generic[Input]):
 
 
 @dataclass(frozen=True)
+class WrongCase:
+    """The first case that a solution fails, in a test that holds several cases."""
+
+    number: int  # This counts from 1.
+    count: int
+    input: str
+    expected: bytes | None
+    actual: bytes
+    # Whether the solution also fails a test that holds only this case.
+    fails_alone: bool
+
+
+@dataclass(frozen=True)
 class Finding(Generic[Input]):
     """A failure that has been confirmed and shrunk."""
 
@@ -113,6 +127,10 @@ class Finding(Generic[Input]):
     mistake: Hashable = None
     # If `trial` is a sanitized run that explains a TLE, this is the plain build's TLE.
     timeout: Trial[Input] | None = None
+    # If `trial`'s input was made by editing a text, this is the failure on the unedited text.
+    original: Trial[Input] | None = None
+    # The first wrong case of `original`, or of `trial` if there is no original.
+    wrong_case: WrongCase | None = None
 
     @property
     def as_on_a_judge(self) -> Trial[Input]:
@@ -132,10 +150,14 @@ class Judge(Generic[Input]):
         return self.pool.map((task, self._job(task)) for task in tasks)
 
     def run_forked(
-        self, program: Program, inputs: Iterable[Input], seconds: float
+        self,
+        program: Program,
+        inputs: Iterable[Input],
+        seconds: float,
+        patience: float | None = None,
     ) -> list[fork_server.Outcome | None]:
         """Run the inputs in the fork server. An outcome is None if its run did not succeed."""
-        return fork_server.run(self.pool, program, [*map(self._stdin, inputs)], seconds)
+        return fork_server.run(self.pool, program, [*map(self._stdin, inputs)], seconds, patience)
 
     def attempt(self, tasks: Iterable[Task[Input]]) -> Iterator[Trial[Input]]:
         """Run the tasks as `run` does, and judge each run."""
@@ -220,11 +242,14 @@ def is_borderline(trial: Trial[Input]) -> bool:
 
 
 def differing_rerun(judge: Judge[Input], trial: Trial[Input]) -> Trial[Input] | None:
-    """Rerun a trial with nothing else running. Return the first rerun with another verdict."""
+    """Run a trial again a few times, and return the first rerun with another verdict."""
     slow = trial.run.stopped or trial.run.cpu_seconds > _SLOW_SECONDS
-    count = _BORDERLINE_RERUNS if is_borderline(trial) else _SLOW_RERUNS if slow else _QUICK_RERUNS
-    task = Task(trial.program, trial.input, None, trial.expected)
-    reruns = (next(judge.attempt([task])) for _ in range(count))
+    quick = _QUICK_RERUNS if trial.program.start_cost == 1 else _RERUNS_WITH_A_SLOW_START
+    count = _BORDERLINE_RERUNS if is_borderline(trial) else _SLOW_RERUNS if slow else quick
+    tasks = [Task(trial.program, trial.input, None, trial.expected)] * count
+    # Other runs could slow a run down, so a TLE or an MLE is repeated with nothing else running.
+    alone = (next(judge.attempt([task])) for task in tasks)
+    reruns = alone if trial.verdict in OVER_A_LIMIT else judge.attempt(tasks)
     return next((rerun for rerun in reruns if rerun.verdict is not trial.verdict), None)
 
 

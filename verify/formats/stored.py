@@ -1,7 +1,7 @@
 """Hold the tests that were read from a folder, zip or judge's package, with their settings."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from verify.errors import Refused
@@ -72,6 +72,22 @@ class TestSet:
         programs = self.programs.files.values() if self.programs else ()
         paths = [entry.path for entry in (*tests, *self.settings_files, *programs) if entry.path]
         return paths + (self.whole.paths() if self.whole else [])
+
+    @property
+    def has_rules(self) -> bool:
+        """Whether the tests come with settings or programs that decide how a run is judged."""
+        return bool(self.programs) or self.settings != Settings()
+
+    def joined_with(self, other: "TestSet") -> "TestSet":
+        """Return the tests of both sets, with the rules of the one that has any."""
+        if (
+            self.has_rules
+            and other.has_rules
+            and (self.programs or self.settings != other.settings)
+        ):
+            raise Refused("two of the --tests have their own settings or programs: give only one")
+        base = self if self.has_rules else other
+        return replace(base, tests=self.tests + other.tests, skipped=self.skipped | other.skipped)
 
     def shortest_first(self) -> list[StoredTest]:
         return sorted(self.tests, key=lambda test: test.input.entry.size)

@@ -60,11 +60,23 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 
 
 def add_test(folder: Path, text: str, answers: bytes | None) -> list[Path]:
-    """Write a test as N.in and N.out, with the first free number N. Return the new paths."""
+    """Write a test as N.in and N.out, with the first free number N, and return their paths.
+
+    If the folder has the same test already, return its paths. If it lacks the answer, add that.
+    """
     folder.mkdir(parents=True, exist_ok=True)
-    taken = {path.stem for path in folder.iterdir()}
+    data, taken = text.encode(errors="surrogateescape"), {path.stem for path in folder.iterdir()}
+    for same in (
+        path for path in sorted(folder.glob("*.in")) if path.is_file() and _matches(path, data)
+    ):
+        old = [path for path in map(same.with_suffix, _ANSWER_SUFFIXES) if path.exists()]
+        if answers is None or any(_matches(path, answers) for path in old):
+            return [same, *old]
+        if not old:
+            replace_all({same.with_suffix(".out"): answers}, stale=())
+            return [same, same.with_suffix(".out")]
     number = next(n for n in count(1) if str(n) not in taken)
-    new = {folder / f"{number}.in": text.encode(errors="surrogateescape")}
+    new = {folder / f"{number}.in": data}
     new |= {} if answers is None else {folder / f"{number}.out": answers}
     replace_all(new, stale=())
     return list(new)

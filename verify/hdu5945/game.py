@@ -5,12 +5,14 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
-from reference.problem import File
+from reference.problem import Case, File
 from verify import zoo
 from verify.budgets import Budgets
 from verify.engine.problem import KnownSolution, Rules, Subproblem
 from verify.engine.runner import SearchRunner
+from verify.engine.screening import Screening
 from verify.engine.selection import Selection
 from verify.engine.shrink import Shrinker
 from verify.engine.tally import Effort, Search
@@ -80,6 +82,23 @@ class Game:
         return GameReporter(lambda: self.bounds)
 
     @property
+    def screening(self) -> Screening[File]:
+        return search.SCREENING
+
+    @property
+    def memory(self) -> "Game":
+        return self
+
+    def recipe(self, test: File) -> Any:
+        return {"cases": test}
+
+    def recall(self, recipe: Any) -> File | None:
+        test = tuple(Case(*map(int, case)) for case in recipe["cases"])
+        return (
+            test if len(test) in self.bounds.cases and all(map(self.bounds.holds, test)) else None
+        )
+
+    @property
     def rules(self) -> Rules[File]:
         bounds, solutions = self.bounds, []
         for solution in zoo.right() + zoo.wrong():
@@ -110,8 +129,10 @@ class Game:
         runner = BatchRunner(judge.pool, failure.program, self.budgets.batch_seconds)
         runner.learn_from(self._searched.get(tuple(failure.program.argv), runner))
 
+        def has_time() -> bool:
+            return runner.has_time(_SHRINKING_SHARE) and shrinker.has_time()
+
         def failing_parts(batches: Sequence[CaseBatch]) -> Iterator[CaseBatch]:
-            has_time = partial(runner.has_time, _SHRINKING_SHARE)
             try:
                 yield from (batch for batch, _ in runner.failing(batches, has_time))
             except Unfinished:

@@ -7,11 +7,11 @@ from fast import intervals
 from reference.problem import File, show_path
 from verify.engine.problem import Description, Reporter, SearchSummary
 from verify.engine.tally import Stress
-from verify.engine.trials import Finding, Judge, Trial
-from verify.hdu5945 import reasons, survey
+from verify.engine.trials import Finding, Judge, Trial, WrongCase
+from verify.hdu5945 import BUILT_IN, reasons, survey
 from verify.hdu5945.bounds import Bounds, condition_of
 from verify.hdu5945.certify import certify
-from verify.text import Row, grid, labelled, one_line
+from verify.text import Row, grid, labelled, one_line, output_labels
 
 _MAX_LISTED, _CASES_PER_LINE = 6, 4  # A test of over 6 cases is shown with 4 cases on each line.
 
@@ -29,11 +29,12 @@ class GameReporter(Reporter[File]):
         # Explain the first case with a wrong answer, or the last case if none can be singled out.
         case = test[wrong.number - 1 if wrong and wrong.number else -1]
         expected, actual = map(one_line, (trial.expected or b"", trial.run.stdout))
-        rows = [*_input_rows(test), ("expected", expected), ("actual", actual)]
+        labels = output_labels("proved", trial.program.name)
+        rows = [*_input_rows(test), *zip(labels, (expected, actual), strict=True)]
         brief = f"on {_abridged(test)}, expected {expected}, actual {actual}"
         path = "path", show_path(case.x, intervals.optimal_path(*case))
         if not in_full:
-            return Description(rows, brief, [path])
+            return Description(rows, brief, [path], labels=labels)
 
         def pictures(judge: Judge[File]) -> str:
             from verify.hdu5945.pictures import html_of  # Its libraries take a while to load.
@@ -45,7 +46,19 @@ class GameReporter(Reporter[File]):
             proof = f"no shorter path exists: {', '.join(methods)}"
         why = [path, ("proof", f"{proof} (fxx certify {case})")]
         no_move = [("path", "X is 1 already, so no move is needed")]
-        return Description(rows, brief, why if case.x > 1 else no_move, methods, pictures)
+        return Description(rows, brief, why if case.x > 1 else no_move, methods, pictures, labels)
+
+    def wrong_case(self, judge: Judge[File], trial: Trial[File]) -> WrongCase | None:
+        if not ((wrong := trial.wrong_part) and wrong.number and len(trial.input) > 1):
+            return None
+        case = trial.input[wrong.number - 1]
+        fails = not judge.passes(trial.program, [(case,)])
+        return WrongCase(
+            wrong.number, len(trial.input), f"{case}\n", wrong.expected, wrong.actual, fails
+        )
+
+    def notes(self) -> list[str]:
+        return [BUILT_IN]
 
     def summarize(self, result: Stress[File]) -> SearchSummary:
         condition = not result.findings and condition_of(self.bounds())

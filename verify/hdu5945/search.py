@@ -33,6 +33,7 @@ _TESTS_PER_ROUND, _LEAST_TESTS_PER_ROUND = 40, 4
 _MAX_FAILURES_PER_ROUND = 5
 # The enumeration ends at the first step beyond this X that has no case within the bounds.
 _MAX_EMPTY_X = 100
+SCREENING = Screening[File](lambda test: sum(c.x for c in test) <= _SMALL_SUM_OF_X, first_tests=9)
 
 
 def search(bounds: Bounds, seed: int, effort: Effort, minimum: int | None) -> Search[File]:
@@ -41,7 +42,8 @@ def search(bounds: Bounds, seed: int, effort: Effort, minimum: int | None) -> Se
         minimum or _SHORT_MINIMUMS.get(effort, full),
         _inputs(bounds, seed),
         partial(_pieces, bounds),
-        Screening(lambda test: sum(case.x for case in test) <= _SMALL_SUM_OF_X),
+        SCREENING,
+        size_format="X = {:,}",
         size=lambda test: (max(test).x, len(test)),
         cases=len,
     )

@@ -14,7 +14,8 @@ from verify.engine.oracle import Input, NoAnswer
 from verify.engine.problem import Problem, Rules, Subproblem
 from verify.engine.selection import THE_SAMPLE, Selection, SubtaskTests
 from verify.errors import Error, ProblemFailed, Refused
-from verify.formats import LAYOUTS, statement
+from verify.formats import statement
+from verify.formats.catalogue import LAYOUTS
 from verify.formats.layout import Layout
 from verify.formats.package import Package, TestTexts
 from verify.formats.statement import Statement
@@ -41,7 +42,7 @@ class Request:
     count: int | None = None
     against: Sequence[Path] = ()
     # The user's own tests and statement.
-    tests: Path | None = None
+    tests: Sequence[Path] = ()
     statement: Path | None = None
 
 
@@ -112,7 +113,7 @@ def generate(
             scores = _known_scores(problem, parts, package, progress)
         except (Error, OSError) as error:  # The data is already written, and needs no scores.
             warnings.append(f"the known solutions could not be scored: {error}")
-    notes = [*layout.lacks(package), *user_tests.notes]
+    notes = [*layout.lacks(package), *user_tests.notes, *problem.reporter.notes()]
     notes += _left_to_do(layout, package, rules, user_statement)
     if layout is LAYOUTS["icpc"]:
         unfit = (r.program.name for r in rivals if r.is_suspect and r.path not in verdicts)
@@ -147,14 +148,28 @@ class _UserTests(Generic[Input]):
         self,
         problem: Problem[Input],
         subproblems: Sequence[Subproblem[Input]],
-        source: Path | None,
+        sources: Sequence[Path],
         target: Path,
     ) -> None:
         self._parts: SubtaskTests[Input] = [[] for _ in subproblems]
         self.samples: list[tuple[str, str]] = []
         self.notes: list[str] = []
-        if not source:
-            return
+        for source in sources:
+            self._add(problem, subproblems, source, target)
+        if sources and not self.samples:
+            self.notes.append("No path in --tests has the word `sample`, so the sample is fxx's.")
+        closed = [str(n) for n, sub in enumerate(subproblems, 1) if not sub.takes_tests]
+        if sources and closed:
+            why = "only `validate` in the problem file can tell whether they fit"
+            self.notes.append(f"Your tests are not in subtask {' or '.join(closed)}: {why}.")
+
+    def _add(
+        self,
+        problem: Problem[Input],
+        subproblems: Sequence[Subproblem[Input]],
+        source: Path,
+        target: Path,
+    ) -> None:
         if source.resolve().is_relative_to(target.resolve()):
             raise Refused(f"--tests {source} would be overwritten: keep it outside {target}")
         test_set, _ = problem.find_tests(source, None)
@@ -181,11 +196,6 @@ class _UserTests(Generic[Input]):
             for part in parts:
                 part.append((purpose, loaded))
         self.notes += (f"Skipped {name}: {why}." for name, why in test_set.skipped.items())
-        if not self.samples:
-            self.notes.append("No path in --tests has the word `sample`, so the sample is fxx's.")
-        if closed := [str(n) for n, sub in enumerate(subproblems, 1) if not sub.takes_tests]:
-            why = "only `validate` in the problem file can tell whether they fit"
-            self.notes.append(f"Your tests are not in subtask {' or '.join(closed)}: {why}.")
 
     @property
     def count(self) -> int:

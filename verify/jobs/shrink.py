@@ -1,10 +1,10 @@
 """Find a stored test that a solution fails, and shrink it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Generic
 
-from verify.engine.diagnose import Diagnoser
+from verify.engine.diagnose import Diagnoser, interrupted
 from verify.engine.oracle import Input
 from verify.engine.problem import Problem
 from verify.engine.stored import LoadedTest
@@ -39,13 +39,15 @@ def shrink(
     tests: Sequence[StoredTest],
     seconds: float,
     progress: Progress,
+    on_step: Callable[[Finding[Input]], None],
 ) -> Shrunk[Input]:
     """Shrink the first test that fails. After Ctrl-C, the caller must not use the judge again."""
     result: Shrunk[Input] = Shrunk()
     refusals: list[Refused] = []
 
-    def keep(trial: Trial[Input]) -> None:
-        result.finding = Finding(trial, ["Shrinking was interrupted: this is the best so far."])
+    def keep(best: Finding[Input]) -> None:
+        result.finding = interrupted(best)
+        on_step(best)
 
     diagnoser = Diagnoser(problem, judge, builds[0], progress, seconds=seconds, on_step=keep)
     for test, trial in _failures(problem, judge, builds, tests, result, progress):

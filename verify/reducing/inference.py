@@ -7,7 +7,7 @@ line such as `n m` are variables, which can count later rows or tokens. Each par
 
 import heapq
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count, product
 
@@ -41,8 +41,11 @@ class _Reading:
     variables: tuple[tuple[int, ...], ...]
 
 
-def infer(texts: Sequence[Lines]) -> Format | None:
-    """Return the cheapest format that fits, by a best-first search, or None if none is found."""
+def infer(texts: Sequence[Lines], fits: Callable[[Format], bool] | None = None) -> Format | None:
+    """Return the cheapest format that fits, by a best-first search, or None if none is found.
+
+    `fits` replaces the usual test of a finished format, which is that it fits every text exactly.
+    """
     texts = sorted(texts, key=len)  # Short texts rule out wrong formats soonest.
     start = _Reading(Format(()), False, (0,) * len(texts), ((),) * len(texts))
     order, seen = count(1), set[object]()
@@ -55,7 +58,7 @@ def infer(texts: Sequence[Lines]) -> Format | None:
             continue
         seen.add(key)
         is_whole = format.body if reading.is_in_body else reading.lines[0] == len(texts[0])
-        if is_whole and all(map(format.fits, texts)):
+        if is_whole and (fits(format) if fits else all(map(format.fits, texts))):
             return format
         if len(format.parts) < _MAX_PARTS:
             for extra, longer in (*_with_a_part(reading, texts), *_with_cases(reading, texts)):

@@ -1,6 +1,6 @@
 """Confine a worker with Linux namespaces, so that its programs see only the paths given to them.
 
-A worker is the process that starts and measures programs (see system.py, the only caller). Here it
+A worker is the process that starts and measures programs (see worker.py). Here it
 becomes process 1 of a new PID namespace, so its programs cannot kill it, cannot see processes
 outside, and die with it. Its root becomes an empty file system with the visible paths mounted
 read-only, and it has no network. This needs Linux 5.14 and user namespaces, but no privileges.

@@ -1,13 +1,14 @@
 """Run jobs in parallel on long-lived workers, and return the runs in the order of the jobs.
 
-A worker runs one job at a time, by sending it to a server process (see system.py). A sandboxed
+A worker runs one job at a time, by sending it to a server process (see worker.py). A sandboxed
 server is tied to one view, the set of paths that it can see, so a worker keeps one for each view.
 """
 
 import marshal
 import os
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import TypeVar
 
 from verify.errors import CannotRun, Error, Undecided
@@ -24,6 +25,8 @@ _MAX_BACKLOG_BYTES = 2**24  # Counts the input and the output of those runs.
 # A run is abandoned as undecided once its wall-clock time is this many times `Limits.own_seconds`.
 _PATIENCE = 30
 _MAX_SERVERS_PER_WORKER = 24
+_MAX_RESIDENT_PROGRAMS = 4
+_PIPE_BYTES = 2**16
 
 
 class Pool:
@@ -31,15 +34,29 @@ class Pool:
         self.size = jobs or default_jobs()
         self._workers: list[_Worker] = []
         self._cancellations = 0
+        # The residents of each program, by its arguments. The most recently used are last.
+        self._residents: dict[tuple[str, ...], list[Resident]] = {}
 
     def __enter__(self) -> "Pool":
         return self
 
     def __exit__(self, *_: object) -> None:
-        for worker in self._workers:
+        workers = [*self._workers, *chain.from_iterable(self._residents.values())]
+        for worker in workers:
             worker.hang_up()
-        for worker in self._workers:
+        for worker in workers:
             worker.close()
+
+    def residents(self, job: Job) -> list["Resident"]:
+        """Return `size` residents for the job's program. Later calls return the same ones."""
+        key = (*job.program.argv, *job.program.links.values(), *job.program.environment.values())
+        residents = self._residents.pop(key, None) or [Resident(job) for _ in range(self.size)]
+        self._residents[key] = residents
+        if len(self._residents) > _MAX_RESIDENT_PROGRAMS:
+            for oldest in self._residents.pop(next(iter(self._residents))):
+                oldest.hang_up()
+                oldest.close()
+        return residents
 
     def start(self) -> None:
         """Start the workers early, while the caller does other work. Calling this is optional."""
@@ -128,7 +145,7 @@ class _Worker:
             oldest.hang_up()
             oldest.wait()
 
-    def start(self, job: Job) -> None:
+    def start(self, job: Job, pipes: Sequence[int] = ()) -> None:
         self.choose_server(job.program.view)
         for stream in self._streams:
             stream.truncate(stream.seek(0))
@@ -138,6 +155,8 @@ class _Worker:
         self._job = job
         own_seconds = min(job.program.limits.own_seconds, job.ceiling.own_seconds)
         self._send(
+            pipes,
+            has_pipes=bool(pipes),
             argv=job.program.argv,
             folder=job.program.folder,
             file_io=[*(job.program.file_io or FileNames())],
@@ -193,5 +212,52 @@ class _Worker:
         for stream in self._streams:
             stream.close()
 
-    def _send(self, **request: object) -> None:
-        self.server.send(marshal.dumps(request))
+    def _send(self, pipes: Sequence[int] = (), **request: object) -> None:
+        self.server.send(marshal.dumps(request), pipes)
+
+
+class Resident(_Worker):
+    """A worker whose program stays running, with pipes from and to fxx as its stdin and stdout."""
+
+    def __init__(self, job: Job) -> None:
+        super().__init__()
+        self._resident_job = job
+        # These are fxx's ends of the two pipes, or -1 while the program is not running.
+        self.stdin = self.stdout = -1
+        self.is_warm = False  # Whether the running program has printed anything.
+
+    def launch(self) -> None:
+        """Start the program, unless it is running."""
+        if self.stdin < 0:
+            (programs_stdin, self.stdin), (self.stdout, programs_stdout) = os.pipe(), os.pipe()
+            os.set_blocking(self.stdin, False)
+            self.start(self._resident_job, [programs_stdin, programs_stdout])
+            os.close(programs_stdin)
+            os.close(programs_stdout)
+
+    def write(self, data: bytes | bytearray) -> int:
+        """Write as much as fits in the pipe, and return the number of bytes."""
+        try:
+            return os.write(self.stdin, data[:_PIPE_BYTES])
+        except BlockingIOError:
+            return 0
+        except BrokenPipeError:  # `read` will report that the program has ended.
+            return len(data)
+
+    def read(self) -> bytes:
+        """Return more of the program's output, or b"" if the program has ended."""
+        self.is_warm = True
+        return os.read(self.stdout, _PIPE_BYTES)
+
+    def stop(self) -> None:
+        self._close_pipes()
+        self.cancel()
+
+    def hang_up(self) -> None:
+        self._close_pipes()
+        super().hang_up()
+
+    def _close_pipes(self) -> None:
+        pipes, self.stdin, self.stdout, self.is_warm = {self.stdin, self.stdout}, -1, -1, False
+        for pipe in pipes - {-1}:
+            os.close(pipe)

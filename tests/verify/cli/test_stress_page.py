@@ -41,5 +41,5 @@ def test_a_page_that_is_unwritable_or_overwrites_the_solution_is_refused(fxx, sa
 
 @pytest.mark.slow
 def test_an_accepted_solution_gets_a_page_too(fxx, tmp_path, few_game_tests):
-    fxx("stress", ZOO["by_intervals.py"], "--seconds", 0.01, "--html", tmp_path / "page.html")
+    fxx("stress", ZOO["by_intervals.py"], "--html", tmp_path / "page.html")
     assert "AC on 100 compared tests" in (tmp_path / "page.html").read_text()

@@ -56,5 +56,5 @@ def few_candidates(budgets):
 
 @pytest.fixture
 def brief_search(budgets):
-    """Shorten the searches of `generate` and `audit`, which have no --seconds option."""
-    budgets.update(search_seconds=0.01, slowest_input_seconds=0)
+    """Shorten the searches of `generate` and `audit`, by skipping the slowest input."""
+    budgets["slowest_input_seconds"] = 0

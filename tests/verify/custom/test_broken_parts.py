@@ -90,7 +90,7 @@ def outcome(fxx, tmp_path_factory, budgets):
         for name, number in ("sample/1", 5), ("secret/2", 6):
             save(f"p/data/{name}.in", f"1\n{number}\n"), save(f"p/data/{name}.ans", f"{number}\n")
         arguments = {
-            "stress": [solution, "--seconds", 0.01],
+            "stress": [solution],
             "shrink": [solution, folder / "tests"],
             "judge": [solution, folder / "tests"],
             "grade": [solution.parent, folder / "tests"],

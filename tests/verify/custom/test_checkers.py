@@ -193,5 +193,5 @@ BY_ALL = """def check(input, expected, actual):
 def test_a_check_that_forgets_the_length_passes_no_short_output(
     fxx, problem, short_search, check, command, code
 ):
-    done = fxx("stress", "--cmd", command, "--problem", problem(check, 9), "--seconds", 0.01)
+    done = fxx("stress", "--cmd", command, "--problem", problem(check, 9))
     assert (done.code, "accepts an empty output" in done.err) == (code, code == 2)

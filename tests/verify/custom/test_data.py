@@ -6,7 +6,7 @@ import pytest
 
 from tests.verify.custom.conftest import SOLVE
 from tests.verify.custom.programs import CHECK, CHECKER, GENERATOR
-from verify.formats import LAYOUTS
+from verify.formats.catalogue import LAYOUTS
 
 pytestmark = [pytest.mark.needs("gcc", "g++"), pytest.mark.usefixtures("few_candidates")]
 

@@ -5,7 +5,6 @@ import pytest
 from tests.verify.custom.conftest import SOLVE
 
 pytestmark = pytest.mark.needs("gcc")
-QUICK = ["--seconds", 0.01]
 SPINS = "for (volatile int i = 0;; i = 1);"
 
 
@@ -16,7 +15,7 @@ def impatient(budgets):
 
 @pytest.mark.slow
 def test_an_accepted_run_says_first_how_much_was_compared(fxx, problem, c, short_search):
-    command = ["stress", c(), "--problem", problem(), *QUICK]
+    command = ["stress", c(), "--problem", problem()]
     data, heading = fxx(*command, "--json").json, fxx(*command).out.splitlines()[0]
     assert data["compared_files"] == data["files"] == 100
     assert heading.startswith(
@@ -29,13 +28,13 @@ def test_too_few_comparisons_are_undecided_and_the_slow_input_is_named(
     fxx, problem, c, short_search, impatient
 ):
     reference = c("slow.c", f"if (n > 1 || sum) {SPINS}")
-    done = fxx("stress", c(), "--problem", problem(""), "--reference", reference, *QUICK)
+    done = fxx("stress", c(), "--problem", problem(""), "--reference", reference)
     assert (done.code, done.out.startswith("UNDECIDED")) == (3, True)
     assert "only 1 of" in done.out and "too slow for: 1 / " in done.out
 
 
 def test_without_anything_to_compare_by_the_verdict_is_not_ac(fxx, problem, c, short_search):
-    done = fxx("stress", c(), "--problem", problem(""), *QUICK, "--json")
+    done = fxx("stress", c(), "--problem", problem(""), "--json")
     assert (done.code, done.json["verdict"], done.json["compared"]) == (0, "NO_CRASH", None)
 
 
@@ -139,5 +138,5 @@ def test_fork_server_runs_do_not_count_if_they_differ_from_normal_runs(
     fxx, problem, c, short_search
 ):
     solution = c(fault='if (getenv("FXX_FORK_SERVER")) putchar(32);')
-    done = fxx("stress", solution, "--problem", problem(SOLVE), *QUICK)
+    done = fxx("stress", solution, "--problem", problem(SOLVE))
     assert done.code == 0 and "only normal runs count" in done.out

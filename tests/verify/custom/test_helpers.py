@@ -15,7 +15,6 @@ from verify.running.build import from_file
 from verify.tokens import Comparison
 
 pytestmark = pytest.mark.needs("gcc", "g++")
-QUICK = ["--seconds", 0.01]
 
 
 @pytest.mark.slow
@@ -23,7 +22,7 @@ QUICK = ["--seconds", 0.01]
 def test_a_checker_takes_other_answers_and_rejects_wrong_ones(
     fxx, problem, c, save, short_search, is_program
 ):
-    options = ["--problem", problem(SOLVE + CHECK * (not is_program)), *QUICK, "--json"]
+    options = ["--problem", problem(SOLVE + CHECK * (not is_program)), "--json"]
     options += ["--checker", save("checker.cpp", CHECKER)] * is_program
     assert fxx("stress", c(fault="sum += 2;"), *options).json["verdict"] == "AC"
     data = fxx("stress", c(fault="sum += n;"), *options).json
@@ -65,7 +64,7 @@ def test_tolerance_is_absolute_or_relative(expected, actual, accepted):
 def test_close_reals_are_wrong_until_a_tolerance_is_given(fxx, problem, c, short_search):
     command = ["stress", c(fault='printf("%lld.0000001", sum); return 0;'), "--problem", problem()]
     assert "pass --tolerance" in fxx(*command).out
-    assert fxx(*command, "--tolerance", "1e-6", *QUICK).code == 0
+    assert fxx(*command, "--tolerance", "1e-6").code == 0
     assert "--tolerance 1E-8" in fxx(*command, "--tolerance", "1e-8").out
 
 
@@ -78,7 +77,7 @@ def test_a_generator_gives_its_smallest_failure_among_many_seeds(fxx, c, save):
     command = [*from_file(generator, LIMITS.usual).argv, note[1]]
     assert data["input"] == subprocess.check_output(command, text=True) + "\n"
     assert data["input"].split()[0] == "7" and int(note[2].replace(",", "")) > 100
-    assert fxx("stress", c(), *options, *QUICK).json["verdict"] == "AC"
+    assert fxx("stress", c(), *options).json["verdict"] == "AC"
 
 
 @pytest.mark.slow

@@ -7,7 +7,7 @@ import yaml
 
 from tests.verify.custom.conftest import SOLVE
 from tests.verify.custom.programs import GENERATOR
-from verify.formats import LAYOUTS
+from verify.formats.catalogue import LAYOUTS
 
 pytestmark = [
     pytest.mark.needs("gcc", "g++"),

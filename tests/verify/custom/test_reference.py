@@ -11,14 +11,13 @@ from verify.custom.reference import Reference
 from verify.engine.oracle import Lack
 
 pytestmark = pytest.mark.needs("gcc")
-QUICK = ["--seconds", 0.01]
 # Like a brute force over subsets, this hangs above 10 items and gives a wrong answer above 30.
 BRUTE = "if (n > 30) sum = 0; else for (volatile long i = 0; n > 10; i++);"
 
 
 @pytest.mark.slow
 def test_a_slow_reference_is_not_asked_about_larger_inputs(fxx, problem, c):
-    options = ["--problem", problem(""), "--reference", c("slow.c", BRUTE), *QUICK]
+    options = ["--problem", problem(""), "--reference", c("slow.c", BRUTE)]
     data = fxx("stress", c(), *options, "--json").json
     assert data["verdict"] == "AC"
     assert data["compared"]["tokens"] == 11 and data["compared"]["left_out"] > 50
@@ -43,7 +42,7 @@ def test_solve_is_stopped_even_inside_c_code(fxx, problem, c):
     n, *numbers = map(int, text.split())
     max(range(10**10 if n > 5 else 1))
     return sum(numbers)"""
-    data = fxx("stress", c(), "--problem", problem(solve), *QUICK, "--json").json
+    data = fxx("stress", c(), "--problem", problem(solve), "--json").json
     assert (data["verdict"], data["compared"]["tokens"]) == ("AC", 6)
 
 

@@ -7,7 +7,6 @@ import pytest
 from tests.verify.custom.conftest import SOLVE
 
 pytestmark = pytest.mark.needs("gcc")
-QUICK = ["--seconds", 0.01]
 IN_FORK_SERVER = 'getenv("FXX_FORK_SERVER")'
 
 
@@ -23,7 +22,7 @@ IN_FORK_SERVER = 'getenv("FXX_FORK_SERVER")'
 def test_a_program_that_fails_only_in_the_fork_server_is_not_blamed(
     fxx, problem, c, short_search, mine, theirs
 ):
-    options = ["--problem", problem(""), "--reference", c("theirs.c", theirs), *QUICK]
+    options = ["--problem", problem(""), "--reference", c("theirs.c", theirs)]
     done = fxx("stress", c(fault=mine), *options)
     assert (done.code, "AC on 100 compared tests" in done.out, "only in the fork" in done.out) == (
         0,
@@ -35,7 +34,7 @@ def test_a_program_that_fails_only_in_the_fork_server_is_not_blamed(
 @pytest.mark.slow
 def test_the_fork_server_raises_the_minimum_only_while_it_works(fxx, problem, c, budgets):
     budgets["fork_server_seconds"] = 200
-    options = ["--problem", problem(most=9), *QUICK, "--json"]
+    options = ["--problem", problem(most=9), "--json"]
     assert fxx("stress", c(), *options).json["files"] == 5000
     assert fxx("stress", c(fault=f"sum += !!{IN_FORK_SERVER};"), *options).json["files"] < 2500
 
@@ -66,7 +65,7 @@ def test_limits_also_apply_in_the_fork_server(fxx, problem, c, verdict):
 @pytest.mark.slow
 def test_stored_tests_run_first(fxx, problem, c, save, tmp_path, short_search):
     save("t/1.in", "1\n424242\n"), save("t/1.out", "424242\n")
-    options = ["--problem", problem(), "--tests", tmp_path / "t", *QUICK]
+    options = ["--problem", problem(), "--tests", tmp_path / "t"]
     done = fxx("stress", c("wrong.c", "sum += sum == 424242;"), *options)
     assert done.out.startswith("WA (wrong answer), found after 1 test ") and "--tests" in done.out
     assert "It passed the 1 test of --tests." in fxx("stress", c(), *options).out
@@ -83,7 +82,7 @@ def test_the_reference_must_agree_with_stored_answers(fxx, problem, c, save, tmp
 def test_with_no_reference_it_finds_crashes_and_says_that_nothing_was_compared(
     fxx, problem, c, short_search
 ):
-    options = ["--problem", problem(""), *QUICK]
+    options = ["--problem", problem("")]
     crash = fxx("stress", c("crash.c", "if (n == 2) abort();"), *options, "--json").json
     assert (crash["verdict"], crash["input"], crash["expected"]) == ("RE", "2\n0 0\n", None)
     done = fxx("stress", c(fault="sum++;"), *options)
@@ -125,5 +124,5 @@ def test_the_slowest_shape_is_found_described_and_timed(fxx, problem, c):
 @pytest.mark.slow
 def test_an_accepted_run_names_the_slowest_input(fxx, problem, c, short_search):
     solution = c(fault="while (n == 2 && clock() < 50000);", top="\n#include <time.h>")
-    data = fxx("stress", solution, "--problem", problem(), *QUICK, "--json").json
+    data = fxx("stress", solution, "--problem", problem(), "--json").json
     assert data["slowest"].startswith("2 / ") and data["time_ms"] >= 50

@@ -8,7 +8,6 @@ import pytest
 
 pytestmark = pytest.mark.needs("gcc", "g++")
 EXAMPLES = Path(__file__).parents[3] / "examples"
-QUICK = ["--seconds", 0.01]
 DROPS_THE_THIRD = "if (n > 2) sum -= a[2];"
 
 
@@ -32,7 +31,7 @@ def test_each_example_breaks_its_wrong_solution_and_passes_its_right_one(
     report = fxx("stress", folder / "wrong.cpp", *options, "--seconds", 300, "--json")
     assert (report.code, report.json["verdict"]) == (1, "WA")
     assert len(report.json["input"].split()) == tokens
-    assert fxx("stress", folder / "right.cpp", *options, *QUICK).code == 0
+    assert fxx("stress", folder / "right.cpp", *options).code == 0
 
 
 @pytest.mark.slow
@@ -87,7 +86,7 @@ def test_the_file_sets_the_limits_and_options_override_it(fxx, problem, c, short
 @pytest.mark.slow
 def test_all_tells_faults_apart_by_what_they_need(fxx, problem, c):
     several = "if (n == 1) sum++; if (sum > 2500000000 && n < 9) sum = 0; if (n > 280) abort();"
-    options = ["--problem", problem(), "--all", "--json", *QUICK]
+    options = ["--problem", problem(), "--all", "--json"]
     faults = fxx("stress", c(fault=several), *options).json["faults"]
     assert [(f["verdict"], f["input"].split()[0]) for f in faults] == [
         ("WA", "1"),

@@ -10,7 +10,6 @@ from tests.verify.custom.programs import CREDITING, GENERATOR
 from verify.custom import parts
 
 pytestmark = pytest.mark.needs("gcc", "g++")
-QUICK = ["--seconds", 0.01]
 SEEDED = """#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,7 +40,7 @@ def check(input, expected, actual):
 def test_each_call_starts_from_fresh_state(fxx, problem, c, save, short_search, tmp_path, source):
     save("beside.py", STATEFUL)
     options = ["--problem", problem(source)]
-    assert fxx("stress", c(), *options, *QUICK).code == 0
+    assert fxx("stress", c(), *options).code == 0
     assert fxx("generate", tmp_path / "d", "--files", 4, *options).code == 0
     for test in (tmp_path / "d").glob("*.in"):
         _, *numbers = map(int, test.read_text().split())
@@ -174,5 +173,5 @@ def test_an_input_that_the_reference_leaves_out_is_counted_once(fxx, problem, c,
     file = problem(
         SOLVE.replace("    return", "    max(range(10**10 if len(input) > 9 else 1))\n    return")
     )
-    data = fxx("stress", c(), "--problem", file, "--sanitize", *QUICK, "--json").json
+    data = fxx("stress", c(), "--problem", file, "--sanitize", "--json").json
     assert data["files"] / 2 < data["compared"]["left_out"] < data["files"]

@@ -33,6 +33,9 @@ class Numbers:
     def expected(self, number):
         return b"ok"
 
+    def is_edited(self, number):
+        return False
+
     def objection(self, number):
         return None
 

@@ -14,7 +14,8 @@ from verify.engine.search import stress
 from verify.engine.selection import Selection
 from verify.engine.stored import Flaw, LoadedTest, Validation
 from verify.engine.tally import Search
-from verify.formats import LAYOUTS, package
+from verify.formats import package
+from verify.formats.catalogue import LAYOUTS
 from verify.formats.read import read_tests
 from verify.formats.statement import Statement
 from verify.formats.write import Target

@@ -33,13 +33,13 @@ def test_a_right_program_that_handles_only_20_cases_passes(
 ):
     budgets["batch_seconds"] = 2
     source = save("a.cpp", right_cpp(each=f"if (i >= 20) {past_twenty}"))
-    assert fxx("stress", source, "--seconds", 0.1).code == 0
+    assert fxx("stress", source).code == 0
 
 
 @pytest.mark.slow
 def test_an_ac_report_claims_only_the_cases_that_were_run(fxx, save, few_game_tests, budgets):
     source = save("a.cpp", right_cpp())
-    assert "every case with X up to 72" in fxx("stress", source, "--seconds", 0.001).out
+    assert "every case with X up to 72" in fxx("stress", source).out
     budgets["batch_seconds"] = 0
-    text = fxx("stress", source, "--seconds", 0.001).out
+    text = fxx("stress", source).out
     assert text.startswith("AC") and "every case" not in text

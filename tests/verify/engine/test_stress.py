@@ -33,7 +33,7 @@ def test_the_first_failure_does_not_depend_on_jobs(fxx):
 
 
 def test_an_ac_report_claims_no_proof(stressed):
-    result = stressed("--seconds", 0.3)
+    result = stressed()
     assert result.code == 0
     assert "Worst time" in result.out
     assert "not a proof" in result.out
@@ -71,7 +71,7 @@ def test_a_flaky_fault_is_called_flaky(stressed, tmp_path):
 @pytest.mark.slow
 def test_one_slow_run_is_no_false_alarm(stressed, tmp_path):
     once = f'if (fopen("{tmp_path}/once", "wx")) for (volatile int i = 0;;) i = 1;'
-    report = stressed("--json", "--time-limit", 100, "--seconds", 0.5, before=once).json
+    report = stressed("--json", "--time-limit", 100, before=once).json
     assert report["verdict"] == "AC"
     assert "not when run again" in report["notes"][0]
 
@@ -86,7 +86,7 @@ def test_a_tle_is_not_shrunk_to_a_borderline_input(stressed):
 @pytest.mark.slow
 def test_a_borderline_mle_is_reported_as_borderline(stressed):
     hog = "static volatile char big[68 << 20]; for (int i = 0; i < 68 << 20; i += 4096) big[i] = 1;"
-    report = stressed("--json", "--seconds", 0.2, before=hog).json
+    report = stressed("--json", before=hog).json
     assert report["verdict"] == "MLE"
     assert "borderline" in report["notes"][-1]
 
@@ -102,7 +102,7 @@ def test_shrinking_stops_at_its_cap(stressed, budgets):
 @pytest.mark.slow
 def test_a_fault_that_only_the_sanitizers_see(stressed):
     parts = {"top": "#include <deque>", "each": "std::deque<int> q(t > 0); if (x > 1) q.front();"}
-    assert stressed("--seconds", 0.2, **parts).code == 0
+    assert stressed(**parts).code == 0
     report = stressed("--sanitize", "--json", **parts).json
     assert (report["verdict"], report["input"]) == ("RE", "1\n2 2 0\n")
     assert "only under --sanitize" in report["notes"][-1]
@@ -110,16 +110,16 @@ def test_a_fault_that_only_the_sanitizers_see(stressed):
 
 @pytest.mark.slow
 def test_an_ac_needs_the_minimum_number_of_tests_however_short_the_time(fxx):
-    result = fxx("stress", ZOO["intervals.cpp"], "--seconds", 0.001, "--json")
+    result = fxx("stress", ZOO["intervals.cpp"], "--json")
     assert (result.code, result.json["files"], result.json["core_files"]) == (0, 510, 510)
     assert "past --seconds" in result.json["notes"][0]
 
 
 def test_a_search_that_hits_its_time_cap_is_undecided(fxx, budgets):
     budgets["max_search_seconds"] = 0.001
-    result = fxx("stress", ZOO["intervals.cpp"], "--seconds", 0.001, "--json")
+    result = fxx("stress", ZOO["intervals.cpp"], "--json")
     assert (result.code, result.json["verdict"]) == (3, "UNDECIDED")
-    text = fxx("stress", ZOO["intervals.cpp"], "--seconds", 0.001).out
+    text = fxx("stress", ZOO["intervals.cpp"]).out
     assert text.startswith("UNDECIDED") and "AC" not in text
 
 

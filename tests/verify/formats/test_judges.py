@@ -10,7 +10,7 @@ import yaml
 
 from tests.programs import right_cpp
 from verify.errors import Undecided
-from verify.formats import LAYOUTS
+from verify.formats.catalogue import LAYOUTS
 from verify.formats.read import read_tests
 from verify.hdu5945.stored import recognise
 from verify.jobs import generate

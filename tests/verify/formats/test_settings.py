@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 import yaml
 
-from verify.formats import LAYOUTS
+from verify.formats.catalogue import LAYOUTS
 from verify.formats.package import Package, TestGroup
 from verify.formats.package import TestTexts as Pair
 from verify.formats.read import read_tests

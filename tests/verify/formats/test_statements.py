@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 from verify.errors import Refused
-from verify.formats import LAYOUTS, markdown, statement, validators
+from verify.formats import markdown, statement, validators
+from verify.formats.catalogue import LAYOUTS
 from verify.formats.package import Package, TestGroup
 from verify.formats.package import TestTexts as Pair
 from verify.running.model import MIB, Limits

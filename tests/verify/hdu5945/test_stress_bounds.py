@@ -31,7 +31,7 @@ def test_the_counterexample_is_within_the_bounds(fxx, name, condition, smallest)
 )
 @pytest.mark.slow
 def test_a_fault_outside_the_bounds_is_no_fault(fxx, few_game_tests, name, condition):
-    result = fxx("stress", ZOO[name], "--bounds", condition, "--seconds", 0.5)
+    result = fxx("stress", ZOO[name], "--bounds", condition)
     assert (result.code, "within the bounds" in result.out) == (0, True)
 
 

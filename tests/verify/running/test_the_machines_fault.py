@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.programs import ZOO
-from verify.running import system
+from verify.running import system, worker
 
 LONG = "1 " * 50_000 + "\n"
 PRINTS_LONG = "print('1 ' * 50_000)"
@@ -61,9 +61,9 @@ def test_an_answer_cut_by_a_limit_on_file_size_is_not_written(in_shell, save, tm
 def test_a_full_disk_counts_only_against_a_run_that_used_it(tmp_path, monkeypatch):
     full = os.statvfs_result((4096, 4096, 1000, 0, 0, 0, 0, 0, 0, 255))
     monkeypatch.setattr(os, "statvfs", lambda _: full)
-    monkeypatch.setattr(system, "_set_limit", lambda _, wanted: wanted)
+    monkeypatch.setattr(worker, "set_limit", lambda _, wanted: wanted)
     with system.stream_file() as stream:
-        runner = system._Runner(str(tmp_path), [stream.fileno()] * 3)
+        runner = worker._Runner(str(tmp_path), [stream.fileno()] * 3)
         assert runner._lack_of_room(0, 100) is None
         (tmp_path / "game.out").touch()
         assert "is full" in runner._lack_of_room(0, 100)

@@ -17,6 +17,7 @@ import java.lang.Thread;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Paths;
+import java.util.Arrays;
 import java.util.HashMap;
 
 final class FxxWarmJvm extends ClassLoader {
@@ -44,17 +45,23 @@ final class FxxWarmJvm extends ClassLoader {
         DataInputStream inputs = new DataInputStream(new BufferedInputStream(System.in));
         FileOutputStream results = new FileOutputStream(FileDescriptor.out);
         Thread.setDefaultUncaughtExceptionHandler((thread, error) -> Runtime.getRuntime().halt(0));
+        results.write('!');
         for (int size = 0, digit; (digit = inputs.read()) >= 0; size = 0) {
             for (; digit != '\n'; digit = inputs.read()) size = 10 * size + digit - '0';
             byte[] input = new byte[size];
             inputs.readFully(input);
+            String[] arguments = Arrays.copyOfRange(args, 2, args.length);
+            if (System.getenv("FXX_FORK_SERVER").equals("argument")) {
+                arguments[arguments.length - 1] = new String(input);
+                input = new byte[0];
+            }
             ByteArrayOutputStream output = new ByteArrayOutputStream();
             System.setIn(new BufferedInputStream(new ByteArrayInputStream(input)));
             System.setOut(new PrintStream(output, true));
             long started = System.nanoTime();
             Method main = new FxxWarmJvm().loadClass(args[1]).getMethod("main", String[].class);
             main.setAccessible(true);
-            main.invoke(null, new java.lang.Object[] {new String[0]});
+            main.invoke(null, new java.lang.Object[] {arguments});
             while (joinsAThread()) {}
             output.write(("\0fxx " + (System.nanoTime() - started) / 1000 + " 0 0\n").getBytes());
             output.writeTo(results);

@@ -8,11 +8,12 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 static unsigned long long unshared_steps, *steps = &unshared_steps;
-static char *at, *end; /* The part of stdin that is still to be run. */
+static char piece[1 << 14];
 
 #ifdef FXX_COUNT_STEPS
 #ifdef __cplusplus
@@ -21,40 +22,56 @@ extern "C"
 void __sanitizer_cov_trace_pc(void) { ++*steps; }
 #endif
 
+/* Reads up to `size` bytes into `piece`, and exits at the end of the inputs. */
+static long take(int inputs, long size) {
+    struct iovec part = {piece, size < (long)sizeof piece ? (size_t)size : sizeof piece};
+    long got = readv(inputs, &part, 1);
+    if (got <= 0) _exit(0);
+    return got;
+}
+
 /* Forks for each input, and returns only in the forks, which go on to run the program.
-   The server itself exits, with code 0 if at least one input succeeded. */
-static void serve(void) {
+   If `argument` is not null, each input is put there and not in stdin. */
+static void serve(char** argument) {
     char marker[80];
-    int status, length, code = 1;
-    long size;
+    struct iovec part = {marker, 1};
+    int status, inputs = dup(0);
+    long size, done, got;
     struct rusage used;
 #ifdef MFD_CLOEXEC
     if (dup2(memfd_create("input", 0), 0) < 0) _exit(1);
 #else
     if (dup2(fileno(tmpfile()), 0) < 0) _exit(1);
 #endif
-    for (; at < end; at += size, code = 0) {
-        size = strtol(at, &at, 10), at++, *steps = 0;
-        if (pwrite(0, at, size, 0) != size || ftruncate(0, size) || lseek(0, 0, SEEK_SET)) break;
+    *marker = '!';
+    if (writev(1, &part, 1) < 0) _exit(1);
+    for (;;) {
+        for (size = 0; take(inputs, 1), *piece != '\n';) size = 10 * size + *piece - '0';
+        for (done = 0; done < size; done += got) {
+            got = take(inputs, size - done);
+            if (pwrite(0, piece, got, done) != got) _exit(1);
+        }
+        if (argument) piece[pread(0, piece, sizeof piece - 1, 0) < size ? 0 : size] = 0;
+        if (argument) *argument = piece, size = 0;
+        if (ftruncate(0, size) || lseek(0, 0, SEEK_SET)) _exit(1);
+        *steps = 0;
         if (!(status = fork())) return;
-        if (status < 0 || wait4(status, &status, 0, &used) < 0 || status) break;
-        length = snprintf(marker, sizeof marker, "%cfxx %ld %ld %llu\n", 0,
-                          (long)((used.ru_utime.tv_sec + used.ru_stime.tv_sec) * 1000000 +
-                                 used.ru_utime.tv_usec + used.ru_stime.tv_usec),
-                          (long)used.ru_maxrss, *steps);
-        if (pwrite(1, marker, length, lseek(1, length, SEEK_CUR) - length) != length) break;
+        if (status < 0 || wait4(status, &status, 0, &used) < 0 || status) _exit(1);
+        part.iov_len = snprintf(marker, sizeof marker, "%cfxx %ld %ld %llu\n", 0,
+                                (long)((used.ru_utime.tv_sec + used.ru_stime.tv_sec) * 1000000 +
+                                       used.ru_utime.tv_usec + used.ru_stime.tv_usec),
+                                (long)used.ru_maxrss, *steps);
+        if (writev(1, &part, 1) < 0) _exit(1);
     }
-    _exit(code);
 }
 
 /* Priority 101 runs before the program's own constructors. Each fork must run those itself, since
-   they may read the input or seed a random generator from the clock. */
-__attribute__((constructor(101))) static void before_constructors(void) {
-    long size;
-    if (!getenv("FXX_FORK_SERVER")) return;
-    size = lseek(0, 0, SEEK_END);
-    at = (char*)mmap(0, size, PROT_READ, MAP_PRIVATE, 0, 0), end = at + size;
+   they may read the input or seed a random generator from the clock. glibc and macOS pass a
+   constructor the arguments of main. */
+__attribute__((constructor(101))) static void before_constructors(int argc, char** argv) {
+    const char* mode = getenv("FXX_FORK_SERVER");
+    if (!mode) return;
     steps = (unsigned long long*)mmap(0, 8, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
-    if (at == MAP_FAILED || steps == MAP_FAILED) _exit(1);
-    serve();
+    if (steps == MAP_FAILED) _exit(1);
+    serve(*mode == 'a' ? argv + argc - 1 : 0);
 }

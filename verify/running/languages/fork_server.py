@@ -1,7 +1,8 @@
 """The fork server for Python: run a solution on many inputs, in a new fork for each input.
 
-fxx copies this script beside the solution. Its arguments are the solution's file and the modules to
-import once for all the forks. running/fork_server.py describes its input and output.
+fxx copies this script beside the solution. Its arguments are the modules to import once for all the
+forks, joined by commas, and then the solution's file and arguments. running/fork_server.py
+describes its input and output.
 """
 
 import atexit
@@ -31,11 +32,11 @@ def _run_as_main(code: CodeType) -> None:
     os._exit(0)
 
 
-def _serve(path: str, modules: "list[str]") -> None:
-    sys.argv = [path]
+def _serve(modules: str, path: str, *arguments: str) -> None:
+    sys.argv = [path, *arguments]
     with open(path, "rb") as source:
         code = compile(source.read(), path, "exec")
-    for name in modules:
+    for name in filter(None, modules.split(",")):
         try:  # noqa: SIM105  # Importing contextlib would slow every fork.
             __import__(name)
         except ImportError:
@@ -44,8 +45,12 @@ def _serve(path: str, modules: "list[str]") -> None:
     with open(os.dup(0), "rb") as inputs:
         in_memory = getattr(os, "memfd_create", None)
         os.dup2(in_memory("input") if in_memory else os.open("input", os.O_RDWR | os.O_CREAT), 0)
+        os.write(1, b"!")
         for size in iter(inputs.readline, b""):
-            os.ftruncate(0, os.pwrite(0, inputs.read(int(size)), 0))
+            data = inputs.read(int(size))
+            if os.environ["FXX_FORK_SERVER"] == "argument":
+                sys.argv[-1], data = data.decode(), b""
+            os.ftruncate(0, os.pwrite(0, data, 0))
             os.lseek(0, 0, os.SEEK_SET)
             if not (child := os.fork()):
                 _run_as_main(code)
@@ -57,4 +62,4 @@ def _serve(path: str, modules: "list[str]") -> None:
 
 
 if __name__ == "__main__":
-    _serve(sys.argv[1], sys.argv[2:])
+    _serve(*sys.argv[1:])

@@ -45,7 +45,8 @@ def recipe(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
 
     def program(folder: Path) -> Program:
         argv = [python, "-B", str(folder / name)]
-        server = [python, "-B", str(folder / _FORK_SERVER), argv[-1], *_modules_to_preload(sources)]
+        preloaded = ",".join(_modules_to_preload(sources))
+        server = [python, "-B", str(folder / _FORK_SERVER), preloaded, argv[-1]]
         # In a sandbox, HOME does not lead to the libraries of `pip install --user`.
         environment = {"PYTHONUSERBASE": _install_paths(python)[0]} if options.sandbox else {}
         environment |= _PYPY_ENVIRONMENT if is_pypy(python) else {}
