@@ -111,6 +111,8 @@ class Program:
     constants: tuple[int, ...] = ()  # The integers that appear in its source.
     # Maps each source file's name in the build to the path that the user knows it by.
     sources: dict[str, str] = field(default_factory=dict)
+    # The compiler's warnings that point to a likely bug, each as "a.cpp:7: message".
+    warnings: tuple[str, ...] = ()
     fork_server_argv: list[str] | None = None  # None if it has no fork server (fork_server.py).
     # For C and C++, this builds the program again with other instrumentation.
     rebuild: Callable[[Instrument], "Program"] | None = None
