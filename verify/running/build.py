@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from verify.errors import CannotRun, DoesNotCompile, MissingTool
-from verify.running import cache, included, tools
+from verify.running import cache, included, names, tools
 from verify.running.languages import LANGUAGES, is_c_family, language_of, python
 from verify.running.model import DefaultLimits, Instrument, Limits, Program
 from verify.running.recipe import BuildOptions, Recipe
@@ -23,6 +23,9 @@ from verify.running.threads import Progress, Threads
 Excused = type[CannotRun] | tuple[()]
 _DEFAULT_OPTIONS = BuildOptions()
 _MAX_ERROR_LINES = 30
+_WARNINGS_FILE = ".warnings"  # Keeps the compiler's warnings in a cached build, one on each line.
+# A compiler's warning, with the notes and the lines of source that follow it.
+_WARNING = re.compile(r"(?m)^\S.*:\d+: warning: .*\n(?: .*\n|\S.*:\d+: note: .*\n)*")
 # The environment variables that give compilers more folders to search for headers and libraries.
 _SEARCH_PATHS = "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"
 # Compiler messages (in English) which show that the machine failed, and not the source.
@@ -88,6 +91,7 @@ def _with_included_files(
         name=str(path),
         links=merged.links | program.links,
         sources={name: with_original_paths(file) for name, file in program.sources.items()},
+        warnings=tuple(map(with_original_paths, program.warnings)),
         view=view and view._replace(readable=(*view.readable, str(merged.root))),
     )
 
@@ -98,15 +102,19 @@ def _from_recipe(path: Path, recipe: Recipe, options: BuildOptions) -> Program:
     key = repr((recipe.sources, recipe.extras, recipe.stages, *compiler_version))
     # A sandboxed build must not reuse an ordinary one, which may have #included an answer file.
     key += "confined" if (sandbox := options.sandbox) else ""
-    folder = cache.entry(key, lambda root: _build(recipe, root, str(path), sandbox))
     main, helpers = recipe.sources.main, recipe.sources.helpers
-    names = {Path(name).name: os.path.normpath(path.parent / name) for name in helpers}
+    files = {name: os.path.normpath(path.parent / name) for name in helpers}
+    files[recipe.file_name] = str(path)
+    folder = cache.entry(key, lambda root: _build(recipe, root, files, sandbox))
+    saved = folder / _WARNINGS_FILE
+    warnings = saved.read_text("utf-8") if saved.exists() else ""
     program = replace(
         recipe.program(folder / recipe.sources.home),
         view=sandbox.view([folder, *_needed_to_run(recipe)]) if sandbox else None,
         file_io=options.file_io,
         constants=constants([main, *helpers.values()]),
-        sources=names | {recipe.file_name: str(path)},
+        sources=files,
+        warnings=tuple(names.restored(warnings, files).splitlines()),
     )
     return replace(program, fork_server_argv=None) if options.file_io else program
 
@@ -155,7 +163,9 @@ def _needed_to_run(recipe: Recipe) -> list[str]:
     return [*recipe.installation(), *search_folders(os.environ, "LD_LIBRARY_PATH")]
 
 
-def _build(recipe: Recipe, root: Path, name: str, sandbox: Sandbox | None) -> Iterable[Path]:
+def _build(
+    recipe: Recipe, root: Path, files: Mapping[str, str], sandbox: Sandbox | None
+) -> Iterable[Path]:
     """Build in the empty folder `root`. Return the files outside it that the build read."""
     home = root / recipe.sources.home
     texts = {**recipe.sources.helpers, **recipe.extras, recipe.file_name: recipe.sources.main}
@@ -164,29 +174,37 @@ def _build(recipe: Recipe, root: Path, name: str, sandbox: Sandbox | None) -> It
     environment, shortcut = {**searched, **recipe.environment, "LANGUAGE": "C"}, recipe.shortcut()
     readable = [*recipe.tools_read, *search_folders(environment | shortcut, *_SEARCH_PATHS)]
     with tools.runner(sandbox, root, readable + _needed_to_run(recipe) if sandbox else ()) as run:
-        stages = recipe.stages
-        if shortcut and run(stages[0][0], home, environment | shortcut)[0]:
-            stages = stages[1:]
+        stages = [[(command, environment) for command in stage] for stage in recipe.stages]
+        if shortcut:
+            stages[0].insert(0, (recipe.stages[0][0], environment | shortcut))
+        warnings: list[str] = []
         for stage in stages:
-            failures = []
-            for command in stage:
-                succeeded, output = run(command, home, environment)
+            failures: list[str] = []
+            for command, variables in stage:
+                if failures and not recipe.may_cure(command, failures):
+                    continue
+                succeeded, output = run(command, home, variables)
                 if succeeded:
+                    warnings += recipe.warnings(output)
                     break
                 failures.append(output)
             else:
-                raise _build_error(failures, recipe, name)
+                raise _build_error(failures, recipe, files)
+        if warnings:
+            (root / _WARNINGS_FILE).write_text("\n".join(dict.fromkeys(warnings)), "utf-8")
         return recipe.finish(home, run)
 
 
-def _build_error(failures: list[str], recipe: Recipe, name: str) -> CannotRun:
+def _build_error(failures: list[str], recipe: Recipe, files: Mapping[str, str]) -> CannotRun:
     """Return the error for a stage in which every command failed, given each command's output."""
+    name = files[recipe.file_name]
     if cause := _MACHINE_FAILED.search("".join(failures)):
         return CannotRun(f"{name} could not be built on this machine: {cause[0]}")
     # Show the attempt with the fewest errors, which likely used the author's language standard.
     # Avoid an attempt that failed only because the compiler does not know its -std flag.
     output = min(failures, key=lambda text: ("-std=gnu" in text[:99], text.count("error")))
-    lines = output.replace(recipe.file_name, name).splitlines()[:_MAX_ERROR_LINES]
+    # Leave out the warnings, which could push the first error past the lines that are shown.
+    lines = names.restored(_WARNING.sub("", output), files).splitlines()[:_MAX_ERROR_LINES]
     message = [f"{name} does not compile:", *lines, recipe.advice(output)]
     return DoesNotCompile("\n".join(message).rstrip())
 

@@ -21,8 +21,6 @@ from verify.running.sources import Sources, Uses, gather
 from verify.running.threads import check_interrupt
 
 MAX_TOOL_SECONDS = 300
-# The name of the main file and its binary in a build, chosen not to clash with the user's files.
-STEM = "fxx_solution"
 # Matches comments, strings and character literals, in languages that write them as C does.
 NOT_CODE = re.compile(r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""")
 
@@ -86,6 +84,10 @@ class Recipe:
     tools_read: Sequence[str] = ()  # Paths that only the tools need, such as the folders of `-I`.
     # Takes the compiler's error output, and returns a hint for the user or "".
     advice: Callable[[str], str] = lambda _: ""
+    # Takes a command and the outputs of its stage's failed commands. If false, it is not tried.
+    may_cure: Callable[[Sequence[str], Sequence[str]], bool] = lambda *_: True
+    # Takes the output of a command that succeeded, and returns its lines for `Program.warnings`.
+    warnings: Callable[[str], Iterable[str]] = lambda _: ()
 
 
 Language = Callable[[Path, Limits, BuildOptions], Recipe]

@@ -5,13 +5,14 @@ was written for a Windows judge, with `__int64` or `%I64d`, is adapted to compil
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from verify.running.languages import precompiled
+from verify.running.languages import diagnostics, precompiled
 from verify.running.model import Instrument, Limits, Program
-from verify.running.recipe import NOT_CODE, STEM, BuildOptions, Recipe, args_in, find_tool, run_tool
+from verify.running.names import STEM
+from verify.running.recipe import NOT_CODE, BuildOptions, Recipe, args_in, find_tool, run_tool
 from verify.running.sandbox import installation
 from verify.running.sources import bundled_source, named_from
 
@@ -39,7 +40,7 @@ _KEEP_BRANCHES = "-fno-ssa-phiopt"
 _OLD_C = "-std=gnu99 -fpermissive -Wno-implicit -Wno-int-conversion"
 _C_DIALECTS = ["", _OLD_C, "-std=gnu2x"]
 # Older solutions may name a global `data` or `size`, which C++11 allows but C++17 makes ambiguous.
-_CPP_DIALECTS = ["", "-std=gnu++11", "-std=gnu++2b", "-std=gnu++2a"]
+_CPP_DIALECTS = ["", "-std=gnu++11", diagnostics.NEWEST_CPP, diagnostics.NEWER_CPP]
 _SUFFIX_STARTS = ".c", ".h"  # Every C or C++ source or header has a suffix that starts like this.
 # libc++ has no bits/stdc++.h, so fxx writes one in this folder, from the headers listed below.
 _FALLBACK = f"{STEM}_include"
@@ -53,10 +54,13 @@ _HEADERS_BY_STANDARD = {
     201703: "any charconv optional string_view variant",
     202002: "bit compare concepts numbers ranges span",
 }
-_NO_TESTLIB = (
-    "Get testlib.h from github.com/MikeMirzayanov/testlib. Put it beside the source, "
-    "or name its folder in CXXFLAGS=-I/that/folder."
-)
+# The advice for a missing library, by a pattern for its headers.
+_LIBRARIES = {
+    r"testlib\.h": "Get testlib.h from github.com/MikeMirzayanov/testlib. Put it beside the "
+    "source, or name its folder in CXXFLAGS=-I/that/folder.",
+    r"atcoder/[\w.]+": "Get the AtCoder Library from github.com/atcoder/ac-library. Then give the "
+    "absolute path of the folder that holds `atcoder`: export CXXFLAGS=-I/path/to/ac-library",
+}
 # Finds the absolute path in a flag such as `-I/opt/testlib`. The text has one flag on each line.
 _FLAGS_PATH = re.compile(r"(?m)^(?:-[\w-]+=?)?(/.*)")
 _INCLUDE = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*"([^"/\n][^"\n]*)"')
@@ -97,6 +101,8 @@ def _recipe(
     units, folders = _units_and_folders([named_from(path, file) for file in companions], text)
     args = [*flags, *_COVERAGE.get(instrument, "").split(), "-MMD", "-c", STEM + suffix, *units]
     args += [word for folder in folders for word in ("-idirafter", folder)]
+    if not any(flag.startswith("-Werror") for flag in [*compiler, *flags]):
+        args = [*diagnostics.WARNING_FLAGS, *args]
     headers = {}
     if "bits/stdc++.h" in text:  # The fallback is searched last, so the compiler's own header wins.
         args += ["-idirafter", _FALLBACK]
@@ -134,11 +140,15 @@ def _recipe(
         )
 
     def advice(errors: str) -> str:
-        if re.search(r"testlib\.h\W*(No such file|file not found)", errors):
-            return _NO_TESTLIB
+        for header, how_to_get in _LIBRARIES.items():
+            if re.search(rf"{header}\W*(No such file|file not found)", errors):
+                return how_to_get
         if options.bits32 and re.search("No such file|cannot find|-m32", errors):
             return "A 32-bit build needs x86 and its libraries: install g++-multilib."
         return ""
+
+    def may_cure(command: Sequence[str], failures: Sequence[str]) -> bool:
+        return command in links or diagnostics.may_cure(suffix, text, command, failures)
 
     return Recipe(
         STEM + suffix,
@@ -151,6 +161,8 @@ def _recipe(
         finish=lambda folder, _: _outside_headers(folder),
         tools_read=_FLAGS_PATH.findall("\n".join([*compiler[1:], *flags])),
         advice=advice,
+        may_cure=may_cure,
+        warnings=diagnostics.likely_bugs,
     )
 
 

@@ -12,7 +12,8 @@ from pathlib import Path
 
 from verify.errors import CannotRun, MissingTool
 from verify.running.model import Limits, Program
-from verify.running.recipe import STEM, BuildOptions, Recipe, find_tool, run_tool
+from verify.running.names import STEM
+from verify.running.recipe import BuildOptions, Recipe, find_tool, run_tool
 from verify.running.sandbox import installation, installed_under
 from verify.running.sources import Sources, bundled_source
 

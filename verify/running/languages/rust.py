@@ -6,7 +6,8 @@ from functools import cache
 from pathlib import Path
 
 from verify.running.model import Limits, Program
-from verify.running.recipe import STEM, BuildOptions, Recipe, find_tool, run_tool
+from verify.running.names import STEM
+from verify.running.recipe import BuildOptions, Recipe, find_tool, run_tool
 from verify.running.sandbox import installation
 from verify.running.sources import bundled_source
 
