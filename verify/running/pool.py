@@ -12,7 +12,7 @@ from itertools import chain
 from typing import TypeVar
 
 from verify.errors import CannotRun, Error, Undecided
-from verify.running import system
+from verify.running import names, system
 from verify.running.model import FileNames, Job, Run, View
 from verify.running.threads import check_interrupt, default_jobs
 from verify.running.verdicts import require_started
@@ -192,6 +192,7 @@ class _Worker:
             )
         stdin, out = self._streams[0], self._streams[1].fileno()
         stdout = os.pread(out, min(os.fstat(out).st_size, output_limit + 1), 0)
+        reply["stderr"] = os.fsencode(names.restored(os.fsdecode(reply["stderr"]), program.sources))
         run = Run(**reply, stdout=stdout, read_input=stdin.tell() > 0)
         require_started(program, run)
         return run

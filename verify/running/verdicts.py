@@ -146,12 +146,12 @@ def crash_line(run: Run, program: Program) -> str | None:
     """Return the innermost location in the user's code that stderr names, such as `mine.cpp:8`."""
     if not program.sources:
         return None
-    name = "|".join(map(re.escape, program.sources))
+    name = "|".join(map(re.escape, program.sources.values()))
     stderr = run.stderr.decode(errors="replace")
     # Python prints the innermost frame last, and the other languages print it first.
-    frames = re.findall(rf'[/"]({name})", line (\d+)', stderr)[::-1]
-    frames += re.findall(rf"(?<![\w.-])({name}):([1-9]\d*)", stderr)
-    return f"{program.sources[frames[0][0]]}:{frames[0][1]}" if frames else None
+    frames = re.findall(rf'"({name})", line (\d+)', stderr)[::-1]
+    frames += re.findall(rf"(?<![\w./-])({name}):([1-9]\d*)", stderr)
+    return ":".join(frames[0]) if frames else None
 
 
 def sanitizer_finding(run: Run) -> str | None:
