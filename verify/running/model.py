@@ -51,7 +51,7 @@ class DefaultLimits:
 
     def of(self, source: Path | None) -> Limits:
         suffix = source.suffix.lower() if source else ""
-        by_suffix = {".java": self.java, ".py": self.python, ".py3": self.python}
+        by_suffix = {".java": self.java, ".kt": self.java, ".py": self.python, ".py3": self.python}
         return by_suffix.get(suffix) or self.usual
 
     def overridden(self, milliseconds: int | None, megabytes: int | None) -> "DefaultLimits":
@@ -104,6 +104,7 @@ class Program:
     environment: dict[str, str] = field(default_factory=dict)
     sanitized: bool = False
     calls_freopen: bool = False
+    reopens_stdin: bool = False  # It opens /dev/stdin, so fxx cannot see whether it has read.
     has_wide_long: bool = False  # It uses `long`, which has 64 bits here but 32 on Windows judges.
     via_shell: bool = False
     file_io: FileNames | None = None

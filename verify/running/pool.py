@@ -193,7 +193,7 @@ class _Worker:
         stdin, out = self._streams[0], self._streams[1].fileno()
         stdout = os.pread(out, min(os.fstat(out).st_size, output_limit + 1), 0)
         reply["stderr"] = os.fsencode(names.restored(os.fsdecode(reply["stderr"]), program.sources))
-        run = Run(**reply, stdout=stdout, read_input=stdin.tell() > 0)
+        run = Run(**reply, stdout=stdout, read_input=stdin.tell() > 0 or program.reopens_stdin)
         require_started(program, run)
         return run
 
