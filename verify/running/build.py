@@ -34,6 +34,7 @@ _MACHINE_FAILED = re.compile(
     r"|Read-only file system|Too many open files|Cannot allocate memory|virtual memory exhausted"
     r"|out of memory|Killed signal terminated program|Resource temporarily unavailable"
     r"|Error occurred during initialization of VM|insufficient memory for the Java Runtime"
+    r"|failed to reserve page summary memory|Failed to reserve virtual memory"
 )
 
 
@@ -172,6 +173,7 @@ def _build(
     write_files(home, {file: text.encode() for file, text in texts.items()})
     searched = {name: os.environ[name] for name in _SEARCH_PATHS if name in os.environ}
     environment, shortcut = {**searched, **recipe.environment, "LANGUAGE": "C"}, recipe.shortcut()
+    environment |= recipe.prepare(home)
     readable = [*recipe.tools_read, *search_folders(environment | shortcut, *_SEARCH_PATHS)]
     with tools.runner(sandbox, root, readable + _needed_to_run(recipe) if sandbox else ()) as run:
         stages = [[(command, environment) for command in stage] for stage in recipe.stages]

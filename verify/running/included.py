@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from verify.running import cache
-from verify.running.languages import c_family, java, python, rust
+from verify.running.languages import c_family, go, java, javascript, kotlin, python, rust
 from verify.running.recipe import Language, Recipe
 from verify.running.sources import write_files
 
@@ -18,7 +18,10 @@ from verify.running.sources import write_files
 _FOLDERS: dict[Language, tuple[str, tuple[str, ...]]] = {
     c_family.c: ("c", ()),
     c_family.cpp: ("cpp", ()),
+    go.recipe: ("go", ("main.go",)),
     java.recipe: ("java", ("Main.java",)),
+    javascript.recipe: ("javascript", ("main.js",)),
+    kotlin.recipe: ("kotlin", ("Main.kt", "main.kt")),
     python.recipe: ("python3", ("__main__.py", "main.py")),
     rust.recipe: ("rust", ("main.rs",)),
 }

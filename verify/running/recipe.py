@@ -17,12 +17,13 @@ from verify.errors import CannotRun, MissingTool
 from verify.running import system
 from verify.running.model import FileNames, Instrument, Limits, Program
 from verify.running.sandbox import Sandbox
-from verify.running.sources import Sources, Uses, gather
+from verify.running.sources import Sources, Uses, gather, text_or_nothing
 from verify.running.threads import check_interrupt
 
 MAX_TOOL_SECONDS = 300
 # Matches comments, strings and character literals, in languages that write them as C does.
 NOT_CODE = re.compile(r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""")
+_MAIN = re.compile(r"\bmain\s*\(")
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,16 @@ class BuildOptions:
 
         return gather(path, uses, may_use, companions)
 
+    def sources_of_a_package(self, path: Path) -> Sources:
+        """Read a Go or Kotlin file and the files that it can use without naming them.
+
+        These are the companions in its language, and the files beside it that have no `main`.
+        """
+        beside = Path(os.path.realpath(path)).parent.glob(f"*{path.suffix}")
+        files = [file for file in sorted(beside) if text_or_nothing(file) and not has_main(file)]
+        files += [file for file in self.companions if file.suffix == path.suffix]
+        return self.sources(path, lambda *_: (), files)
+
 
 # A function like `run_tool`, which may run the command in a sandbox.
 RunTool = Callable[[Sequence[str], Path, Mapping[str, str]], tuple[bool, str]]
@@ -79,6 +90,8 @@ class Recipe:
     extras: dict[str, str] = field(default_factory=dict)
     # Returns environment variables that may speed up the first command: see precompiled.py.
     shortcut: Callable[[], dict[str, str]] = dict
+    # Runs in the build folder before the stages, and returns more environment variables for them.
+    prepare: Callable[[Path], dict[str, str]] = lambda _: {}
     # Runs after the stages, and returns the files outside the build folder that the build read.
     finish: Callable[[Path, RunTool], Iterable[Path]] = lambda *_: ()
     tools_read: Sequence[str] = ()  # Paths that only the tools need, such as the folders of `-I`.
@@ -91,6 +104,10 @@ class Recipe:
 
 
 Language = Callable[[Path, Limits, BuildOptions], Recipe]
+
+
+def has_main(path: Path) -> bool:
+    return bool(_MAIN.search(NOT_CODE.sub(" ", text_or_nothing(path))))
 
 
 def find_tool(variable: str | None, *names: str) -> list[str]:
@@ -126,3 +143,16 @@ def run_tool(
     if code < 0:
         raise CannotRun(f"{command[0]} was killed: {signal.strsignal(-code)}")
     return code == 0, output.decode(errors="replace")
+
+
+def output_of(
+    command: Sequence[str],
+    folder: Path,
+    environment: Mapping[str, str] = {},
+    run: RunTool = run_tool,
+) -> str:
+    """Return the output of a command that does not depend on the solution, and so must succeed."""
+    succeeded, output = run(command, folder, environment)
+    if not succeeded:
+        raise CannotRun(f"{command[0]} could not be started: {output.strip()[:2000]}")
+    return output

@@ -3,6 +3,7 @@
 import io
 import os
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -63,6 +64,13 @@ def read(path: Path) -> str:
         raise DoesNotCompile(f"{path} is UTF-16 or not text: save it as UTF-8")
     # Text in another encoding, such as GBK, is usually in comments, so replacing it is harmless.
     return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", errors="replace").read()
+
+
+def text_or_nothing(path: Path) -> str:
+    """Return the text of a source file, or "" if it cannot be read as one."""
+    with suppress(OSError, DoesNotCompile):
+        return read(path) if path.is_file() else ""
+    return ""
 
 
 def bundled_source(name: str) -> str:

@@ -35,7 +35,7 @@ final class FxxWarmJvm extends ClassLoader {
                 classes.put(name, Files.readAllBytes(Paths.get(folder, name.replace('.', '/') + ".class")));
             }
         } catch (IOException error) {
-            throw new ClassNotFoundException(name);
+            return ClassLoader.getSystemClassLoader().loadClass(name); // Kotlin's library is loaded once.
         }
         return defineClass(name, classes.get(name), 0, classes.get(name).length);
     }

@@ -2,16 +2,20 @@
 
 from pathlib import Path
 
-from verify.running.languages import c_family, java, python, rust
+from verify.running.languages import c_family, go, java, javascript, kotlin, python, rust
 from verify.running.recipe import Language
 
 LANGUAGES: dict[str, Language] = {
     ".c": c_family.c,
     **dict.fromkeys((".cpp", ".cc", ".cxx", ".c++", ".C"), c_family.cpp),
+    ".go": go.recipe,
     ".java": java.recipe,
+    **dict.fromkeys(javascript.SUFFIXES, javascript.recipe),
+    ".kt": kotlin.recipe,
     **dict.fromkeys((".py", ".py3"), python.recipe),
     ".rs": rust.recipe,
 }
+LANGUAGE_NAMES = "C, C++, Go, Java, JavaScript, Kotlin, Python or Rust"
 HEADERS = ".h", ".hpp", ".hh", ".hxx"
 
 

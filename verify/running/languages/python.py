@@ -10,10 +10,10 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-from verify.errors import CannotRun, MissingTool
+from verify.errors import MissingTool
 from verify.running.model import Limits, Program
 from verify.running.names import STEM
-from verify.running.recipe import BuildOptions, Recipe, find_tool, run_tool
+from verify.running.recipe import BuildOptions, Recipe, find_tool, output_of, run_tool
 from verify.running.sandbox import installation, installed_under
 from verify.running.sources import Sources, bundled_source
 
@@ -80,10 +80,7 @@ def files_of(python: str) -> list[str]:
 def _install_paths(python: str) -> list[str]:
     places = "site.getuserbase(), site.getusersitepackages(), sys.prefix, sys.base_prefix"
     ask = [python, "-I", "-c", f"import json, site, sys; print(json.dumps([{places}]))"]
-    works, output = run_tool(ask, Path("/"))
-    if not works:
-        raise CannotRun(f"{python} could not be started: {output.strip()[:2000]}")
-    paths: list[str] = json.loads(output.splitlines()[-1])
+    paths: list[str] = json.loads(output_of(ask, Path("/")).splitlines()[-1])
     return paths
 
 
