@@ -23,7 +23,9 @@ from verify.running.model import Job, Run
 # testlib's exit codes for a wrong answer, a presentation error, extra output and an early EOF.
 _REJECTIONS = (1, 2, 4, 8)
 # Python and Java also exit with 1 when they crash.
-_CRASHED = re.compile(rb"Traceback \(most recent call last\)|Exception in thread")
+_CRASHED = re.compile(
+    rb"Traceback \(most recent call last\)|Exception in thread|\ngoroutine \d+ |\nNode\.js v\d"
+)
 _KATTIS = (42, 43)  # The exit codes with which a Kattis checker accepts and rejects.
 _MESSAGES = ("judgemessage.txt", "teammessage.txt", "judgeerror.txt")
 # The files in which a Kattis checker gives points. True marks a fraction of the test's points.

@@ -20,8 +20,8 @@ _KATTIS_ACCEPTS = 42
 _JUNK = b"\x01junk \x02"
 # No real problem allows all three of these inputs.
 _RUBBISH = "\x01junk \x02\n", "", "-987654321987654321987654321 ?\n" * 5000
-# These errors mean that a Python validator is broken, and not that the input is illegal.
-_BROKEN = re.compile(rb"(?m)^(NameError|ImportError): ")
+# These errors mean that a validator script is broken, and not that the input is illegal.
+_BROKEN = re.compile(rb"(?m)^(NameError|ImportError|ReferenceError): ")
 # A search may spend _FIRST_SECONDS, plus _SHARE of its elapsed time, on validating small inputs.
 _FIRST_SECONDS, _SHARE = 4, 0.25
 

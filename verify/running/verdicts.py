@@ -11,13 +11,19 @@ from enum import Enum
 from verify.errors import CannotRun, DoesNotCompile
 from verify.running.model import MIB, Limits, Program, Run
 
-_OUT_OF_MEMORY = re.compile(rb"MemoryError|std::bad_alloc|memory allocation of \d+ bytes failed")
+_OUT_OF_MEMORY = re.compile(
+    rb"MemoryError|std::bad_alloc|memory allocation of \d+ bytes failed"
+    rb"|runtime: out of memory|JavaScript heap out of memory|Array buffer allocation failed"
+)
 _STACK_OVERFLOW = re.compile(rb"stack-overflow|overflowed its stack")
 _MAX_ERROR_LENGTH = 200
-_RECURSION_ERROR = re.compile(rb"RecursionError|StackOverflowError")
-# The class of an uncaught exception, as Python, Java and libstdc++ print it.
+_RECURSION_ERROR = re.compile(
+    rb"RecursionError|StackOverflowError|Maximum call stack|goroutine stack exceeds"
+)
+# The class of an uncaught exception, as Python, Java, Node.js and libstdc++ print it, or a panic.
 _EXCEPTION = re.compile(
-    rb"(?m)^(?:Exception in thread \".*?\" )?([\w.]*(?:Error|Exception))\b|an instance of '(.*)'"
+    rb"(?m)^(?:Exception in thread \".*?\" )?"
+    rb"([\w.]*(?:Error|Exception)|panic(?=: )|fatal error(?=: ))\b|an instance of '(.*)'"
 )
 
 
@@ -137,7 +143,8 @@ def _signal(run: Run, program: Program) -> int:
 
 
 _SANITIZER = re.compile(
-    r"(?<=runtime error: ).*|Assertion .* failed|(?<=AddressSanitizer: )[\w-]+(?= on | \(|:)"
+    r"(?<=runtime error: )(?<!panic: runtime error: ).*"  # Go's panics use the same words.
+    r"|Assertion .* failed|(?<=AddressSanitizer: )[\w-]+(?= on | \(|:)"
 )
 _PLAIN_WORDS = {"FPE": "division by zero", "SEGV": "access to an invalid address", "ABRT": ""}
 
@@ -162,12 +169,13 @@ def sanitizer_finding(run: Run) -> str | None:
 
 # A shell's exit codes when it cannot execute or cannot find a command.
 _SHELL_COULD_NOT_START = (126, 127)
-# What the JVM, Python, the dynamic loader and AddressSanitizer print when they cannot start.
+# What the JVM, Python, Go, the dynamic loader and AddressSanitizer print when they cannot start.
 _RUNTIME_FAILED = re.compile(
     rb"Error occurred during initialization of|Could not create the Java Virtual Machine"
     rb"|Could not find or load main class|while loading main class|Main method not found"
     rb"|insufficient memory for the Java Runtime|UnsupportedClassVersionError"
     rb"|Fatal Python error: (init_|Failed to import)|: can't open file "
+    rb"|failed to reserve page summary memory|allocating heap arena map|-byte block \(0 in use\)"
     rb"|error while loading shared libraries|version `\w+_[\d.]+' not found"
     rb"|ReserveShadowMemoryRange failed|Shadow memory range interleaves|ASan runtime does not come"
 )
@@ -177,15 +185,24 @@ _PYTHON_2 = re.compile(
     rb"|(?:\blong\(|\bmap\(long\b).*\n(?:[ ~^]*\n)?NameError: name '(long)' is not"
 )
 _NO_MODULE = re.compile(rb"\nModuleNotFoundError: No module named '(.*?)'")
+_NO_NODE_PACKAGE = re.compile(rb"\nError[^:\n]*: Cannot find (?:module|package) '([^./].*?)'")
+# Some judges run JavaScript in V8's own shell, where `readline` and `print` are built in.
+_V8_SHELL = re.compile(rb"\b(readline|print)\(.*\n[ \t]*\^+\n\nReferenceError: \1 is not defined")
 
 
 def require_started(program: Program, run: Run) -> None:
-    """Raise if the program could not start, is written for Python 2, or lacks a Python module."""
+    """Raise if the program could not start, is written for another runtime, or lacks a library."""
     if run.exit_code == 0:
         return
     if missing := _PYTHON_2.search(run.stderr):
         builtin = (missing[1] or missing[2]).decode()
         raise DoesNotCompile(f"{program.name} uses {builtin} of Python 2, and fxx runs Python 3")
+    if missing := _V8_SHELL.search(run.stderr):
+        builtin = missing[1].decode()
+        raise DoesNotCompile(f"{program.name} uses {builtin} of V8's shell, and fxx runs Node.js")
+    if package := _NO_NODE_PACKAGE.search(run.stderr):
+        name = package[1].decode(errors="replace")
+        raise CannotRun(f"{program.name} imports {name}, which node cannot find here")
     output = run.stdout[:2000] + run.stderr[-2000:]
     shell_failed = program.via_shell and run.exit_code in _SHELL_COULD_NOT_START
     if not run.read_input and (shell_failed or _RUNTIME_FAILED.search(output)):
