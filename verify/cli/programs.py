@@ -15,7 +15,7 @@ from verify.engine.problem import Problem
 from verify.errors import Refused
 from verify.hdu5945 import bounds
 from verify.running import build, model, system
-from verify.running.languages import is_c_family
+from verify.running.languages import LANGUAGE_NAMES, is_c_family
 from verify.running.model import FileNames, Instrument, Program
 from verify.running.recipe import BuildOptions
 from verify.running.threads import Progress, Threads
@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         nargs="?",
         type=Path,
         metavar="SOLUTION",
-        help="a C, C++, Java, Python or Rust source file, or an executable",
+        help=f"a {LANGUAGE_NAMES} source file, or an executable",
     )
     parser.add_argument("--cmd", metavar="COMMAND", help="run a shell command instead of SOLUTION")
     add_rules(parser)

@@ -34,6 +34,7 @@ CE, UNDECIDED = "CE", Verdict.UNDECIDED.value
 _LACKS_A_PART = re.compile(
     r"undefined (reference|symbol)|Undefined symbols|No such file|file not found|cannot find symbol"
     r"|package \S+ does not exist|unresolved import|undeclared crate|unresolved module"
+    r"|[Uu]nresolved reference|is not in (std|GOROOT)|(provides|providing) package"
 )
 # A program that starts this many times slower than C, as Java does, gets the shortest stress test.
 _SLOW_START = 10

@@ -21,7 +21,7 @@ from verify.formats.package import Package
 from verify.formats.scoring import full_score, score
 from verify.jobs.programs import programs_among
 from verify.running import build
-from verify.running.languages import language_of
+from verify.running.languages import LANGUAGE_NAMES, language_of
 from verify.running.model import DefaultLimits, Program
 from verify.running.pool import Pool
 from verify.running.recipe import BuildOptions
@@ -90,7 +90,7 @@ def _in_folder(folder: Path) -> list[Path]:
     paths = (folder / name for name in listing.of_source(folder, listing.MAX_BYTES))
     programs = programs_among([path for path in paths if language_of(path) and path.is_file()])
     if not programs:
-        raise Refused(f"{folder} holds no program in C, C++, Java, Python or Rust")
+        raise Refused(f"{folder} holds no program in {LANGUAGE_NAMES}")
     return sorted(programs)
 
 

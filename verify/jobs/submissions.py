@@ -18,23 +18,24 @@ from posixpath import normpath
 
 from verify.errors import Refused
 from verify.formats import listing
-from verify.jobs.programs import has_main, programs_among, without_test_scripts
+from verify.jobs.programs import programs_among, without_test_scripts
 from verify.running import sources
-from verify.running.languages import HEADERS, language_of
+from verify.running.languages import HEADERS, LANGUAGE_NAMES, language_of
+from verify.running.recipe import has_main
 
 MAX_SUBMISSIONS = 5000
 # Files with these suffixes cannot be marked, but are a student's work, so the report lists them.
-_OTHER_CODE = {".pas", ".pp", ".go", ".kt", ".cs", ".js", ".rb", ".hs", ".zip", ".rar", ".7z"}
+_OTHER_CODE = {".pas", ".pp", ".cs", ".rb", ".hs", ".zip", ".rar", ".7z"}
 _CODE = re.compile(
     r"(?m)^[ \t]*#[ \t]*include\b|\b(int|void|fn)\s+main\s*\(|^\s*print\(|\binput\(\)"
 )
 # A build tool's folder is recognised by its name, or by a file that the tool leaves there.
 _BUILD_FOLDER = re.compile(r"cmake-build-.*|CMakeFiles|site-packages|node_modules|__pycache__")
 _BUILD_MARKS = "CMakeCache.txt", "pyvenv.cfg", "CACHEDIR.TAG"
-_PROJECT_MARKS = "src", "CMakeLists.txt", "Cargo.toml", "pom.xml", "build.gradle", "*.sln"
+_PROJECT_MARKS = "src", "CMakeLists.txt", "Cargo.toml", "go.mod", "pom.xml", "build.gradle", "*.sln"
 _LINK = "a link, which could lead to another student's work"
 _NOT_SOURCE = "not a source file"
-_MISNAMED = "Its file extension is not one for C, C++, Java, Python or Rust."
+_MISNAMED = f"Its file extension is not one for {LANGUAGE_NAMES}."
 
 
 @dataclass(frozen=True)
@@ -220,7 +221,7 @@ def _chosen(
         return " and ".join(str(path.relative_to(root / name)) for path in paths[:2])
 
     if not likely:
-        return Submission(name, "It has no source file in C, C++, Java, Python or Rust.")
+        return Submission(name, f"It has no source file in {LANGUAGE_NAMES}.")
     for stem in None, *tasks, "main", "solution":
         matches = [path for path in likely if stem in (None, path.stem.lower())]
         if len(matches) == 1:

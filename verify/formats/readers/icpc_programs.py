@@ -23,7 +23,7 @@ _HEAD_BYTES = 4096
 _SCRIPTS = "build", "run"
 # The suffixes of other languages that the format allows. They tell programs from other files.
 _OTHER_LANGUAGES = re.compile(
-    r"\.(ctd|viva|py2|kt|cs|go|hs|js|ts|rb|php|pl|pas|scala|ml|lisp|cl|m|d|jl|lua|nim|zig|swift"
+    r"\.(ctd|viva|py2|cs|hs|ts|rb|php|pl|pas|scala|ml|lisp|cl|m|d|jl|lua|nim|zig|swift"
     r"|dart|fs|vb|sh|cob|f90|adb|erl|ex|rkt|odin|cr|apl|a68|st)"
 )
 
