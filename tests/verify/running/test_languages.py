@@ -112,7 +112,15 @@ def test_what_cannot_be_built_exits_2(judged, name, source, message):
 
 
 @pytest.mark.parametrize(
-    ("name", "tool"), [("a.cpp", "g++"), ("A.java", "javac"), ("a.rs", "rustc")]
+    ("name", "tool"),
+    [
+        ("a.cpp", "g++"),
+        ("A.java", "javac"),
+        ("a.rs", "rustc"),
+        ("a.go", "go"),
+        ("a.kt", "kotlinc"),
+        ("a.js", "node"),
+    ],
 )
 def test_a_missing_compiler_is_named(judged, monkeypatch, name, tool):
     monkeypatch.setenv("PATH", "")

@@ -275,6 +275,34 @@ def test_rust_builds_and_runs(fxx, save):
     assert fxx("judge", save("a.rs", RUST), *test, "--plain", "--sandbox").code == 0
 
 
+PROJECTS = {
+    "go": {
+        "main.go": 'package main\nimport "fmt"\nfunc main() { fmt.Println(answer) }',
+        "words.go": f'package main\nconst answer = "{ANSWER}"',
+        "go.mod": "module eve",
+    },
+    "kotlinc": {
+        "Main.kt": "fun main() = println(words.answer)",
+        "words/Words.kt": f'package words\nval answer = listOf("{ANSWER}").first()',
+    },
+    "node": {
+        "game.js": 'console.log(require("./words"))',
+        "words.js": f'module.exports = +require("fs").readFileSync("/dev/stdin") && "{ANSWER}"',
+        "docs/search.js": "function main() {}",
+    },
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "tool", [pytest.param(tool, marks=pytest.mark.needs(tool)) for tool in PROJECTS]
+)
+def test_a_project_of_several_files_is_graded(graded, save, tool):
+    for name, text in PROJECTS[tool].items():
+        save(f"class/eve/{name}", text)
+    assert graded(name, text)["score"] == 100
+
+
 @pytest.mark.needs("g++", "javac")
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ZOO)
