@@ -264,6 +264,14 @@ def set_limit(name: str, wanted: int) -> int:
     return resource.getrlimit(kind)[0]
 
 
+def has_address_space(size: int) -> bool:
+    """Return whether `ulimit -v` lets a program reserve `size` bytes."""
+    import resource
+
+    limit = resource.getrlimit(resource.RLIMIT_AS)[0]
+    return limit == resource.RLIM_INFINITY or limit >= size
+
+
 def _read(fd: int, size: int) -> bytes:
     data = bytearray()
     while len(data) < size:
