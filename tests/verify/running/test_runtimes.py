@@ -159,7 +159,7 @@ def test_too_little_address_space_is_the_machines_fault(judged, script, tmp_path
     assert judged(name, source).code == 1
     command = ["sh", "-c", 'ulimit -v 600000; exec "$@"', "sh", script, "judge", name, "data"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert (done.returncode, done.stdout, "does not compile" in done.stderr) == (2, "", False)
+    assert (done.returncode, "could not be started" in done.stderr) == (2, True)
 
 
 @pytest.mark.slow

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from verify.running.model import Limits, Program
+from verify.errors import CannotRun
+from verify.running import system
+from verify.running.model import MIB, Limits, Program
 from verify.running.names import STEM
 from verify.running.recipe import BuildOptions, Recipe, find_tool, output_of
 from verify.running.sandbox import installation
@@ -14,6 +16,8 @@ SUFFIXES = ".js", ".mjs", ".cjs"
 # With FORCE_COLOR set, `console.log` would print numbers in colour.
 _ENVIRONMENT = {"NODE_OPTIONS": "", "FORCE_COLOR": "0"}
 _NODE_MEGABYTES = 40  # What Node.js needs outside its heap.
+# Each thread of Node.js reserves a whole stack. If one cannot start, Node.js may hang.
+_ADDRESS_GIBIBYTES = 8
 _STACK_KILOBYTES = 250_000  # Just under the smallest stack that system.py gives a program.
 _LOCAL_IMPORT = re.compile(r"""\b(?:require|import|from)\s*\(?\s*["'](\.\.?/[^"'\n]*)["']""")
 # Writes a package.json that says whether the main file is CommonJS or an ES module. Without one,
@@ -28,6 +32,9 @@ fs.writeFileSync(packageJson, JSON.stringify({ type }));
 
 
 def recipe(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
+    if not system.has_address_space(_ADDRESS_GIBIBYTES * 1024 * MIB):
+        need = f"Node.js needs {_ADDRESS_GIBIBYTES} GiB of address space"
+        raise CannotRun(f"{path} could not be started: {need}, so raise ulimit -v")
     node = _behind_shim(find_tool(None, "node", "nodejs")[0])
     sources, name = options.sources(path, imports), STEM + path.suffix.lower()
     package_json = "../" * len(sources.home.parts) + "package.json"
@@ -61,6 +68,6 @@ def imports(file: Path, text: str, home: Path) -> Iterator[Path]:
 
 @cache
 def _behind_shim(launcher: str) -> str:
-    """Return the real Node.js, or raise if it cannot start, as under a low `ulimit -v`."""
+    """Return the real Node.js. A version manager's launcher is slow, and needs the user's home."""
     output = output_of([launcher, "-p", "process.execPath"], Path.cwd(), _ENVIRONMENT)
     return output.splitlines()[-1]
