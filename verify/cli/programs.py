@@ -2,7 +2,8 @@
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -97,6 +98,20 @@ def add_limits(parser: ArgumentParser) -> None:
 def require_support(command: str) -> None:
     if not system.IS_SUPPORTED:
         raise Refused(f"`fxx {command}` runs programs, which needs Linux or macOS: use WSL")
+
+
+@contextmanager
+def compiling_early(args: Namespace) -> Iterator[None]:
+    """Compile the solution into the cache during the block, if no package can change its build."""
+    typed_tests = [path for path in args.tests if path != vars(args).get("found_samples")]
+    if args.sandbox or typed_tests or not (args.solution and is_c_family(args.solution)):
+        yield
+        return
+    options = BuildOptions(FileNames.of(args.file_io) if args.file_io else None, bits32=args.bits32)
+    with Threads(1) as thread:
+        built = thread.submit(build.from_file, args.solution, custom.LIMITS.usual, options)
+        yield
+        built.result()
 
 
 def builds(

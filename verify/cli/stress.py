@@ -50,7 +50,9 @@ def run(args: Namespace) -> int:
             loading = problems.chosen(
                 args, args.tests, needs_inputs=True, shrinks_generated_text=True, progress=progress
             )
-            problem = stack.enter_context(loading)
+            progress("compiling", 0)
+            with programs.compiling_early(args):
+                problem = stack.enter_context(loading)
             defaults, stored, package = problem.limits, TestSet([], {}), None
             for path in args.tests:
                 more, problem = problem.find_tests(path, None)

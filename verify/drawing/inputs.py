@@ -199,6 +199,8 @@ class InputGenerator:
 
     def cost(self, level: int) -> int:
         """Estimate the most draws that an input of this level takes, from the inputs so far."""
+        if not self._costs:
+            return self.dependencies.small_draws
         above = min((known for known in self._costs if known >= level), default=max(self._costs))
         return self._costs[above] * level // max(level, min(above, self.top_level), 1)
 

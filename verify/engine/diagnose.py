@@ -185,7 +185,7 @@ class Diagnoser(Generic[Input]):
             for trial in singly if is_tle else screen.sift(in_time, ceiling):
                 run = trial if isinstance(trial, Outcome) else trial.run
                 spent, quickest = spent + run.cpu_seconds, min(quickest, run.cpu_seconds)
-                shrinker.share_factor = (usual / max(usual, quickest)) ** 2
+                shrinker.share_factor = (usual / max(usual, quickest)) ** 3
                 self.progress(activity, share_spent())
                 if share_spent() >= 1 and not (isinstance(trial, Trial) and trial.failed):
                     return

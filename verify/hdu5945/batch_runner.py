@@ -5,17 +5,20 @@ only points to a fault. The batch is split until a part that is legal fails too.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from math import inf
 
 from verify import tokens
-from verify.engine.oracle import Answer, Mismatch, Oracle
-from verify.engine.trials import Judge, Task
+from verify.engine.oracle import Answer, Mismatch, Oracle, WrongPart
+from verify.engine.trials import Judge, Task, Trial
 from verify.hdu5945.batches import CaseBatch
 from verify.running.model import Program, Run
 from verify.running.pool import Pool
 from verify.running.verdicts import Verdict
 
 _BATCH_SECONDS = 0.5  # A batch that takes longer than this is split.
+# A run goes on after its first wrong case. So if cases are costly, a batch should take this long.
+_SHORT_SECONDS = 0.12
 # To account for start-up, a run of n cases costs the budget at least _START_SECONDS / n.
 _START_SECONDS = 0.004
 # `has_time` extends a share of the budget by the time that this many starts of the program take.
@@ -31,7 +34,9 @@ class _BatchOracle(Oracle[CaseBatch]):
 
     def compare(self, batch: CaseBatch, expected: Answer, actual: bytes) -> Mismatch | None:
         assert isinstance(expected, bytes)
-        return Mismatch([]) if tokens.first_difference(expected, actual) else None
+        if not (difference := tokens.first_difference(expected, actual)):
+            return None
+        return Mismatch([], WrongPart(difference[0] + 1, None, *difference[1:]))
 
 
 class Unfinished(Exception):
@@ -57,21 +62,33 @@ class BatchRunner:
         """Share another runner's record of passed batches, and copy its limit on their size."""
         self._passed, self._max_cases = other._passed, other._max_cases
 
+    def measure(self, probe: CaseBatch) -> None:
+        """Time a batch of tiny cases. If each case is costly, keep later batches short."""
+        (trial,) = self._judge.attempt(
+            [Task(self._program, probe, self._program.cut_short(_BATCH_SECONDS))]
+        )
+        if (seconds := trial.run.cpu_seconds) > 2 * self._program.start_seconds:
+            self._max_cases = min(self._max_cases, len(probe) * max(1, _SHORT_SECONDS / seconds))
+
     def failing(
         self, batches: Sequence[CaseBatch], goes_on: Callable[[], bool]
     ) -> Iterator[tuple[CaseBatch, Run]]:
         """Yield each legal batch or part that fails. Raise Unfinished if `goes_on` says no."""
         rest = list(batches)  # Start afresh after each yield: the caller may have used the pool.
         while failure := self._first_failing(rest := list(self._split_to_size(rest)), goes_on):
-            suspect, run = failure
+            suspect, run, wrong = failure.input, failure.run, failure.wrong_part
             del rest[: rest.index(suspect) + 1]
             if suspect.legal() is not None:
-                yield failure
+                yield suspect, run
                 continue
             a_part_failed, max_cases = False, self._max_cases
             if run.stopped:  # Blame the size now, since the caller may stop before a part fails.
                 self._max_cases = min(max_cases, len(suspect) // 4)
-            for part in self.failing(suspect.parts(), goes_on):
+            # The first wrong answer usually points at the failing part, so try that place first.
+            likely = [suspect.ending_at(wrong.number)] if wrong and wrong.number else []
+            for part in chain(
+                self.failing(likely, goes_on), self.failing(suspect.parts(), goes_on)
+            ):
                 a_part_failed, self._max_cases = True, max_cases
                 yield part
             if not a_part_failed:  # Every part passed, so the batch was too long for the program.
@@ -85,7 +102,7 @@ class BatchRunner:
 
     def _first_failing(
         self, batches: list[CaseBatch], goes_on: Callable[[], bool]
-    ) -> tuple[CaseBatch, Run] | None:
+    ) -> Trial[CaseBatch] | None:
         ceiling = self._program.cut_short(_BATCH_SECONDS)
 
         def tasks() -> Iterator[Task[CaseBatch]]:
@@ -98,7 +115,7 @@ class BatchRunner:
             batch, run = trial.input, trial.run
             self._spent += max(run.cpu_seconds + run.asleep_seconds, _START_SECONDS / len(batch))
             if trial.verdict is not Verdict.AC:
-                return batch, run
+                return trial
             self._passed.add(hash(batch))
             self.cases += len(batch)
         return None

@@ -65,6 +65,13 @@ class CaseBatch:
         starts = range(0, len(self) - overlap, step)
         return [CaseBatch(self.rows[i : i + step + overlap], self._bounds) for i in starts]
 
+    def ending_at(self, number: int) -> "CaseBatch":
+        """Return the case with this number, counted from 1, after the case before it."""
+        end = min(number, len(self))
+        return CaseBatch(
+            self.rows[max(0, end - min(2, self._bounds.cases[-1])) : end], self._bounds
+        )
+
     def alone(self) -> list[File]:
         """Return one test for each case. The case is repeated if the bounds require T > 1."""
         return [(case,) * self._bounds.cases[0] for case in self.cases()]

@@ -23,7 +23,7 @@ from verify.formats.settings import Settings
 from verify.formats.stored import TestSet
 from verify.hdu5945 import judge_data, search, stored
 from verify.hdu5945.batch_runner import BatchRunner, Unfinished
-from verify.hdu5945.batches import CaseBatch
+from verify.hdu5945.batches import CaseBatch, likeliest, within
 from verify.hdu5945.bounds import LIMITS, STATEMENT, Bounds, Terms, condition_of, from_note
 from verify.hdu5945.oracle import GameOracle
 from verify.hdu5945.reporter import GameReporter
@@ -36,6 +36,7 @@ from verify.running.verdicts import Verdict
 
 # Shrinking gets this share of the batch budget, enough for a fast program to run all small cases.
 _SHRINKING_SHARE = 0.06
+_PROBE = Case(6, 1, 1)  # The 80 or so likeliest cases below this one are used to time a program.
 
 
 @dataclass(frozen=True)
@@ -139,6 +140,8 @@ class Game:
                 shrinker.has_skipped = True
 
         by_batches = None if failure.verdict in OVER_A_LIMIT else failing_parts
+        for probe in within(likeliest(_PROBE), self.bounds) if by_batches else ():
+            runner.measure(probe)
         CaseShrinker(shrinker, self.bounds, by_batches).shrink(failure.input)
 
     def choose_tests(

@@ -11,6 +11,8 @@ from verify.engine.trials import Finding, Judge, Trial, WrongCase
 from verify.hdu5945 import BUILT_IN, reasons, survey
 from verify.hdu5945.bounds import Bounds, condition_of
 from verify.hdu5945.certify import certify
+from verify.hdu5945.methods import METHODS
+from verify.running.threads import Threads
 from verify.text import Row, grid, labelled, one_line, output_labels
 
 _MAX_LISTED, _CASES_PER_LINE = 6, 4  # A test of over 6 cases is shown with 4 cases on each line.
@@ -22,7 +24,11 @@ class GameReporter(Reporter[File]):
     bounds: Callable[[], Bounds]
 
     def explain(self, judge: Judge[File], findings: Sequence[Finding[File]]) -> list[Finding[File]]:
-        return reasons.explained(judge, self.bounds(), findings)
+        with Threads(1) as thread:  # Load the libraries of `certify` while the solution is running.
+            for method in METHODS.values() if findings else ():
+                if method.certifies:
+                    thread.submit(method.load)
+            return reasons.explained(judge, self.bounds(), findings)
 
     def describe(self, trial: Trial[File], in_full: bool) -> Description[File]:
         test, wrong = trial.input, trial.wrong_part

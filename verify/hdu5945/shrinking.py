@@ -5,8 +5,8 @@ loses such a fault, so most candidates change X, k and t together and keep a rel
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, islice
+from dataclasses import dataclass, field
+from itertools import chain, islice, takewhile
 
 from reference.problem import MAX_CASES, MAX_VALUE, Case, File
 from verify.engine.shrink import Shrinker
@@ -16,6 +16,7 @@ from verify.hdu5945.bounds import STATEMENT, Bounds
 from verify.hdu5945.families import FAMILIES, Rng, draw_case, small_cases
 
 _TINY = list(small_cases(3))
+_FEWEST_STRANGERS = 300
 
 
 def ladder(value: int) -> list[int]:
@@ -98,6 +99,8 @@ class CaseShrinker:
     # This yields the legal parts of batches that fail in any way. It is None for a TLE or an MLE:
     # the costs of cases add up, so every candidate then needs a run of its own.
     failing_parts: Callable[[Sequence[CaseBatch]], Iterator[CaseBatch]] | None
+    # The candidates that have passed in a test together with others.
+    _passed: set[File] = field(default_factory=set, init=False)
 
     def shrink(self, test: File) -> None:
         while simpler := self._several_cases(test) if len(test) > 1 else self._one_case(test[0]):
@@ -137,7 +140,7 @@ class CaseShrinker:
             or similar(_alone(neighbours(case, bounds)))
             # A smaller case may fail only when it is alone.
             or self._singly(small, shrinker.share(1 / 400))
-            or similar(_alone(strangers(case, bounds)))
+            or similar(_alone(_thinned(strangers(case, bounds), shrinker.share(1 / 50))))
             # If the fault does not show in batches, most small cases have not been tried yet.
             or thorough(small, None if is_small else shrinker.share(1 / 10))
             or thorough(within(batches.past_the_box(case), bounds), shrinker.share(1 / 80))
@@ -159,10 +162,12 @@ class CaseShrinker:
 
     def _combined(self, candidates: Iterable[File]) -> File | None:
         """Run many candidates in one test, and run them alone only if that test fails."""
-        rest = iter(candidates)
+        rest = (candidate for candidate in candidates if candidate not in self._passed)
         groups = iter(lambda: list(islice(rest, self._cases_per_test)), [])
         combined = {tuple(chain(*group)): group for group in groups}
         while suspect := self.shrinker.first_failing(combined):
+            for passed in takewhile(suspect.__ne__, combined):
+                self._passed.update(combined[passed])
             if simpler := self.shrinker.attempt(combined.pop(suspect)):
                 return simpler
         return None
@@ -175,6 +180,10 @@ class CaseShrinker:
             if simpler or (max_tries is not None and tried >= max_tries):
                 return simpler
         return None
+
+
+def _thinned(cases: list[Case], most: int) -> list[Case]:
+    return cases[:: len(cases) // max(_FEWEST_STRANGERS, most) + 1]
 
 
 def _single_cases(batches: Iterable[CaseBatch]) -> Iterator[File]:

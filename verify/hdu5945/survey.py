@@ -106,6 +106,7 @@ def _by_how_much(failing: Answers) -> list[str]:
 
 _MIN_RUNS, _RUN_SECONDS = 8, 0.3
 _CHEAP_X = 10**4
+_MAX_GROUP = 250  # A solution that clears a large array for each case can run this many in time.
 
 
 @cache
@@ -154,7 +155,8 @@ def ask(
     If that case does not get the same wrong answer as before, the input is split and run again.
     """
     program = fault.program
-    groups = [legal for group in groups if (legal := tuple(filter(bounds.holds, group)))]
+    legal = (tuple(filter(bounds.holds, group)) for group in groups)
+    groups = [g[i : i + _MAX_GROUP] for g in legal for i in range(0, len(g), _MAX_GROUP)]
     runs = max(_MIN_RUNS, runs // program.start_cost)
     ceiling = program.cut_short(_RUN_SECONDS)
     # Allow time for a few runs that hang, and a millisecond for each of the others.

@@ -20,11 +20,11 @@ class Cases:
 def split(text: str, others: Sequence[str]) -> Cases | None:
     r"""Return the cases of a test, or None if its format has none. `others` are more tests.
 
-    >>> split("2\n1\n7\n3\n4 5 6\n", []).texts
+    >>> split("2\n1\n7\n3\n4 5 6\n", ["1\n2\n8 9\n"]).texts
     ['1\n7\n', '3\n4 5 6\n']
     """
-    lines = Lines(text)
-    format = infer([lines, *filter(len, map(Lines, others))])
+    texts = [lines := Lines(text), *filter(len, map(Lines, others))]
+    format = infer(texts)
     if not (format and (format := _with_cases(format))):
         return None
     may_be_rows = len(lines) == as_count(lines.words[0]) + 1

@@ -15,7 +15,7 @@ def test_every_test_gets_a_verdict_and_the_first_wrong_case_is_named(fxx, save, 
     assert (result.code, result.json["verdict"]) == (1, "WA")
     assert (first["file"], first["verdict"]) == ("a/2.in", "AC")
     assert second["first_wrong"] == {"number": 2, "case": "11 2 3", "expected": "3", "actual": "4"}
-    assert "case 2    11 2 3" in fxx("judge", ZOO["greedy.py"], tmp_path).out
+    assert "case 2              11 2 3" in fxx("judge", ZOO["greedy.py"], tmp_path).out
 
 
 def test_a_wrong_answer_file_is_not_blamed_on_the_solution(fxx, save, tmp_path):

@@ -155,7 +155,7 @@ def test_a_split_gives_one_large_case_and_many_and_shrinks():
         sizes = draw.split(draw.integer(count := draw.integer(1, 100), 1000), count)
         return table([[count], *(draw.integers(n, 1, 9) for n in sizes)])
 
-    tests = [rows(drawn.text)[1:] for drawn in islice(generator_of(make_input).search(0), 500)]
+    tests = [rows(drawn.text)[1:] for drawn in islice(generator_of(make_input).search(0), 700)]
     shapes = {(len(test), max(map(len, test))) for test in tests if sum(map(len, test)) == 1000}
     assert {(1, 1000), (100, 901)} <= shapes and shapes & {(100, 10), (100, 11)}
     assert smallest(make_input, lambda text: max(map(len, rows(text))) > 2) == "1\n1 1 1\n"

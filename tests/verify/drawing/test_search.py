@@ -57,12 +57,17 @@ def test_a_short_search_reaches_full_size_too():
 
 def test_sizes_rise_in_short_steps_and_come_first_with_small_values():
     largest = 0
-    for text in first_inputs(problems.array, count=200):
+    for text in first_inputs(problems.array, count=400):
         n, *values = numbers(text)
         if 8 < n <= 32 and n > largest:
             assert n - largest <= 4 and max(map(abs, values)) <= profiles.SMALL_SPAN
         largest = max(largest, n)
     assert largest >= 32
+
+
+def test_a_search_starts_with_small_values_and_reaches_large_ones_while_still_tiny():
+    tops = [max(map(abs, numbers(text))) for text in first_inputs(problems.array, count=300)]
+    assert max(tops[:150]) <= 600 and max(tops) >= 10**9
 
 
 def test_sizes_that_multiply_do_not_all_go_to_the_top():

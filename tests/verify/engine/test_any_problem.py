@@ -36,7 +36,7 @@ SKIPS_THE_LAST = "word.index(max(word[:-1] or word))"
 class HighestLetter(Oracle, Reporter):
     """The problem, which is also its own oracle, reader and reporter. Subtasks bound the length."""
 
-    budgets, building = Budgets(), BuildOptions()
+    budgets, building, screening = Budgets(), BuildOptions(), None
     limits = DefaultLimits(*[Limits(5, 64 * MIB)] * 2)
 
     def __init__(self, length=4, subtasks=(), solutions=()):

@@ -14,7 +14,7 @@ from verify.running.threads import silent
 class Falling:
     """A problem whose simpler inputs are the smaller numbers, from the top down."""
 
-    budgets = Budgets(shrink_runs=999)
+    budgets, screening = Budgets(shrink_runs=999), None
 
     def shrink(self, judge, failure, shrinker):
         number = failure.input
@@ -61,7 +61,7 @@ def test_shrinking_stops_at_each_budget(run, program, best):
     assert (finding.trial.input, finding.capped) == (best, True)
 
 
-@pytest.mark.parametrize("passing_run", [2, 15])
+@pytest.mark.parametrize("passing_run", [3, 9])
 def test_a_failure_that_passes_one_rerun_is_flaky(passing_run):
     runs = iter(range(99))
     finding, _ = diagnosed(lambda *_: ran(exit_code=next(runs) != passing_run), start=1)
