@@ -143,7 +143,11 @@ class Report(Generic[Input]):
             )
         faults = list(map(_as_json, self._findings, self._described))
         first = faults[0] | {"replay": replay} if faults else {}
-        output.emit(args.json, {**data, "notes": notes, "faults": faults, **first}, lines)
+        output.emit(
+            args.json,
+            {**data, "notes": notes, "report_notes": notes, "faults": faults, **first},
+            lines,
+        )
         return cli.NOT_DONE if not written else cli.FAULT if faults else cli.NO_FAULT
 
     def _lines(self, effort: str, saved: list[Path], replay: str) -> list[str]:

@@ -55,6 +55,7 @@ def console_script() -> int:
     if sys.stdout is None:
         print("fxx: stdout is closed", file=sys.stderr)
         return cli.PIPE_CLOSED
+    gc.set_threshold(20_000)  # At the default of 700, collections slow the imports down.
     code = main(sys.argv[1:])
     try:
         sys.stdout.flush()

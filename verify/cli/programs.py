@@ -104,10 +104,11 @@ def require_support(command: str) -> None:
 def compiling_early(args: Namespace) -> Iterator[None]:
     """Compile the solution into the cache during the block, if no package can change its build."""
     typed_tests = [path for path in args.tests if path != vars(args).get("found_samples")]
-    if args.sandbox or typed_tests or not (args.solution and is_c_family(args.solution)):
+    if args.sandbox or args.cmd or typed_tests or not args.solution:
         yield
         return
-    options = BuildOptions(FileNames.of(args.file_io) if args.file_io else None, bits32=args.bits32)
+    file_io = FileNames.of(args.file_io) if args.file_io else None
+    options = BuildOptions(file_io, bits32=args.bits32, python=args.python)
     with Threads(1) as thread:
         built = thread.submit(build.from_file, args.solution, custom.LIMITS.usual, options)
         yield

@@ -121,7 +121,7 @@ class Screen(Generic[Input]):
         if small:
             started = time.monotonic()
             self._run(small)
-            for sampled in small[:: _SAMPLE_STEP * self._builds[0].start_cost]:
+            for sampled in small[:: -_SAMPLE_STEP * self._builds[0].start_cost]:
                 sampled.is_cleared = False
             took = time.monotonic() - started
             ideal = min(self._target_seconds / took * len(small), 2 * self.window, _MAX_WINDOW)

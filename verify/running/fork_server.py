@@ -35,6 +35,7 @@ _COVERED = re.compile(rb"\0covered ([0-9a-f]*)\0")
 _SPARE_BYTES = 256 * MIB
 _OUTPUT_BYTES = 16 * MIB
 _MAX_STARTS = 3
+_FEW_INPUTS, _FEW_BYTES = 16, 2**12  # For so little work, starting a second server does not pay.
 _WARMING_SECONDS = 5  # The extra patience with a new server, which may have libraries to load.
 _LONGEST_MARKER = 80
 # Check a server's limits rarely: a check is slow, and the markers already report each run's costs.
@@ -67,15 +68,17 @@ def run(
 
     Each of the pool's fork servers runs a share of the inputs, for about `seconds` of CPU time.
     If a run fails, or lasts over `patience` seconds, a new server goes on with the next input.
-    With no inputs, this only starts the servers, so that they get ready during other work.
+    With no inputs, this only starts a server, so that it gets ready during other work.
     """
     results: list[Outcome | None] = [None] * len(inputs)
     if not program.fork_server_argv:
         return results
     residents = pool.residents(_job(program, as_argument))
+    if len(inputs) <= _FEW_INPUTS and sum(map(len, inputs)) <= _FEW_BYTES:
+        residents = [residents[0], *(other for other in residents[1:] if other.is_warm)]
     # Deal the inputs round-robin, so that the shares take equally long even if the inputs grow.
     shares = [
-        _Share(resident, [*enumerate(inputs)][start :: pool.size], results, seconds)
+        _Share(resident, [*enumerate(inputs)][start :: len(residents)], results, seconds)
         for start, resident in enumerate(residents)
     ]
     try:

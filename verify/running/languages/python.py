@@ -59,7 +59,7 @@ def recipe(path: Path, limits: Limits, options: BuildOptions) -> Recipe:
         is_python_2 = _PYTHON_2.search(errors)
         return "It looks like Python 2, and fxx runs Python 3." if is_python_2 else ""
 
-    check = [python, "-I", "-m", "py_compile", name]
+    check = [python, "-I", "-S", "-m", "py_compile", name]
     extras = {_FORK_SERVER: bundled_source("fork_server.py")}
     tools = partial(files_of, python)
     return Recipe(name, sources, [[check]], program, tools, extras=extras, advice=advice)
