@@ -94,7 +94,7 @@ def test_few_modules_call_the_systems_process_interface():
     )
     assert found == [
         f"verify/running/{name}.py"
-        for name in ("jail", "languages/fork_server", "system", "worker")
+        for name in ("jail", "languages/fork_server", "relay", "system", "worker")
     ]
     users = [p.name for p in ROOT.glob("verify/**/*.py") if "import jail" in p.read_text()]
     assert sorted(users) == ["system.py", "worker.py"]

@@ -236,3 +236,53 @@ def test_dmoj_and_fxx_agree_on_lines_and_on_cases_of_no_points(made, fxx, save, 
     one_line = save("a.cpp", PRINTING % f'n == {second} ? "NO 1" : "NO \\n\\n1"')
     assert re.findall(r"Test case +\d+ (\S+)", dmoj(one_line)) == ["AC", "WA", "--"]
     assert fxx("judge", one_line, folder, "--plain", "--json").json["score"] == 5
+
+
+GUESS = Path(__file__).parents[2] / "examples/guess"
+# An interactor for the same problem that follows testlib's convention.
+GUESSES = """#include <fstream>
+#include <iostream>
+int main(int, char** argv) {
+    int secret, guess;
+    std::ifstream(argv[1]) >> secret;
+    for (int tries = 0; tries < 10 && std::cin >> guess; tries++) {
+        std::cout << (guess == secret ? '=' : secret < guess ? '<' : '>') << std::endl;
+        if (guess == secret) return 0;
+    }
+    return 1;
+}
+"""
+
+
+@pytest.mark.parametrize("is_program", [False, True])
+def test_problemtools_agrees_on_an_interactive_package(made, save, is_program):
+    right = (GUESS / "right.cpp").read_text()
+    faults = {
+        "wrong_answer": GUESS / "wrong.cpp",
+        "run_time_error": save(
+            "crash.cpp", right.replace("break;", "break;\n if (low > 500) return 1;")
+        ),
+        "time_limit_exceeded": save(
+            "waits.cpp", right.replace("std::cout <<", "std::cin >> reply; std::cout <<")
+        ),
+    }
+    rule = (
+        "def validate(input):\n    return input == f'{int(input)}\\n' and 1 <= int(input) <= 1000\n"
+    )
+    options = ["--problem", save("guess.py", (GUESS / "problem.py").read_text() + rule)]
+    options += ["--interactor", save("guesses.cpp", GUESSES)] if is_program else []
+    folder = made(
+        "icpc",
+        *options,
+        "--reference",
+        GUESS / "right.cpp",
+        "--files",
+        6,
+        "--against",
+        *faults.values(),
+    )
+    done = outside("bin/verifyproblem", folder)
+    assert done.returncode == 0, done.stdout
+    for verdict, path in faults.items():
+        assert (folder / "submissions" / verdict / path.name).exists()
+        assert re.search(rf"/{path.name} .*OK: ", done.stdout), done.stdout

@@ -16,6 +16,7 @@ from verify.formats.write import add_test
 from verify.running import sources
 from verify.running.languages import language_of
 from verify.running.model import Program
+from verify.running.transcripts import abridged_dialogue
 from verify.text import Row, abridged, columns, is_abridged, labelled, one_line, printable
 
 _PREVIEW_LINES = 12
@@ -75,8 +76,11 @@ def preview(best: Finding[Input]) -> list[str]:
     """Return the lines that show a failure while it is being shrunk."""
     trial = best.trial
     rows = labelled("input", abridged(trial.oracle.text(trial.input))[:_PREVIEW_LINES])
-    rows += [] if trial.expected is None else [("expected", one_line(trial.expected))]
-    rows.append(("actual", one_line(trial.run.stdout)))
+    if dialogue := trial.run.dialogue:
+        rows += labelled("dialogue", abridged_dialogue(dialogue.transcript)[-_PREVIEW_LINES:])
+    else:
+        rows += [] if trial.expected is None else [("expected", one_line(trial.expected))]
+        rows.append(("actual", one_line(trial.run.stdout)))
     return [
         f"{trial.verdict.value} on this input. Press Ctrl-C to keep it as it is.",
         *columns(rows),

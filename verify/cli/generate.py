@@ -94,7 +94,7 @@ def _report(args: Namespace, rules: Rules[Input], target: Target, result: Genera
     subtasks = [(part.points or 0, subproblem.condition) for part, subproblem in pairs]
     suspects = [opponent for opponent in result.opponents if opponent.is_suspect]
     against = [_against_json(suspect, package, names) for suspect in suspects]
-    constant, points = result.constant
+    constant, points = result.constant or (b"", 0)
     limits = time_limits(result.opponents)
     ms = limits and [None if seconds is None else round(1000 * seconds) for seconds in limits]
     warnings = list(result.warnings)
@@ -108,7 +108,7 @@ def _report(args: Namespace, rules: Rules[Input], target: Target, result: Genera
         "zip": target.archive and str(target.archive),
         "against": against,
         "time_limits": ms and {"from_ms": ms[0], "to_ms": ms[1]},
-        "constant": {"output": report.as_text(constant), "score": points},
+        "constant": result.constant and {"output": report.as_text(constant), "score": points},
         "bounds_missed": result.bounds_missed,
         "kept": str(result.kept_in) if result.kept else None,
         "bounds": rules.condition,
@@ -139,7 +139,9 @@ def _report(args: Namespace, rules: Rules[Input], target: Target, result: Genera
             yield _time_limits(ms[0], ms[1], package.limits.milliseconds)
         line = one_line(constant)
         shown = line if len(line) <= _MAX_CONSTANT else f"{line[:_MAX_CONSTANT]}..."
-        yield f"The best constant output among the answers, `{shown}`, scores {points} of {full}."
+        if result.constant:
+            best = "The best constant output among the answers"
+            yield f"{best}, `{shown}`, scores {points} of {full}."
         if result.bounds_missed:
             bounds = ", ".join(result.bounds_missed)
             yield f"No test has these values, which are bounds of a draw in make_input: {bounds}."

@@ -89,7 +89,11 @@ def run(args: Namespace) -> int:
             causes = _causes(judge, trial) + pypy_notes(judge, trial, failed_tests, which)
             case, verdict = problem.reporter.wrong_case(judge, trial), trial.verdict
             causes += [report.case_note(case)] if case else []
-            trial_json |= {"notes": causes, "wrong_case": report.case_json(case)}
+            trial_json |= {
+                "notes": causes,
+                "wrong_case": report.case_json(case),
+                "transcript": report.transcript_json(trial),
+            }
             heading = f"{report.verdict(trial)} on {name}; {len(failures)} of {total} failed."
             summary = [heading, *causes, *_describe(problem, trial, case)]
         elif unjudged:
@@ -143,6 +147,7 @@ def _as_json(name: str, trial: Trial[Input]) -> dict[str, object]:
             "actual": report.as_text(wrong.actual),
         },
         "wrong_case": None,
+        "transcript": None,
         "notes": trial.causes(),
     }
 

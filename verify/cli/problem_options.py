@@ -13,7 +13,7 @@ from verify.errors import Refused
 from verify.running import sources
 from verify.tokens import Spacing
 
-ROLES = ("generator", "reference", "checker", "validator")
+ROLES = ("generator", "reference", "checker", "validator", "interactor")
 
 
 class Command(NamedTuple):

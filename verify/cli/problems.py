@@ -47,6 +47,7 @@ def add_arguments(parser: ArgumentParser, plain: bool = False, generator: bool =
     add("--reference", metavar="PROGRAM", help="a right solution; it may be slow")
     add("--checker", metavar="PROGRAM", help="a testlib or Kattis checker")
     add("--validator", metavar="PROGRAM", help="a testlib or Kattis input validator")
+    add("--interactor", metavar="PROGRAM", help="a testlib or Kattis interactor")
     add("--tolerance", type=tolerance, metavar="EPS", help="the absolute or relative error allowed")
     add("--absolute-tolerance", type=tolerance, metavar="EPS", help="the absolute error allowed")
     add("--ignore-case", action=BooleanOptionalAction, help="whether to accept `No` for `NO`")
@@ -87,15 +88,17 @@ def is_custom(
 ) -> bool:
     """Return whether the options or the tests show that the problem is not HDU 5945.
 
-    --plain, --problem and --generator always show that. With `any_option_decides`, so does any
-    other option for a custom problem, such as --reference. `samples` are the paths in `tests` that
-    hold sample tests.
+    --plain, --problem, --generator and --interactor always show that. With `any_option_decides`,
+    so does any other option for a custom problem, such as --reference. `samples` are the paths in
+    `tests` that hold sample tests.
     """
     is_plain, words = vars(args).get("plain"), replay_words(args)
     names = {name for name in ("problem", *problem_options.ROLES) if vars(args).get(name)}
-    if is_plain and names - {"checker", "validator"}:
+    if is_plain and names - {"checker", "validator", "interactor"}:
         raise Refused("--plain cannot be used with --problem, --generator or --reference")
-    custom = bool(is_plain or names & {"problem", "generator"} or (any_option_decides and words))
+    custom = bool(
+        is_plain or names & {"problem", "generator", "interactor"} or (any_option_decides and words)
+    )
     custom = custom or any(
         _belong_to_another_problem(args, path, path in samples) for path in tests if path
     )
@@ -120,7 +123,7 @@ def _belong_to_another_problem(args: Namespace, tests: Path, are_samples: bool) 
     if not (stored := read(game.recognise) or read(custom.recognise)):
         return False
     all_tests, programs = (stored.whole or stored).tests, stored.programs
-    if programs and (programs.unmade or programs.has_includes):
+    if programs and (programs.unmade or programs.has_includes or programs.interactor):
         return True
     # When in doubt, assume that samples, or a package with programs, belong to another problem.
     # Assume that any other doubtful tests are damaged tests of HDU 5945.

@@ -125,6 +125,8 @@ def builds(
     if args.cmd and plain.file_io:
         what = "--file-io" if args.file_io else "the package uses files for input or output, which"
         raise Refused(f"{what} needs a SOLUTION file: runs of --cmd share the current folder")
+    if plain.file_io and problem.rules.is_interactive:
+        raise Refused("a solution to an interactive problem must use stdin and stdout, not files")
     if args.cmd and plain.included:
         raise Refused("the package adds files to each solution: give a SOLUTION file, not --cmd")
     limits = problem.limits.overridden(args.time_limit, args.memory_limit).of(args.solution)

@@ -11,6 +11,7 @@ from verify.engine.trials import Trial, WrongCase
 from verify.formats.scoring import Subtask, full_score
 from verify.formats.stored import StoredTest, TestSet
 from verify.running.model import MIB, DefaultLimits, Program
+from verify.running.transcripts import turns
 from verify.running.verdicts import Verdict
 from verify.text import MAX_QUOTED, Row, abridged, clipped, decoded, labelled
 
@@ -51,12 +52,18 @@ def as_text(output: bytes) -> str:
 
 
 def texts_json(trial: Trial[Input]) -> dict[str, object]:
-    expected = trial.expected
+    expected = None if trial.run.dialogue else trial.expected
     return {
         "input": trial.oracle.text(trial.input),
         "expected": None if expected is None else decoded(expected),
         "actual": as_text(trial.run.stdout)[:_MAX_OUTPUT],
+        "transcript": transcript_json(trial),
     }
+
+
+def transcript_json(trial: Trial[Input]) -> list[dict[str, str | None]] | None:
+    dialogue = trial.run.dialogue
+    return dialogue and [{"from": who, "text": text} for who, text in turns(dialogue.transcript)]
 
 
 def stderr_rows(trial: Trial[Input]) -> list[Row]:

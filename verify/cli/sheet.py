@@ -18,6 +18,7 @@ from typing import Any
 
 from verify.cli import report
 from verify.engine.problem import Reporter
+from verify.engine.trials import Trial
 from verify.errors import Refused
 from verify.formats.scoring import full_score, score
 from verify.formats.stored import TestSet
@@ -25,6 +26,7 @@ from verify.formats.write import beside
 from verify.jobs.grade import UNDECIDED, Mark, groups
 from verify.running import sources
 from verify.running.languages import language_of
+from verify.running.transcripts import abridged_dialogue
 from verify.text import (
     OUTPUT_START,
     WIDTH,
@@ -39,7 +41,7 @@ from verify.text import (
 _CSV_TAIL = "time_ms", "memory_kb", "group", "flagged", "input", "expected", "actual", "notes"
 # A spreadsheet reads a cell as a formula if it starts with - = + @ or their full-width forms.
 _FORMULA = re.compile(r"\s*[-=+@\uff0d\uff1d\uff0b\uff20]")
-_NULL_FIELDS = dict.fromkeys(("time_ms", "memory_kb", "input", "expected", "actual"))
+_NULL_FIELDS = dict.fromkeys(("time_ms", "memory_kb", "input", "expected", "actual", "transcript"))
 _MAX_CELL = 500  # The most characters in a CSV cell, except in the column of notes.
 _MAX_NOTES = 5000
 _FLAG = "passes the data, but fails a stress test"
@@ -130,10 +132,7 @@ class Sheet:
             trial = finding.trial
             fault, text = report.verdict(trial), trial.oracle.text(trial.input)
             texts["Input"] = _shown(text)
-            if trial.expected is not None:
-                texts["Expected output"] = _shown(decoded(trial.expected))
-            is_cut = len(trial.run.stdout) >= OUTPUT_START
-            texts["Your output" + " (the start of it)" * is_cut] = _shown(decoded(trial.run.stdout))
+            texts |= _outputs(trial)
             why = self._reporter.describe(trial, in_full=False).why
             notes += (f"A best path: {moves}" for label, moves in why if label == "path")
             if is_abridged(text):
@@ -223,6 +222,14 @@ class Sheet:
 def _stem(mark: Mark) -> str:
     name = mark.submission.name
     return splitext(name)[0] if language_of(Path(name)) else name
+
+
+def _outputs(trial: Trial[Any]) -> dict[str, str]:
+    if dialogue := trial.run.dialogue:
+        return {"Dialogue": printable("\n".join(abridged_dialogue(dialogue.transcript)))}
+    texts = {} if trial.expected is None else {"Expected output": _shown(decoded(trial.expected))}
+    label = "Your output" + " (the start of it)" * (len(trial.run.stdout) >= OUTPUT_START)
+    return texts | {label: _shown(decoded(trial.run.stdout))}
 
 
 def _shown(text: str) -> str:

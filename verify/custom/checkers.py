@@ -21,15 +21,16 @@ from verify.formats.scoring import Award
 from verify.running.model import Job, Run
 
 # testlib's exit codes for a wrong answer, a presentation error, extra output and an early EOF.
-_REJECTIONS = (1, 2, 4, 8)
+REJECTIONS = (1, 2, 4, 8)
 # Python and Java also exit with 1 when they crash.
-_CRASHED = re.compile(
+CRASHED = re.compile(
     rb"Traceback \(most recent call last\)|Exception in thread|\ngoroutine \d+ |\nNode\.js v\d"
 )
 _KATTIS = (42, 43)  # The exit codes with which a Kattis checker accepts and rejects.
 _MESSAGES = ("judgemessage.txt", "teammessage.txt", "judgeerror.txt")
 # The files in which a Kattis checker gives points. True marks a fraction of the test's points.
 _SCORE_FILES = {"score.txt": False, "score_multiplier.txt": True}
+KATTIS_FILES = (*_MESSAGES, *_SCORE_FILES)
 # How the checkers of CMS and SIO2 reject an output, on stdout and with exit code 0.
 _PRINTED_REJECTION = re.compile(rb"\s*(0(\.\d*)?|WRONG)[ \t\r]*(\n|$)")
 EXIT_CODES = (
@@ -79,7 +80,7 @@ class CheckerProgram:
 
     def __init__(self, checker: Helper, scratch: Path, is_kattis: bool | None = None) -> None:
         self._checker, self._is_kattis = checker.with_access_to(scratch), is_kattis
-        self._paths = [scratch / name for name in ("input", "output", "answer")]
+        self._scratch = scratch
 
     @property
     def name(self) -> str:
@@ -105,20 +106,10 @@ class CheckerProgram:
     ) -> Award | None:
         """Return the points, if any, that a Kattis checker gives an output that it accepts."""
         _, done = self._run_as_kattis(test, expected, actual, seconds)
-        for name in _SCORE_FILES.keys() & done.files.keys():
-            with suppress(ValueError):
-                if math.isfinite(value := float(done.files[name])):
-                    return Award(value, _SCORE_FILES[name])
-            score = quoted(done.files[name])
-            raise test.failure(f"{self.name} writes `{score}` to {name}, which must hold a number.")
-        return None
+        return kattis_award(test, done, self.name)
 
     def _write(self, test: TestInput, expected: bytes, actual: bytes) -> list[str]:
-        for path, data in zip(self._paths, (test.data, actual, expected), strict=True):
-            path.unlink(missing_ok=True)  # Some file systems flush a file that is overwritten.
-            path.write_bytes(data)
-            path.chmod(0o644)  # A sandboxed checker may run as another user.
-        return [*map(str, self._paths)]
+        return written(self._scratch, input=test.data, output=actual, answer=expected)
 
     def _as_testlib(
         self, test: TestInput, expected: bytes, actual: bytes, seconds: float
@@ -142,8 +133,8 @@ class CheckerProgram:
         checker = self._checker
         done = checker.run(job := checker.job(self._write(test, expected, actual), b"", seconds))
         credit = credit_in(done.stderr, done.exit_code)
-        is_known = credit is not None or done.exit_code in (0, *_REJECTIONS)
-        if done.exit_code < 0 or not is_known or _CRASHED.search(done.stderr):
+        is_known = credit is not None or done.exit_code in (0, *REJECTIONS)
+        if done.exit_code < 0 or not is_known or CRASHED.search(done.stderr):
             raise test.failure(checker.failure(job, done), expected=expected, actual=actual)
         if not done.exit_code and (printed := _PRINTED_REJECTION.match(done.stdout)):
             verdict = f"prints {printed[1].decode()} and exits with 0"
@@ -157,14 +148,14 @@ class CheckerProgram:
         flags = test.flags.output if test.flags else ()
         # The third argument is the folder for messages: the temporary folder that the job runs in.
         job = self._checker.job([source, answer, "./", *flags], actual, seconds)
-        job = replace(job, wanted_files=(*_MESSAGES, *_SCORE_FILES))
+        job = replace(job, wanted_files=KATTIS_FILES)
         return job, self._checker.run(job)
 
     def _as_kattis(
         self, test: TestInput, expected: bytes, actual: bytes, seconds: float
     ) -> str | None:
         job, done = self._run_as_kattis(test, expected, actual, seconds)
-        message = b" ".join(text for name, text in done.files.items() if name in _MESSAGES)
+        message = kattis_message(done)
         if done.exit_code not in _KATTIS:
             failure = self._checker.failure(job, done)
             if not (done.exit_code or done.stopped):
@@ -178,6 +169,31 @@ class CheckerProgram:
         if best and best.value:
             verdict = f"The {self._checker.role} gives it less than the answer's {best.value}"
         return f"{verdict}: {quoted(message)}" if message.strip() else f"{verdict}."
+
+
+def written(folder: Path, **files: bytes) -> list[str]:
+    """Write files for a checker or an interactor to read, and return their paths."""
+    for name, data in files.items():
+        (path := folder / name).unlink(
+            missing_ok=True
+        )  # Some file systems flush an overwritten file.
+        path.write_bytes(data)
+        path.chmod(0o644)  # A sandboxed program may run as another user.
+    return [str(folder / name) for name in files]
+
+
+def kattis_message(done: Run) -> bytes:
+    return b" ".join(text for name, text in done.files.items() if name in _MESSAGES)
+
+
+def kattis_award(test: TestInput, done: Run, who: str) -> Award | None:
+    for name in _SCORE_FILES.keys() & done.files.keys():
+        with suppress(ValueError):
+            if math.isfinite(value := float(done.files[name])):
+                return Award(value, _SCORE_FILES[name])
+        score = quoted(done.files[name])
+        raise test.failure(f"{who} writes `{score}` to {name}, which must hold a number.")
+    return None
 
 
 class AllCheckers:

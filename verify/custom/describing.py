@@ -7,6 +7,7 @@ from verify.custom.inputs import FromEditing, TestInput
 from verify.engine.oracle import Lack, NoAnswer, WrongPart
 from verify.engine.problem import Description
 from verify.engine.trials import OVER_A_LIMIT, Trial
+from verify.running.transcripts import abridged_dialogue
 from verify.text import (
     OUTPUT_START,
     WIDTH,
@@ -44,7 +45,9 @@ def describe(
 ) -> Description[TestInput]:
     """Describe the failure. `editing` says how its text was shrunk, if that was tried."""
     test, expected, actual = trial.input, trial.expected, trial.run.stdout
-    from_reference = in_full and not test.is_answer_stored
+    dialogue = trial.run.dialogue
+    from_reference = in_full and not (test.is_answer_stored or dialogue)
+    expected = None if dialogue else expected
     lines, labels = abridged(test.text), output_labels(answer_source, trial.program.name)
     rows = labelled("input", lines)
     is_summarized = trial.verdict in OVER_A_LIMIT and test.summary and is_abridged(test.text)
@@ -54,9 +57,15 @@ def describe(
         expected = None
     elif expected is not None:
         rows += _output_rows(labels[0], expected, trial.wrong_part)
-    elif isinstance(trial.answer, NoAnswer) and trial.answer.lack is not Lack.NO_REFERENCE:
+    elif (
+        isinstance(trial.answer, NoAnswer)
+        and trial.answer.lack is not Lack.NO_REFERENCE
+        and not dialogue
+    ):
         rows.append((labels[0], f"(no answer: {trial.answer.lack.value})"))
-    if not is_summarized or actual:
+    if dialogue:
+        rows += labelled("dialogue", abridged_dialogue(dialogue.transcript))
+    elif not is_summarized or actual:
         rows += _output_rows(labels[1], actual, trial.wrong_part)
     flat = " / ".join(lines)
     brief = f"on {flat[:WIDTH]}{'...' if flat[WIDTH:] else ''}, "

@@ -106,14 +106,17 @@ class ProblemFile:
     """The user's Python problem file, loaded in child processes (see host.py) until `close`."""
 
     def __init__(self, path: Path, jobs: int | None) -> None:
-        self.path, source = path, sources.read(path)
+        self.path, self._source = path, sources.read(path)
         # Single calls have their own process, so they never queue behind the work of `call_many`.
-        self._first = _Host(path, source)
-        self._others = [_Host(path, source) for _ in range(jobs or default_jobs())]
+        self._first = self.new_host()
+        self._others = [self.new_host() for _ in range(jobs or default_jobs())]
+
+    def new_host(self) -> "Host":
+        return Host(self.path, self._source)
 
     def start(self) -> dict[str, Any]:
         """Load the file, and return what it defines, by name (see `host.load`)."""
-        defines: dict[str, Any] = self._single_reply(self._first.start()).result
+        defines: dict[str, Any] = self.single_reply(self._first.start()).result
         return defines
 
     def close(self) -> None:
@@ -124,7 +127,7 @@ class ProblemFile:
         self, name: str, wrapper: Callable[..., object], *args: object, seconds: float = MAX_SECONDS
     ) -> tuple[Any, float]:
         """Return `wrapper(f, *args)` and its CPU time, where f is the file's function `name`."""
-        reply = self._single_reply(self._first.ask(name, wrapper, seconds, [args]))
+        reply = self.single_reply(self._first.ask(name, wrapper, seconds, [args]))
         return reply.result, reply.cpu_seconds
 
     def call_many(
@@ -144,7 +147,7 @@ class ProblemFile:
             yield from (None if reply.error_message else reply for reply in request.replies)
             yield from repeat(None, request.calls - len(request.replies))
 
-    def _single_reply(self, request: "_Request") -> Reply:
+    def single_reply(self, request: "_Request") -> Reply:
         request.host.collect(request)
         if not request.replies:
             who = f"{self.path}: {request.name or 'the file'}"
@@ -158,7 +161,7 @@ class ProblemFile:
 
 @dataclass
 class _Request:
-    host: "_Host"
+    host: "Host"
     name: str
     seconds: float
     calls: int
@@ -167,7 +170,7 @@ class _Request:
     exit_code: int | None = None
 
 
-class _Host:
+class Host:
     """One child process that runs host.py. It starts on demand, and again after it has died."""
 
     def __init__(self, path: Path, source: str) -> None:
@@ -181,14 +184,19 @@ class _Host:
         return self.ask("", host.load, MAX_SECONDS, [(self._source, str(self._path))])
 
     def ask(
-        self, name: str, wrapper: Callable[..., object], seconds: float, calls: list[Args]
+        self,
+        name: str,
+        wrapper: Callable[..., object],
+        seconds: float,
+        calls: list[Args],
+        pipes: Sequence[int] = (),
     ) -> _Request:
         self.collect(self._pending)
         if not self._server:
             self.collect(self.start())
         request = _Request(self, name, seconds, len(calls))
         if self._server:
-            self._server.send(pickle.dumps((name, wrapper, seconds, calls)))
+            self._server.send(pickle.dumps((name, wrapper, seconds, calls)), pipes)
             self._pending = request
         return request
 
@@ -204,6 +212,12 @@ class _Host:
             request.exit_code = server.wait()
             self.close()
         self._pending = None
+
+    def abandon(self) -> None:
+        """Drop the reply to the latest request. If it does not come at once, end the process."""
+        if self._pending and self._server and not system.replying([self._server]):
+            self.close()
+        self.collect(self._pending)
 
     def close(self) -> None:
         if server := self._server:

@@ -10,6 +10,7 @@ import ast
 import inspect
 import os
 import pickle
+import random
 import re
 import sys
 import threading
@@ -27,10 +28,11 @@ from verify.custom import settings
 from verify.custom.returning import Meaning, meaning_of_none
 from verify.drawing import inputs  # noqa: F401  # Loaded before the user's folder can shadow it.
 from verify.drawing.choices import MAX_DRAWS, Overrun
-from verify.running import system
+from verify.formats.talking import Talker, WrongOutput, talk
+from verify.running import relay, system
 from verify.running.model import MAX_MEGABYTES, MAX_MILLISECONDS
 
-FUNCTIONS = ("make_input", "solve", "check")
+FUNCTIONS = ("make_input", "solve", "check", "interact")
 SETTINGS = {
     "TIME_LIMIT_MS": range(1, MAX_MILLISECONDS + 1),
     "MEMORY_LIMIT_MB": range(16, MAX_MEGABYTES + 1),
@@ -46,6 +48,7 @@ _MODULE = "fxx_problem"
 _MAX_SUBTASKS = 20
 _POINTS = range(1, 10_000)  # The points that one subtask may be worth.
 _MAX_TRACED_LINES = 5000
+_REQUESTS = 9  # The descriptor on which requests arrive.
 
 
 Args = tuple[object, ...]
@@ -101,6 +104,10 @@ def load(module: _File, source: str, path: str) -> dict[str, Any]:
         if name in names and not callable(names[name]):
             raise _Misuse(f"defines {name}, but not as a function")
     _require_literal_settings(names, source)
+    if "interact" in names and (other := sorted(names.keys() & {"solve", "check"})):
+        raise _Misuse(
+            f"has both interact and {other[0]}: interact alone judges, so rename {other[0]}"
+        )
     subtasks = _subtasks(names)
     # A `validate` that cannot be called with an input is the file's own helper, and is ignored.
     keyword_sets = [{}, *(bounds for _, bounds in subtasks)]
@@ -122,7 +129,11 @@ def _require_literal_settings(names: dict[str, Any], source: str) -> None:
         is_a_setting = name in names and not (has_checker and name in settings.COMPARING)
         if is_a_setting and names[name] is not None and names[name] != literal.get(name):
             raise _Misuse(f"must set {name} on a line of its own, to {rule}")
-    for setting, function in ("REFERENCE", "solve"), ("CHECKER", "check"):
+    for setting, function in (
+        ("REFERENCE", "solve"),
+        ("CHECKER", "check"),
+        ("INTERACTOR", "interact"),
+    ):
         if setting in literal and function in names:
             raise _Misuse(f"has both {setting} and {function}: keep only one")
 
@@ -240,13 +251,55 @@ def call_check(
     try:
         return None if _accepts(check, check(text, answer, actual.decode(errors="replace"))) else ""
     except AssertionError as error:
-        return str(error)[:_MESSAGE_LENGTH] or f"the assert{_line_of(error)} fails"
+        return _assert_message(error)
     except _AnswerWasUsed:
         return NEEDS_ANSWER
     except TypeError as error:
         if _AbsentAnswer.__name__ in str(error):
             return NEEDS_ANSWER
         raise
+
+
+def call_interact(
+    interact: Callable[[str, Talker], object], text: str, seconds: float
+) -> str | None:
+    """Hold one dialogue. Return None if `interact` accepts it, and otherwise its message."""
+    source, sink, beats = pipes = system.receive_pipes(_REQUESTS)
+    message: str | None = ""
+
+    def write(data: bytes) -> None:
+        with suppress(BrokenPipeError), open(sink, "wb", closefd=False) as file:
+            file.write(data)
+
+    def read() -> bytes:  # Waiting for the solution does not count against `interact`.
+        return relay.read_with_beats(
+            source, beats, lambda: system.set_wall_deadline(_wall(seconds))
+        )
+
+    random.seed(text)
+    try:
+        verdict, has_listened = talk(interact, text, Talker(read, write))
+        if not has_listened and verdict is not False:
+            raise _Misuse("returned without reading anything from the solution")
+        message = None if _accepts(interact, verdict) else ""
+    except WrongOutput as error:
+        message = str(error)
+    except AssertionError as error:
+        message = _assert_message(error)
+    finally:
+        relay.beat(beats, relay.ACCEPTS if message is None else relay.REJECTS)
+        for pipe in pipes:
+            os.close(pipe)
+    return message
+
+
+def _assert_message(error: AssertionError) -> str:
+    return str(error)[:_MESSAGE_LENGTH] or f"the assert{_line_of(error)} fails"
+
+
+def _wall(seconds: float) -> float:
+    """Return a call's wall-clock limit. It is generous, as it only has to stop code that sleeps."""
+    return 5 * seconds + 5
 
 
 def call_validate(validate: Callable[[str], object], text: str) -> str | None:
@@ -292,13 +345,12 @@ def _error_message(error: BaseException, path: str, name: str) -> str:
     return f"{where} raised {type(error).__name__}: {str(error)[:500]}".rstrip(": ")
 
 
-def _serve(path: str, requests: int, replies: int) -> None:
+def _serve(path: str, replies: int) -> None:
     sys.modules[_MODULE] = module = _File(_MODULE)
     module._is_cheap_to_reset = False
 
     def reply(name: str, wrapper: Callable[..., object], seconds: float, args: Args) -> Reply:
-        # The wall-clock limit is generous, because it is only meant to stop code that sleeps.
-        system.set_deadline(seconds, wall_seconds=5 * seconds + 5)
+        system.set_deadline(seconds, _wall(seconds))
         started, result, error_message = time.process_time(), None, None
         try:
             if module._is_cheap_to_reset:
@@ -313,9 +365,9 @@ def _serve(path: str, requests: int, replies: int) -> None:
         system.send(replies, pickle.dumps([reply(name, wrapper, seconds, args) for args in calls]))
 
     with suppress(EOFError, ConnectionError):  # The parent process has exited.
-        serve(*pickle.loads(system.receive(requests)))  # The first request loads the file.
+        serve(*pickle.loads(system.receive(_REQUESTS)))  # The first request loads the file.
         while True:
-            name, wrapper, seconds, calls = pickle.loads(system.receive(requests))
+            name, wrapper, seconds, calls = pickle.loads(system.receive(_REQUESTS))
             if module._is_cheap_to_reset:
                 serve(name, wrapper, seconds, calls)
             else:
@@ -324,9 +376,9 @@ def _serve(path: str, requests: int, replies: int) -> None:
 
 
 def main(path: str) -> None:
-    requests, replies = system.host_user_code(_MAX_BYTES)
+    replies = system.host_user_code(_MAX_BYTES, _REQUESTS)
     # A brute force may recurse once for each vertex of a large tree.
     sys.setrecursionlimit(_MAX_DEPTH)
     threading.stack_size(_STACK_BYTES)
-    (thread := threading.Thread(target=_serve, args=(path, requests, replies))).start()
+    (thread := threading.Thread(target=_serve, args=(path, replies))).start()
     thread.join()

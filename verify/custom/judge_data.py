@@ -21,17 +21,19 @@ from verify.custom.seeded_inputs import SeededInputs
 from verify.engine.oracle import Lack
 from verify.engine.selection import DEFAULT_TESTS, Selection, SubtaskTests
 from verify.errors import ProblemFailed, Refused
-from verify.formats import validators
+from verify.formats import interactors, validators
 from verify.formats.checkers import MAIN, NEEDS_CHECKER, ShippedChecker
 from verify.formats.layout import Room
 from verify.formats.package import Package, TestGroup, TestTexts
+from verify.formats.settings import Convention
 from verify.formats.statement import Statement
 from verify.running import sources
 from verify.running.languages import HEADERS, c_family, is_c_family, language_of, python
 from verify.running.model import Limits
 from verify.running.threads import Progress
+from verify.running.transcripts import turns
 from verify.running.verdicts import Verdict
-from verify.text import counted
+from verify.text import counted, decoded
 from verify.tokens import Comparison
 
 _NAMESPACE = uuid.UUID("5f0c1a7e-5945-4b89-9d3a-6c2e8f41b7d0")
@@ -42,6 +44,8 @@ _TESTS_PER_SUBTASK = 8
 class JudgeData:
     def __init__(self, parts: Parts, oracle: CustomOracle, limits: Limits) -> None:
         inputs = parts.require_source()
+        if parts.is_interactive and not parts.reference:
+            raise Refused("give a --reference solution, from which fxx records the sample dialogue")
         if not (reference := parts.reference):
             raise Refused("give a --reference solution, or define solve(input) in a --problem file")
         if parts.subtasks and isinstance(inputs, SeededInputs):
@@ -110,7 +114,10 @@ class JudgeData:
         )
 
     def _answer(self, test: TestInput) -> bytes:
-        if isinstance(answer := self._oracle.expected(test), bytes):
+        """Return the reference's output, or for an interactive problem its dialogue."""
+        is_interactive = self._parts.is_interactive
+        answer = self._reference.answer(test) if is_interactive else self._oracle.expected(test)
+        if isinstance(answer, bytes):
             return answer
         if answer.lack is Lack.FAILED:
             raise ProblemFailed(answer.details)
@@ -119,7 +126,8 @@ class JudgeData:
 
     def _texts(self, test: TestInput) -> TestTexts:
         try:
-            return TestTexts(test.data.decode(), self._answer(test).decode())
+            answer = b"" if self._parts.is_interactive else self._answer(test)
+            return TestTexts(test.data.decode(), answer.decode())
         except UnicodeDecodeError:
             raise test.failure("a test or its answer is not UTF-8.") from None
 
@@ -132,6 +140,8 @@ class JudgeData:
             if self._parts.compare(test, answer, answer) and self._shipped:
                 raise test.failure("the checker rejects the reference's empty output.")
         among = f"They were chosen among {counted(self._candidates, 'candidate')}."
+        if self._parts.is_interactive:
+            return f"{among} The interactor accepts the reference on each of them.", 0
         return f"{among} The answers are what the reference gives, and nothing proves them.", 0
 
     def _package(self, tests: SubtaskTests[TestInput]) -> Package:
@@ -153,10 +163,41 @@ class JudgeData:
             parts=groups,
             note=NEEDS_CHECKER if checker else "",
             checker=checker,
+            interactor=self._interactor() if self._parts.is_interactive else {},
+            dialogue=self._dialogue,
         )
+
+    def _dialogue(self, text: str) -> str:
+        transcript = self._answer(TestInput(text))
+        if any(speaker is None for speaker, _ in turns(transcript)):
+            raise Refused(
+                "the sample's dialogue is too long to show: give a smaller one in --tests"
+            )
+        return decoded(transcript).removesuffix("\n") + "\n"
+
+    def _interactor(self) -> Mapping[str, str]:
+        files: Mapping[str, str] = {}
+        if not (program := self._paths.get("interactor")):
+            gathered = sources.gather(self._paths["problem"], python.imports)
+            main = interactors.of_problem_file(gathered.main, self._none_accepts("interact"))
+            files = {} if gathered.helpers else {"main.py": main}
+        elif self._parts.own_convention(self._sample) is Convention.KATTIS:
+            files = _kattis_checker(program).kattis
+        elif (testlib := _other_checker(program, Comparison())) and testlib.is_whole_cpp:
+            main = interactors.of_testlib(testlib.cpp[MAIN])
+            files = {} if testlib.gives_partial_credit else {**testlib.cpp, MAIN: main}
+        if not files or self._arguments.get("interactor") or self._parts.own_checker:
+            raise Refused(
+                "this interactor cannot be put in a package. It must need no checker, arguments "
+                "or points, and be `interact` in a file that imports no other file of yours, a "
+                "Kattis interactor in C++ or Python, or a testlib one in C++ beside testlib.h"
+            )
+        return files
 
     def _checker(self) -> ShippedChecker | None:
         checker, paths, sample = self._parts.own_checker, self._paths, self._sample
+        if self._parts.is_interactive:
+            return None
         if self._arguments.get("checker"):
             return ShippedChecker()
         answer = self._answer(sample)

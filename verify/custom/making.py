@@ -36,8 +36,9 @@ def make_missing_tests(package: JuryPrograms, progress: Progress) -> Mapping[str
                     if not (data := _output(helpers[generator], args, b"", test.input)):
                         raise Undecided(f"undecided: {generator} prints nothing for {test.input}")
                     (folder / f"{number}.in").write_bytes(data)
-                answer = _output(helpers[main], [], cleaned(data), test.answer)
-                (folder / f"{number}.ans").write_bytes(answer)
+                if not package.programs.interactor:  # An answer then takes a dialogue, later.
+                    answer = _output(helpers[main], [], cleaned(data), test.answer)
+                    (folder / f"{number}.ans").write_bytes(answer)
             return []
 
         # A built program's path contains a hash of its sources, so `argv` can serve as a cache key.

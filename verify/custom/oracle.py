@@ -1,12 +1,13 @@
 """Implement the engine's `Oracle` for the user's problem: get answers, and judge outputs."""
 
-from collections.abc import MutableMapping
+from collections.abc import Callable, MutableMapping
 from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
 from verify.custom import validating
 from verify.custom.checkers import NeedsAnswer
 from verify.custom.inputs import FromEditing, FromFile, TestInput
+from verify.custom.interaction import Conversation
 from verify.custom.parts import Parts
 from verify.custom.reference import Reference
 from verify.engine.oracle import Answer, Lack, Mismatch, NoAnswer
@@ -31,8 +32,12 @@ class CustomOracle:
     def expected(self, test: TestInput) -> Answer:
         if isinstance(test.origin, FromFile) and test.origin.answer is not None:
             return test.origin.answer
+        if self.parts.is_interactive and not self._needs_a_dialogue(test):
+            return b""
         if (answer := self.answers.get(test)) is None:
             answer = self.reference.answer(test) if self.reference else NoAnswer(Lack.NO_REFERENCE)
+            if self.parts.is_interactive and not self.parts.interaction.checker:
+                answer = answer if isinstance(answer, NoAnswer) else b""
             # Shrinking a text can make it illegal, and then a crash is not the reference's fault.
             if isinstance(answer, NoAnswer) and answer.lack is Lack.FAILED and not test.is_edited:
                 if self.parts.source and test.is_generated:  # Blame an illegal input first.
@@ -60,6 +65,26 @@ class CustomOracle:
         if mismatch and not test.text.strip():  # An empty test is probably a mistake in the data.
             return replace(mismatch, notes=["The input is empty: is that meant?", *mismatch.notes])
         return mismatch
+
+    def _needs_a_dialogue(self, test: TestInput) -> bool:
+        """Return whether the reference must pass a new input before a solution is judged on it.
+
+        A new input has an empty answer file. If the stored tests have other answer files, the
+        interactor may read them, and only the reference can show that it does without.
+        """
+        if test.is_edited and self.reference:
+            return True
+        if "interact" in self.parts.defines and "interactor" not in self.parts.options.paths:
+            return False
+        has_checker = self.parts.interaction.checker and self.reference
+        return bool(has_checker or self.parts.stored.has_answers)
+
+    def partner(self, test: TestInput, expected: Callable[[], Answer]) -> Conversation | None:
+        if not self.parts.is_interactive:
+            return None
+        if test.flags is None and (common := self.parts.stored.settings.flags):
+            test = replace(test, flags=common)
+        return Conversation(self.parts.interaction, test, expected())
 
     def award(self, test: TestInput, expected: bytes, actual: bytes) -> Award | None:
         return self.parts.award(test, expected, actual)

@@ -13,13 +13,14 @@ from pathlib import Path
 from typing import Any
 
 from verify.budgets import Budgets
-from verify.custom import checkers, checking, validating
+from verify.custom import checkers, checking, interactors, validating
 from verify.custom.builds import Builds
 from verify.custom.drawn_inputs import DrawnInputs
 from verify.custom.editing import TextEditor
 from verify.custom.helpers import Helper, ProblemFile
 from verify.custom.host import SubtaskBounds
 from verify.custom.inputs import TestInput, as_input, stored_answer
+from verify.custom.interaction import DialogueSolver, Interaction, RecordChecker
 from verify.custom.package import INPUT_VALIDATOR, REFERENCE, JuryPrograms
 from verify.custom.reference import Reference
 from verify.custom.seeded_inputs import SeededInputs
@@ -31,13 +32,14 @@ from verify.engine.oracle import Answer, Lack, Mismatch, NoAnswer
 from verify.errors import CheckerUnfit, ProblemFailed, Refused, Undecided
 from verify.formats.read import Reading
 from verify.formats.scoring import Award
+from verify.formats.settings import Convention
 from verify.running.pool import Pool
 from verify.running.recipe import BuildOptions
 from verify.running.sandbox import Sandbox
 from verify.running.threads import Progress, silent
 from verify.tokens import Comparison
 
-PROGRAMS = ("generator", "reference", "checker", "validator")
+PROGRAMS = ("generator", "reference", "checker", "validator", "interactor")
 _NO_COMMON_FLAGS = (
     "The package's test groups compare outputs in different ways, and this input is in no group. "
     "Pass --tolerance, --ignore-case or --checker"
@@ -97,6 +99,14 @@ class Parts:
         if options.comparing and ("checker" in paths or "check" in defines):
             raise Refused("a tolerance or --ignore-case does not go with a checker: use only one")
         self.subtasks: list[SubtaskBounds] = defines.get("SUBTASKS", [])
+        self._stack = stack
+        self._convention: Convention | None = None
+        self.has_own_interactor = "interactor" in paths or "interact" in defines
+        has_checker = "checker" in paths or "check" in defines
+        if self.has_own_interactor and (
+            options.comparing or (has_checker and "interactor" not in paths)
+        ):
+            raise Refused("the interactor judges the solution: leave out the checker or tolerance")
         self.has_own_reference = "reference" in paths or "solve" in defines
         self.has_own_validator = "validator" in paths or "validate" in defines
 
@@ -138,6 +148,8 @@ class Parts:
         if not (package := self.stored.package):
             return
         names = [] if self.own_checker else [*package.programs.checkers]
+        if package.programs.interactor and not self.has_own_interactor:
+            names.append(package.programs.interactor.name)
         if self.options.needs_reference or self.source:
             if not self.has_own_reference:
                 names += [*package.accepted(self.options.solution)][:1]
@@ -154,7 +166,77 @@ class Parts:
         stored = self.stored
         return stored.package.building if stored.package else BuildOptions(stored.settings.file_io)
 
+    @property
+    def is_interactive(self) -> bool:
+        package = self.stored.package
+        return self.has_own_interactor or bool(package and package.programs.interactor)
+
+    @cached_property
+    def interaction(self) -> Interaction:
+        """The interactor. Read this only if the problem `is_interactive`."""
+        budgets, package, folder = self.options.budgets, self.stored.package, self.builds.new_folder
+        if helper := self._programs.get("interactor"):
+            seat = partial(
+                interactors.ProgramSeat, helper, self.own_convention, folder, budgets, {}
+            )
+            interaction = Interaction(interactors.Seats(seat), checker=self._record_checker())
+        elif self._file and "interact" in self.defines:
+            interaction = Interaction(
+                interactors.Seats(partial(interactors.FunctionSeat, self._file, budgets))
+            )
+        else:
+            assert package and package.programs.interactor
+            jurys = package.programs.interactor
+            if not (helper := package.helper("interactor", jurys.name, self._pool)):
+                raise Undecided(
+                    f"undecided: the problem is interactive. {package.cause(jurys.name)}"
+                )
+            environment = interactors.UNBUFFERED if jurys.is_unbuffered else {}
+            seat = partial(
+                interactors.ProgramSeat,
+                helper,
+                lambda _: jurys.convention,
+                folder,
+                budgets,
+                environment,
+            )
+            environment = interactors.UNBUFFERED if jurys.is_solution_unbuffered else {}
+            interaction = Interaction(
+                interactors.Seats(seat),
+                jurys.ends_at_rejection,
+                environment,
+                self._record_checker(),
+            )
+        self._stack.callback(interaction.seats.close)
+        return interaction
+
+    def own_convention(self, test: TestInput) -> Convention:
+        """Return the convention of the user's interactor program, which is tried on `test` once."""
+        if not self._convention:
+            helper, seconds = self._programs["interactor"], self.options.budgets.nonsense_seconds
+            with Pool(1) as pool:
+                helper, folder = replace(helper, pool=pool), self.builds.new_folder()
+                self._convention = interactors.convention_of(helper, folder, test, seconds)
+        if self._convention is Convention.KATTIS and self.interaction.checker:
+            raise Refused("a Kattis interactor gives the verdict by itself: leave out the checker")
+        return self._convention
+
+    def _record_checker(self) -> RecordChecker | None:
+        programs = self._package_checkers
+        if isinstance(programs, str) and not self.own_checker:
+            raise Undecided(f"undecided: a checker has the last word on a dialogue. {programs}")
+        checker = self.own_checker or (
+            checkers.AllCheckers(programs) if programs and not isinstance(programs, str) else None
+        )
+        return (
+            partial(checker.objection, seconds=self.options.budgets.checker_seconds)
+            if checker
+            else None
+        )
+
     def compare(self, test: TestInput, expected: bytes | None, actual: bytes) -> Mismatch | None:
+        if self.is_interactive:  # The interactor has judged the run that gave this output.
+            return None
         common = self.stored.settings.flags
         if test.flags is None and not (self.own_checker or self.options.comparing):
             if common is None:
@@ -247,7 +329,7 @@ class Parts:
         if program := self._programs.get("reference"):
             path = self.options.paths["reference"]
             return self._as_reference(program, partial(self.builds.of, path))
-        if self._file and "solve" in self.defines:
+        if self._file and "solve" in self.defines and not self.is_interactive:
             return Reference(FileSolver(self._file), self.options.budgets)
         return next(self._package_references, None)
 
@@ -285,6 +367,8 @@ class Parts:
         return self._as_reference(Helper(REFERENCE, build(), self._pool), build)
 
     def _as_reference(self, helper: Helper, rebuild: Rebuild) -> Reference:
+        if self.is_interactive:
+            return Reference(DialogueSolver(helper, self.interaction), self.options.budgets)
         return Reference(ProgramSolver(helper, rebuild), self.options.budgets)
 
     @cached_property

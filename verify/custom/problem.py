@@ -83,7 +83,9 @@ class CustomProblem:
         return CustomReporter(self.parts, self.source, self.oracle, self.short_search)
 
     @property
-    def screening(self) -> Screening[TestInput]:
+    def screening(self) -> Screening[TestInput] | None:
+        if self.parts.is_interactive:
+            return None
         reference = self.oracle.reference
         return Screening(_is_small, answers=reference.guesses if reference else None)
 
@@ -107,7 +109,8 @@ class CustomProblem:
         return Rules(
             subtasks,
             has_validator=parts.validators.is_complete,
-            has_reference=parts.has_own_reference,
+            has_reference=parts.has_own_reference or parts.is_interactive,
+            is_interactive=parts.is_interactive,
             has_inputs=bool(self.source),
             has_time_limit=parts.states_time_limit or bool(parts.stored.time_limit),
             is_time_limit_derived=bool(parts.stored.time_limit),
@@ -115,7 +118,8 @@ class CustomProblem:
 
     def find_tests(self, data: Path, answer: Path | None) -> tuple[TestSet, "CustomProblem"]:
         parts, options, stored = self.parts, self.parts.options, self.parts.stored
-        tests = stored.add(data, answer, options.reading, options.progress)
+        reading = replace(options.reading, has_own_interactor=parts.has_own_interactor)
+        tests = stored.add(data, answer, reading, options.progress)
         has_own_rule = parts.own_checker or options.comparing or parts.comparison.has_tolerance
         has_package_checker = tests.programs and tests.programs.checkers
         if tests.note == NEEDS_CHECKER and not (has_own_rule or has_package_checker):
@@ -135,12 +139,19 @@ class CustomProblem:
         parts, source = self.parts, self.source
         parts.wait_for_builds()
         reference = self.oracle.reference if source else None
-        can_judge = reference or isinstance(parts.own_checker, CheckFunction)
+        can_judge = (
+            reference or parts.is_interactive or isinstance(parts.own_checker, CheckFunction)
+        )
         if not (source and (can_judge or effort is Effort.FULL)):
             return Search(0, iter(()), faults.pieces)
         if effort is not Effort.FULL:
             short = self.short_search
-            return Search(short.minimum, iter(short), faults.pieces, Screening(_is_small))
+            return Search(
+                short.minimum,
+                iter(short),
+                faults.pieces,
+                None if parts.is_interactive else Screening(_is_small),
+            )
         return Search(
             source.minimum(is_short=False),
             parts.validators.screened(source.search(seed), source.name),
@@ -149,7 +160,7 @@ class CustomProblem:
             source.fork_server_minimum(),
             size_format="{:,} tokens",
             size=lambda test: (test.tokens, len(test.text)),
-            compares_outputs=bool(reference or parts.own_checker),
+            compares_outputs=bool(can_judge or parts.own_checker),
         )
 
     def stages(self, runner: SearchRunner[TestInput]) -> Iterator[Trial[TestInput]]:
@@ -187,7 +198,9 @@ class CustomProblem:
         data = JudgeData(self.parts, self.oracle, self.limits.usual)
         return data.choose(seed, count, room, progress)
 
-    def answered_by(self, solution: Path, sandbox: Sandbox | None) -> "CustomProblem":
+    def answered_by(self, solution: Path, sandbox: Sandbox | None) -> "CustomProblem | None":
+        if self.parts.is_interactive:
+            return None
         rival = self.parts.reference_from(solution, sandbox)
         return replace(self, oracle=RivalOracle(self.parts, rival=rival))
 

@@ -25,7 +25,7 @@ class CustomReader:
     def read(self, test: StoredTest, verifies: bool = True) -> LoadedTest[TestInput]:
         parts = self.parts
         parts.wait_for_builds()
-        test.require_usable(parts.options.answers_needed)
+        test.require_usable(parts.options.answers_needed and not parts.is_interactive)
         loaded, answers = as_input(test, self.subtask), parts.stored.answers
         if not parts.stored.package and test.input.entry.size <= _MAX_PASTED_BYTES:
             examples = partial(parts.stored.examples, loaded)
@@ -43,7 +43,7 @@ class CustomReader:
         if not isinstance(answer, bytes):
             return LoadedTest(loaded, None)
         note = f"{loaded.file} has no answer file, so the answer is the reference's."
-        return LoadedTest(loaded, answer, None if test.answer else note)
+        return LoadedTest(loaded, answer, None if test.answer or parts.is_interactive else note)
 
     def admit(self, test: StoredTest) -> TestInput:
         loaded = self.read(test).input
@@ -58,6 +58,8 @@ class CustomReader:
             cause = self._why_illegal_as_stored(test, loaded)
         if cause:
             return Validation(Flaw(loaded.file, None, cause))
+        if parts.is_interactive:
+            return Validation(loaded)
         if not (thoroughly and test.answer and parts.has_own_reference):
             return Validation(loaded, is_answer_checked=False)
         if test not in rivals:

@@ -9,7 +9,7 @@ from copy import deepcopy
 
 from verify.budgets import Budgets
 from verify.custom.inputs import TestInput
-from verify.custom.solvers import FileSolver, ProgramSolver
+from verify.custom.solvers import Solver
 from verify.custom.speed import MEASURABLE_TOKENS, SpeedRecord
 from verify.engine.oracle import Answer, Lack, NoAnswer
 from verify.engine.shrink import Attempt, OutOfBudget
@@ -21,7 +21,7 @@ _SECONDS_PER_TOKEN = 1e-5
 
 
 class Reference:
-    def __init__(self, solver: ProgramSolver | FileSolver, budgets: Budgets) -> None:
+    def __init__(self, solver: Solver, budgets: Budgets) -> None:
         self.solver, self._budgets = solver, budgets
         # `generate` sets this, as judge data needs every answer. A search can do without some.
         self.must_answer = False

@@ -52,6 +52,8 @@ class CustomReporter:
         return describing.describe(trial, source, edit, in_full, validated)
 
     def wrong_case(self, judge: Judge[TestInput], trial: Trial[TestInput]) -> WrongCase | None:
+        if trial.run.dialogue:
+            return None
         others = self.parts.stored.examples(trial.input)
         others += self.source.examples if self.source else ()
         with suppress(Error):  # The failure can be reported without its case.
@@ -108,9 +110,12 @@ class CustomReporter:
             return ["fxx cannot infer the input's format, so shrinking it needs a --validator."]
         if test.file and test.tokens > editing.MAX_TOKENS:
             return [f"It was not shrunk: the limit for that is {editing.MAX_TOKENS:,} tokens."]
-        if edit and not test.is_edited and is_wrong and not reference:
+        is_unanswered = not reference and (
+            self.parts.stored.has_answers or not self.parts.is_interactive
+        )
+        if edit and not test.is_edited and is_wrong and is_unanswered:
             return [f"To shrink it, fxx needs answers to smaller inputs: {_GIVE_A_REFERENCE}."]
-        if test.is_edited and reference:
+        if test.is_edited and reference and not self.parts.is_interactive:
             try:
                 self.oracle.require_sound(test)
             except ProblemFailed as error:  # The original test still shows the fault.

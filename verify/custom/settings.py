@@ -11,6 +11,7 @@ from contextlib import suppress
 RULES = {
     "REFERENCE": 'a plain string, such as "brute.py"',
     "CHECKER": 'a plain string, such as "checker.cpp"',
+    "INTERACTOR": 'a plain string, such as "interactor.cpp"',
     "TOLERANCE": "a plain number from 0 to under 1, such as 1e-6",
     "IGNORE_CASE": "True or False",
 }

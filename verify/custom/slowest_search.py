@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from itertools import takewhile
 from math import inf
@@ -54,6 +55,8 @@ class _CostMeter:
 
     @cached_property
     def _program(self) -> Program:
+        if not self._runner.result.search.screening:
+            return replace(self._plain, fork_server_argv=None)
         with suppress(CannotRun):  # Not every compiler can count basic blocks.
             has_time = self._runner.seconds_to_deadline > _SECONDS_FOR_A_BUILD
             if has_time and self._plain.rebuild and self._plain.fork_server_argv:

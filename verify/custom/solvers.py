@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 from verify.custom import host
 from verify.custom.helpers import Helper, ProblemFile, TooCostly
@@ -27,6 +28,23 @@ _ADVICE = "The reference must handle every legal input: enlarge its arrays, or n
 Timed = tuple[bytes, float] | None
 # This starts an instrumented build of the reference, or returns the build that has been started.
 Rebuild = Callable[[Instrument], Future[Program]]
+
+
+class Solver(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def solve(self, test: TestInput, seconds: float) -> Timed: ...
+
+    def guess(
+        self, pool: Pool, inputs: Sequence[TestInput], seconds: float, patience: float
+    ) -> list[Timed]: ...
+
+    def start_build(self, instrument: Instrument) -> None: ...
+
+    def coverage(self, pool: Pool, inputs: Sequence[TestInput], seconds: float) -> list[bytes]: ...
+
+    def require_sound(self, test: TestInput, is_urgent: bool = False) -> None: ...
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from verify.custom.builds import Builds
@@ -65,6 +66,13 @@ class StoredTests:
             self.package_tests = tests = whole.shortest_first()
             self.samples = [test for test in tests if test.is_sample] or tests[:1]
         return loaded
+
+    @cached_property
+    def has_answers(self) -> bool:
+        """Whether any answer file holds more than whitespace. Read this after the last `add`."""
+        return any(
+            test.answer.entry.read(_EXAMPLE_BYTES).strip() for test in self.tests if test.answer
+        )
 
     def small(self) -> list[StoredTest]:
         small = (test for test in self.tests if test.input.entry.size <= _EXAMPLE_BYTES)

@@ -1,10 +1,13 @@
 """Define the oracle: the part of a problem that decides whether an output is right."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple, Protocol, TypeVar
 
+from verify.errors import Error
 from verify.formats.scoring import Award
+from verify.running.model import Partner
 
 # The input of one test, in any hashable form that suits its problem.
 Input = TypeVar("Input")
@@ -48,6 +51,17 @@ class Mismatch:
     clarity: float = 1
 
 
+@dataclass(frozen=True)
+class Ruling:
+    """What an interactor makes of one dialogue. With none of the first three, it accepts."""
+
+    mismatch: Mismatch | None = None
+    doubt: NoAnswer | None = None  # Set if the dialogue cannot be judged.
+    error: Error | None = None  # Set if the interactor itself has failed.
+    award: Award | None = None
+    record: bytes = b""  # What a testlib interactor has written for the checker.
+
+
 class Oracle(Protocol[_Judged]):
     def text(self, test: _Judged, /) -> str:
         """Return the text that a solution reads."""
@@ -59,6 +73,10 @@ class Oracle(Protocol[_Judged]):
         self, test: _Judged, expected: Answer, actual: bytes, /
     ) -> Mismatch | NoAnswer | None:
         """Return None if the output is right, and `NoAnswer` if it cannot be judged."""
+
+    def partner(self, test: _Judged, expected: Callable[[], Answer], /) -> Partner | None:
+        """For an interactive problem, return the interactor for one run. It gives a `Ruling`."""
+        return None
 
     def award(self, test: _Judged, expected: bytes, actual: bytes, /) -> Award | None:
         """Return the points of a right output, if a checker decides the points."""

@@ -102,7 +102,7 @@ class Problem(Protocol[Input]):
     def reporter(self) -> Reporter[Input]: ...
 
     @property
-    def screening(self) -> Screening[Input]: ...
+    def screening(self) -> Screening[Input] | None: ...
 
     @property
     def memory(self) -> Memory[Input]: ...
@@ -123,7 +123,7 @@ class Problem(Protocol[Input]):
     ) -> Selection[Input]: ...
 
     def answered_by(self, solution: Path, sandbox: Sandbox | None) -> "Problem[Input] | None":
-        """Return a copy with `solution` as its reference, or None if the answers are proved."""
+        """Return a copy with `solution` as its reference, or None if no reference is needed."""
 
     def for_thread(self) -> AbstractContextManager["Problem[Input]"]:
         """Return a copy with its own helper processes, for use in another thread."""
@@ -163,6 +163,7 @@ class Rules(Generic[Input]):
     is_validator_built_in: bool = False
     has_reference: bool = True
     has_inputs: bool = True
+    is_interactive: bool = False
     # Whether the time limit belongs to the problem, and is not just fxx's default.
     has_time_limit: bool = True
     is_time_limit_derived: bool = False

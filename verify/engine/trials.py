@@ -11,7 +11,7 @@ from functools import cache, partial
 from itertools import islice, takewhile
 from typing import Generic, NamedTuple
 
-from verify.engine.oracle import Answer, Input, Mismatch, NoAnswer, Oracle, WrongPart
+from verify.engine.oracle import Answer, Input, Mismatch, NoAnswer, Oracle, Ruling, WrongPart
 from verify.engine.stored import LoadedTest
 from verify.formats.scoring import Award
 from verify.running import fork_server
@@ -75,6 +75,8 @@ class Trial(Generic[Input]):
     def award(self) -> Award | None:
         if self.verdict is not Verdict.AC or self.expected is None:
             return None
+        if self.run.dialogue:
+            return ruling_of(self.run).award
         return self.oracle.award(self.input, self.expected, self.run.stdout)
 
     def causes(self) -> list[str]:
@@ -88,6 +90,8 @@ class Trial(Generic[Input]):
             notes += [*symptoms(Verdict.TLE, run, self.program), doubt]
         elif self.verdict is Verdict.UNDECIDED and isinstance(self.answer, NoAnswer):
             notes.append(f"The test has no answer file, and {self.answer.lack.value}.")
+        if run.dialogue:
+            return notes
         if files := self.program.file_io:
             if self.failed and files.output and not run.stdout:
                 notes.append(f"It wrote nothing to {files.output}.")
@@ -187,9 +191,42 @@ class Judge(Generic[Input]):
         if task.program.sanitized:
             memory = limits.memory_bytes + _SANITIZER_MEMORY
             limits = replace(limits, cpu_seconds=limits.own_seconds, memory_bytes=memory)
+        if run.dialogue:
+            return self._judged_dialogue(task, answer, run, limits)
         # A user's checker may not cope with the partial output of a crashed or killed run.
         is_whole = not run.exit_code and len(run.stdout) <= limits.output_bytes
         comparison = self.oracle.compare(task.input, answer, run.stdout) if is_whole else None
+        return self._trial(task, answer, run, limits, comparison, is_whole)
+
+    def _judged_dialogue(
+        self, task: Task[Input], answer: Answer, run: Run, limits: Limits
+    ) -> Trial[Input]:
+        """Judge an interactive run. If both sides have failed, follow the order of the judges."""
+        assert run.dialogue
+        ruling, dialogue = ruling_of(run), run.dialogue
+        if ruling.error:
+            raise ruling.error
+        is_cut_off = dialogue.is_flooded or (
+            dialogue.ends_at_rejection and dialogue.interactor_ended_first
+        )
+        if is_cut_off and (ruling.mismatch or ruling.doubt):
+            # Whatever the solution did after the interactor's rejection does not count.
+            cpu_seconds = min(run.cpu_seconds, limits.cpu_seconds)
+            run = replace(run, exit_code=0, stopped=False, cpu_seconds=cpu_seconds)
+            run = replace(run, peak_bytes=min(run.peak_bytes, limits.memory_bytes))
+            run = replace(run, dialogue=dialogue._replace(is_flooded=False))
+        comparison = None if run.exit_code else ruling.mismatch or ruling.doubt
+        return self._trial(task, answer, run, limits, comparison, is_whole=not run.exit_code)
+
+    def _trial(
+        self,
+        task: Task[Input],
+        answer: Answer,
+        run: Run,
+        limits: Limits,
+        comparison: Mismatch | NoAnswer | None,
+        is_whole: bool,
+    ) -> Trial[Input]:
         mismatch = comparison if isinstance(comparison, Mismatch) else None
         verdict = verdict_of(run, limits, not mismatch)
         if task.program.sanitized and verdict in OVER_A_LIMIT:
@@ -214,7 +251,13 @@ class Judge(Generic[Input]):
         if program.sanitized:
             memory = program.limits.memory_bytes + _SANITIZER_MEMORY
             ceiling = replace(ceiling, cpu_seconds=2 * ceiling.cpu_seconds, memory_bytes=memory)
-        return Job(program, stdin, ceiling)
+        partner = self.oracle.partner(task.input, partial(self._expected, task))
+        return Job(program, b"" if partner else stdin, ceiling, partner=partner)
+
+
+def ruling_of(run: Run) -> Ruling:
+    assert run.dialogue and isinstance(run.dialogue.ruling, Ruling)
+    return run.dialogue.ruling
 
 
 def generous(limits: Limits) -> Limits:

@@ -4,6 +4,7 @@ import math
 import os
 import re
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -64,8 +65,9 @@ def _files(package: Package) -> dict[str, str | bytes]:
     if (output := math.ceil(2 * package.longest_answer / MIB)) > _OUTPUT_MEGABYTES:
         limits["output"] = output
     checker = package.checker or ShippedChecker()
-    validator = _checker_files(checker)
-    checking = {"validation": "custom"} if validator else _comparison_keys(package)
+    validator = package.interactor or _checker_files(checker)
+    kind = "custom interactive" if package.interactor else "custom"
+    checking = {"validation": kind} if validator else _comparison_keys(package)
     # fxx reads a comparison back from `validator_flags`, so it needs no comment in problem.yaml.
     note = "" if checker.comparison else package.note
     files: dict[str, str | bytes] = {
@@ -78,9 +80,14 @@ def _files(package: Package) -> dict[str, str | bytes]:
     }
     for name, text in (package.validator or {"validate.cpp": validators.PLACEHOLDER}).items():
         files[INPUT_VALIDATORS + name] = text
+    shown = package.statement
+    if package.interactor:  # A sample's input is the interactor's secret, so show its dialogue.
+        shown = replace(shown, samples=[(package.dialogue(text), "") for text, _ in shown.samples])
+        for number, (dialogue, _) in enumerate(shown.samples, 1):
+            files[f"{_SAMPLE}{number:03}.interaction"] = dialogue
     if package.statement.markup is not Markup.TEX:
         # DOMjudge shows this HTML page as the statement.
-        files[_PAGE] = package.statement.with_links(pictures.as_data).as_html(package.name)
+        files[_PAGE] = shown.with_links(pictures.as_data).as_html(package.name)
     for path, verdict in package.solutions.items():
         folder = f"{SUBMISSIONS}{SUBMISSION_FOLDERS[verdict]}/"
         # A Java file cannot be renamed, so a solution whose name is taken goes in a subfolder.
@@ -132,7 +139,7 @@ def _leftovers(folder: Path, solutions: Collection[str]) -> Iterator[Path]:
     """Yield the files that an earlier run of `fxx generate` may have written in `folder`."""
     groups = numbered_files(folder / _SECRET, "subtask[0-9]{2}")
     for group in folder / _SAMPLE, folder / _SECRET, *groups:
-        yield from (*numbered_files(group, r"[0-9]{3}\.(in|ans)"), group / _GROUP)
+        yield from (*numbered_files(group, r"[0-9]{3}\.(in|ans|interaction)"), group / _GROUP)
     yield from (folder / "data" / _GROUP, folder / _PAGE)
     for parent in (folder / SUBMISSIONS / name for name in SUBMISSION_FOLDERS.values()):
         for home in parent, *numbered_files(parent, "copy[0-9]+"):
@@ -152,7 +159,7 @@ def _review(folder: Path, package: Package) -> list[str]:
     ]
     if not re.fullmatch("[a-z0-9]+", name := os.path.basename(os.path.abspath(folder))):
         warnings.append(f"verifyproblem wants a folder name of a-z and 0-9 only: rename {name}")
-    if package.is_scored:  # Hydro cannot import a scored package, and `_lacks` advises on that.
+    if package.is_scored or package.interactor:  # Hydro cannot import these, as `_lacks` says.
         return warnings
     checker, obstacles = package.checker or ShippedChecker(), hydro.limit_warnings(package)
     if checker.kattis:
@@ -165,6 +172,8 @@ def _review(folder: Path, package: Package) -> list[str]:
 def _lacks(package: Package) -> list[str]:
     """Return notes for the user on what Hydro would lose by importing the package."""
     checker = package.checker or ShippedChecker()
+    if package.interactor:
+        return ["The package is interactive, so it is for problemtools and DOMjudge, not Hydro."]
     if package.is_scored:
         return ["The package's points are for problemtools. For Hydro, use --format hydro."]
     if checker.comparison:
@@ -177,5 +186,13 @@ def _carries(checker: ShippedChecker) -> bool:
 
 
 LAYOUT = Layout(
-    _inputs, _files, _leftovers, _lacks, _review, _carries, markups=[*Markup], is_pass_fail=True
+    _inputs,
+    _files,
+    _leftovers,
+    _lacks,
+    _review,
+    _carries,
+    markups=[*Markup],
+    is_pass_fail=True,
+    can_be_interactive=True,
 )

@@ -37,6 +37,7 @@ class Layout:
     markups: Collection[Markup] = (Markup.MARKDOWN,)
     # Whether the judge scores a problem without subtasks as all or nothing.
     is_pass_fail: bool = False
+    can_be_interactive: bool = False
 
 
 def numbered_inputs(package: Package, folder: str = "") -> list[str]:

@@ -1,7 +1,7 @@
 """Define `Package`, a problem to write in a judge's format: its statement, tests and points."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from verify.formats.checkers import ShippedChecker
@@ -49,6 +49,10 @@ class Package:
     checker: ShippedChecker | None = None
     # Whether the judge scores a problem without subtasks as all or nothing.
     is_pass_fail: bool = False
+    # For an interactive problem: the files of a Kattis interactor, by name, and a function from a
+    # sample's input to the reference's dialogue on it.
+    interactor: Mapping[str, str] = field(default_factory=dict)
+    dialogue: Callable[[str], str] = lambda _: ""
 
     @property
     def is_scored(self) -> bool:

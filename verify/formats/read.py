@@ -38,6 +38,7 @@ class Reading:
     ignores_unsupported: bool = False
     # Whether to look in parent folders for a package, and apply its rules to the tests being read.
     looks_above: bool = True
+    has_own_interactor: bool = False
     # Runs a package's programs to make the test files that it omits. If None, they stay missing.
     make: Callable[[Programs, Settings], Mapping[str, Entry]] | None = None
 
@@ -123,7 +124,9 @@ def _read_package(
 ) -> TestSet:
     from verify.formats import readers
 
-    raw = readers.RawPackage(files, lambda entries: _pair(entries, recognise), MAX_TOTAL_BYTES)
+    raw = readers.RawPackage(
+        files, lambda entries: _pair(entries, recognise), MAX_TOTAL_BYTES, how.has_own_interactor
+    )
     parsed, unsupported = readers.parse_package(raw), [*raw.unsupported_for_verdict]
     if unsupported and not how.ignores_unsupported:
         more = f"; and {len(unsupported) - _MAX_SHOWN} more" * (len(unsupported) > _MAX_SHOWN)

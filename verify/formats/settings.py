@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
@@ -88,6 +89,25 @@ class Unmade(NamedTuple):
     source: Entry | tuple[str, ...]
 
 
+class Convention(Enum):
+    """How an interactor is called, and how its verdict is read."""
+
+    KATTIS = auto()
+    TESTLIB = auto()
+    HYDRO = auto()  # As testlib's, but the verdict is the start of stderr.
+    DMOJ = auto()  # Its arguments are the input and the answer.
+
+
+class JuryInteractor(NamedTuple):
+    name: str
+    convention: Convention
+    # False if any fault of the solution outranks the interactor's rejection, as on Hydro and DMOJ.
+    ends_at_rejection: bool = True
+    # Whether the judge makes the interactor, and the solution, write without buffering.
+    is_unbuffered: bool = False
+    is_solution_unbuffered: bool = False
+
+
 @dataclass(frozen=True)
 class Programs:
     """The programs in a package. Each is a file or a folder, named by its path in the package."""
@@ -103,6 +123,7 @@ class Programs:
     # The submission that generates the answers of the tests in `unmade`.
     main: str | None = None
     unmade: Sequence[Unmade] = ()
+    interactor: JuryInteractor | None = None
 
     @property
     def accepted(self) -> list[str]:

@@ -92,7 +92,9 @@ class Statement:
         for heading, paragraphs in self.sections:
             blocks.append(f"<h2>{html.escape(heading)}</h2>\n{self.in_html(paragraphs)}")
         blocks.append("<h2>Sample</h2>")
-        blocks += [f"<pre>{html.escape(text)}</pre>" for pair in self.samples for text in pair]
+        blocks += [
+            f"<pre>{html.escape(text)}</pre>" for pair in self.samples for text in pair if text
+        ]
         return "\n".join(blocks) + "\n"
 
     def in_html(self, paragraphs: Sequence[str]) -> str:

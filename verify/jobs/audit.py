@@ -163,7 +163,7 @@ class Auditor(Generic[Input]):
         result, test_set, reached = self._result, self._test_set, set[str]()
         for done, (name, test) in enumerate(self._tests.items()):
             self._progress("checking the tests", done / len(self._tests))
-            if test.answer is None:
+            if test.answer is None and not self._rules.is_interactive:
                 result.wrong_answers.append(Flaw(name, None, f"it {test.lack}"))
             reader = self._problem_of.get(name, self._problem).reader
             checked = reader.validate(test, thoroughly=True)

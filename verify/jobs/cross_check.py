@@ -120,6 +120,11 @@ def blame(
     """
     test = failure.input
     text, culprit = problem.oracle.text(test), failure.program.name
+    if failure.run.dialogue:
+        problem.oracle.require_sound(test)
+        return {
+            culprit: Counterexample(text, failure.expected, failure.verdict, "", failure.causes())
+        }
     has_reference = problem.rules.has_reference
     answer = problem.oracle.expected(test) if has_reference else NoAnswer(Lack.NO_REFERENCE)
     expected, basis = (answer, "the reference") if isinstance(answer, bytes) else (None, "")

@@ -62,7 +62,7 @@ class Generated(Generic[Input]):
     # The score of each of the problem's known solutions, or None if it could not be built.
     scores: dict[str, float | None]
     # The output that scores the most if it is printed for every test, and its score.
-    constant: tuple[bytes, float]
+    constant: tuple[bytes, float] | None
     bounds_missed: Sequence[str]
     warnings: list[str]
     notes: list[str]
@@ -73,6 +73,8 @@ def generate(
 ) -> Generated[Input]:
     target.require_room()
     layout, rules = target.layout, problem.rules
+    if rules.is_interactive and not layout.can_be_interactive:
+        raise Refused("the problem is interactive, and fxx can write that only with --format icpc")
     user_statement = _statement(request.statement, layout) if request.statement else None
     subproblems = rules.subtasks or [Subproblem("", problem)]
     user_tests = _UserTests(problem, subproblems, request.tests, target.folder)
@@ -103,7 +105,7 @@ def generate(
         if _is_one_source(rival) and (rival.is_suspect or rival.path in package.solutions)
     }
     package = replace(package, solutions={**package.solutions, **verdicts})
-    constant = opponents.best_constant(problem, parts, package)
+    constant = None if rules.is_interactive else opponents.best_constant(problem, parts, package)
     kept_in, kept = target.store(package, [*selection.shipped, *verdicts], selection.earlier)
 
     scores, warnings = {}, [*selection.warnings, *_warnings(layout, package, rivals)]

@@ -4,11 +4,11 @@ Limits decide a run's verdict. A ceiling is a second set of limits, at which the
 A worker is the process that starts and measures programs. A confined program runs in the sandbox.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 MIB = 2**20
 # The largest limits that an option, a problem file or a package may set.
@@ -131,6 +131,32 @@ class Program:
         return replace(self.limits, cpu_seconds=capped)
 
 
+class Partner(Protocol):
+    """The interactor for one run of a solution to an interactive problem."""
+
+    # Whether the solution is killed as soon as the interactor has rejected the dialogue.
+    ends_at_rejection: bool
+    environment: Mapping[str, str]  # Extra variables for the solution.
+
+    def start(self, pipes: Sequence[int]) -> None:
+        """Start it with these pipes for its input, its output and its beats: see relay.py."""
+
+    def finish(self) -> object:
+        """Wait for its end, and return its ruling."""
+
+    def cancel(self) -> None: ...
+
+
+class Dialogue(NamedTuple):
+    transcript: bytes  # See transcripts.py.
+    # Whether the interactor ended without having seen the end of the solution's output.
+    interactor_ended_first: bool
+    is_stuck: bool  # Whether both sides were waiting to read.
+    is_flooded: bool  # Whether the solution was killed for printing too much.
+    ends_at_rejection: bool  # As in `Partner`.
+    ruling: object  # The result of `Partner.finish`.
+
+
 @dataclass(frozen=True)
 class Job:
     """A request to run a program on one input. The program is killed if it exceeds the ceiling."""
@@ -140,6 +166,7 @@ class Job:
     ceiling: Limits
     tick_seconds: float = 0.01  # The interval between checks of the program's time and memory.
     wanted_files: tuple[str, ...] = ()  # Files that the program may write, for `Run.files`.
+    partner: Partner | None = None  # If set, the program talks to it, and does not get `stdin`.
 
 
 @dataclass(frozen=True)
@@ -155,3 +182,5 @@ class Run:
     stack_cap: int | None = None  # The stack limit in bytes, if the machine caps it too low.
     # The first 4 KiB of each of the job's `wanted_files` that the program wrote, by name.
     files: Mapping[str, bytes] = field(default_factory=dict)
+    # With a partner, `stdout` holds only the solution's lines from this dialogue's transcript.
+    dialogue: Dialogue | None = None

@@ -8,13 +8,15 @@ import marshal
 import os
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from typing import TypeVar
 
 from verify.errors import CannotRun, Error, Undecided
 from verify.running import names, system
-from verify.running.model import FileNames, Job, Run, View
+from verify.running.model import Dialogue, FileNames, Job, Run, View
 from verify.running.threads import check_interrupt, default_jobs
+from verify.running.transcripts import solutions_lines
 from verify.running.verdicts import require_started
 
 _T = TypeVar("_T")
@@ -32,7 +34,7 @@ _PIPE_BYTES = 2**16
 class Pool:
     def __init__(self, jobs: int | None = None) -> None:
         self.size = jobs or default_jobs()
-        self._workers: list[_Worker] = []
+        self._workers: list[Worker] = []
         self._cancellations = 0
         # The residents of each program, by its arguments. The most recently used are last.
         self._residents: dict[tuple[str, ...], list[Resident]] = {}
@@ -63,8 +65,8 @@ class Pool:
         for worker in self._all_workers():
             worker.choose_server(None)
 
-    def _all_workers(self) -> list["_Worker"]:
-        self._workers += (_Worker() for _ in range(self.size - len(self._workers)))
+    def _all_workers(self) -> list["Worker"]:
+        self._workers += (Worker() for _ in range(self.size - len(self._workers)))
         return self._workers
 
     def map(self, jobs: Iterable[tuple[_T, Job]]) -> Generator[tuple[_T, Run], None, None]:
@@ -81,7 +83,7 @@ class Pool:
 
         waiting = enumerate(jobs)
         upcoming = next(waiting, None)
-        busy: dict[_Worker, tuple[int, _T, int]] = {}  # Each job's index, label and input size.
+        busy: dict[Worker, tuple[int, _T, int]] = {}  # Each job's index, label and input size.
         done: dict[int, tuple[_T, Run]] = {}  # The finished runs not yet yielded, by index.
         sizes: dict[int, int] = {}  # The bytes of input and output of each run in `done`.
         next_to_yield = 0
@@ -122,7 +124,7 @@ class Pool:
             worker.cancel()
 
 
-class _Worker:
+class Worker:
     def __init__(self) -> None:
         # stdin, stdout and stderr are files. Pipes could block if a program printed too much,
         # never read its input, or left a child process running.
@@ -145,7 +147,21 @@ class _Worker:
             oldest.hang_up()
             oldest.wait()
 
-    def start(self, job: Job, pipes: Sequence[int] = ()) -> None:
+    def start(self, job: Job, pipes: Sequence[int] = (), accepting_code: int | None = None) -> None:
+        """Start a job. `worker._Runner.run` explains the other arguments."""
+        if not job.partner:
+            return self._start(job, pipes, accepting_code)
+        (stdin, to_stdin), (from_stdout, stdout), (from_beats, beats) = (
+            os.pipe() for _ in range(3)
+        )
+        try:
+            job.partner.start([stdin, stdout, beats])
+            return self._start(job, [to_stdin, from_stdout, from_beats], None)
+        finally:
+            for pipe in stdin, stdout, beats, to_stdin, from_stdout, from_beats:
+                os.close(pipe)
+
+    def _start(self, job: Job, pipes: Sequence[int], accepting_code: int | None) -> None:
         self.choose_server(job.program.view)
         for stream in self._streams:
             stream.truncate(stream.seek(0))
@@ -157,11 +173,18 @@ class _Worker:
         self._send(
             pipes,
             has_pipes=bool(pipes),
+            ends_at_rejection=job.partner.ends_at_rejection if job.partner else None,
+            accepting_code=accepting_code,
+            limit_seconds=job.program.limits.cpu_seconds,
+            limit_bytes=job.program.limits.memory_bytes,
             argv=job.program.argv,
             folder=job.program.folder,
             file_io=[*(job.program.file_io or FileNames())],
             links=job.program.links,
-            environment=job.program.environment,
+            environment={
+                **job.program.environment,
+                **(job.partner.environment if job.partner else {}),
+            },
             cpu_seconds=job.ceiling.cpu_seconds,
             own_seconds=own_seconds,
             wall_seconds=_PATIENCE * own_seconds,
@@ -172,9 +195,23 @@ class _Worker:
         )
 
     def finish(self) -> Run:
-        assert self._job
-        program, output_limit = self._job.program, self._job.ceiling.output_bytes
-        self._job = None
+        job, self._job = self._job, None
+        assert job
+        try:
+            run, dialogue = self._received(job)
+        except Error:
+            if job.partner:
+                job.partner.cancel()
+            raise
+        if not job.partner:
+            return run
+        whole = Dialogue(*dialogue, job.partner.ends_at_rejection, job.partner.finish())
+        return replace(
+            run, stdout=solutions_lines(whole.transcript), read_input=True, dialogue=whole
+        )
+
+    def _received(self, job: Job) -> tuple[Run, tuple[bytes, bool, bool, bool]]:
+        program, output_limit = job.program, job.ceiling.output_bytes
         try:
             reply = marshal.loads(self.server.receive())
         except EOFError:
@@ -193,15 +230,19 @@ class _Worker:
         stdin, out = self._streams[0], self._streams[1].fileno()
         stdout = os.pread(out, min(os.fstat(out).st_size, output_limit + 1), 0)
         reply["stderr"] = os.fsencode(names.restored(os.fsdecode(reply["stderr"]), program.sources))
+        dialogue = reply.pop("dialogue")
         run = Run(**reply, stdout=stdout, read_input=stdin.tell() > 0 or program.reopens_stdin)
         require_started(program, run)
-        return run
+        return run, dialogue
 
     def cancel(self) -> None:
-        if self._job:
+        if job := self._job:
+            self._job = None
             self._send()  # An empty request cancels the run.
             with suppress(Error):
-                self.finish()
+                self._received(job)
+            if job.partner:
+                job.partner.cancel()
 
     def hang_up(self) -> None:
         for server in self._servers.values():
@@ -217,7 +258,7 @@ class _Worker:
         self.server.send(marshal.dumps(request), pipes)
 
 
-class Resident(_Worker):
+class Resident(Worker):
     """A worker whose program stays running, with pipes from and to fxx as its stdin and stdout."""
 
     def __init__(self, job: Job) -> None:

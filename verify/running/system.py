@@ -206,17 +206,19 @@ def run_to_end(
             kill(-tool.pid)
 
 
-def host_user_code(memory_bytes: int) -> tuple[int, int]:
-    """Prepare this process to run a user's code, and return its request and reply descriptors.
+def host_user_code(memory_bytes: int, requests: int) -> int:
+    """Prepare this process to run a user's code, and return the descriptor for its replies.
 
     Limit its memory, and redirect stdin and stdout so that the code cannot disturb the messages.
+    Requests then arrive on the descriptor `requests`.
     """
     set_limit("RLIMIT_DATA", memory_bytes)
     set_limit("RLIMIT_CORE", 0)
-    requests, replies = os.dup(0), os.dup(1)
+    os.dup2(0, requests, inheritable=False)
+    replies = os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    return requests, replies
+    return replies
 
 
 def each_in_a_fork(tasks: Iterable[Callable[[], None]]) -> None:
@@ -243,7 +245,11 @@ def each_in_a_fork(tasks: Iterable[Callable[[], None]]) -> None:
 def set_deadline(cpu_seconds: float, wall_seconds: float) -> None:
     """Set timers that end this process, even if it is inside C code. Zero cancels a timer."""
     signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
-    signal.setitimer(signal.ITIMER_REAL, wall_seconds)
+    set_wall_deadline(wall_seconds)
+
+
+def set_wall_deadline(seconds: float) -> None:
+    signal.setitimer(signal.ITIMER_REAL, seconds)
 
 
 def kill(target: int) -> None:

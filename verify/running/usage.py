@@ -4,6 +4,8 @@ import os
 from contextlib import suppress
 
 HAS_PROC = os.path.exists("/proc/self/stat")
+# The kernel functions in which a thread waits for a pipe. Node.js waits through epoll.
+_READING = b"pipe_read", b"anon_pipe_read", b"pipe_wait", b"ep_poll", b"do_epoll_wait"
 
 
 def measure(root: int) -> tuple[float, int, bool]:
@@ -24,6 +26,18 @@ def measure(root: int) -> tuple[float, int, bool]:
     together = sum(map(_proportional_bytes, processes)) if len(processes) > 1 else 0
     resident = max(pages * os.sysconf("SC_PAGE_SIZE"), together)
     return ticks / os.sysconf("SC_CLK_TCK"), resident, awake
+
+
+def is_reading() -> bool:
+    """Return whether some thread of the worker's program is waiting for data from a pipe."""
+    processes = children(os.getpid(), os.getpid())
+    for pid in processes:
+        with suppress(OSError):
+            for thread in map(int, os.listdir(f"/proc/{pid}/task")):
+                if _proc(f"{pid}/task/{thread}/wchan").partition(b".")[0] in _READING:
+                    return True
+                processes += children(pid, thread)
+    return False
 
 
 def _proportional_bytes(pid: int) -> int:

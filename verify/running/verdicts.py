@@ -45,7 +45,7 @@ class Verdict(str, Enum):
 def verdict_of(run: Run, limits: Limits, output_is_right: bool) -> Verdict:
     """Return the first verdict that applies, in the order OLE, MLE, TLE, RE, WA, AC."""
     # A program stopped at a limit also dies by a signal, so limits come before crashes.
-    if len(run.stdout) > limits.output_bytes:
+    if run.dialogue.is_flooded if run.dialogue else len(run.stdout) > limits.output_bytes:
         return Verdict.OLE
     if run.peak_bytes > limits.memory_bytes or ran_out_of_memory(run):
         return Verdict.MLE
@@ -66,6 +66,14 @@ def symptoms(verdict: Verdict, run: Run, program: Program) -> list[str]:
     limits = program.limits
     it_used = "It was stopped after using" if run.stopped else "It used"
     match verdict:
+        case Verdict.OLE if run.dialogue:
+            return ["It kept printing, far beyond what the interactor read."]
+        case Verdict.TLE if run.dialogue and run.dialogue.is_stuck:
+            return [
+                "Both sides are waiting to read, so the dialogue can never go on.",
+                "Is a flush missing? End each line with endl, fflush(stdout) or flush=True. "
+                "Otherwise one side reads more than the other prints.",
+            ]
         case Verdict.OLE:
             return [f"It printed over {limits.output_bytes / MIB:.0f} MB: debug text, or a loop?"]
         case Verdict.MLE if run.peak_bytes <= limits.memory_bytes:

@@ -16,10 +16,10 @@ import select
 import signal
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from verify.running import usage
+from verify.running import relay, usage
 from verify.running.system import (
     CONFINED,
     MAXRSS_UNIT,
@@ -40,6 +40,104 @@ _MIN_FREE_BYTES = 2**20  # A disk with less free space counts as full.
 _PR_SET_CHILD_SUBREAPER = 36
 
 
+class _Watch:
+    """Measures a program at every tick, and kills it at its ceiling or if the run is cancelled."""
+
+    def __init__(
+        self,
+        kill_group: Callable[[int], None],
+        streams: list[int],
+        output_file: str,
+        **ceiling: float,
+    ) -> None:
+        self._kill_group, self._streams, self._output_file = kill_group, streams, output_file
+        self._ceiling, self._pid, self._exit_code = ceiling, 0, 0
+        self.cpu, self.asleep, self.peak, self.stderr = 0.0, 0.0, 0, b""
+        self.stopped = self.starved = False
+        self.relay: relay.Relay | None = None
+        self.beats: int | None = None
+        self._last = time.monotonic()
+        # A run still going at the deadline is "starved": it may only have been waiting for a core.
+        # Without /proc, a sleeping program looks the same, so the deadline is sooner.
+        allowed = ceiling["wall_seconds"] if usage.HAS_PROC else 2 * ceiling["own_seconds"]
+        self._deadline = self._last + allowed
+
+    def until_the_end(self, pid: int) -> int:
+        """Wait for the program, and for its interactor if it has one. Return its exit code."""
+        self._pid = pid
+        signal.signal(signal.SIGALRM, self._tick)
+        signal.setitimer(signal.ITIMER_REAL, self._ceiling["tick_seconds"])
+        try:
+            if self.relay:
+                self.relay.carry(lambda: self._reap(os.WNOHANG), self._kill)
+                self._kill()  # The run may have been cancelled.
+            if self._pid:
+                self._reap(0)
+        finally:
+            self._clean_up()
+        return self._exit_code
+
+    def _reap(self, flags: int) -> bool | None:
+        """Return whether the program has crashed or broken a limit, or None if it is running."""
+        has_ended, status, used = os.wait4(self._pid, flags)
+        if not has_ended:
+            return None
+        self._clean_up()
+        self._exit_code = os.waitstatus_to_exitcode(status)
+        self.cpu = max(self.cpu, used.ru_utime + used.ru_stime)
+        self.peak = max(self.peak, used.ru_maxrss * MAXRSS_UNIT)
+        is_over = (
+            self.cpu > self._ceiling["limit_seconds"] or self.peak > self._ceiling["limit_bytes"]
+        )
+        return bool(status) or is_over
+
+    def _clean_up(self) -> None:
+        if pid := self._pid:
+            self._pid = 0
+            self._kill_group(pid)
+            _end_orphans()
+
+    def _kill(self) -> None:
+        if self._pid:
+            self.stopped = True
+            self._kill_group(self._pid)
+            kill(self._pid)  # The program may have left its process group.
+
+    def _tick(self, *_: object) -> None:
+        if not self._pid:
+            return
+        now, ceiling, (out, err) = time.monotonic(), self._ceiling, self._streams[1:]
+        seconds, resident, awake = usage.measure(self._pid)
+        self.cpu, self.peak = max(self.cpu, seconds), max(self.peak, resident)
+        if self._counts_as_sleep(awake):
+            self.asleep += min(now - self._last, _MAX_GAP_SECONDS)
+        self._last, self.starved = now, now > self._deadline
+        if os.fstat(err).st_size > _MAX_STDERR_BYTES:  # Not a fault, but keep only the end.
+            self.stderr = _tail(err)
+            os.ftruncate(err, 0)
+        printed = _size(self._output_file) if self._output_file else os.fstat(out).st_size
+        if (
+            self.cpu > ceiling["cpu_seconds"]
+            or self.peak > ceiling["memory_bytes"]
+            or self.cpu + self.asleep > ceiling["own_seconds"]
+            or printed > ceiling["output_bytes"]
+            or self.starved
+            or (self.relay and self.relay.is_stuck)
+            or select.select([0], [], [], 0)[0]
+        ):
+            self._kill()
+        signal.setitimer(signal.ITIMER_REAL, ceiling["tick_seconds"])
+
+    def _counts_as_sleep(self, is_awake: bool) -> bool:
+        """Return whether the program is idle by its own fault. An interactor also sends a beat."""
+        if self.beats is not None:
+            is_reading = not is_awake and usage.is_reading()
+            state = relay.WORKING if is_awake else relay.READING if is_reading else relay.SLEEPING
+            relay.beat(self.beats, state)
+            return state == relay.SLEEPING
+        return not is_awake and (not self.relay or self.relay.is_solutions_turn(usage.is_reading()))
+
+
 class _Runner:
     _shares_a_disk = True  # Whether other processes can fill the scratch folder's disk.
 
@@ -52,23 +150,22 @@ class _Runner:
 
     def run(
         self,
-        pipes: Sequence[int],
+        pipes: list[int],
+        ends_at_rejection: bool | None,
+        accepting_code: int | None,
         argv: list[str],
         folder: str | None,
         file_io: Sequence[str],
         links: dict[str, str],
         environment: dict[str, str],
-        cpu_seconds: float,
-        own_seconds: float,
-        wall_seconds: float,
-        memory_bytes: int,
-        output_bytes: int,
-        tick_seconds: float,
         wanted_files: Sequence[str],
+        **ceiling: float,
     ) -> dict[str, object]:
         """Run one program. Return the fields of its `Run`, or why it had no room to write.
 
-        If there are `pipes`, they replace the files for stdin and stdout.
+        If there are `pipes`, they replace the files for stdin and stdout. If `ends_at_rejection` is
+        given, they lead to an interactor instead, through a relay. If `accepting_code` is given,
+        the program is itself an interactor, and the third pipe is for its beats: see relay.py.
         """
         stdin, out, err = self._streams
         os.chdir(folder or self._scratch)
@@ -78,58 +175,37 @@ class _Runner:
         if input_file:
             with open(input_file, "wb") as file:
                 _copy(stdin, file.fileno(), _MAX_FILE_BYTES)
+        memory_bytes, output_bytes = int(ceiling["memory_bytes"]), int(ceiling["output_bytes"])
         stack = set_limit("RLIMIT_STACK", min(max(_MIN_STACK, memory_bytes), _MAX_STACK))
-        cpu, asleep, peak, stopped, starved, stderr = 0.0, 0.0, 0, False, False, b""
-        started = last = time.monotonic()
-        # A run still going at the deadline is "starved": it may only have been waiting for a core.
-        # Without /proc, a sleeping program looks the same, so the deadline is sooner.
-        deadline = started + (wall_seconds if usage.HAS_PROC else 2 * own_seconds)
-        unused = [fd for fd, name in enumerate(file_io) if name]
-        no_streams = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_RDWR, 0) for fd in unused]
-        streams = [*(pipes or (stdin, out)), err]
-        redirections = [(os.POSIX_SPAWN_DUP2, fd, n) for n, fd in enumerate(streams)]
-        pid = os.posix_spawn(
-            argv[0],
-            argv,
-            self._environment | environment,
-            file_actions=[*redirections, *no_streams],
-            setpgroup=0,
-            setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),
-        )
-
-        def tick(*_: object) -> None:
-            """Measure the program, and kill it if it is over a limit or the run is cancelled."""
-            nonlocal cpu, asleep, peak, stopped, starved, stderr, last
-            now = time.monotonic()
-            seconds, resident, awake = usage.measure(pid)
-            cpu, peak = max(cpu, seconds), max(peak, resident)
-            asleep += 0 if awake else min(now - last, _MAX_GAP_SECONDS)
-            last, starved = now, now > deadline
-            if os.fstat(err).st_size > _MAX_STDERR_BYTES:  # Not a fault, but keep only the end.
-                stderr = _tail(err)
-                os.ftruncate(err, 0)
-            if (
-                cpu > cpu_seconds
-                or peak > memory_bytes
-                or cpu + asleep > own_seconds
-                or starved
-                or (_size(output_file) if output_file else os.fstat(out).st_size) > output_bytes
-                or select.select([0], [], [], 0)[0]
-            ):
-                stopped = True
-                self._kill_program(pid)
-                kill(pid)  # The program may have left its process group.
-            signal.setitimer(signal.ITIMER_REAL, tick_seconds)
-
-        signal.signal(signal.SIGALRM, tick)
-        signal.setitimer(signal.ITIMER_REAL, tick_seconds)
+        watch = _Watch(self._kill_program, self._streams, output_file, **ceiling)
+        if ends_at_rejection is not None:
+            watch.relay = relay.Relay(pipes, ends_at_rejection)
+            pipes[:] = watch.relay.solutions_pipes
+        watch.beats = pipes[2] if accepting_code is not None else None
+        unused = [fd for fd, name in enumerate(file_io) if name and not pipes]
+        actions: list[tuple[object, ...]] = [
+            *(
+                (os.POSIX_SPAWN_DUP2, fd, n)
+                for n, fd in enumerate([*(pipes[:2] or (stdin, out)), err])
+            ),
+            *((os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_RDWR, 0) for fd in unused),
+        ]
         try:
-            _, status, used = os.wait4(pid, 0)
+            pid = os.posix_spawn(
+                argv[0],
+                argv,
+                self._environment | environment,
+                file_actions=actions,
+                setpgroup=0,
+                setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),
+            )
+            for _ in pipes[:2]:
+                os.close(pipes.pop(0))
+            exit_code = watch.until_the_end(pid)
         finally:
-            signal.signal(signal.SIGALRM, lambda *_: None)
-            self._kill_program(pid)
-            _end_orphans()
-        exit_code = os.waitstatus_to_exitcode(status)
+            dialogue = watch.relay and watch.relay.close()
+        if watch.beats is not None:
+            relay.beat(watch.beats, relay.ACCEPTS if exit_code == accepting_code else relay.REJECTS)
         if output_file and os.path.isfile(output_file):
             with suppress(PermissionError), open(output_file, "rb") as written:
                 _copy(written.fileno(), out, min(output_bytes + 1, self._file_cap))
@@ -138,18 +214,18 @@ class _Runner:
         self.clear()
         if no_room:
             return {"no_room": no_room}
-        stopped &= exit_code == -signal.SIGKILL
-        cpu = max(cpu, used.ru_utime + used.ru_stime)
+        stopped = watch.stopped and exit_code == -signal.SIGKILL
         return {
             "exit_code": exit_code,
             "stopped": stopped,
-            "starved": stopped and starved and cpu <= cpu_seconds,
-            "cpu_seconds": cpu,
-            "asleep_seconds": asleep,
-            "peak_bytes": max(peak, used.ru_maxrss * MAXRSS_UNIT),
+            "starved": stopped and watch.starved and watch.cpu <= ceiling["cpu_seconds"],
+            "cpu_seconds": watch.cpu,
+            "asleep_seconds": watch.asleep,
+            "peak_bytes": watch.peak,
             "stack_cap": stack if stack < min(memory_bytes, _MAX_STACK) else None,
-            "stderr": (stderr + _tail(err))[-_STDERR_TAIL_BYTES:],
+            "stderr": (watch.stderr + _tail(err))[-_STDERR_TAIL_BYTES:],
             "files": files,
+            "dialogue": dialogue,
         }
 
     def _kill_program(self, pid: int) -> None:

@@ -269,9 +269,9 @@ def test_an_illegal_test_of_a_package_is_named_and_not_shrunk(fxx, package, save
     assert "data/secret/0.in is illegal" in fxx("judge", "wrong.c", package).out
 
 
-def test_an_interactive_package_is_refused(fxx, package, save):
-    save("p/problem.yaml", "validation: custom interactive\n")
-    assert "interactive" in fxx("judge", "right.c", package).err
+def test_a_multi_pass_package_is_refused(fxx, package, save):
+    save("p/problem.yaml", "type: [interactive, multi-pass]\n")
+    assert "multi-pass" in fxx("judge", "right.c", package).err
 
 
 @pytest.mark.slow

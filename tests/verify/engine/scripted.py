@@ -33,6 +33,9 @@ class Numbers:
     def expected(self, number):
         return b"ok"
 
+    def partner(self, number, expected):
+        return None
+
     def is_edited(self, number):
         return False
 

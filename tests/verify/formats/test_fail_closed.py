@@ -100,7 +100,7 @@ def test_a_setting_that_affects_only_the_score_drops_only_the_score(fxx, write):
 @pytest.mark.parametrize(
     ("files", "code", "fragment"),
     [
-        (ICPC | {"problem.yaml": "validation: custom interactive"}, 2, "interactive"),
+        (ICPC | {"problem.yaml": "validation: custom multi-pass"}, 2, "multi-pass"),
         (ICPC | {"problem.yaml": "type: [pass-fail, multi-pass]"}, 2, "multi-pass"),
         (ICPC | {"problem.yaml": "limits:\n\tmemory: 1"}, 3, "not valid YAML"),
         (ICPC | {"problem.yaml": "validator_flags: shuffle"}, 3, "`shuffle`"),

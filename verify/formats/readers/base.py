@@ -59,7 +59,9 @@ class RawPackage:
         listed: Mapping[str, Entry | str],
         pair: Callable[[Mapping[str, Entry]], Pairing],
         max_bytes: int,
+        has_own_interactor: bool = False,
     ) -> None:
+        self.has_own_interactor = has_own_interactor  # Whether the user has given an interactor.
         # A reader may add files, for example from an archive inside the package.
         self.files = {name: entry for name, entry in listed.items() if isinstance(entry, Entry)}
         self.unreadable = {name: why for name, why in listed.items() if isinstance(why, str)}

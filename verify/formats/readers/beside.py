@@ -6,9 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from posixpath import basename
 
+from verify.errors import Refused
 from verify.formats.checkers import gives_partial_credit
 from verify.formats.readers.base import ParsedPackage, RawPackage, cannot_run, folder_of
-from verify.formats.settings import Programs
+from verify.formats.settings import JuryInteractor, Programs
 from verify.running import sources
 from verify.running.languages import HEADERS, language_of
 
@@ -35,7 +36,13 @@ def with_neighbours(raw: RawPackage, parsed: ParsedPackage) -> ParsedPackage:
         if not (is_special(base) and any(folder.startswith(place) for folder in folders)):
             continue
         if _INTERACTOR.fullmatch(base):
-            raise cannot_run("interactive or has a grader", name)
+            if not base.startswith("interactor"):
+                raise cannot_run("a communication task or has a grader", name)
+            if not raw.has_own_interactor:
+                raise Refused(
+                    f"{name} shows that the problem is interactive: pass it as --interactor"
+                )
+            continue
         if _FOREIGN.fullmatch(base):
             raw.unsupported(f"{name} is of a format that fxx does not read")
         else:
@@ -57,11 +64,23 @@ def _is_runnable(raw: RawPackage, name: str) -> bool:
     return bool(language_of(Path(name))) and (uses_testlib or Path(name).stem.lower() == "checker")
 
 
+def with_interactor(
+    raw: RawPackage, parsed: ParsedPackage, interactor: JuryInteractor, config: str
+) -> ParsedPackage:
+    """Add an interactor that is one source file, with the headers beside it, to `parsed`."""
+    if interactor.name not in raw.files:
+        raise Refused(
+            f"{config} says that the problem is interactive, but its interactor is missing"
+        )
+    programs = replace(checker_programs(raw, [interactor.name]), checkers=(), interactor=interactor)
+    return replace(parsed, programs=programs, own_files=[*parsed.own_files, *programs.files])
+
+
 def checker_programs(raw: RawPackage, names: Sequence[str]) -> Programs:
     """Return a testlib checker's files, with the headers beside it. `names[0]` is its source."""
     text = raw.files[names[0]].read(sources.MAX_BYTES).decode(errors="replace")
     if gives_partial_credit(text):
-        raw.unsupported(f"the checker {names[0]} gives partial points", only_score=True)
+        raw.unsupported(f"{names[0]} gives partial points", only_score=True)
     folder = folder_of(names[0])
     headers = [n for n in raw.files if folder_of(n) == folder and n.endswith(HEADERS)]
     return Programs({name: raw.files[name] for name in (*names, *headers)}, names[:1])

@@ -18,13 +18,13 @@ from verify.formats import listing
 from verify.formats.dmoj import CONFIG, STATEMENT
 from verify.formats.pairing import Pairing
 from verify.formats.readers.base import ParsedPackage, RawPackage, cannot_run, folder_of
-from verify.formats.readers.beside import checker_programs
+from verify.formats.readers.beside import checker_programs, with_interactor
 from verify.formats.readers.schema import Points, Schema, Table
 from verify.formats.scoring import Subtask
-from verify.formats.settings import Settings
+from verify.formats.settings import Convention, JuryInteractor, Settings
 from verify.tokens import Comparison, Spacing
 
-_REFUSED_KINDS = {"interactive": "interactive", "custom_judge": "run by a custom_judge"}
+_CONVENTIONS = {"default": Convention.DMOJ, "testlib": Convention.TESTLIB}
 _SPACINGS = {"standard": Spacing.LINES, "rstripped": Spacing.TRIMMED, "identical": Spacing.EXACT}
 _FLOATS = {"floats": None, "floatsabs": "absolute", "floatsrel": "relative"}
 
@@ -39,6 +39,7 @@ class _Scope(Schema, frozen=True):
 
 class _Config(_Scope, frozen=True):
     archive: str | None = None
+    interactive: Table | None = None
     test_cases: tuple[Table, ...] = ()
     pretest_test_cases: tuple[Table, ...] = ()
     hints: tuple[Literal["unicode"], ...] = ()
@@ -70,6 +71,13 @@ class _Bridged(Schema, frozen=True):
     type: str = "default"
 
 
+class _Interactive(Schema, frozen=True):
+    HARMLESS = "lang feedback preprocessing_time memory_limit compiler_time_limit"
+    files: str | tuple[str, ...] = ()
+    type: str = "default"
+    unbuffered: bool = True
+
+
 @dataclass(frozen=True)
 class _Group:
     """A batch, or a single case that is in no batch."""
@@ -93,8 +101,10 @@ def read(raw: RawPackage) -> ParsedPackage | None:
     if not (name := raw.find(CONFIG)):
         return None
     data, folder = raw.yaml(name), folder_of(name)
-    for key in _REFUSED_KINDS.keys() & data.keys():
-        raise cannot_run(_REFUSED_KINDS[key], name)
+    if "custom_judge" in data:
+        raise cannot_run("run by a custom_judge", name)
+    if "communication" in data:
+        raise cannot_run("a communication task", name)
     config, pairing = raw.parse(_Config, data, name), Pairing()
     own_files = [name, folder + STATEMENT]
     if config.archive:
@@ -114,10 +124,27 @@ def read(raw: RawPackage) -> ParsedPackage | None:
     settings = Settings(output_bytes=max(filter(None, caps), default=None))
     subtasks = _subtasks(raw, name, groups)
     parsed = ParsedPackage(pairing, own_files, raw.note(name), settings, subtasks=subtasks)
+    if "interactive" in data:
+        interactive = raw.parse(_Interactive, config.interactive or {}, name)
+        interactor = _interactor(
+            name, interactive, is_solution_unbuffered=bool(data.get("unbuffered"))
+        )
+        return with_interactor(raw, parsed, interactor, name)
     first, *others = (next((e.checker for e in s if e.checker), "standard") for s in scopes)
     if any(other != first for other in others):
         raw.unsupported(f"{name} gives the tests different checkers")
     return _with_checker(raw, name, {"name": first} if isinstance(first, str) else first, parsed)
+
+
+def _interactor(name: str, stated: _Interactive, is_solution_unbuffered: bool) -> JuryInteractor:
+    files = [stated.files] if isinstance(stated.files, str) else stated.files
+    sources = [folder_of(name) + file for file in files if ".h" not in Path(file).suffix]
+    if stated.type not in _CONVENTIONS:
+        raise cannot_run(f"interactive with an interactor of type {stated.type[:40]}", name)
+    if len(sources) != 1:
+        raise cannot_run("interactive without exactly one source for its interactor", name)
+    convention = _CONVENTIONS[stated.type]
+    return JuryInteractor(sources[0], convention, False, stated.unbuffered, is_solution_unbuffered)
 
 
 def _open_archive(raw: RawPackage, archive: str, folder: str) -> None:

@@ -12,10 +12,10 @@ from verify.formats import listing
 from verify.formats.pairing import Pairing
 from verify.formats.readers import luogu
 from verify.formats.readers.base import ParsedPackage, RawPackage, cannot_run, folder_of
-from verify.formats.readers.beside import checker_programs
+from verify.formats.readers.beside import checker_programs, with_interactor
 from verify.formats.readers.schema import Empty, Megabytes, Milliseconds, Points, Schema, Table
 from verify.formats.scoring import Subtask
-from verify.formats.settings import Settings
+from verify.formats.settings import Convention, JuryInteractor, Settings
 from verify.running.model import FILE_NAME, FileNames
 from verify.tokens import Comparison, Spacing
 
@@ -24,7 +24,7 @@ _TESTS, _ABOUT = "testdata/", "problem.yaml"
 _TIME_UNITS = {"": 1, "ms": 1, "m": 1, "s": 1000, "us": 0.001, "u": 0.001}
 _MEMORY_UNITS = {"": 1, "k": 1 / 1024, "kb": 1 / 1024, "m": 1, "mb": 1, "g": 1024, "gb": 1024}
 _SPACINGS = {"default": Spacing.TRIMMED, "strict": Spacing.EXACT_LINES}
-_REFUSED_KINDS = "interactive", "communication", "submit_answer", "objective", "remote_judge"
+_REFUSED_KINDS = "communication", "submit_answer", "objective", "remote_judge"
 # A name such as `a1-2.in` means case 2 of subtask 1.
 _IN_A_SUBTASK = re.compile(r"(?i).*?(\d{1,9})[-_]\d+\.(in|txt|in\.txt)")
 
@@ -43,10 +43,11 @@ class _Scope(Schema, frozen=True):
 class _Config(_Scope, frozen=True):
     HARMLESS = "detail validator judge_extra_files"
     SCORING = "score"
-    type: Literal["default"] = "default"
+    type: Literal["default", "interactive"] = "default"
     filename: Annotated[str, Meta(pattern=f"^({FILE_NAME})?$")] = ""
     checker_type: str = "default"
     checker: str | dict[Literal["file", "lang"], str] = ""
+    interactor: str | dict[Literal["file", "lang"], str] = ""
     cases: tuple[Table, ...] = ()
     subtasks: tuple[Table, ...] = ()
     user_extra_files: Empty = ()
@@ -165,14 +166,21 @@ def _amount(value: object, units: Mapping[str, float]) -> object:
 def _with_checker(
     raw: RawPackage, name: str, config: _Config, parsed: ParsedPackage
 ) -> ParsedPackage:
+    if config.type == "interactive":
+        path = folder_of(name) + _file(config.interactor)
+        return with_interactor(raw, parsed, JuryInteractor(path, Convention.HYDRO, False), name)
     if config.checker_type in _SPACINGS:
         return parsed
-    file = config.checker if isinstance(config.checker, str) else config.checker.get("file", "")
+    file = _file(config.checker)
     if config.checker_type == "testlib" and (path := folder_of(name) + file) in raw.files:
         programs = checker_programs(raw, [path])
         return replace(parsed, programs=programs, own_files=[*parsed.own_files, *programs.files])
     description = f"the {config.checker_type} checker {file}".strip() + f" of {name}"
     return parsed.with_settings(foreign_checker=description)
+
+
+def _file(program: str | dict[Literal["file", "lang"], str]) -> str:
+    return program if isinstance(program, str) else program.get("file", "")
 
 
 def _subtasks(raw: RawPackage, name: str, groups: Sequence[_Group]) -> list[Subtask]:

@@ -16,7 +16,7 @@ from verify.formats.readers.icpc_groups import Groups, default_comparison
 from verify.formats.readers.icpc_programs import EXPECTATIONS, OUTPUT_VALIDATORS, programs_of
 from verify.formats.readers.icpc_scoring import scoring
 from verify.formats.readers.schema import Table
-from verify.formats.settings import Flags, Programs, Settings, Timing
+from verify.formats.settings import Convention, Flags, JuryInteractor, Programs, Settings, Timing
 from verify.running import sources
 from verify.running.languages import python
 from verify.running.model import MIB
@@ -27,7 +27,7 @@ _MARKERS = CONFIG, DOMJUDGE, _TIME_LIMIT, *OUTPUT_VALIDATORS
 _TEST = re.compile(r"(?i)((?:.*?/)??)(data)/(sample|secret)/")
 # A folder without tests is also a package if it has problem.yaml and one of these subfolders.
 _OTHER_FOLDER = re.compile(r"((?:.*?/)??)(problem_statement|statement|submissions|generators)/")
-_REFUSED_KINDS = re.compile("interactive|multi-pass|submit-answer")
+_REFUSED_KINDS = re.compile("multi-pass|submit-answer")
 _LENIENT_FLAG = re.compile("always_accept|accept_if_any_accepted|ignore_sample")
 # These files only describe or illustrate a test, and do not affect judging.
 _HARMLESS = re.compile(r"(?i).*\.(yaml|desc|hint|png|jpe?g|svg|interaction|statement|download)")
@@ -56,12 +56,15 @@ def read(raw: RawPackage) -> ParsedPackage | None:
     pairing, absent = _pair_tests(raw, [*tests])
     programs = programs_of(raw, top, problem.validation != "default")
     _report_unsupported(raw, top, problem, [*groups.files.values()], programs)
+    if "interactive" in f"{problem.type} {problem.validation}":
+        programs = _with_interactor(programs, top + CONFIG)
     flags = {test: groups.flags(test, problem.validator_flags) for test in pairing.answers}
     settings = _limits(raw, top, problem)
-    if not programs.checkers and _has_a_checker(raw, top, problem):
+    has_validator = bool(programs.checkers or programs.interactor)
+    if not has_validator and _has_a_checker(raw, top, problem):
         description = "its output validator, which is missing or in no known language"
         settings = replace(settings, foreign_checker=description)
-    elif not programs.checkers:
+    elif not has_validator:
         outputs = {f.output for f in flags.values()}
         rules = {arguments: default_comparison(raw, arguments) for arguments in outputs}
         flags = {test: f._replace(comparison=rules[f.output]) for test, f in flags.items()}
@@ -84,9 +87,16 @@ def read(raw: RawPackage) -> ParsedPackage | None:
         _report_verdict_graders(raw, [*groups.files.values()])
         return replace(parsed, is_pass_fail=True)
     is_legacy = problem.problem_format_version in schemas.LEGACY
-    has_awards = problem.validation == "custom score" or bool(programs.checkers and not is_legacy)
+    has_awards = "score" in (problem.validation or "") or (has_validator and not is_legacy)
     subtasks, shares = scoring(raw, groups, pairing.answers, is_legacy, has_awards)
     return replace(parsed.with_settings(has_awards=has_awards), subtasks=subtasks, shares=shares)
+
+
+def _with_interactor(programs: Programs, config: str) -> Programs:
+    if len(programs.checkers) != 1:
+        raise cannot_run("interactive without exactly one output validator", config)
+    interactor = JuryInteractor(programs.checkers[0], Convention.KATTIS)
+    return replace(programs, checkers=(), interactor=interactor)
 
 
 def _package_root(raw: RawPackage) -> str | None:

@@ -12,6 +12,7 @@ from verify.formats.readers.schema import Empty, Megabytes, Points, Schema, Seco
 LEGACY = "legacy", "legacy-icpc"
 Arguments = str | int | float | tuple[str | int | float, ...]
 _Multiplier = Annotated[float, Meta(gt=0, le=1000)]
+_Type = Annotated[str, Meta(pattern="^((pass-fail|scoring|interactive) ?)+$")]
 _Score = Annotated[float, Meta(ge=-1e18, le=1e18)]
 
 
@@ -24,8 +25,10 @@ class ProblemYaml(Schema, frozen=True):
     problem_format_version: Literal[
         "legacy", "legacy-icpc", "2023-07-draft", "2023-07", "draft", "2025-09"
     ] = "legacy"
-    type: Literal["pass-fail", "scoring"] | tuple[Literal["pass-fail", "scoring"], ...] = ()
-    validation: Literal["default", "custom", "custom score"] | None = None
+    type: _Type | tuple[_Type, ...] = ()
+    validation: Annotated[str, Meta(pattern="^(default|custom( score| interactive)*)$")] | None = (
+        None
+    )
     validator_flags: Arguments = ()
     limits: Table = field(default_factory=dict)
     grading: Table = field(default_factory=dict)

@@ -25,7 +25,16 @@ from verify.formats.readers.base import ParsedPackage, RawPackage, cannot_run, f
 from verify.formats.readers.beside import checker_programs
 from verify.formats.readers.schema import Milliseconds, Points, Schema
 from verify.formats.scoring import Award, Subtask
-from verify.formats.settings import ACCEPTED, Flags, JurySolution, Programs, Settings, Unmade
+from verify.formats.settings import (
+    ACCEPTED,
+    Convention,
+    Flags,
+    JuryInteractor,
+    JurySolution,
+    Programs,
+    Settings,
+    Unmade,
+)
 from verify.running.languages import HEADERS, python
 from verify.running.model import FILE_NAME, MAX_MEGABYTES, MIB, FileNames
 from verify.running.verdicts import Verdict
@@ -108,6 +117,7 @@ class _Files(Schema, frozen=True):
 
 class _Assets(Schema, frozen=True):
     checker: _Elements = ()
+    interactor: _Elements = ()
     validators: _Elements = ()
     solutions: _Elements = ()
 
@@ -152,8 +162,11 @@ class _Reader:
 
     def read(self) -> ParsedPackage:
         raw, root = self._raw, xml.root_of(self._raw.files[self._name], self._name)
-        if root.find("assets/interactor") is not None:
-            raise cannot_run("interactive", self._name)
+        is_run_twice = any(node.get("run-count", "1") != "1" for node in root.iter("judging"))
+        if root.find("assets/interactor") is not None and (
+            is_run_twice or root.find("assets/interactor/runs") is not None
+        ):
+            raise cannot_run("multi-pass", self._name)
         problem = self._parse(_Problem, [root])
         judging = self._parse(_Judging, problem.judging)
         if not (main := [node for node in judging.testset if node.get("name") == _TESTS]):
@@ -206,7 +219,8 @@ class _Reader:
         generators = self._sources(self._items(_Program, files.executables, "executable"))
         tagged = self._items(_Program, assets.solutions, "solution")
         solutions = self._sources([program for program in tagged if program.tag not in _NOT_RUN])
-        sources = checkers | validators | generators | solutions
+        interactors = self._sources([self._parse(_Program, [node]) for node in assets.interactor])
+        sources = interactors | checkers | validators | generators | solutions
         resources = [file.path for file in self._items(_File, files.resources, "file")]
         entries = {name: self._raw.files.get(self._top + name) for name in (*resources, *sources)}
         # Polygon builds a program beside the resource files, so copy the headers to its folder.
@@ -229,6 +243,9 @@ class _Reader:
             obstacles=obstacles,
             main=main,
             unmade=self._unmade(tests, answers, [*generators]) if main else (),
+            interactor=next(
+                (JuryInteractor(name, Convention.TESTLIB) for name in interactors), None
+            ),
         )
         return programs, "" if checkers else f"the checker that {self._name} does not name"
 

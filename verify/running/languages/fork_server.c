@@ -70,6 +70,7 @@ static void serve(char** argument) {
    constructor the arguments of main. */
 __attribute__((constructor(101))) static void before_constructors(int argc, char** argv) {
     const char* mode = getenv("FXX_FORK_SERVER");
+    if (getenv("FXX_UNBUFFERED")) setvbuf(stdout, 0, _IONBF, 0); /* See custom/interactors.py. */
     if (!mode) return;
     steps = (unsigned long long*)mmap(0, 8, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
     if (steps == MAP_FAILED) _exit(1);
