@@ -24,7 +24,7 @@ from verify.text import WIDTH, abridged, columns, counted, decoded, grid, is_abr
 EXAMPLE = "fxx audit data --against suspect.cpp"
 _LEGEND = ". pass, W wrong answer, R crash, T/M/O time/memory/output, ? undecided, blank: not run"
 _MARKS = {Verdict.AC: ".", Verdict.UNDECIDED: "?"}
-_NO_SEARCH = "To search for a test that it fails, fxx needs --problem and a right solution"
+_NO_SEARCH = "To search for a test that it fails, fxx needs new inputs and a right solution"
 _ANOTHER_PROBLEM = (
     "The tests were checked as inputs of HDU 5945. For another problem, pass --plain or --problem."
 )
@@ -56,6 +56,8 @@ def run(args: Namespace) -> int:
     ):
         defaults = chosen.limits
         stored, problem = chosen.find_tests(args.data, None)
+        progress("trying to make new inputs", 0)
+        problem = problem.with_new_inputs(is_required=False)
         limits = problem.limits.overridden(args.time_limit, args.memory_limit)
         sandbox, building = sandboxing.for_others(args), programs.building(args, problem)
         auditor = Auditor(

@@ -17,6 +17,7 @@ from verify.running import sources
 from verify.running.languages import language_of
 from verify.running.model import Program
 from verify.running.transcripts import abridged_dialogue
+from verify.running.verdicts import Verdict
 from verify.text import Row, abridged, columns, is_abridged, labelled, one_line, printable
 
 _PREVIEW_LINES = 12
@@ -127,9 +128,12 @@ class Report(Generic[Input]):
         `effort` ends the heading of a fault, as in "WA (wrong answer), found after 11 tests".
         """
         args, saved = self._args, list[Path]()
+        is_certain = any(not description.doubt for description in self._described)
 
         def save() -> None:
             for finding, description in zip(self._findings, self._described, strict=True):
+                if description.doubt:  # A test that may be illegal could fail a right solution.
+                    continue
                 # A generator's input is known to be legal only as the generator printed it.
                 is_unsure = vars(args).get("generator") and not description.validated
                 trial = finding.original if finding.original and is_unsure else finding.trial
@@ -152,7 +156,15 @@ class Report(Generic[Input]):
             {**data, "notes": notes, "report_notes": notes, "faults": faults, **first},
             lines,
         )
-        return cli.NOT_DONE if not written else cli.FAULT if faults else cli.NO_FAULT
+        return (
+            cli.NOT_DONE
+            if not written
+            else cli.FAULT
+            if is_certain
+            else cli.UNDECIDED
+            if faults
+            else cli.NO_FAULT
+        )
 
     def _lines(self, effort: str, saved: list[Path], replay: str) -> list[str]:
         findings, described = self._findings, self._described
@@ -161,16 +173,16 @@ class Report(Generic[Input]):
         last.append(("replay", replay))
         if len(findings) == 1:
             (first,), (description,) = findings, described
-            heading = f"{report.verdict(first.trial, description.disagreement)}, {effort}"
+            heading = f"{_verdict(first, description)}, {effort}"
             rows = description.rows + report.stderr_rows(first.trial)
             rows += report.warning_rows(first.trial.program) + description.why
             rows += self._original_rows(first, description) + last
-            return [heading, *_notes(first), "", *columns(rows)]
+            return [heading, *_notes(first, description), "", *columns(rows)]
         lines = [f"{len(findings)} different faults, {effort}"]
         for number, (finding, description) in enumerate(zip(findings, described, strict=True), 1):
-            verdict = report.verdict(finding.trial, description.disagreement)
+            verdict = _verdict(finding, description)
             lines += ["", f"{number}. {verdict}: {description.brief}"]
-            lines += [f"   {note}" for note in _notes(finding)]
+            lines += [f"   {note}" for note in _notes(finding, description)]
         return [*lines, "", *columns(last)]
 
     def _original_rows(self, finding: Finding[Input], description: Description[Input]) -> list[Row]:
@@ -201,18 +213,30 @@ class Report(Generic[Input]):
         self._args.html.write_bytes(page)
 
 
-def _notes(finding: Finding[Input]) -> list[str]:
+def _verdict(finding: Finding[Input], description: Description[Input]) -> str:
+    if description.doubt:
+        return f"UNDECIDED ({finding.trial.verdict.value} on an input that may be illegal)"
+    return report.verdict(finding.trial, description.disagreement)
+
+
+def _notes(finding: Finding[Input], description: Description[Input]) -> list[str]:
     capped = ["Shrinking reached its limit: this is the best so far."] if finding.capped else []
     case = [report.case_note(finding.wrong_case)] if finding.wrong_case else []
     case = [f"In the original test: {note}" for note in case] if finding.original else case
-    return finding.trial.causes() + case + finding.notes + capped
+    return (
+        finding.trial.causes()
+        + case
+        + finding.notes
+        + capped
+        + [*filter(None, [description.doubt])]
+    )
 
 
 def _as_json(finding: Finding[Input], description: Description[Input]) -> dict[str, object]:
     trial = finding.trial
     return {
-        "verdict": trial.verdict.value,
-        "notes": _notes(finding),
+        "verdict": (Verdict.UNDECIDED if description.doubt else trial.verdict).value,
+        "notes": _notes(finding, description),
         **report.texts_json(trial),
         "stderr": report.as_text(trial.run.stderr),
         **report.cost_json(trial.run.cpu_seconds, trial.run.peak_bytes),

@@ -73,7 +73,10 @@ def run(args: Namespace) -> int:
     target = Target(args.folder, LAYOUTS[args.format], args.zip, args.force)
     request = Request(args.seed, args.files, args.against, args.tests, args.statement)
     with output.progress_bar() as progress, problems.chosen(args, needs_inputs=True) as problem:
-        result, rules = generate(problem, target, request, progress), problem.rules
+        result, rules = (
+            generate(problem.with_new_inputs(is_required=False), target, request, progress),
+            problem.rules,
+        )
     _report(args, rules, target, result)
     return cli.NO_FAULT
 

@@ -69,6 +69,7 @@ def _graded(
     """Return the marks and the exit code. The unzipped sources last until `stack` closes."""
     defaults = problem.limits
     stored, problem = problem.find_tests(args.data, None)
+    problem = problem.with_new_inputs(is_required=False)
     notes = list(filter(None, (problem.reader.read(test).note for test in stored.tests)))
     notes += [f"No scores: {stored.unscored}."] if stored.unscored else []
     notes += report.illegal_notes(problem, stored.tests) if stored.programs else []

@@ -31,6 +31,7 @@ _FOR_HDU_5945 = {
     "crosscheck": "fuzz the built-in solvers against each other",
 }
 _COMMANDS = _FOR_ANY_PROBLEM | _FOR_HDU_5945
+_TAKE_TESTS = "stress", "judge", "shrink"
 _SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
 _EPILOG = """\
 examples:
@@ -98,7 +99,7 @@ def _dispatch(argv: list[str], budgets: object) -> int:
     command.add_arguments(parser)
     parser.set_defaults(budgets=budgets)
     # Intermixed parsing is slower, but allows options between an optional SOLUTION and the TESTS.
-    parse = parser.parse_intermixed_args if argv[0] in ("judge", "shrink") else parser.parse_args
+    parse = parser.parse_intermixed_args if argv[0] in _TAKE_TESTS else parser.parse_args
     code: int = command.run(parse(argv[1:]))
     return code
 

@@ -140,6 +140,7 @@ def chosen(
     needs_reference: bool = False,
     always_shrinks_text: bool = False,
     shrinks_generated_text: bool = False,
+    mutates: bool = False,
     samples: Sequence[Path] = (),
     progress: Progress = silent,
 ) -> Iterator[Problem[Any]]:
@@ -148,13 +149,16 @@ def chosen(
     With `needs_inputs`, refuse a problem that cannot make new inputs. With `needs_reference`, build
     a package's reference early, and let --reference or the like select a custom problem. With
     `always_shrinks_text`, shrink a failing test even if it has no validator or no answer. With
-    `shrinks_generated_text`, shrink a generator's input even if there is no validator.
+    `shrinks_generated_text`, shrink a generator's input even if there is no validator. `mutates`
+    says that the command will call `with_new_inputs`.
     """
     # Only `generate` has no --time-limit. It copies --tests, and ignores their package's settings.
     applies_settings = "time_limit" in args
     budgets = args.budgets or Budgets()
     reading = Reading(args.ignore_unsupported, looks_above=applies_settings)
-    if is_custom(args, tests, samples, any_option_decides=needs_reference):
+    if is_custom(
+        args, tests, samples, any_option_decides=needs_reference or (mutates and not needs_inputs)
+    ):
         from verify.custom.parts import Options
         from verify.custom.problem import opened
 
@@ -170,6 +174,7 @@ def chosen(
             vars(args).get("solution"),
             always_shrinks_text=always_shrinks_text,
             shrinks_generated_text=shrinks_generated_text,
+            mutates=mutates,
             needs_reference=needs_reference,
             budgets=budgets,
             sandbox=sandboxing.for_others(args),

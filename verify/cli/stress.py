@@ -2,6 +2,7 @@
 
 If a problem.py lies beside the solution, fxx uses it, and the `samples` folder
 beside it. Ctrl-C prints the best result so far.
+With a PACKAGE, fxx runs its tests, and then makes new ones by changing them.
 A problem package's programs run in a sandbox. --sandbox confines the solution.
 """
 
@@ -10,6 +11,7 @@ import os
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 from itertools import chain
+from pathlib import Path
 
 from verify import cli
 from verify.budgets import Budgets
@@ -31,6 +33,8 @@ EXAMPLE = "fxx stress wrong.cpp --save failing"
 
 def add_arguments(parser: ArgumentParser) -> None:
     programs.add_arguments(parser)
+    purpose = "an ICPC or Polygon package, from whose tests fxx makes new ones"
+    parser.add_argument("package", nargs="?", type=Path, metavar="PACKAGE", help=purpose)
     problems.add_bounds(parser)
     options.add_tests(parser, "TESTS", "tests to run first: a folder, zip or input")
     deadline = "a deadline for the search, and again for shrinking; `inf` searches until Ctrl-C"
@@ -43,12 +47,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     programs.require_support("stress")
+    if args.cmd and not args.package:  # argparse has taken the package for the solution.
+        args.solution, args.package = None, args.solution
+    args.tests += filter(None, [args.package])
     notes = shorthand.complete(args)
     with Pool(args.jobs) as pool, ExitStack() as stack:
         pool.start()
         with output.live_display() as (progress, show):
             loading = problems.chosen(
-                args, args.tests, needs_inputs=True, shrinks_generated_text=True, progress=progress
+                args,
+                args.tests,
+                needs_inputs=not args.tests,
+                mutates=True,
+                shrinks_generated_text=True,
+                progress=progress,
             )
             progress("compiling", 0)
             with programs.compiling_early(args):
@@ -57,10 +69,20 @@ def run(args: Namespace) -> int:
             for path in args.tests:
                 more, problem = problem.find_tests(path, None)
                 stored, package = stored.joined_with(more), path if more.has_rules else package
+            problem = problem.with_new_inputs(is_required=True)
             builds = programs.builds(args, problem, progress, stored.paths())
             judge = Judge(problem.oracle, pool)
             faults.require_writable_outputs(args, builds[0], [*args.tests, *stored.paths()])
-            for number, test in enumerate([] if args.seconds else stored.shortest_first()):
+            # A package's own tests are trusted, and validated only if the solution fails one.
+            is_trusted = stored.programs and problem.rules.mutates_tests
+            load = (
+                (lambda test: problem.reader.read(test).input)
+                if is_trusted
+                else problem.reader.admit
+            )
+            for number, test in enumerate(
+                [] if args.seconds or is_trusted else stored.shortest_first()
+            ):
                 progress("checking the tests", number / len(stored.tests))
                 problem.reader.admit(test)
             name = os.path.abspath(args.solution or f"--cmd {args.cmd}")
@@ -78,7 +100,7 @@ def run(args: Namespace) -> int:
                 finds_all=args.all,
                 is_deadline=bool(args.seconds),
             )
-            tests = chain(first, map(problem.reader.admit, stored.shortest_first()))
+            tests = chain(first, map(load, stored.shortest_first()))
             result = job.run(search, tests, afterwards, lambda best: show(faults.preview(best)))
             outcome = faults.Report(
                 args, problem, judge, result.findings, not result.is_interrupted, package
@@ -137,7 +159,7 @@ def _verdict(result: Stress[Input]) -> str:
 def _describe_pass(result: Stress[Input], largest: str, seed: int) -> list[str]:
     tests = counted(result.tests, "test")
     if result.doubt:
-        heading = f"UNDECIDED: no fault was found, but {result.doubt}."
+        heading = f"UNDECIDED: no fault was found, but {result.doubt}" + "." * (not result.disputes)
     elif result.search.compares_outputs:
         heading = f"AC on {counted(result.compared, 'compared test')}, up to {largest}."
     else:

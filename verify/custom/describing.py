@@ -24,6 +24,7 @@ from verify.text import (
 
 # The columns that a report's longest label takes, including the gap after it.
 _LABEL = 24
+DRAFT_ADVICE = "check make_input against the statement, and then delete the line `DRAFT = True`"
 
 
 def length_in_words(count: int, size: int) -> str:

@@ -119,6 +119,7 @@ def load(module: _File, source: str, path: str) -> dict[str, Any]:
                 raise _Misuse(f"has a subtask whose keywords do not suit {name}: {keywords}")
     defined = [name for name in [*FUNCTIONS, *SETTINGS, *["validate"] * validates] if name in names]
     defines = {n: names[n] if n in SETTINGS else meaning_of_none(names[n]) for n in defined}
+    defines["DRAFT"] = names.get("DRAFT") is True
     defines["SUBTASKS"] = [SubtaskBounds(points, _flags(bounds)) for points, bounds in subtasks]
     return defines
 

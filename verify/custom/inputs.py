@@ -31,6 +31,11 @@ class FromSeed(NamedTuple):
     seed: int
 
 
+@dataclass(frozen=True)
+class FromMutation:
+    """The origin of an input that was made by changing a stored test."""
+
+
 class FromFile(NamedTuple):
     """The origin of a stored test. `answer` comes from its answer file, or else the reference."""
 
@@ -52,7 +57,9 @@ class TestInput:
     """One input. Two inputs are equal if their texts are equal, whatever their other fields."""
 
     text: str
-    origin: Drawn | FromSeed | FromFile | FromEditing | None = field(default=None, compare=False)
+    origin: Drawn | FromSeed | FromMutation | FromFile | FromEditing | None = field(
+        default=None, compare=False
+    )
     # The index of the subtask whose bounds the input must keep.
     subtask: int | None = field(default=None, compare=False)
     # The validators' arguments, for a package's test and for inputs that are shrunk from it.
@@ -70,7 +77,7 @@ class TestInput:
 
     @property
     def is_generated(self) -> bool:
-        return isinstance(self.origin, Drawn | FromSeed)
+        return isinstance(self.origin, Drawn | FromSeed | FromMutation)
 
     @property
     def is_edited(self) -> bool:

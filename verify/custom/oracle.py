@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from verify.custom import validating
 from verify.custom.checkers import NeedsAnswer
-from verify.custom.inputs import FromEditing, FromFile, TestInput
+from verify.custom.inputs import FromEditing, FromFile, FromMutation, TestInput
 from verify.custom.interaction import Conversation
 from verify.custom.parts import Parts
 from verify.custom.reference import Reference
@@ -14,6 +14,7 @@ from verify.engine.oracle import Answer, Lack, Mismatch, NoAnswer
 from verify.errors import AnswerRejected, CheckerUnfit, ProblemFailed
 from verify.formats.scoring import Award
 from verify.running.model import Instrument
+from verify.text import abridged, columns, labelled, one_line
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,9 @@ class CustomOracle:
             answer = self.reference.answer(test) if self.reference else NoAnswer(Lack.NO_REFERENCE)
             if self.parts.is_interactive and not self.parts.interaction.checker:
                 answer = answer if isinstance(answer, NoAnswer) else b""
-            # Shrinking a text can make it illegal, and then a crash is not the reference's fault.
-            if isinstance(answer, NoAnswer) and answer.lack is Lack.FAILED and not test.is_edited:
+            # Changing a text can make it illegal, and then a crash is not the reference's fault.
+            may_be_illegal = test.is_edited or isinstance(test.origin, FromMutation)
+            if isinstance(answer, NoAnswer) and answer.lack is Lack.FAILED and not may_be_illegal:
                 if self.parts.source and test.is_generated:  # Blame an illegal input first.
                     self.parts.validators.require_legal(test, self.parts.source.name)
                 raise ProblemFailed(answer.details)
@@ -56,7 +58,10 @@ class CustomOracle:
             assert isinstance(expected, NoAnswer)
             return expected
         except ProblemFailed as error:
-            if test.is_edited:  # A shrunk text may be illegal, and checkers assume legal input.
+            # A changed text may be illegal, and checkers assume legal input.
+            if test.is_edited or (
+                isinstance(test.origin, FromMutation) and not isinstance(error, CheckerUnfit)
+            ):
                 return NoAnswer(Lack.CHECKER_FAILED, str(error))
             raise
         if mismatch and not test.file and self.reference:
@@ -91,6 +96,8 @@ class CustomOracle:
 
     def objection(self, test: TestInput) -> str | None:
         validators, source = self.parts.validators, self.parts.source
+        if test.file and source and source.is_validated:  # A package's tests are checked lazily.
+            return (cause := validators.objection(test)) and f"{test.file} is illegal: {cause}"
         if not isinstance(test.origin, FromEditing):
             cause = validators.objection(test) if test.is_generated else None
             return validating.illegal(test, source.name, cause) if source and cause else None
@@ -107,6 +114,27 @@ class CustomOracle:
             return validators.objection(test)
         except ProblemFailed as error:
             return str(error)
+
+    def dispute(self, test: TestInput) -> str | None:
+        source = self.parts.source
+        if test.file or not (source and source.is_validated):
+            return None
+        expected, outputs, is_disputed = self.expected(test), {}, False
+        for member in self.parts.jury or filter(None, [self.reference]):
+            answer = member.answer(test)
+            if isinstance(answer, bytes):
+                outputs[member.solver.name] = one_line(answer)
+                known = expected if isinstance(expected, bytes) else answer
+                is_disputed |= self.compare(test, known, answer) is not None
+            elif answer.lack is Lack.FAILED:
+                outputs[member.solver.name], is_disputed = "(it fails)", True
+        if not is_disputed:
+            return None
+        rows = [*labelled("input", abridged(test.text)), *outputs.items()]
+        heading = "the accepted solutions disagree or fail on an input that the validator accepts"
+        return "\n".join(
+            [f"{heading}. Either one is wrong, or the validator has a gap.", *columns(rows)]
+        )
 
     def is_edited(self, test: TestInput) -> bool:
         return test.is_edited
@@ -125,6 +153,9 @@ class RivalOracle(CustomOracle):
     @property
     def reference(self) -> Reference:
         return self.rival
+
+    def dispute(self, test: TestInput) -> None:
+        """The caller reports each disagreement itself."""
 
     def expected(self, test: TestInput) -> Answer:
         if (answer := self.answers.get(test)) is None:

@@ -90,6 +90,9 @@ class JuryPrograms:
         cause = self.short_message(cause)
         self._unusable[name] = f"The package's {role} {name} was not used: {cause}."
 
+    def is_given_up(self, name: str) -> bool:
+        return name in self._unusable
+
     def cause(self, name: str) -> str:
         return self._unusable[name]
 

@@ -21,6 +21,7 @@ from verify.custom.helpers import Helper, ProblemFile
 from verify.custom.host import SubtaskBounds
 from verify.custom.inputs import TestInput, as_input, stored_answer
 from verify.custom.interaction import DialogueSolver, Interaction, RecordChecker
+from verify.custom.mutated_inputs import MutatedInputs
 from verify.custom.package import INPUT_VALIDATOR, REFERENCE, JuryPrograms
 from verify.custom.reference import Reference
 from verify.custom.seeded_inputs import SeededInputs
@@ -40,6 +41,7 @@ from verify.running.threads import Progress, silent
 from verify.tokens import Comparison
 
 PROGRAMS = ("generator", "reference", "checker", "validator", "interactor")
+_MAX_JURY = 8  # The most accepted solutions that are asked before a solution is blamed.
 _NO_COMMON_FLAGS = (
     "The package's test groups compare outputs in different ways, and this input is in no group. "
     "Pass --tolerance, --ignore-case or --checker"
@@ -62,6 +64,8 @@ class Options:
     always_shrinks_text: bool = False
     # Whether to shrink a generator's text without a validator, although the result may be illegal.
     shrinks_generated_text: bool = False
+    # Whether to make new inputs from the stored tests, if nothing else makes any.
+    mutates: bool = False
     # Set if a package's reference and validators are sure to be needed, so they are built early.
     needs_reference: bool = False
     budgets: Budgets = field(default_factory=Budgets)
@@ -98,6 +102,7 @@ class Parts:
         self.defines = defines = file.start() if file else {}
         if options.comparing and ("checker" in paths or "check" in defines):
             raise Refused("a tolerance or --ignore-case does not go with a checker: use only one")
+        self.is_draft = bool(defines.get("DRAFT")) and "generator" not in paths
         self.subtasks: list[SubtaskBounds] = defines.get("SUBTASKS", [])
         self._stack = stack
         self._convention: Convention | None = None
@@ -135,8 +140,12 @@ class Parts:
             return self.source
         if file := self.options.paths.get("problem"):
             raise Refused(f"{file} defines no make_input(draw): add it, or pass a --generator")
-        advice = "To run only the stored tests, use `fxx shrink` or `fxx judge`"
-        raise Refused(f"new inputs need a --problem or a --generator. {advice}")
+        raise Refused("new inputs need a --problem or a --generator")
+
+    def use_mutation(self) -> None:
+        """Let changes to the stored tests serve as the source of inputs."""
+        pool = self._stack.enter_context(Pool(self.options.jobs))
+        self.source = MutatedInputs(self.stored, self.validators, pool, self.options.budgets)
 
     def wait_for_builds(self) -> None:
         """Raise any build error now, so that it cannot later be taken for a solution's failure."""
@@ -150,7 +159,7 @@ class Parts:
         names = [] if self.own_checker else [*package.programs.checkers]
         if package.programs.interactor and not self.has_own_interactor:
             names.append(package.programs.interactor.name)
-        if self.options.needs_reference or self.source:
+        if self.options.needs_reference or self.options.mutates or self.source:
             if not self.has_own_reference:
                 names += [*package.accepted(self.options.solution)][:1]
             names += [] if self.has_own_validator else package.programs.input_validators
@@ -370,6 +379,20 @@ class Parts:
         if self.is_interactive:
             return Reference(DialogueSolver(helper, self.interaction), self.options.budgets)
         return Reference(ProgramSolver(helper, rebuild), self.options.budgets)
+
+    @cached_property
+    def jury(self) -> list[Reference]:
+        """The package's accepted solutions that build, apart from any that has failed a sample."""
+        if self.has_own_reference or not (package := self.stored.package):
+            return []
+        names = [name for name in package.accepted(None) if not package.is_given_up(name)]
+        builds = {name: package.build(name) for name in names[:_MAX_JURY]}
+        helpers = (
+            Helper(REFERENCE, b, self._pool, name)
+            for name, b in builds.items()
+            if not b.exception()
+        )
+        return [self._as_reference(h, partial(package.build, h.program.name)) for h in helpers]
 
     @cached_property
     def _package_references(self) -> Iterator[Reference]:

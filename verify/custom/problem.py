@@ -4,10 +4,11 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from verify.budgets import Budgets
-from verify.custom import LIMITS, editing, faults, slowest_search, time_limit
+from verify.custom import LIMITS, describing, editing, faults, slowest_search, time_limit
 from verify.custom.builds import Builds
 from verify.custom.checkers import CheckFunction
 from verify.custom.inputs import SMALL, TestInput
@@ -23,7 +24,7 @@ from verify.engine.runner import SearchRunner
 from verify.engine.screening import Screening
 from verify.engine.selection import Selection
 from verify.engine.shrink import Shrinker
-from verify.engine.tally import Effort, Search
+from verify.engine.tally import MIN_COMPARED, Effort, Search
 from verify.engine.trials import Judge, Trial
 from verify.errors import Refused
 from verify.formats.checkers import NEEDS_CHECKER
@@ -112,6 +113,7 @@ class CustomProblem:
             has_reference=parts.has_own_reference or parts.is_interactive,
             is_interactive=parts.is_interactive,
             has_inputs=bool(self.source),
+            mutates_tests=bool(self.source and self.source.is_validated),
             has_time_limit=parts.states_time_limit or bool(parts.stored.time_limit),
             is_time_limit_derived=bool(parts.stored.time_limit),
         )
@@ -135,6 +137,27 @@ class CustomProblem:
                 )
         return tests, self
 
+    def with_new_inputs(self, is_required: bool) -> "CustomProblem":
+        parts, package = self.parts, self.parts.stored.package
+        if parts.is_draft and not is_required:
+            raise Refused(f"{parts.options.paths['problem']} is a draft: {describing.DRAFT_ADVICE}")
+        if self.source:
+            return self
+        if not is_required and not (
+            package and package.programs.accepted and parts.validators.is_complete
+        ):
+            return self
+        parts.use_mutation()
+        assert parts.source
+        if not is_required and not (
+            parts.reference and any(islice(parts.source.search(0), MIN_COMPARED - 1, None))
+        ):
+            parts.stored.notes[None] = (
+                f"No new inputs were tried: {parts.source.doubt() or 'no accepted solution works'}."
+            )
+            parts.source = None
+        return replace(self, source=parts.source)
+
     def search(self, seed: int, effort: Effort) -> Search[TestInput]:
         parts, source = self.parts, self.source
         parts.wait_for_builds()
@@ -154,13 +177,14 @@ class CustomProblem:
             )
         return Search(
             source.minimum(is_short=False),
-            parts.validators.screened(source.search(seed), source.name),
+            parts.validators.screened(source, seed),
             faults.pieces,
             self.screening,
             source.fork_server_minimum(),
             size_format="{:,} tokens",
             size=lambda test: (test.tokens, len(test.text)),
-            compares_outputs=bool(can_judge or parts.own_checker),
+            compares_outputs=bool(can_judge or parts.own_checker or source.is_validated),
+            doubt=source.doubt,
         )
 
     def stages(self, runner: SearchRunner[TestInput]) -> Iterator[Trial[TestInput]]:
@@ -209,6 +233,8 @@ class CustomProblem:
         with ExitStack() as stack:
             options = replace(self.parts.options, jobs=1)
             parts = Parts(options, self.parts.builds, self.parts.stored, stack)
+            if self.source and not parts.source:
+                parts.use_mutation()
             oracle = CustomOracle(parts, self.oracle.answers)
             yield CustomProblem(parts, parts.source, oracle, self.short_search)
 

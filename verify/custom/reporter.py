@@ -49,7 +49,12 @@ class CustomReporter:
         edit = self.parts.editor.editing_of(trial.input)
         source = self.oracle.reference.solver.name if self.oracle.reference else "reference"
         source = "answer file" if trial.input.is_answer_stored else source
-        return describing.describe(trial, source, edit, in_full, validated)
+        description = describing.describe(trial, source, edit, in_full, validated)
+        if not self.parts.is_draft or validated or trial.input.file or edit:
+            return description
+        return replace(
+            description, doubt=f"The problem file is a draft: {describing.DRAFT_ADVICE}."
+        )
 
     def wrong_case(self, judge: Judge[TestInput], trial: Trial[TestInput]) -> WrongCase | None:
         if trial.run.dialogue:
@@ -166,6 +171,8 @@ class CustomReporter:
 
     def _shortcuts(self) -> Iterator[str]:
         yield from self.source.search_notes() if self.source else ()
+        if self.parts.is_draft:
+            yield f"The problem file is a draft, so it may miss inputs: {describing.DRAFT_ADVICE}."
         if skipped := self.parts.validators.skipped:
             inputs = counted(skipped, "small input")
             yield f"To save time, the validator was not asked about {inputs}."

@@ -148,7 +148,9 @@ class SeededInputs(InputSource):
         rest, size = iter(seeds), 2 * pool.size
         while self._can_fork is not False and (group := [*islice(rest, size)]):
             program, words = self._job(0).program, [b"%d" % (seed % _SEEDS) for seed in group]
-            outcomes = fork_server.run(pool, program, words, _GROUP_SECONDS, as_argument=True)
+            outcomes = fork_server.run(
+                pool, program, words, _GROUP_SECONDS, mode=fork_server.Mode.ARGUMENT
+            )
             for seed, outcome in zip(group, outcomes, strict=True):
                 if self._can_fork and outcome and outcome.stdout:
                     yield self._noted(seed, outcome.stdout), outcome.cpu_seconds

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from verify.custom.inputs import TestInput
 from verify.custom.oracle import CustomOracle
+from verify.custom.source import InputSource
 from verify.errors import Error
 
 
@@ -13,9 +14,13 @@ class ShortSearch:
     """Inputs that threads share. Each input and its answer are made once, on first use."""
 
     def __init__(self, oracle: CustomOracle) -> None:
-        self.oracle, self._source = oracle, oracle.parts.source
+        self.oracle = oracle
         self._lock, self._made, self._new = threading.Lock(), list[TestInput](), self._answered()
         self._failure: Error | None = None
+
+    @property
+    def _source(self) -> InputSource | None:
+        return self.oracle.parts.source
 
     @cached_property
     def minimum(self) -> int:
@@ -37,7 +42,7 @@ class ShortSearch:
     def _answered(self) -> Iterator[TestInput]:
         assert self._source
         validators = self.oracle.parts.validators
-        for test in validators.screened(self._source.search(0), self._source.name):
+        for test in validators.screened(self._source, 0):
             self.oracle.expected(test)
             yield test
 

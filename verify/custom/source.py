@@ -15,6 +15,7 @@ Meter = Callable[[Sequence[TestInput]], Sequence[float]]
 class InputSource(Memory[TestInput], Protocol):
     # Some short inputs that the source has made. They help to infer the input format.
     examples: Sequence[str] = ()
+    is_validated: bool = False  # Whether the source itself asks the validators about each input.
 
     @property
     def name(self) -> str: ...
@@ -48,6 +49,10 @@ class InputSource(Memory[TestInput], Protocol):
 
     def shrinking_notes(self, test: TestInput, capped: bool) -> list[str]:
         """Say what limited the shrinking of this failing input."""
+
+    def doubt(self) -> str | None:
+        """Return why the latest search made too few inputs for a pass, or None."""
+        return None
 
     def search_notes(self) -> Iterator[str]:
         """Say in which ways a search that found no fault was weaker than intended."""

@@ -45,8 +45,8 @@ class StoredTests:
         self.objections: dict[tuple[StoredTest, int | None], str | None] = {}
         # For a test with an answer file, the reference's answer, or None if they agree.
         self.rivals: dict[StoredTest, Answer | None] = {}
-        # What the user should know about a test that was cut short.
-        self.notes: dict[StoredTest, str] = {}
+        # What the user should know about a test, or under the key None about all of them.
+        self.notes: dict[StoredTest | None, str] = {}
         # The tests whose answer files have already been compared with the reference.
         self.confirmed: set[StoredTest] = set()
 

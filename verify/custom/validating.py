@@ -10,8 +10,11 @@ from verify.custom import host
 from verify.custom.builds import GRAMMAR
 from verify.custom.helpers import Helper, ProblemFile, quoted
 from verify.custom.inputs import SMALL, TestInput
+from verify.custom.source import InputSource
 from verify.errors import GeneratorFailed, ProblemFailed
 from verify.formats.settings import Flags
+from verify.running import fork_server
+from verify.running.pool import Pool
 
 # A function of an input, the validator's arguments and a time limit in seconds. It returns why the
 # input is illegal, or None if the input is legal.
@@ -24,6 +27,7 @@ _RUBBISH = "\x01junk \x02\n", "", "-987654321987654321987654321 ?\n" * 5000
 _BROKEN = re.compile(rb"(?m)^(NameError|ImportError|ReferenceError): ")
 # A search may spend _FIRST_SECONDS, plus _SHARE of its elapsed time, on validating small inputs.
 _FIRST_SECONDS, _SHARE = 4, 0.25
+_GUESS_SECONDS = 2
 
 
 class ValidatorProgram:
@@ -34,8 +38,7 @@ class ValidatorProgram:
 
     def __call__(self, test: TestInput, flags: Flags, seconds: float) -> str | None:
         helper, name = self._helper, self._helper.program.name
-        args = () if name.endswith(GRAMMAR) else flags.for_input_validator(name)
-        job = helper.job(args, test.data, seconds)
+        job = helper.job(self._arguments(flags), test.data, seconds)
         done = helper.run(job)
         self.is_kattis |= done.exit_code == _KATTIS_ACCEPTS
         if done.stopped or _BROKEN.search(done.stderr):
@@ -49,6 +52,19 @@ class ValidatorProgram:
         message = lines[-1:] if lines[:1] and lines[0].startswith(b"Traceback") else lines
         cause = quoted(b" ".join(message)) or f"exit code {done.exit_code}"
         return f"the validator {name} refuses it: {cause}"
+
+    def _arguments(self, flags: Flags) -> Sequence[str]:
+        name = self._helper.program.name
+        return () if name.endswith(GRAMMAR) else flags.for_input_validator(name)
+
+    def guess(self, pool: Pool, tests: Sequence[TestInput], flags: Flags) -> list[bool | None]:
+        """Return whether the fork server's run accepts each input, or None if that is unknown."""
+        program, texts = self._helper.job(self._arguments(flags)).program, [t.data for t in tests]
+        runs = fork_server.run(
+            pool, program, texts, _GUESS_SECONDS, mode=fork_server.Mode.EXIT_CODES
+        )
+        rejecting_0 = self.is_kattis or self._exits_0_on_junk
+        return [run and run.steps == _KATTIS_ACCEPTS * rejecting_0 for run in runs]
 
     @cached_property
     def _exits_0_on_junk(self) -> bool:
@@ -111,6 +127,28 @@ class Validators:
             cause = cause or objection
         return cause
 
+    def guess(self, pool: Pool, tests: Sequence[TestInput]) -> list[bool]:
+        """Return quickly whether each input is legal. They must all have the same flags."""
+        legal, flags = tests, (tests and tests[0].flags) or self._groups[0]
+        for check in self.checks:
+            unknown: list[bool | None] = [None] * len(legal)
+            guesses = (
+                check.guess(pool, legal, flags) if isinstance(check, ValidatorProgram) else unknown
+            )
+            pairs = zip(legal, guesses, strict=True)
+            legal = [
+                t
+                for t, guess in pairs
+                if guess or (guess is None and self._passes(check, t, flags))
+            ]
+        return [test in legal for test in tests]
+
+    def _passes(self, check: Check, test: TestInput, flags: Flags) -> bool:
+        try:
+            return not check(test, flags, self._budgets.nonsense_seconds)
+        except ProblemFailed:  # A validator may hang on a malformed input.
+            return False
+
     def accepts_anything(self) -> bool:
         """Return whether the validators accept every kind of rubbish, and so prove nothing."""
         flags, seconds = self._groups[0], self._budgets.nonsense_seconds
@@ -124,13 +162,16 @@ class Validators:
         if cause := self.objection(test):
             raise GeneratorFailed(illegal(test, source_name, cause))
 
-    def screened(self, inputs: Iterable[TestInput], source_name: str) -> Iterator[TestInput]:
-        """Yield every input, and raise at an illegal one. Some small inputs may go unchecked."""
+    def screened(self, source: InputSource, seed: int) -> Iterator[TestInput]:
+        """Yield a search's inputs, and raise at an illegal one. Small ones may go unchecked."""
+        if source.is_validated:
+            yield from source.search(seed)
+            return
         started, spent = time.monotonic(), 0.0
-        for test in inputs:
+        for test in source.search(seed):
             now = time.monotonic()
             if len(test.text) > SMALL or spent < _FIRST_SECONDS + _SHARE * (now - started):
-                self.require_legal(test, source_name)
+                self.require_legal(test, source.name)
                 spent += time.monotonic() - now
             else:
                 self.skipped += 1

@@ -229,6 +229,8 @@ class Diagnoser(Generic[Input]):
             notes.append(failure_note(error))
         except MemoryError:
             notes.append("fxx ran out of memory while it was shrinking this input.")
+        while len(steps) > 1 and oracle.dispute(steps[-1].input):
+            steps.pop()
         return steps, not shrinker.finished, notes
 
 

@@ -86,6 +86,10 @@ class Oracle(Protocol[_Judged]):
         """Return why the input may be illegal, and so must not be reported, or else None."""
         return None
 
+    def dispute(self, test: _Judged, /) -> str | None:
+        """Return a report if trusted solutions disagree on the input, which then proves nothing."""
+        return None
+
     def is_edited(self, test: _Judged, /) -> bool:
         """Return whether the input was made by editing a text, which can make an input illegal."""
         return False

@@ -40,6 +40,8 @@ class Description(Generic[Input]):
     disagreement: str | None = None
     # Whether the input is known to be legal.
     validated: bool = True
+    # Why the failure proves nothing, if its input may well be illegal.
+    doubt: str | None = None
     # A description of the input format, if fxx had to infer the format.
     format: str | None = None
 
@@ -110,6 +112,13 @@ class Problem(Protocol[Input]):
     def find_tests(self, data: Path, answer: Path | None) -> tuple[TestSet, "Problem[Input]"]:
         """Return the stored tests, and this problem with the settings stored beside them."""
 
+    def with_new_inputs(self, is_required: bool) -> "Problem[Input]":
+        """Return the problem that searches use, once all stored tests have been found.
+
+        If nothing else makes inputs, it makes them from those tests. Unless `is_required`, that is
+        first tried out, and is left out if it does not work.
+        """
+
     def search(self, seed: int, effort: Effort) -> Search[Input]: ...
 
     def stages(self, runner: SearchRunner[Input]) -> Iterator[Trial[Input]]:
@@ -163,6 +172,7 @@ class Rules(Generic[Input]):
     is_validator_built_in: bool = False
     has_reference: bool = True
     has_inputs: bool = True
+    mutates_tests: bool = False  # Whether new inputs come from changing the stored tests.
     is_interactive: bool = False
     # Whether the time limit belongs to the problem, and is not just fxx's default.
     has_time_limit: bool = True

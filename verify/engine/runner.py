@@ -27,6 +27,7 @@ _T = TypeVar("_T")
 
 # Before a deadline, the fork server's extra tests get at most this share of the time.
 _FORK_SERVER_SHARE = 0.25
+_MAX_DISPUTES = 30  # The search gives up after this many: see `Stress.disputes`.
 # If too few outputs were compared, the minimum number of tests grows by at most this factor.
 _MAX_GROWTH = 5
 # A test that passes in the fork server still gets a normal run if it is costly. That is, if it uses
@@ -105,6 +106,11 @@ class SearchRunner(Generic[Input]):
                 self.generator_failure = GeneratorFailed(objection)
                 break
             self.update_result()
+            if dispute := self.judge.oracle.dispute(trial.input):
+                self.result.disputes.append(dispute)
+                if len(self.result.disputes) == _MAX_DISPUTES:
+                    break
+                continue
             yield trial
             self._started = time.monotonic() - self.result.search_seconds
         self.update_result()

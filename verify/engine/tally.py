@@ -44,6 +44,8 @@ class Search(Generic[Input]):
     cases: Callable[[Input], int] = lambda _: 1
     # False if nothing can judge outputs, so that the search looks only for crashes and limits.
     compares_outputs: bool = True
+    # A function that returns why the inputs so far were too few for a pass, or None.
+    doubt: Callable[[], str | None] = lambda: None
 
 
 @dataclass
@@ -95,6 +97,8 @@ class Stress(Generic[Input]):
     slowest: Input | None = None
     # The number of runs that were over a limit, but were within the limit when run again.
     unconfirmed: int = 0
+    # A report on each failing input that proves nothing, because trusted solutions disagree on it.
+    disputes: list[str] = field(default_factory=list)
     findings: list[Finding[Input]] = field(default_factory=list)
 
     @property
@@ -136,8 +140,12 @@ class Stress(Generic[Input]):
             return None
         if self.is_interrupted:
             return "the search was interrupted"
+        if self.disputes:
+            return min(self.disputes, key=len)
         if self.skipped_stored_tests:
             return "time ran out before all the stored tests had been run"
+        if doubt := self.search.doubt():
+            return doubt
         if self.is_cut_short and not self.search.compares_outputs and self.tests < MIN_COMPARED:
             return f"time ran out after only {self.tests:,} tests"
         if self.is_cut_short and not self.has_deadline:

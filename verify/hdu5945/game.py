@@ -118,6 +118,9 @@ class Game:
         many = not is_one_file(data)
         return tests, replace(self, note=tests.note, answers_needed=many, settings=tests.settings)
 
+    def with_new_inputs(self, is_required: bool) -> "Game":
+        return self
+
     def search(self, seed: int, effort: Effort) -> Search[File]:
         return search.search(self.bounds, seed, effort, self.budgets.game_tests)
 

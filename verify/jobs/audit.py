@@ -299,7 +299,7 @@ class Auditor(Generic[Input]):
 
         if len(passing) + rules.has_reference < 2:
             first = passing and answered_by(passing[0].program)
-            return self._problem if rules.has_reference else first or None
+            return self._problem if rules.has_reference or rules.mutates_tests else first or None
         passing.sort(key=lambda grade: not is_c_family(grade.path))
         programs = [grade.program for grade in passing]
         checked = cross_check(self._problem, programs, answered_by, self._progress)
@@ -309,6 +309,8 @@ class Auditor(Generic[Input]):
             grade.was_searched = grade.solution in checked.not_refuted
             if example := checked.refuted.get(grade.solution):
                 self._refute(grade, example)
+        if rules.mutates_tests:  # Its searches pass over the inputs on which the jury disagrees.
+            return self._problem
         return None if checked.disagreements and not rules.has_reference else checked.trusted
 
     def _search(self, trusted: Problem[Input] | None) -> None:

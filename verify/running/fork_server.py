@@ -6,8 +6,7 @@ bytes, and forks the program for each input. Java uses a warm JVM instead, which
 program's classes. After each output the server prints a marker with the run's costs. It exits at
 the first run that fails. Otherwise it waits for more inputs, for as long as the pool is open.
 
-The variable FXX_FORK_SERVER turns the server on. If its value is `argument`, each input replaces
-the program's last argument, as a generator's seed does, and stdin is empty.
+The variable FXX_FORK_SERVER turns the server on, and names its `Mode`.
 
 Judges do not run programs this way, so the fork server only filters. Callers run any test that
 fails here again normally, and that run gives the verdict.
@@ -19,6 +18,7 @@ from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from enum import Enum
 from math import inf
 from typing import NamedTuple
 
@@ -42,6 +42,14 @@ _LONGEST_MARKER = 80
 _TICK_SECONDS = 0.05
 
 
+class Mode(Enum):
+    STDIN = "stdin"
+    # Each input replaces the program's last argument, as a generator's seed does.
+    ARGUMENT = "argument"
+    # A run that fails has an outcome too, with its exit code as `steps`. This suits a validator.
+    EXIT_CODES = "codes"
+
+
 class Outcome(NamedTuple):
     stdout: bytes
     cpu_seconds: float
@@ -62,7 +70,7 @@ def run(
     inputs: Sequence[bytes],
     seconds: float,
     patience: float | None = None,
-    as_argument: bool = False,
+    mode: Mode = Mode.STDIN,
 ) -> list[Outcome | None]:
     """Return the outcome of each input, or None if its run failed or was never reached.
 
@@ -73,7 +81,7 @@ def run(
     results: list[Outcome | None] = [None] * len(inputs)
     if not program.fork_server_argv:
         return results
-    residents = pool.residents(_job(program, as_argument))
+    residents = pool.residents(_job(program, mode))
     if len(inputs) <= _FEW_INPUTS and sum(map(len, inputs)) <= _FEW_BYTES:
         residents = [residents[0], *(other for other in residents[1:] if other.is_warm)]
     # Deal the inputs round-robin, so that the shares take equally long even if the inputs grow.
@@ -99,10 +107,12 @@ def run(
     return results
 
 
-def _job(program: Program, as_argument: bool) -> Job:
+def _job(program: Program, mode: Mode) -> Job:
     ceiling = Limits(inf, program.limits.memory_bytes + _SPARE_BYTES, _OUTPUT_BYTES)
-    mode = {"FXX_FORK_SERVER": "argument" if as_argument else "stdin"}
-    argv, environment = program.fork_server_argv or [], program.environment | mode
+    argv, environment = (
+        program.fork_server_argv or [],
+        program.environment | {"FXX_FORK_SERVER": mode.value},
+    )
     server = replace(program, argv=argv, environment=environment, limits=ceiling)
     return Job(server, b"", ceiling, _TICK_SECONDS)
 

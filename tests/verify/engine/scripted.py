@@ -36,6 +36,9 @@ class Numbers:
     def partner(self, number, expected):
         return None
 
+    def dispute(self, number):
+        return None
+
     def is_edited(self, number):
         return False
 

@@ -31,8 +31,9 @@ static long take(int inputs, long size) {
 }
 
 /* Forks for each input, and returns only in the forks, which go on to run the program.
-   If `argument` is not null, each input is put there and not in stdin. */
-static void serve(char** argument) {
+   If `argument` is not null, each input is put there and not in stdin. With `reports_codes`,
+   an exit code other than 0 is reported in place of the steps, and does not end the server. */
+static void serve(char** argument, int reports_codes) {
     char marker[80];
     struct iovec part = {marker, 1};
     int status, inputs = dup(0);
@@ -56,7 +57,9 @@ static void serve(char** argument) {
         if (ftruncate(0, size) || lseek(0, 0, SEEK_SET)) _exit(1);
         *steps = 0;
         if (!(status = fork())) return;
-        if (status < 0 || wait4(status, &status, 0, &used) < 0 || status) _exit(1);
+        if (status < 0 || wait4(status, &status, 0, &used) < 0) _exit(1);
+        if (reports_codes) *steps = WIFEXITED(status) ? WEXITSTATUS(status) : 255;
+        if (status && !reports_codes) _exit(1);
         part.iov_len = snprintf(marker, sizeof marker, "%cfxx %ld %ld %llu\n", 0,
                                 (long)((used.ru_utime.tv_sec + used.ru_stime.tv_sec) * 1000000 +
                                        used.ru_utime.tv_usec + used.ru_stime.tv_usec),
@@ -74,5 +77,5 @@ __attribute__((constructor(101))) static void before_constructors(int argc, char
     if (!mode) return;
     steps = (unsigned long long*)mmap(0, 8, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
     if (steps == MAP_FAILED) _exit(1);
-    serve(*mode == 'a' ? argv + argc - 1 : 0);
+    serve(*mode == 'a' ? argv + argc - 1 : 0, *mode == 'c');
 }

@@ -21,6 +21,8 @@ def _run_as_main(code: CodeType) -> None:
     try:
         exec(code, vars(module))
     except SystemExit as stop:
+        if isinstance(stop.code, int) and stop.code:
+            os._exit(stop.code & 255)
         if stop.code:
             raise
     if threading := sys.modules.get("threading"):
@@ -55,10 +57,11 @@ def _serve(modules: str, path: str, *arguments: str) -> None:
             if not (child := os.fork()):
                 _run_as_main(code)
             _, status, usage = os.wait4(child, 0)
-            if status:
+            if status and os.environ["FXX_FORK_SERVER"] != "codes":
                 return
+            exit_code = os.WEXITSTATUS(status) if os.WIFEXITED(status) else 255
             microseconds = (usage.ru_utime + usage.ru_stime) * 1e6
-            os.write(1, b"\0fxx %d %d 0\n" % (microseconds, usage.ru_maxrss))
+            os.write(1, b"\0fxx %d %d %d\n" % (microseconds, usage.ru_maxrss, exit_code))
 
 
 if __name__ == "__main__":
