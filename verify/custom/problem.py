@@ -88,7 +88,10 @@ class CustomProblem:
         if self.parts.is_interactive:
             return None
         reference = self.oracle.reference
-        return Screening(_is_small, answers=reference.guesses if reference else None)
+        trusts_answers = not isinstance(self.oracle, RivalOracle)
+        return Screening(
+            _is_small, trusts_answers, answers=reference.guesses if reference else None
+        )
 
     @property
     def memory(self) -> InputSource:

@@ -48,6 +48,7 @@ class CustomReporter:
         validated = in_full and self.parts.validators.is_complete
         edit = self.parts.editor.editing_of(trial.input)
         source = self.oracle.reference.solver.name if self.oracle.reference else "reference"
+        source = "solve" if source.startswith("solve in ") else source
         source = "answer file" if trial.input.is_answer_stored else source
         description = describing.describe(trial, source, edit, in_full, validated)
         if not self.parts.is_draft or validated or trial.input.file or edit:

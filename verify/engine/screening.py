@@ -40,6 +40,8 @@ class Screening(Generic[Input]):
     """How a problem's tests use the fork server."""
 
     is_small: Callable[[Input], bool]
+    # Whether an output that equals the answer is right. If not, the oracle still has to judge it.
+    trusts_answers: bool = True
     # This many of a search's first tests get a normal run, which measures the program's start-up.
     first_tests: int = 1
     # A function that runs the reference in the fork server, with a time limit, and returns its
@@ -157,7 +159,8 @@ class Screen(Generic[Input]):
         oracle = self._judge.oracle
         try:
             answer = oracle.expected(test.input) if test.answer is None else test.answer
-            comparison = None if answer == output else oracle.compare(test.input, answer, output)
+            is_right = answer == output and self._screening and self._screening.trusts_answers
+            comparison = None if is_right else oracle.compare(test.input, answer, output)
         except Error:  # If the error is real, the test's normal run will raise it again.
             return False
         test.is_compared = comparison is None

@@ -20,8 +20,8 @@ class Cases:
 def split(text: str, others: Sequence[str]) -> Cases | None:
     r"""Return the cases of a test, or None if its format has none. `others` are more tests.
 
-    >>> split("2\n1\n7\n3\n4 5 6\n", ["1\n2\n8 9\n"]).texts
-    ['1\n7\n', '3\n4 5 6\n']
+    >>> split("4\n1\n7\n3\n4 5 6\n2\n8 9\n1\n0\n", []).texts
+    ['1\n7\n', '3\n4 5 6\n', '2\n8 9\n', '1\n0\n']
     """
     texts = [lines := Lines(text), *filter(len, map(Lines, others))]
     format = infer(texts)

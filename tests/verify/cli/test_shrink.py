@@ -314,7 +314,7 @@ def test_stress_shrinks_a_generators_input_and_a_stored_test_with_a_validator(fx
     common = ["stress", "wrong.c", "--reference", "right.c", "--json"]
     generator = ["--generator", save("g.c", GENERATOR.format(times=2))]
     report = fxx(*common, *generator).json
-    assert len(numbers(report)) >= 50 and not report["validated"]
+    assert len(numbers(report["original"])) >= 50 and not report["validated"]
     for more in [], ["--tests", "17.in"]:
         report = fxx(*common, *generator, *more, "--validator", "kattis.c").json
         assert (numbers(report), report["validated"]) == ([-2, -2], True)

@@ -73,9 +73,9 @@ def test_a_generator_gives_its_smallest_failure_among_many_seeds(fxx, c, save):
     generator = save("gen.c", GENERATOR)
     options = ["--generator", generator, "--reference", c("right.c"), "--json"]
     data = fxx("stress", c(fault="sum += n > 6;"), *options).json
-    note = re.search(r"seed (\d+).* among ([\d,]+) seeds.*cannot be shrunk", data["notes"][-1])
+    note = re.search(r"seed (\d+).* among ([\d,]+) seeds", " ".join(data["notes"]))
     command = [*from_file(generator, LIMITS.usual).argv, note[1]]
-    assert data["input"] == subprocess.check_output(command, text=True) + "\n"
+    assert data["original"]["input"] == subprocess.check_output(command, text=True) + "\n"
     assert data["input"].split()[0] == "7" and int(note[2].replace(",", "")) > 100
     assert fxx("stress", c(), *options).json["verdict"] == "AC"
 

@@ -50,7 +50,8 @@ def test_subtasks_hold_in_every_format(made, fxx, c, tmp_path, layout):
 
 
 @pytest.mark.slow
-def test_stress_searches_within_every_subtask(fxx, save, c):
+def test_stress_searches_within_every_subtask(fxx, save, c, budgets):
+    budgets["drawn_tests"] = 400
     source = SUBTASKS.replace('{"most": 3}', '{"most": 60}') + SOLVE
     done = fxx("stress", c(fault="sum += n > 55;"), "--problem", save("p.py", source), "--json")
     assert done.json["input"] == "56\n" + " ".join("0" * 56) + "\n"

@@ -48,7 +48,7 @@ def test_solve_is_stopped_even_inside_c_code(fxx, problem, c):
 
 @pytest.mark.slow
 def test_a_crash_of_the_reference_is_exit_2_with_the_whole_input(fxx, problem, c):
-    reference = c("slow.c", "if (n > 90) abort();")
+    reference = c("slow.c", "if (n > 290 && a[0] > 99) abort();")
     done = fxx("stress", c(), "--problem", problem(""), "--reference", reference)
     assert (done.code, done.out) == (2, "")
     assert f"the reference {reference} failed" in done.err and "SIGABRT" in done.err

@@ -42,7 +42,7 @@ def test_the_fork_server_raises_the_minimum_only_while_it_works(fxx, problem, c,
 @pytest.mark.slow
 def test_a_rare_fault_is_found_at_the_same_place_on_any_number_of_cores(fxx, problem, c):
     solution = c(fault="sum += n == 21 && a[20] == 2;")
-    options = ["--problem", problem(), "--seconds", 100, "--json"]
+    options = ["--problem", problem(), "--seconds", 100, "--seed", 0, "--json"]
     found = [fxx("stress", solution, *options, "--jobs", n).json for n in (1, 3)]
     assert found[0]["files"] == found[1]["files"] > 500
     assert found[0]["input"] == "21\n" + "0 " * 20 + "2\n"
@@ -68,7 +68,7 @@ def test_stored_tests_run_first(fxx, problem, c, save, tmp_path, short_search):
     options = ["--problem", problem(), "--tests", tmp_path / "t"]
     done = fxx("stress", c("wrong.c", "sum += sum == 424242;"), *options)
     assert done.out.startswith("WA (wrong answer), found after 1 test ") and "--tests" in done.out
-    assert "It passed the 1 test of --tests." in fxx("stress", c(), *options).out
+    assert "It passed the 1 stored test." in fxx("stress", c(), *options).out
 
 
 def test_the_reference_must_agree_with_stored_answers(fxx, problem, c, save, tmp_path):

@@ -40,7 +40,7 @@ def test_the_report_is_saved_replayed_and_claims_no_proof(fxx, problem, c, tmp_p
     done = fxx("stress", solution, "--problem", problem(), "--save", tmp_path / "t", "--html", page)
     assert (
         done.code == 1
-        and "the reference gives  1" in done.out
+        and "expected (solve)  1" in done.out
         and "proof" not in done.out.replace(str(tmp_path), "")
     )
     assert (tmp_path / "t/1.in").read_text() == "3\n0 0 1\n"
@@ -55,12 +55,12 @@ def test_the_report_is_saved_replayed_and_claims_no_proof(fxx, problem, c, tmp_p
 
 @pytest.mark.slow
 def test_a_long_input_is_abridged_on_screen_and_whole_elsewhere(fxx, problem, c, tmp_path):
-    solution = c(fault="if (n > 250) sum /= n - n;")
-    command = ["stress", solution, "--problem", problem(), "--save", tmp_path / "t"]
+    solution = c(fault="if (n > 350) sum /= n - n;")
+    command = ["stress", solution, "--problem", problem(most=400), "--save", tmp_path / "t"]
     text, data = fxx(*command).out, fxx(*command, "--json").json
-    assert "(251 tokens)" in text and "0 " * 40 not in text and f"{solution}:9" in text
+    assert "(351 tokens)" in text and "0 " * 40 not in text and f"{solution}:9" in text
     assert data["verdict"] == "RE"
-    assert data["input"] == (tmp_path / "t/1.in").read_text() == "251\n" + "0 " * 250 + "0\n"
+    assert data["input"] == (tmp_path / "t/1.in").read_text() == "351\n" + "0 " * 350 + "0\n"
 
 
 @pytest.mark.slow

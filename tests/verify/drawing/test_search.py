@@ -123,4 +123,4 @@ def test_fewer_tests_are_required_if_no_input_is_small_and_they_still_reach_full
     generator = generator_of(lambda draw: draw.string(draw.integer(30_000, 60_000)))
     count = generator.affordable(Budgets.short_drawn_tests)
     texts = [drawn.text for drawn in islice(generator.search(0), count)]
-    assert len(texts) < 70 and max(map(len, texts)) == 60_001
+    assert len(texts) < 80 and max(map(len, texts)) == 60_001

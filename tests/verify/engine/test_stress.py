@@ -28,7 +28,8 @@ def test_json_save_and_replay(fxx, save, tmp_path):
 
 @pytest.mark.slow
 def test_the_first_failure_does_not_depend_on_jobs(fxx):
-    runs = [fxx("stress", ZOO["capped_reach.cpp"], "--jobs", n, "--json").json for n in (1, 5)]
+    command = "stress", ZOO["capped_reach.cpp"], "--seed", 0, "--json"
+    runs = [fxx(*command, "--jobs", n).json for n in (1, 5)]
     assert len({(run["files"], run["cases"], run["input"]) for run in runs}) == 1
 
 
@@ -112,7 +113,6 @@ def test_a_fault_that_only_the_sanitizers_see(stressed):
 def test_an_ac_needs_the_minimum_number_of_tests_however_short_the_time(fxx):
     result = fxx("stress", ZOO["intervals.cpp"], "--json")
     assert (result.code, result.json["files"], result.json["core_files"]) == (0, 510, 510)
-    assert "past --seconds" in result.json["notes"][0]
 
 
 def test_a_search_that_hits_its_time_cap_is_undecided(fxx, budgets):

@@ -120,7 +120,9 @@ def test_stopping_fxx_leaves_nothing_behind(script, scratch, tmp_path, stop):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as fxx:
         assert wait_until(lambda: pid.exists() and pid.read_text())
         fxx.send_signal(stop)
-        assert fxx.communicate(timeout=10)[0] == b""
+        assert fxx.communicate(timeout=10)[0][:9] == (
+            b"" if stop == signal.SIGKILL else b"UNDECIDED"
+        )
     assert fxx.returncode == (-stop if stop == signal.SIGKILL else 130)
     assert not is_running(int(pid.read_text()))
     assert not list(scratch.iterdir())
