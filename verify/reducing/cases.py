@@ -13,7 +13,7 @@ _HEAD = Part(1, 1)  # The line that holds T.
 @dataclass(frozen=True)
 class Cases:
     texts: list[str]
-    # True if each case is one line. Such a test may just as well be a single case with n rows.
+    # True if no count within a case confirms the split. The test may then be one case with n rows.
     may_be_rows: bool
 
 
@@ -25,9 +25,14 @@ def split(text: str, others: Sequence[str]) -> Cases | None:
     """
     texts = [lines := Lines(text), *filter(len, map(Lines, others))]
     format = infer(texts)
+    if format and len(format.head) == 2 and format.head[1].rows == Count(0, 2):
+        # A small test of two-line cases is cheaper to read as 2T rows, so insist on cases.
+        format = infer(texts, lambda other: bool(other.cases) and all(map(other.fits, texts)))
     if not (format and (format := _with_cases(format))):
         return None
-    may_be_rows = len(lines) == as_count(lines.words[0]) + 1
+    may_be_rows = len(lines) == as_count(lines.words[0]) + 1 or not any(
+        isinstance(size, Count) for part in format.body for size in (part.rows, part.width)
+    )
     return Cases(_texts(text, format, lines), may_be_rows)
 
 

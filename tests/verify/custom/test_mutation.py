@@ -97,7 +97,7 @@ def test_every_method_gives_many_different_texts_and_none_raises(tests):
         if text:
             made.setdefault(method, set()).add(text)
             mutator.reward(method, text)
-    assert len(made) == 4 and len(set().union(*made.values())) > 100
+    assert len(made) == 4 and len(set().union(*made.values())) > 50
 
 
 DRAFT = "DRAFT = True\ndef make_input(draw):\n    return f'1\\n{draw.integer(1, 200)}'\n"

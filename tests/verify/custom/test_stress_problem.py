@@ -45,7 +45,7 @@ def test_the_report_is_saved_replayed_and_claims_no_proof(fxx, problem, c, tmp_p
     )
     assert (tmp_path / "t/1.in").read_text() == "3\n0 0 1\n"
     assert (tmp_path / "t/1.out").read_text() == "1\n"
-    assert "the reference gives" in page.read_text() and "sum -= a[2]" in page.read_text()
+    assert "expected (solve)" in page.read_text() and "sum -= a[2]" in page.read_text()
     again = fxx(*shlex.split(done.out.partition("replay")[2])[1:], "--json").json
     assert (again["input"], again["expected"], again["actual"]) == ("3\n0 0 1\n", "1\n", "0\n")
     assert again["certified_by"] == []
