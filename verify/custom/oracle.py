@@ -111,6 +111,8 @@ class CustomOracle:
         if not test.origin.reduction.allows(test.text):
             return "it breaks a rule that all the known tests follow"
         try:
+            if validators.seem_to_refuse(self.parts.pool, test):
+                return "a validator refuses it"
             return validators.objection(test)
         except ProblemFailed as error:
             return str(error)

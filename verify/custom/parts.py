@@ -85,7 +85,7 @@ class Parts:
         """Start the user's own parts, which `stack` will stop. A package's parts start later."""
         self.options, self.builds, self.stored = options, builds, stored
         self.editor, paths, budgets = TextEditor(), options.paths, options.budgets
-        self._pool = pool = stack.enter_context(Pool(1))
+        self.pool = pool = stack.enter_context(Pool(1))
         self._programs = {
             role: Helper(
                 role, builds.of(paths[role]), pool, arguments=options.arguments.get(role, ())
@@ -196,7 +196,7 @@ class Parts:
         else:
             assert package and package.programs.interactor
             jurys = package.programs.interactor
-            if not (helper := package.helper("interactor", jurys.name, self._pool)):
+            if not (helper := package.helper("interactor", jurys.name, self.pool)):
                 raise Undecided(
                     f"undecided: the problem is interactive. {package.cause(jurys.name)}"
                 )
@@ -280,7 +280,7 @@ class Parts:
             return []
         programs = []
         for name in package.programs.checkers:
-            if not (helper := package.helper(package.checker_role, name, self._pool)):
+            if not (helper := package.helper(package.checker_role, name, self.pool)):
                 return package.cause(name)
             folder = self.builds.new_folder()
             programs.append(checkers.CheckerProgram(helper, folder, package.programs.is_kattis))
@@ -320,7 +320,7 @@ class Parts:
 
     def _package_validator(self, package: JuryPrograms, name: str) -> validating.Check | None:
         """Return the named validator if it builds and accepts at least one sample."""
-        if not (helper := package.helper(INPUT_VALIDATOR, name, self._pool)):
+        if not (helper := package.helper(INPUT_VALIDATOR, name, self.pool)):
             return None
         check = validating.ValidatorProgram(helper)
         alone, cause = Validators([check], self.options.budgets), None
@@ -373,7 +373,7 @@ class Parts:
 
     def reference_from(self, path: Path, sandbox: Sandbox | None) -> Reference:
         build = partial(self.builds.of, path, options=replace(self.building, sandbox=sandbox))
-        return self._as_reference(Helper(REFERENCE, build(), self._pool), build)
+        return self._as_reference(Helper(REFERENCE, build(), self.pool), build)
 
     def _as_reference(self, helper: Helper, rebuild: Rebuild) -> Reference:
         if self.is_interactive:
@@ -388,7 +388,7 @@ class Parts:
         names = [name for name in package.accepted(None) if not package.is_given_up(name)]
         builds = {name: package.build(name) for name in names[:_MAX_JURY]}
         helpers = (
-            Helper(REFERENCE, b, self._pool, name)
+            Helper(REFERENCE, b, self.pool, name)
             for name, b in builds.items()
             if not b.exception()
         )
@@ -400,7 +400,7 @@ class Parts:
         if not (package := self.stored.package):
             return
         for name in package.accepted(self.options.solution):
-            if helper := package.helper(REFERENCE, name, self._pool):
+            if helper := package.helper(REFERENCE, name, self.pool):
                 reference = self._as_reference(helper, partial(package.build, name))
                 try:
                     for test in self.stored.samples:

@@ -143,6 +143,14 @@ class Validators:
             ]
         return [test in legal for test in tests]
 
+    def seem_to_refuse(self, pool: Pool, test: TestInput) -> bool:
+        """Return whether a fork server's run refuses the input. That is quick, but not certain."""
+        if not test.flags and len(self._groups) > 1:
+            return False
+        programs = (check for check in self.checks if isinstance(check, ValidatorProgram))
+        flags = test.flags or self._groups[0]
+        return any(program.guess(pool, [test], flags) == [False] for program in programs)
+
     def _passes(self, check: Check, test: TestInput, flags: Flags) -> bool:
         try:
             return not check(test, flags, self._budgets.nonsense_seconds)

@@ -197,11 +197,12 @@ class Relay:
         return not accepts
 
     def _pass_ends_on(self, has_failed: bool | None) -> None:
-        if self._has_ended and self._replies.is_drained:
-            self._replies.close_sink()
         is_waiting = (
             self._reading_beats >= _READING_BEATS or self._sleeping_beats >= _SLEEPING_BEATS
         )
+        # An interactor that has closed its output and still waits is not just about to exit.
+        if self._replies.is_drained and (self._has_ended or is_waiting):
+            self._replies.close_sink()
         if has_failed is not None and self._queries.is_drained and (is_waiting or not has_failed):
             self._queries.close_sink()
 

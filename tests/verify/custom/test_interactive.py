@@ -289,3 +289,9 @@ def test_a_long_transcript_keeps_both_ends_and_stays_small(piece):
     assert (turns[0], turns[-1]) == (("interactor", "first"), ("interactor", "last"))
     assert len(text) < 2**18 and {who for who, _ in turns[1:-1]} == {"solution", None}
     assert len(transcripts.abridged_dialogue(text)) <= 21
+
+
+def test_an_interactor_may_end_the_input_before_it_reads_the_answer(judged, save):
+    interactor = save("i.py", PROGRAM.format(0, 1, "import os\nos.close(1)"))
+    solution = "import sys\nprint(sys.stdin.read().strip())"
+    assert judged(solution, "--interactor", interactor).json["verdict"] == "AC"
