@@ -1,5 +1,7 @@
 """For each of t arrays, print the number of pairs of positions that hold equal values."""
 
+REFERENCE = "brute.py"
+
 
 def make_input(draw):
     t = draw.integer(1, 10_000)

@@ -1,5 +1,7 @@
 """Given n numbers, print the largest sum of a stretch of one or more."""
 
+REFERENCE = "slow.cpp"
+
 
 def make_input(draw):
     n = draw.integer(1, 200_000)
