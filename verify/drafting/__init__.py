@@ -1,0 +1,1 @@
+"""Draft a problem file from a problem's statement and samples, for `fxx new`."""

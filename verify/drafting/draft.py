@@ -1,0 +1,111 @@
+"""Draft a problem file from what is known about a problem, and make small inputs with it."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from verify.drafting import prose
+from verify.drafting.block import read_block
+from verify.drafting.facts import ConstraintReader
+from verify.drafting.inferred import infer_shape
+from verify.drafting.layout import Fact, Shape, observe
+from verify.drafting.source import SourceWriter
+from verify.drafting.statement import ProblemText
+from verify.drawing import profiles
+from verify.drawing.choices import Overrun
+from verify.drawing.inputs import InputGenerator
+from verify.text import printable
+
+_HEAD = '''"""Drafted by `fxx new`. Check make_input against the statement."""
+
+DRAFT = True  # Delete this line once make_input makes only legal inputs.
+'''
+_RETURN = 'return "".join(" ".join(map(str, line)) + "\\n" for line in lines)'
+_SKELETON = ['raise NotImplementedError("write make_input, with draw.integer(1, 100) and so on")']
+_INTERACT = """
+def interact(input, solution):
+    # Use solution.read_int(), read_token(), read_line() and print(...).
+    raise NotImplementedError("write interact")
+"""
+# What a browser's copy leaves of 10^4 to 10^18, 2^30 and similar powers.
+_FLATTENED = re.compile(r"(?<![\d^])(?:(10)([3-9]|1[0-8])|(2)(3[012]|6[034]))(?!\d)")
+
+
+@dataclass(frozen=True)
+class Draft:
+    source: str
+    todos: Sequence[str]
+    # Small inputs from `make_input`. A skeleton has none.
+    examples: Sequence[str] = ()
+
+
+def draft(problem: ProblemText) -> Draft:
+    constraints = _constraints(problem)
+    if problem.is_interactive:
+        return _file(problem, _SKELETON, ["This problem is interactive.", *constraints])
+    try:
+        body, todos = _body(problem, constraints)
+        source = _file(problem, body, todos).source
+        return Draft(source, todos, _examples(source))
+    except (ValueError, ArithmeticError, NameError, TypeError, RecursionError, Overrun) as why:
+        reason = f"fxx could not draft make_input: {str(why) or 'its inputs are too large'}."
+        return _file(problem, _SKELETON, [reason, *constraints])
+
+
+def _constraints(problem: ProblemText) -> list[str]:
+    """Return the list of constraints, or else the bounds and promises of the Input section."""
+    claims = (claim for part in prose.sentences(problem.input) for claim in prose.claims(part))
+    found = list(problem.constraints or claims)
+    sentences = prose.sentences(problem.story + problem.input * bool(problem.constraints))
+    found += [sentence for sentence in sentences if "guaranteed" in sentence]
+    return list(dict.fromkeys(found))
+
+
+def _shape(problem: ProblemText, samples: Sequence[str]) -> tuple[Shape, list[str]]:
+    for read in (read_block, prose.read_prose):
+        with suppress(ValueError):
+            observe(shape := read(problem.input, problem.story), samples)
+            return shape, [] if samples else ["No sample was found to check the format against."]
+    shape = infer_shape(samples, prose.names(problem.input))
+    return shape, ["The format was inferred from the samples. Check it, and the names."]
+
+
+def _body(problem: ProblemText, constraints: Sequence[str]) -> tuple[list[str], list[str]]:
+    samples = [sample.input for sample in problem.samples]
+    shape, todos = _shape(problem, samples)
+    observed = observe(shape, samples)
+    reader, facts, unread = ConstraintReader(shape, observed), list[Fact](), set()
+    for constraint in constraints:
+        text = _FLATTENED.sub(r"\1\3^\2\4", constraint) if problem.is_pasted else constraint
+        if text != constraint:
+            todos.append(f'"{constraint}" may have lost an exponent. It was read as "{text}".')
+        found, is_understood = reader.read(text)
+        facts += found
+        unread.update([] if is_understood else [text])
+    writer = SourceWriter(facts, observed)
+    body = [re.sub(r"\blen_(\w+)", r"len(\1)", line) for line in writer.write(shape)]
+    unread |= {fact.origin for fact in facts if fact not in writer.used}
+    todos += [f"Not fully used: {constraint}" for constraint in sorted(unread)]
+    if writer.guessed:
+        todos.append(f"Guessed from the samples: the range of {', '.join(sorted(writer.guessed))}.")
+    return ["lines = []", *(line.replace(" ** ", "**") for line in body), _RETURN], todos
+
+
+def _file(problem: ProblemText, body: Sequence[str], todos: Sequence[str]) -> Draft:
+    lines = [_HEAD + 'REFERENCE = "brute.py"' * (not problem.is_interactive)]
+    lines += [f"{name} = {setting}" for name, setting in problem.settings]
+    # With no line break or control character left, the statement's text cannot leave its comment.
+    lines += ["", *(f"# TODO: {printable(' '.join(todo.split()))}" for todo in todos)] * bool(todos)
+    lines += ["", "", "def make_input(draw):", *(f"    {line}" for line in body), ""]
+    return Draft("\n".join(lines + [_INTERACT] * problem.is_interactive), todos)
+
+
+def _examples(source: str) -> list[str]:
+    """Run the draft. Its code holds only checked names, formulas and quoted letters."""
+    namespace: dict[str, Any] = {}
+    exec(source, namespace)
+    make_input = namespace["make_input"]
+    inputs = InputGenerator(lambda f, *args: f(make_input, *args), lambda *_: iter(()))
+    return [inputs.sample(profiles.uniform(level, 20), level).text for level in (3, 4, 6)]
