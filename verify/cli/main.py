@@ -16,6 +16,7 @@ _ABOUT = """\
 Break contest solutions, write judge data and mark a class. One problem is built
 in: HDU 5945, "Fxx and game". For another, see --problem in a command's help."""
 _FOR_ANY_PROBLEM = {
+    "new": "draft a problem file from a statement",
     "stress": "find the smallest input that breaks a solution",
     "shrink": "cut a failing test down to a few numbers",
     "judge": "run a solution on a folder of tests",
