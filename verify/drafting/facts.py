@@ -13,10 +13,11 @@ from verify.drafting.layout import Fact, Observed, Shape, walk
 
 _FILLER = re.compile(
     r"(?i)\b(a|an|the|and|or|is|are|in|of|for|each|all|every|any|it|its|that|with|so|then|over|"
-    r"given|input|values?|integers?|numbers?|elements?|pairs?|pairwise|satisf\w+|inclusive|i-th|"
+    r"except|given|input|values?|integers?|numbers?|elements?|pairs?|pairwise|satisf\w+|inclusive|i-th|"
     r"consist\w*|contain\w*|only|strings?|characters?|letters?|english|latin|one|either|graph|"
     r"undirected|edges|forms?|guaranteed|test|cases?|quer(y|ies)|events?|types?( \d)?|first|"
     r"second|third|next|following|lines?|single|two|three|four|space-separated|sequence|array)\b"
+    r"|(?<=graph )G\b"
 )
 _ALPHABETS = {r"lower[ -]?case": ascii_lowercase, r"upper[ -]?case": ascii_uppercase}
 _ALPHABETS |= {r"(digits from )?`1` (through|to) `9`": digits[1:], "digits": digits, "binary": "01"}
@@ -39,6 +40,7 @@ _ORDINALS = ["first", "second", "third"]
 _NEEDED_QUERY = re.compile(
     rf"There is at least one \w+ of (?:type (\d)|the ({'|'.join(_ORDINALS)}) (?:type|kind))\.?"
 )
+_PERMUTATION = r"permutations?( of \(?1,[ 2,.]*\w\)?)?( \(i\.e\..*)?|1,[ 2,.]*\w exactly once"
 _AT_MOST = r"(?:at most|(?:does not|doesn't|not) exceed)"
 _NUMBER = r"(-?\d(?:[\d()^*+ -]*[\d)])?[A-Z]?|[A-Za-z](?:_\w)?)(?![\w(^])"
 
@@ -63,6 +65,7 @@ class ConstraintReader:
         for listed in self._take(r"\bin \{[\d, ]+\}|\bis (\d+,? )+or \d+"):
             options |= {*re.findall("[0-9]+", listed[0])}
         self._take(_QUANTIFIER.replace("k", "" if "k" in self._counts else "k"))
+        self._take(r"\(?(Here, )?\|\w\| (is|denotes) the length of [^)]*\)?")
         found = [*self._lists(), *self._properties(), *self._phrases(sorted(options))]
         compared, rest = comparisons(self._text, [*self._names, "i"])
         rest = _FILLER.sub("", re.sub(self._name, "", rest))
@@ -115,7 +118,7 @@ class ConstraintReader:
             is_tuple = re.search(rf"\({self._name}, ?{self._name}\)", self._text)
             yield from [("distinct", *lists)] if is_tuple else (("distinct", n) for n in lists)
             self._text += " from each other" * (len(lists) > 1 and not is_tuple)  # Stays unread.
-        if lists and self._take(r"permutations?( of \(?1,[ 2,.]*\w\)?)?( \(i\.e\..*)?"):
+        if lists and self._take(_PERMUTATION):
             for name in lists:
                 count = self._counts[name][-1] or self._counts[name][-2]
                 yield from (("distinct", name), ("<=", "1", name), ("<=", name, count))

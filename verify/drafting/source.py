@@ -107,7 +107,7 @@ class SourceWriter:
                 self._record(f"len_{name}", low, high)
             call = f"[{call} for _ in range({count})]" if count else call
             yield f"{name} = {call}{self._note(name)}"
-        elif count and any({name, "i"} <= fact.names for fact in self._facts):
+        elif count and "i" not in self._drawn and any({name, "i"} <= f.names for f in self._facts):
             yield from (f"{name}_list = []", f"for i in {self._indices(variable.first, count)}:")
             yield from _indented([*self._number(name), f"{name}_list.append({name})"])
             yield f"{name} = {name}_list"
@@ -125,7 +125,8 @@ class SourceWriter:
     def _list(self, name: str, count: str) -> Iterator[str]:
         """Yield any guard, and then the call that draws a list of numbers."""
         (low, high), is_distinct = self._bounds(name), self._use("distinct", name)
-        yield from self._require(tidy(f"{count if is_distinct else 1} + ({low})", -1), high)
+        needed = count if is_distinct else "1" if self._always("1", count) else f"min({count}, 1)"
+        yield from self._require(tidy(f"{needed} + ({low})", -1), high)
         call = f"draw.integers({count}, {low}, {high}{', distinct=True' * bool(is_distinct)})"
         if is_distinct and (low, high) == ("1", count):
             call = f"draw.permutation({count})"
@@ -150,7 +151,8 @@ class SourceWriter:
     def _graph(self, count: str, u: str, v: str) -> Iterator[str]:
         """If the rows (u, v) are a graph, yield any guards and then the call that draws it."""
         n = next((n for n in self._stated(v)[1].values() if variables(n)), "")
-        said = {(fact.kind, *fact.terms) for fact in self._facts}
+        # A word such as "simple" describes the edges, and not the Q queries that follow them.
+        said = {(f.kind, *f.terms) for f in self._facts if f.terms or count not in ("Q", "q")}
         is_ordered, is_connected = ("<", u, v) in said, ("connected",) in said
         is_simple = ("distinct", u, v) in said and (is_ordered or ("!=", u, v) in said)
         is_tree = ("tree",) in said and bool(n) and count == tidy(n, -1)

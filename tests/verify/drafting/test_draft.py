@@ -165,3 +165,20 @@ def test_a_bad_name_is_refused(name):
 def test_a_bad_formula_is_refused(text):
     with pytest.raises(ValueError, match="formula"):
         formulas.parse(text, ["N"])
+
+
+def test_queries_after_a_graph_are_not_a_graph():
+    constraints = rf"{GRAPH}; $1 \le Q \le 9$; $1 \le x_i, y_i \le N$; The graph $G$ is simple."
+    text = markdown(constraints, rf"{EDGES}; Q; x_1 y_1; \vdots; x_Q y_Q", "2 1\n1 2\n1\n1 1")
+    assert "for u, v in draw.graph(N, M):  # read" in code(text)
+    assert "y = draw.integer(1, N)  # read" in code(text) and drafted(text).todos == []
+
+
+def test_a_list_in_a_row_is_bounded_by_the_number_of_the_row():
+    block = r"N; K_1 A_{1,1} \dots A_{1,K_1}; \vdots; K_N A_{N,1} \dots A_{N,K_N}"
+    text = markdown(rf"{N}; $0 \le K_i < i$; $1 \le A_{{i,j}} < i$", block, "2\n0\n1 1")
+    assert code(text)[1:] == [
+        "for i in range(1, N + 1):",
+        "K = draw.integer(0, i - 1)  # read",
+        "A = draw.integers(K, 1, i - 1)  # read",
+    ]
