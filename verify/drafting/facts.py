@@ -13,7 +13,7 @@ from verify.drafting.layout import Fact, Observed, Shape, walk
 
 _FILLER = re.compile(
     r"(?i)\b(a|an|the|and|or|is|are|in|of|for|each|all|every|any|it|its|that|with|so|then|over|"
-    r"except|given|input|values?|integers?|numbers?|elements?|pairs?|pairwise|satisf\w+|inclusive|i-th|"
+    r"except|given|inputs?|values?|integers?|numbers?|elements?|pairs?|pairwise|satisf\w+|inclusive|i-th|"
     r"consist\w*|contain\w*|only|strings?|characters?|letters?|english|latin|one|either|graph|"
     r"undirected|edges|forms?|guaranteed|test|cases?|quer(y|ies)|events?|types?( \d)?|first|"
     r"second|third|next|following|lines?|single|two|three|four|space-separated|sequence|array)\b"

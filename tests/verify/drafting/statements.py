@@ -26,7 +26,7 @@ def code(text):
 
 
 SUMS = markdown(
-    r"$2 \leq N \leq 2 \times 10^5$; $1 \leq A_i \leq 10^9$; All values are integers.",
+    r"$2 \leq N \leq 2 \times 10^5$; $1 \leq A_i \leq 10^9$; All inputs are integers.",
     r"N; A_1 A_2 \ldots A_N",
     "3\n5 1 4",
 )

@@ -106,7 +106,7 @@ def test_queries_have_a_second_block():
     ],
 )
 def test_an_unused_constraint_is_quoted(constraint):
-    text = SUMS.replace("All values are integers.", constraint)
+    text = SUMS.replace("All inputs are integers.", constraint)
     (todo,) = drafted(text).todos
     assert todo.startswith(f"Not fully used: {constraint[:7]}")
     assert code(text) == SUMS_CODE
