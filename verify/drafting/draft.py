@@ -10,7 +10,7 @@ from verify.drafting import prose
 from verify.drafting.block import read_block
 from verify.drafting.facts import ConstraintReader
 from verify.drafting.inferred import infer_shape
-from verify.drafting.layout import Fact, Shape, observe
+from verify.drafting.layout import InputFact, Shape, observe
 from verify.drafting.source import SourceWriter
 from verify.drafting.statement import ProblemText
 from verify.drawing import profiles
@@ -76,7 +76,7 @@ def _body(problem: ProblemText, constraints: Sequence[str]) -> tuple[list[str], 
     samples = [sample.input for sample in problem.samples]
     shape, todos = _shape(problem, samples)
     observed = observe(shape, samples)
-    reader, facts, unread = ConstraintReader(shape, observed), list[Fact](), set()
+    reader, facts, unread = ConstraintReader(shape, observed), list[InputFact](), set()
     for constraint in constraints:
         text = _FLATTENED.sub(r"\1\3^\2\4", constraint) if problem.is_pasted else constraint
         if text != constraint:

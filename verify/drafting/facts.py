@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from string import ascii_lowercase, ascii_uppercase, digits
 
 from verify.drafting.comparisons import comparisons
-from verify.drafting.layout import Fact, Observed, Shape, walk
+from verify.drafting.layout import InputFact, Observed, Shape, walk
 
 _FILLER = re.compile(
     r"(?i)\b(a|an|the|and|or|is|are|in|of|for|each|all|every|any|it|its|that|with|so|then|over|"
@@ -54,12 +54,12 @@ class ConstraintReader:
         self._sizes = " ".join(map(" ".join, self._counts.values())).split()
         self._observed, self._text = observed, ""
 
-    def read(self, constraint: str) -> tuple[list[Fact], bool]:
+    def read(self, constraint: str) -> tuple[list[InputFact], bool]:
         """Return the facts that no sample contradicts, and whether they are all that it says."""
         self._text = re.sub(r"\b[aA] (?!and|are|has|con)(?=[a-z]{3})", "", constraint)
         if needed := _NEEDED_QUERY.fullmatch(constraint):
             kind = needed[1] or str(_ORDINALS.index(needed[2]) + 1)
-            return [Fact("query", (kind,), constraint)], True
+            return [InputFact("query", (kind,), constraint)], True
         options = {c for words, chars in _ALPHABETS.items() if self._take(words) for c in chars}
         options |= {literal[1] for literal in self._take(r"`([!-_a-~]+)`")}
         for listed in self._take(r"\bin \{[\d, ]+\}|\bis (\d+,? )+or \d+"):
@@ -71,7 +71,7 @@ class ConstraintReader:
         rest = _FILLER.sub("", re.sub(self._name, "", rest))
         if re.search(r"(?i)\b(if|not|no|none|when|exists?|there|least|sum)\b", rest):
             return [], False  # Such a word may change the meaning of the phrases that were read.
-        facts = [Fact(kind, tuple(terms), constraint) for kind, *terms in found + compared]
+        facts = [InputFact(kind, tuple(terms), constraint) for kind, *terms in found + compared]
         kept = list(filter(self._observed.allows, facts))
         return kept, kept == facts and not re.search(r"[\w<>=`]", rest)
 

@@ -50,7 +50,7 @@ def walk(parts: Shape, around: tuple[Repeat, ...] = ()) -> Iterator[tuple[Variab
 
 
 @dataclass(frozen=True)
-class Fact:
+class InputFact:
     """A comparison of two formulas, or a property such as "distinct" with its variables."""
 
     kind: str
@@ -77,7 +77,7 @@ class Observed:
     def has_numbers(self, name: str) -> bool:
         return all(re.fullmatch(r"-?[0-9]{1,1000}", token) for token in self.of(name))
 
-    def allows(self, fact: Fact) -> bool:
+    def allows(self, fact: InputFact) -> bool:
         """Tell whether the samples agree with an alphabet or a comparison."""
         if fact.kind == "options":
             tokens, options = self.of(fact.terms[0]), set(fact.terms[1:])

@@ -4,18 +4,27 @@ from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 
 from verify.drafting.formulas import tidy, value, variables
-from verify.drafting.layout import Fact, Line, Observed, Repeat, Shape, Variable, numbers, owner
+from verify.drafting.layout import (
+    InputFact,
+    Line,
+    Observed,
+    Repeat,
+    Shape,
+    Variable,
+    numbers,
+    owner,
+)
 
 
 class SourceWriter:
     """`used` collects the facts that the code enforces, and `guessed` the variables guessed at."""
 
-    def __init__(self, facts: Sequence[Fact], observed: Observed) -> None:
+    def __init__(self, facts: Sequence[InputFact], observed: Observed) -> None:
         self._facts, self._observed, self._random = facts, observed, Random(0)
         self._drawn: set[str] = set()
         # Extreme values of the drawn variables. They show which bounds and guards are needed.
         self._trials: list[dict[str, int]] = [{} for _ in range(300)]
-        self.used: set[Fact] = set()
+        self.used: set[InputFact] = set()
         self.guessed: set[str] = set()
 
     def write(self, shape: Shape) -> Iterator[str]:
@@ -35,12 +44,12 @@ class SourceWriter:
         is_bounded = any("<" in f.kind and f.terms[0] == variable.name for f in self._facts)
         return bool(variable.count) or (is_bounded and not self._stated(variable.name)[1])
 
-    def _use(self, kind: str, *terms: str) -> list[Fact]:
+    def _use(self, kind: str, *terms: str) -> list[InputFact]:
         facts = [fact for fact in self._facts if (fact.kind, fact.terms) == (kind, terms)]
         self.used.update(facts)
         return facts
 
-    def _stated(self, name: str) -> tuple[dict[Fact, str], dict[Fact, str]]:
+    def _stated(self, name: str) -> tuple[dict[InputFact, str], dict[InputFact, str]]:
         """Return the lower and the upper bounds of a variable that can be computed by now."""
         facts = [f for f in self._facts if "<" in f.kind and f.names - self._drawn == {name}]
         lows = {f: tidy(f.terms[0], f.kind == "<") for f in facts if f.terms[1] == name}
@@ -53,7 +62,9 @@ class SourceWriter:
         self.guessed.update([] if highs and (lows or name != owner(name)) else [owner(name)])
         low = self._tightest([*lows.values()] or [str(min(seen))], "max")
         # A value that never exceeds N in the samples may be an index, so N is the safer guess.
-        caps = (n for n in sorted(self._drawn) if self._observed.allows(Fact("<=", (name, n), "")))
+        caps = (
+            n for n in sorted(self._drawn) if self._observed.allows(InputFact("<=", (name, n), ""))
+        )
         return low, self._tightest([*highs.values()] or [next(caps, str(max(seen)))], "min")
 
     def _tightest(self, bounds: list[str], function: str) -> str:
@@ -203,7 +214,7 @@ class SourceWriter:
         yield from _indented(self.write(() if repeat.queries else repeat.body))
         self._drawn = outside
 
-    def _distinct_rows(self, repeat: Repeat, row: Line, fact: Fact) -> Iterator[str]:
+    def _distinct_rows(self, repeat: Repeat, row: Line, fact: InputFact) -> Iterator[str]:
         if not any(map(self._alphabet, fact.terms)):
             sizes = (tidy(f"{high} - ({low})", 1) for low, high in map(self._bounds, fact.terms))
             yield from self._require(repeat.count, tidy(f"({') * ('.join(sizes)})"))
