@@ -19,6 +19,8 @@ def read_block(section: Sequence[str], story: Sequence[str]) -> Shape:
     # A query or a test case has a second block. The kinds of query may be in the story instead.
     details = [section[number] for number in shown[len(block) :]]
     details = details or re.findall(r"`(\d(?: [A-Za-z])*)` ?:", "\n".join([*section, *story]))
+    if len(block) == 1 and details and re.search(r"test ?cases? follow", " ".join(section)):
+        block += ["case[1]", "...", f"case[{block[0]}]"]
     return parse_lines(block, details, set())
 
 

@@ -14,7 +14,9 @@ from verify.drafting.layout import InputFact, Shape, observe
 from verify.drafting.source import SourceWriter
 from verify.drafting.statement import ProblemText
 from verify.drawing import profiles
-from verify.drawing.choices import Overrun
+from verify.drawing.choices import Overrun, Rejected
+from verify.drawing.dependencies import Probe
+from verify.drawing.draw import Draw
 from verify.drawing.inputs import InputGenerator
 from verify.text import printable
 
@@ -29,6 +31,7 @@ def interact(input, solution):
     # Use solution.read_int(), read_token(), read_line() and print(...).
     raise NotImplementedError("write interact")
 """
+_MAX_DRAWS = 20_000
 # What a browser's copy leaves of 10^4 to 10^18, 2^30 and similar powers.
 _FLATTENED = re.compile(r"(?<![\d^])(?:(10)([3-9]|1[0-8])|(2)(3[012]|6[034]))(?!\d)")
 
@@ -42,7 +45,7 @@ class Draft:
 
 
 def draft(problem: ProblemText) -> Draft:
-    constraints = _constraints(problem)
+    constraints = prose.promises(problem.story, problem.constraints, problem.input)
     if problem.is_interactive:
         return _file(problem, _SKELETON, ["This problem is interactive.", *constraints])
     try:
@@ -52,15 +55,6 @@ def draft(problem: ProblemText) -> Draft:
     except (ValueError, ArithmeticError, NameError, TypeError, RecursionError, Overrun) as why:
         reason = f"fxx could not draft make_input: {str(why) or 'its inputs are too large'}."
         return _file(problem, _SKELETON, [reason, *constraints])
-
-
-def _constraints(problem: ProblemText) -> list[str]:
-    """Return the list of constraints, or else the bounds and promises of the Input section."""
-    claims = (claim for part in prose.sentences(problem.input) for claim in prose.claims(part))
-    found = list(problem.constraints or claims)
-    sentences = prose.sentences(problem.story + problem.input * bool(problem.constraints))
-    found += [sentence for sentence in sentences if "guaranteed" in sentence]
-    return list(dict.fromkeys(found))
 
 
 def _shape(problem: ProblemText, samples: Sequence[str]) -> tuple[Shape, list[str]]:
@@ -107,5 +101,9 @@ def _examples(source: str) -> list[str]:
     namespace: dict[str, Any] = {}
     exec(source, namespace)
     make_input = namespace["make_input"]
+    small_values = Probe(((), ()), seed=0)
+    small_values.limit = _MAX_DRAWS
+    with suppress(Rejected):  # Raise Overrun now if even small values give a large input.
+        make_input(Draw(small_values))
     inputs = InputGenerator(lambda f, *args: f(make_input, *args), lambda *_: iter(()))
     return [inputs.sample(profiles.uniform(level, 20), level).text for level in (3, 4, 6)]

@@ -43,6 +43,7 @@ _NEEDED_QUERY = re.compile(
 _PERMUTATION = r"permutations?( of \(?1,[ 2,.]*\w\)?)?( \(i\.e\..*)?|1,[ 2,.]*\w exactly once"
 _AT_MOST = r"(?:at most|(?:does not|doesn't|not) exceed)"
 _NUMBER = r"(-?\d(?:[\d()^*+ -]*[\d)])?[A-Z]?|[A-Za-z](?:_\w)?)(?![\w(^])"
+_MAX_LENGTH = 400  # A longer constraint is only quoted, since the patterns may take cubic time.
 
 
 class ConstraintReader:
@@ -56,6 +57,8 @@ class ConstraintReader:
 
     def read(self, constraint: str) -> tuple[list[InputFact], bool]:
         """Return the facts that no sample contradicts, and whether they are all that it says."""
+        if len(constraint) > _MAX_LENGTH:
+            return [], False
         self._text = re.sub(r"\b[aA] (?!and|are|has|con)(?=[a-z]{3})", "", constraint)
         if needed := _NEEDED_QUERY.fullmatch(constraint):
             kind = needed[1] or str(_ORDINALS.index(needed[2]) + 1)

@@ -6,7 +6,7 @@ from unicodedata import normalize
 # Each pattern is replaced in turn. Subscripts and fractions come before the braces are dropped.
 _GROUP = r"\{(?:[^{}]|\{[^{}]*\})*\}"
 _REWRITES = [
-    (r"</?(?:span|br|b|strong|font|var)\b[^<>]*>|\*\*(?=[A-Za-z$])|(?<=[a-z.$])\*\*", ""),
+    (r"</?(?:span|br|b|p|strong|font|var)\b[^<>]*>|\*\*(?=[A-Za-z$])|(?<=[a-z.$])\*\*", ""),
     (r"(?<=\d)(?:\\,|\{,\}|\\ |\u2009)(?=\d{3})|(?<=\d)[, ](?=000)|\$|\\[()\[\]]", ""),
     (r"\\hspace\{[^{}]*\}|\\(?:left|right|[bB]igg?[lr]?|displaystyle|limits)(?![a-z])", ""),
     (r"\\[lcv]?dots[cb]?|[…⋯⋮]|\.{3,}", " ... "),

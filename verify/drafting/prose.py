@@ -20,10 +20,29 @@ _PROMISE = re.compile(
     r"[<>`]|guarantee|distinct|different|permutation|tree|connected|simple|loops|exceed|string|"
     r"case [a-zA-Z]+ letters|sorted|creasing|\b(even|odd|prime|no|not|exactly|least|most|always)\b"
 )
+_ASSURANCE = re.compile(
+    r"(?i)\b(guaranteed|input guarantees|(may|can) assume|is assured|is ensured)"
+)
+_PROPERTY = re.compile(r"\b(distinct|permutation|tree|connected|simple|sorted|prime|convex)\b")
 
 
 def sentences(section: Sequence[str]) -> list[str]:
     return [part for line in section for part in re.split(r"(?<=[^.]\.) (?=[A-Z])", line)]
+
+
+def promises(story: Sequence[str], listed: Sequence[str], section: Sequence[str]) -> list[str]:
+    """Return the listed constraints, and the promises of the story and of the Input section."""
+    found = list(listed or (claim for part in sentences(section) for claim in claims(part)))
+    said, described = " ".join(found).lower(), sentences(section)
+    for sentence in sentences([*story, *section] if listed else story):
+        is_about_input = sentence in described or re.search(r"(?i)\bgiven\b", sentence)
+        is_news = any(word not in said for word in _PROPERTY.findall(sentence))
+        if _ASSURANCE.search(sentence):
+            found.append(sentence)
+        elif is_news and is_about_input:
+            graph = re.search(r"\b((simple|connected|(un)?directed),? )+graph", sentence)
+            found.append(graph[0] if graph else sentence)
+    return list(dict.fromkeys(found))
 
 
 def claims(sentence: str) -> list[str]:

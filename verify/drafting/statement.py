@@ -11,7 +11,7 @@ from verify.errors import Refused
 from verify.formats.read import Reading, read_tests
 
 MAX_BYTES = 2**21
-_MAX_LINES, _MAX_LINE = 200, 2000  # The most text that is read from one section.
+_MAX_SECTION, _MAX_LINE = 20_000, 2000  # The most characters that are read of each.
 _TITLE = re.compile(
     r"(?i)(?:\\\w*section|```)?[#*{ \\]*((?:sample|example)s?)? ?"
     r"(input|output|constraints|notes?|interaction|explanation|problem statement)?"
@@ -114,7 +114,7 @@ def _sections(text: str) -> tuple[dict[str, str], tuple[Sample, ...]]:
         elif name == "sample output" and last and samples[last] is None:
             samples[last] = _sample_text(body)
         elif (name := name.removeprefix("sample ")) in sections:
-            sections[name] += body + "\n"
+            sections[name] = f"{sections[name]}{body}\n"[:_MAX_SECTION]
     return sections, tuple(Sample(*sample) for sample in samples.items())
 
 
@@ -129,7 +129,7 @@ def _sample_text(body: str) -> str:
 
 def _plain_lines(section: str) -> tuple[str, ...]:
     lines = [line for line in section.split("\n") if line.strip("> ") and "```" not in line]
-    lines = [re.sub(r"^\s*(>|[-*•] )", "", line[:_MAX_LINE]) for line in lines[:_MAX_LINES]]
+    lines = [re.sub(r"^\s*(>|[-*•] )", "", line[:_MAX_LINE]) for line in lines]
     return tuple(filter(None, map(plain, lines)))
 
 

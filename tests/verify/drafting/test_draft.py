@@ -182,3 +182,34 @@ def test_a_list_in_a_row_is_bounded_by_the_number_of_the_row():
         "K = draw.integer(0, i - 1)  # read",
         "A = draw.integers(K, 1, i - 1)  # read",
     ]
+
+
+def test_cases_that_follow_need_no_dots():
+    text = markdown(
+        rf"{N}; $0 \le a, b \le 5$", "N; Then the test cases follow.; a b", "2\n1 2\n0 5"
+    )
+    assert code(text)[1:3] == ["for _ in range(N):", "a = draw.integer(0, 5)  # read"]
+    assert drafted(text).todos == []
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_quoted"),
+    [
+        ("You may assume that the answer exists.", True),
+        ("You are given the sides of a convex polygon.", True),
+        ("Count the convex polygons.", False),
+        ("The constraints guarantee that the answer is small.", False),
+    ],
+)
+def test_a_promise_in_the_story_is_quoted(sentence, is_quoted):
+    assert drafted(f"{sentence}\n{SUMS}").todos == [f"Not fully used: {sentence}"] * is_quoted
+
+
+def test_a_graph_that_only_the_story_calls_simple():
+    text = "You are given a simple graph on N towns.\n" + markdown(GRAPH, EDGES, "2 1\n1 2")
+    assert "for u, v in draw.graph(N, M):  # read" in code(text) and drafted(text).todos == []
+
+
+def test_a_format_with_no_small_input_gives_a_skeleton_at_once():
+    result = drafted(markdown(r"$10^6 \le N \le 10^7$; $1 \le L_i, R_i \le 9$", PAIRS))
+    assert result.todos[0] == "fxx could not draft make_input: its inputs are too large."
