@@ -31,6 +31,18 @@ def interact(input, solution):
     # Use solution.read_int(), read_token(), read_line() and print(...).
     raise NotImplementedError("write interact")
 """
+_TRIES = '''
+def tries(draw):
+    """Allow 100 tries at a row, and then give up on this input."""
+    yield from range(100)
+    draw.assume(False)
+'''
+_FAILURES = (
+    *(ValueError, ArithmeticError, LookupError, NameError, TypeError, AttributeError),
+    *(RecursionError, Overrun),
+)
+# An exact count, an exact or limited sum, or an order between neighbours.
+_RARELY_TRUE = re.compile(r"count\(.{3,4}\) [<=]|sum\(\w+\) [<=]|^i == .* [<>]")
 _MAX_DRAWS = 20_000
 # What a browser's copy leaves of 10^4 to 10^18, 2^30 and similar powers.
 _FLATTENED = re.compile(r"(?<![\d^])(?:(10)([3-9]|1[0-8])|(2)(3[012]|6[034]))(?!\d)")
@@ -49,10 +61,12 @@ def draft(problem: ProblemText) -> Draft:
     if problem.is_interactive:
         return _file(problem, _SKELETON, ["This problem is interactive.", *constraints])
     try:
-        body, todos = _body(problem, constraints)
-        source = _file(problem, body, todos).source
-        return Draft(source, todos, _examples(source))
-    except (ValueError, ArithmeticError, NameError, TypeError, RecursionError, Overrun) as why:
+        shape, todos = _shape(problem, [sample.input for sample in problem.samples])
+        with suppress(*_FAILURES):
+            return _drafted(problem, shape, constraints, todos, has_conditions=True)
+        # The conditions may have rejected every input.
+        return _drafted(problem, shape, constraints, todos, has_conditions=False)
+    except _FAILURES as why:
         reason = f"fxx could not draft make_input: {str(why) or 'its inputs are too large'}."
         return _file(problem, _SKELETON, [reason, *constraints])
 
@@ -66,10 +80,14 @@ def _shape(problem: ProblemText, samples: Sequence[str]) -> tuple[Shape, list[st
     return shape, ["The format was inferred from the samples. Check it, and the names."]
 
 
-def _body(problem: ProblemText, constraints: Sequence[str]) -> tuple[list[str], list[str]]:
-    samples = [sample.input for sample in problem.samples]
-    shape, todos = _shape(problem, samples)
-    observed = observe(shape, samples)
+def _drafted(
+    problem: ProblemText,
+    shape: Shape,
+    constraints: list[str],
+    todos: list[str],
+    has_conditions: bool,
+) -> Draft:
+    observed, todos = observe(shape, [sample.input for sample in problem.samples]), list(todos)
     reader, facts, unread = ConstraintReader(shape, observed), list[InputFact](), set()
     for constraint in constraints:
         text = _FLATTENED.sub(r"\1\3^\2\4", constraint) if problem.is_pasted else constraint
@@ -78,13 +96,24 @@ def _body(problem: ProblemText, constraints: Sequence[str]) -> tuple[list[str], 
         found, is_understood = reader.read(text)
         facts += found
         unread.update([] if is_understood else [text])
-    writer = SourceWriter(facts, observed)
-    body = [re.sub(r"\blen_(\w+)", r"len(\1)", line) for line in writer.write(shape)]
-    unread |= {fact.origin for fact in facts if fact not in writer.used}
+    writer = SourceWriter([f for f in facts if has_conditions or f.kind != "condition"], observed)
+    body = list(writer.write(shape))
+    unread |= {fact.origin for fact in facts if fact not in writer.ranges.used}
     todos += [f"Not fully used: {constraint}" for constraint in sorted(unread)]
-    if writer.guessed:
-        todos.append(f"Guessed from the samples: the range of {', '.join(sorted(writer.guessed))}.")
-    return ["lines = []", *(line.replace(" ** ", "**") for line in body), _RETURN], todos
+    rare = {f.origin for f in facts if f.kind == "condition" and _RARELY_TRUE.search(f.terms[0])}
+    todos += [
+        f"Large inputs will rarely pass: {constraint}" for constraint in sorted(rare - unread)
+    ]
+    if guessed := sorted(writer.ranges.guessed):
+        todos.append(f"Guessed from the samples: the range of {', '.join(guessed)}.")
+    source = _file(problem, ["lines = []", *map(_polished, body), _RETURN], todos).source
+    return Draft(source, todos, _examples(source))
+
+
+def _polished(code: str) -> str:
+    """Replace the names that only facts use, `len_S` and `A_row`, with `len(S)` and `A`."""
+    code = re.sub(r"\blen_(\w+)", r"len(\1)", code)
+    return re.sub(r"(?<=\w)_row\b", "", code).replace(" ** ", "**")
 
 
 def _file(problem: ProblemText, body: Sequence[str], todos: Sequence[str]) -> Draft:
@@ -93,6 +122,7 @@ def _file(problem: ProblemText, body: Sequence[str], todos: Sequence[str]) -> Dr
     # With no line break or control character left, the statement's text cannot leave its comment.
     lines += ["", *(f"# TODO: {printable(' '.join(todo.split()))}" for todo in todos)] * bool(todos)
     lines += ["", "", "def make_input(draw):", *(f"    {line}" for line in body), ""]
+    lines += [_TRIES] * any("in tries(draw)" in line for line in body)
     return Draft("\n".join(lines + [_INTERACT] * problem.is_interactive), todos)
 
 

@@ -13,7 +13,7 @@ from functools import cache
 from operator import add, floordiv, mul, pow, sub
 
 _MAX_BITS, _MAX_LENGTH = 4000, 100
-_RESERVED = {*keyword.kwlist, *dir(builtins), "draw", "lines", "line", "kind", "seen", "i"}
+_RESERVED = {*keyword.kwlist, *dir(builtins), "draw", "lines", "line", "kind", "seen", "i", "tries"}
 _OPERATORS = {ast.Add: add, ast.Sub: sub, ast.Mult: mul, ast.FloorDiv: floordiv, ast.Pow: pow}
 
 
@@ -21,7 +21,7 @@ def identifier(name: str) -> str:
     """Return a name from the statement as one that is safe in the problem file."""
     if not re.fullmatch(r"[A-Za-z]{1,12}\d?(_[A-Za-z0-9]{1,3})?", name, re.ASCII):
         raise ValueError("this is not the name of a variable")
-    return f"{name}_" if name in _RESERVED else name
+    return f"{name}_" if name in _RESERVED or name.endswith(("_all", "_row")) else name
 
 
 def parse(text: str, names: Collection[str]) -> str:
@@ -44,7 +44,7 @@ def parse(text: str, names: Collection[str]) -> str:
 
 
 @cache
-def _tree(formula: str) -> ast.expr:
+def tree(formula: str) -> ast.expr:
     try:
         return ast.parse(formula.strip(), mode="eval").body
     except SyntaxError:
@@ -55,12 +55,12 @@ def variables(formula: str) -> list[str]:
     return [name for name in re.findall(r"[A-Za-z]\w*", formula) if name not in ("min", "max")]
 
 
-def value(formula: str | ast.expr, values: Mapping[str, int]) -> int:
-    match _tree(formula) if isinstance(formula, str) else formula:
+def value(formula: str | ast.expr, values: Mapping[str, object]) -> int:
+    match tree(formula) if isinstance(formula, str) else formula:
         case ast.Constant(int(number)):
             return number
-        case ast.Name(name) if name in values:
-            return values[name]
+        case ast.Name(name) if isinstance(known := values.get(name), int):
+            return known
         case ast.UnaryOp(ast.USub(), operand):
             return -value(operand, values)
         case ast.Call(ast.Name("min" | "max" as name), [_, _, *_] as arguments):
@@ -75,7 +75,7 @@ def value(formula: str | ast.expr, values: Mapping[str, int]) -> int:
 
 def tidy(formula: str, plus: int = 0) -> str:
     """Return `formula + plus` without needless parentheses or arithmetic on small numbers."""
-    formula = ast.unparse(_tree(formula))
+    formula = ast.unparse(tree(formula))
     while last := re.fullmatch(r"(.*) ([+-]) (\d+)", formula):
         formula, plus = last[1], plus + int(last[2] + last[3])
     formula = re.sub(r" (//|\*) 1\b(?! \*\*)", "", formula)

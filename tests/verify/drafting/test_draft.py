@@ -36,7 +36,7 @@ WORDS = r"N; S_1; \vdots; S_N"
             "sorted(draw.integers(N, 0, 20))",
         ),
         (rf"{N}; $1 \le A_i < i$", r"N; A_2 \dots A_N", "3\n1 2", "draw.integer(1, i - 1)"),
-        (rf"{N}; $A_i \in \{{0, 5\}}$", LIST, "2\n0 5", "draw.choice('05')"),
+        (rf"{N}; $A_i \in \{{0, 5\}}$", LIST, "2\n0 5", "draw.choice([0, 5])"),
         (
             rf"{GRAPH}; The graph is simple and connected.",
             EDGES,
@@ -55,7 +55,7 @@ WORDS = r"N; S_1; \vdots; S_N"
             "2\n1 2",
             "map(sorted, draw.tree(N))",
         ),
-        (rf"{N}; $1 \le L_i, R_i \le N$; $L_i \ne R_i$", PAIRS, "2\n1 2\n2 1", "R += R >= L"),
+        (rf"{N}; $1 \le L_i, R_i \le N$; $L_i \ne R_i$", PAIRS, "2\n1 2\n2 1", "if L != R:"),
         (
             r"$1 \le H, W \le 9$; $C_{i,j}$ is `#` or `.`.",
             r"H W; C_{1,1} \dots C_{1,W}; \vdots; C_{H,1} \dots C_{H,W}",
@@ -99,8 +99,8 @@ def test_queries_have_a_second_block():
     [
         "N is a prime.",
         "A[i] <= 4",  # The sample has a 5.
-        "If N = 3, then A[i] <= 6.",
-        "sum of A[i] = 10",
+        "If N = 3, then A[i] <= 4.",
+        "sum of A[i] = 11",
         "A[i] <= 10^10^10",
         "A[i] <= __import__('os').getpid()",
     ],
