@@ -16,6 +16,7 @@ POSIX_ONLY = ["resource", "fcntl", "termios", "pwd", "grp"]
 # A package imports only from those after it, and from the modules at the top of `verify`.
 ORDER = [
     "cli",
+    "drafting",
     "hdu5945",
     "zoo",
     "custom",

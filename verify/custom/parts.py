@@ -388,9 +388,7 @@ class Parts:
         names = [name for name in package.accepted(None) if not package.is_given_up(name)]
         builds = {name: package.build(name) for name in names[:_MAX_JURY]}
         helpers = (
-            Helper(REFERENCE, b, self.pool, name)
-            for name, b in builds.items()
-            if not b.exception()
+            Helper(REFERENCE, b, self.pool, name) for name, b in builds.items() if not b.exception()
         )
         return [self._as_reference(h, partial(package.build, h.program.name)) for h in helpers]
 

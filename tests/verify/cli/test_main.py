@@ -10,7 +10,7 @@ import pytest
 
 from verify import __version__
 
-COMMANDS = ["stress", "shrink", "judge", "grade", "generate", "audit"]
+COMMANDS = ["new", "stress", "shrink", "judge", "grade", "generate", "audit"]
 COMMANDS += ["solve", "explain", "certify", "prove", "crosscheck"]
 
 
