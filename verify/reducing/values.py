@@ -112,18 +112,19 @@ def perturbed(parsed: Parsed, constraints: Constraints, random: Random) -> str:
         low, high = constraints.ranges[column.name]
         alphabet = sorted(constraints.alphabets.get(column.name, ()))
         pool = parsed.words[column.positions].tolist()
+        letters = alphabet[: max(2, len(set("".join(pool))))]
+        top = 2 * max(map(int, pool)) + 3 if parsed.is_integer[column.positions].all() else None
         for place, position in enumerate(column.positions.tolist()):
             if alphabet:
-                letters = alphabet[: max(2, len(set("".join(pool))))]
                 old = pool[place]
                 new = (random.choice(letters) if random.random() < chance else c for c in old)
                 words[position] = "".join(new)
             elif random.random() >= chance:
                 continue
-            elif not parsed.is_integer[column.positions].all():
+            elif top is None:
                 words[position] = random.choice(pool)
             else:
-                span = range(int(low), int(min(high, 2 * max(map(int, pool)) + 3)) + 1)
+                span = range(int(low), int(min(high, top)) + 1)
                 if bounded := targets.get(column):
                     size = bounded.bound.times * bounded.target.size
                     if constraints.holds(BELOW_OWN, column.name) and column.items is not None:
