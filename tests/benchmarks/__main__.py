@@ -6,7 +6,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import core, data, marking, mutation, proofs, stress
+from tests.benchmarks import core, data, dialogues, marking, mutation, proofs, stress
 from tests.benchmarks.classics import score as classics
 from tests.benchmarks.subtle import score
 
@@ -18,6 +18,8 @@ SECTIONS = {
     "proof-mutants": proofs.proof_mutants,
     "floor": stress.floor,
     "class-of-40": marking.class_of_40,
+    "dialogue-rate": dialogues.rate,
+    "dialogue-verdicts": dialogues.verdicts,
     "subtle": score.subtle,
     "catching": stress.catching,
     "minimum": stress.minimum,

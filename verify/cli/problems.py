@@ -159,7 +159,7 @@ def chosen(
     if is_custom(
         args, tests, samples, any_option_decides=needs_reference or (mutates and not needs_inputs)
     ):
-        from verify.custom.parts import Options
+        from verify.custom.options import Options
         from verify.custom.problem import opened
 
         needs_answers = vars(args).get("plain", False) and not always_shrinks_text

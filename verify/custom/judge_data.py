@@ -177,11 +177,12 @@ class JudgeData:
 
     def _interactor(self) -> Mapping[str, str]:
         files: Mapping[str, str] = {}
-        if not (program := self._paths.get("interactor")):
+        program, own = self._paths.get("interactor"), self._parts.interactor_program
+        if not (program and own):
             gathered = sources.gather(self._paths["problem"], python.imports)
             main = interactors.of_problem_file(gathered.main, self._none_accepts("interact"))
             files = {} if gathered.helpers else {"main.py": main}
-        elif self._parts.own_convention(self._sample) is Convention.KATTIS:
+        elif own.convention(self._sample) is Convention.KATTIS:
             files = _kattis_checker(program).kattis
         elif (testlib := _other_checker(program, Comparison())) and testlib.is_whole_cpp:
             main = interactors.of_testlib(testlib.cpp[MAIN])

@@ -5,15 +5,13 @@ the problem file (the Python file of --problem), then a jury's package. The user
 those from the first two places. A package's program that proves unusable is dropped with a note.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
 
-from verify.budgets import Budgets
-from verify.custom import checkers, checking, interactors, validating
+from verify.custom import checkers, checking, choosing_interactor, validating
 from verify.custom.builds import Builds
 from verify.custom.drawn_inputs import DrawnInputs
 from verify.custom.editing import TextEditor
@@ -22,6 +20,7 @@ from verify.custom.host import SubtaskBounds
 from verify.custom.inputs import TestInput, as_input, stored_answer
 from verify.custom.interaction import DialogueSolver, Interaction, RecordChecker
 from verify.custom.mutated_inputs import MutatedInputs
+from verify.custom.options import PROGRAMS, Options
 from verify.custom.package import INPUT_VALIDATOR, REFERENCE, JuryPrograms
 from verify.custom.reference import Reference
 from verify.custom.seeded_inputs import SeededInputs
@@ -31,51 +30,17 @@ from verify.custom.stored import StoredTests
 from verify.custom.validating import Validators
 from verify.engine.oracle import Answer, Lack, Mismatch, NoAnswer
 from verify.errors import CheckerUnfit, ProblemFailed, Refused, Undecided
-from verify.formats.read import Reading
 from verify.formats.scoring import Award
-from verify.formats.settings import Convention
 from verify.running.pool import Pool
 from verify.running.recipe import BuildOptions
 from verify.running.sandbox import Sandbox
-from verify.running.threads import Progress, silent
 from verify.tokens import Comparison
 
-PROGRAMS = ("generator", "reference", "checker", "validator", "interactor")
 _MAX_JURY = 8  # The most accepted solutions that are asked before a solution is blamed.
 _NO_COMMON_FLAGS = (
     "The package's test groups compare outputs in different ways, and this input is in no group. "
     "Pass --tolerance, --ignore-case or --checker"
 )
-
-
-@dataclass(frozen=True)
-class Options:
-    # The files that the user named. The possible keys are "problem" and those in PROGRAMS.
-    paths: Mapping[str, Path]
-    # The arguments that the user gave to each of those programs.
-    arguments: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    # Fields of `Comparison`, which override a package's settings.
-    comparing: Mapping[str, Any] = field(default_factory=dict)
-    answers_needed: bool = False
-    jobs: int | None = None
-    solution: Path | None = None
-    # Whether to shrink a failing input's text even without a validator, and with no limit on the
-    # reference's time. `fxx shrink` sets this.
-    always_shrinks_text: bool = False
-    # Whether to shrink a generator's text without a validator, although the result may be illegal.
-    shrinks_generated_text: bool = False
-    # Whether to make new inputs from the stored tests, if nothing else makes any.
-    mutates: bool = False
-    # Set if a package's reference and validators are sure to be needed, so they are built early.
-    needs_reference: bool = False
-    budgets: Budgets = field(default_factory=Budgets)
-    # The sandbox in which a package's programs run.
-    sandbox: Sandbox | None = None
-    reading: Reading = field(default_factory=Reading)
-    # Whether to derive a missing time limit from a package's accepted solutions. That is not needed
-    # if an option gives the limit, or if no solution is judged.
-    derives_time_limit: bool = False
-    progress: Progress = silent
 
 
 class Parts:
@@ -105,7 +70,10 @@ class Parts:
         self.is_draft = bool(defines.get("DRAFT")) and "generator" not in paths
         self.subtasks: list[SubtaskBounds] = defines.get("SUBTASKS", [])
         self._stack = stack
-        self._convention: Convention | None = None
+        interactor = self._programs.get("interactor")
+        self.interactor_program = interactor and choosing_interactor.OwnInteractor(
+            interactor, builds.new_folder, budgets
+        )
         self.has_own_interactor = "interactor" in paths or "interact" in defines
         has_checker = "checker" in paths or "check" in defines
         if self.has_own_interactor and (
@@ -184,51 +152,17 @@ class Parts:
     def interaction(self) -> Interaction:
         """The interactor. Read this only if the problem `is_interactive`."""
         budgets, package, folder = self.options.budgets, self.stored.package, self.builds.new_folder
-        if helper := self._programs.get("interactor"):
-            seat = partial(
-                interactors.ProgramSeat, helper, self.own_convention, folder, budgets, {}
-            )
-            interaction = Interaction(interactors.Seats(seat), checker=self._record_checker())
+        if self.interactor_program:
+            interaction = self.interactor_program.interaction(self._record_checker())
         elif self._file and "interact" in self.defines:
-            interaction = Interaction(
-                interactors.Seats(partial(interactors.FunctionSeat, self._file, budgets))
-            )
+            interaction = choosing_interactor.of_function(self._file, budgets)
         else:
-            assert package and package.programs.interactor
-            jurys = package.programs.interactor
-            if not (helper := package.helper("interactor", jurys.name, self.pool)):
-                raise Undecided(
-                    f"undecided: the problem is interactive. {package.cause(jurys.name)}"
-                )
-            environment = interactors.UNBUFFERED if jurys.is_unbuffered else {}
-            seat = partial(
-                interactors.ProgramSeat,
-                helper,
-                lambda _: jurys.convention,
-                folder,
-                budgets,
-                environment,
-            )
-            environment = interactors.UNBUFFERED if jurys.is_solution_unbuffered else {}
-            interaction = Interaction(
-                interactors.Seats(seat),
-                jurys.ends_at_rejection,
-                environment,
-                self._record_checker(),
+            assert package
+            interaction = choosing_interactor.of_package(
+                package, self.pool, folder, budgets, self._record_checker()
             )
         self._stack.callback(interaction.seats.close)
         return interaction
-
-    def own_convention(self, test: TestInput) -> Convention:
-        """Return the convention of the user's interactor program, which is tried on `test` once."""
-        if not self._convention:
-            helper, seconds = self._programs["interactor"], self.options.budgets.nonsense_seconds
-            with Pool(1) as pool:
-                helper, folder = replace(helper, pool=pool), self.builds.new_folder()
-                self._convention = interactors.convention_of(helper, folder, test, seconds)
-        if self._convention is Convention.KATTIS and self.interaction.checker:
-            raise Refused("a Kattis interactor gives the verdict by itself: leave out the checker")
-        return self._convention
 
     def _record_checker(self) -> RecordChecker | None:
         programs = self._package_checkers

@@ -12,8 +12,9 @@ from verify.custom import LIMITS, describing, editing, faults, slowest_search, t
 from verify.custom.builds import Builds
 from verify.custom.checkers import CheckFunction
 from verify.custom.inputs import SMALL, TestInput
+from verify.custom.options import PROGRAMS, Options
 from verify.custom.oracle import CustomOracle, RivalOracle
-from verify.custom.parts import PROGRAMS, Options, Parts
+from verify.custom.parts import Parts
 from verify.custom.reader import CustomReader
 from verify.custom.reporter import CustomReporter
 from verify.custom.short_search import ShortSearch
