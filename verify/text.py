@@ -63,9 +63,9 @@ def labelled(label: str, lines: Sequence[str]) -> list[Row]:
     return [(label if index == 0 else "", line) for index, line in enumerate(lines)]
 
 
-def clipped(line: str) -> str:
+def clipped(line: str, width: int = WIDTH) -> str:
     line = spelled_out(line)
-    return line if len(line) <= WIDTH else line[:WIDTH] + "..."
+    return line if len(line) <= width else line[:width] + "..."
 
 
 def one_line(output: bytes) -> str:

@@ -51,7 +51,7 @@ def miscount(expected: bytes, actual: bytes) -> list[str]:
         return ["It printed no output."]
     counts = f"{got:,} token{'s' * (got > 1)}, and the answer has {wanted:,}"
     if got > wanted:
-        return [f"It printed {counts}: debug text on stdout?"]
+        return [f"It printed {counts}: extra answers, or debug text on stdout?"]
     return [f"It printed only {counts}."] if got < wanted else []
 
 

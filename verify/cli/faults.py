@@ -83,7 +83,7 @@ def preview(best: Finding[Input]) -> list[str]:
         rows += [] if trial.expected is None else [("expected", one_line(trial.expected))]
         rows.append(("actual", one_line(trial.run.stdout)))
     return [
-        f"{trial.verdict.value} on this input. Press Ctrl-C to keep it as it is.",
+        f"{trial.verdict.value} on this input. Ctrl-C stops shrinking.",
         *columns(rows),
     ]
 
@@ -156,19 +156,15 @@ class Report(Generic[Input]):
             {**data, "notes": notes, "report_notes": notes, "faults": faults, **first},
             lines,
         )
-        return (
-            cli.NOT_DONE
-            if not written
-            else cli.FAULT
-            if is_certain
-            else cli.UNDECIDED
-            if faults
-            else cli.NO_FAULT
-        )
+        if not written:
+            return cli.NOT_DONE
+        if not faults:
+            return cli.NO_FAULT
+        return cli.FAULT if is_certain else cli.UNDECIDED
 
     def _lines(self, effort: str, saved: list[Path], replay: str) -> list[str]:
         findings, described = self._findings, self._described
-        last = [("saved", " ".join(map(str, saved)))] if saved else []
+        last = [("saved", shlex.join(map(str, saved)))] if saved else []
         last += [("check a fix", self._check)] if saved else []
         last.append(("replay", replay))
         if len(findings) == 1:
@@ -221,8 +217,8 @@ def _verdict(finding: Finding[Input], description: Description[Input]) -> str:
 
 def _notes(finding: Finding[Input], description: Description[Input]) -> list[str]:
     capped = ["Shrinking reached its limit: this is the best so far."] if finding.capped else []
-    case = [report.case_note(finding.wrong_case)] if finding.wrong_case else []
-    case = [f"In the original test: {note}" for note in case] if finding.original else case
+    subject = "In the original test, it" if finding.original else "It"
+    case = [report.case_note(finding.wrong_case, subject)] if finding.wrong_case else []
     return (
         finding.trial.causes()
         + case

@@ -20,7 +20,7 @@ _COLOURED = re.compile(
     r"|(?P<bad>(?:WA|TLE|MLE|RE|OLE|CE)\b|^actual(?= \()))"
 )
 _COLOURS = {"good": 32, "bad": 31, "unsure": 33}  # The ANSI codes of green, red and yellow.
-_BAR_WIDTH = 10
+_BAR_WIDTH, _NARROW = 10, 70
 
 
 def emit(as_json: bool, data: Mapping[str, object], lines: Iterable[str]) -> None:
@@ -64,9 +64,10 @@ def live_display() -> Iterator[Display]:
 
     def picture() -> console.Group:
         top, seconds = table.Table.grid(padding=(0, 1)), f"{time.monotonic() - started:.0f} s"
-        top.add_row(
-            progress_bar.ProgressBar(1, min(share, 0.999), _BAR_WIDTH), seconds, line(activity)
-        )
+        # Without colour the bar's track is blank, and a narrow terminal needs the room.
+        has_bar = not terminal.no_color and terminal.width >= _NARROW
+        bar = [progress_bar.ProgressBar(1, min(share, 0.999), _BAR_WIDTH)] * has_bar
+        top.add_row(*bar, seconds, line(activity))
         return console.Group(top, *map(line, below[: max(0, terminal.height - 2)]))
 
     def line(words: str) -> text.Text:

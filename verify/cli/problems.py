@@ -103,7 +103,8 @@ def is_custom(
         _belong_to_another_problem(args, path, path in samples) for path in tests if path
     )
     if not custom and words:
-        raise Refused(f"{words[0]} is for another problem, not HDU 5945: see --problem in --help")
+        advice = "put a problem.py beside the solution, or pass --problem or --generator"
+        raise Refused(f"{words[0]} is for another problem, not HDU 5945: {advice}")
     for flag in "bounds", "subtask":
         if custom and vars(args).get(flag):
             advice = "for another problem, set the bounds and SUBTASKS in its problem file"

@@ -23,7 +23,7 @@ _FAILURES = {
     Verdict.OLE: "output limit exceeded",
 }
 _MAX_OUTPUT = 65_536  # The most characters of a solution's output in a JSON report.
-_STDERR_LINES, _WARNINGS_SHOWN = 7, 3
+_STDERR_LINES, _WARNINGS_SHOWN, _WARNING_WIDTH = 7, 3, 300
 _SKIPPED_SHOWN = 8  # The most skipped files that a report names for each cause.
 
 
@@ -43,7 +43,7 @@ def cost_json(cpu_seconds: float, peak_bytes: int) -> dict[str, object]:
 
 def pass_notes(program: Program) -> list[str]:
     advice = "It uses `long`, which has only 32 bits on a judge that runs Windows: try --32-bit."
-    warnings = [f"The compiler warns: {clipped(w)}" for w in program.warnings[:_WARNINGS_SHOWN]]
+    warnings = [f"The compiler warns: {warning}" for warning in _warnings(program)]
     return warnings + ([advice] if program.has_wide_long else [])
 
 
@@ -75,14 +75,18 @@ def stderr_rows(trial: Trial[Input]) -> list[Row]:
 
 
 def warning_rows(program: Program) -> list[Row]:
-    return labelled("compiler", [*map(clipped, program.warnings[:_WARNINGS_SHOWN])])
+    return labelled("compiler", _warnings(program))
 
 
-def case_note(case: WrongCase) -> str:
-    first = f"The first case that it fails is case {case.number:,} of {case.count:,}"
+def _warnings(program: Program) -> list[str]:
+    return [clipped(warning, _WARNING_WIDTH) for warning in program.warnings[:_WARNINGS_SHOWN]]
+
+
+def case_note(case: WrongCase, subject: str = "It") -> str:
+    first = f"{subject} first fails on case {case.number:,} of {case.count:,}"
     if case.fails_alone:
-        return f"{first}, and it also fails that case alone."
-    return f"{first}, but it passes that case alone. Is state left from an earlier case?"
+        return f"{first}, and also fails that case alone."
+    return f"{first}, but passes that case alone. Is state left from an earlier case?"
 
 
 def case_rows(case: WrongCase, labels: tuple[str, str], name: str = "case") -> list[Row]:

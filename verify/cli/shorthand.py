@@ -17,7 +17,7 @@ _OVERRIDING = "problem", "generator", "plain", "bounds", "sandbox"
 
 def complete(args: Namespace) -> list[str]:
     """Add the files beside the solution to `args`, and say so. Return notes as `announce` does."""
-    used = []
+    lines = []
     if "data" in args and args.cmd and not args.data:  # argparse took TESTS for the solution.
         args.solution, args.data = None, args.solution
     if args.solution and not any(map(vars(args).get, _OVERRIDING)):
@@ -26,9 +26,16 @@ def complete(args: Namespace) -> list[str]:
             args.problem = args.found_problem = file
             has_samples = samples.is_dir() and any(samples.iterdir())
             used = [file, *([samples] if has_samples and _use_samples(args, samples) else [])]
-    if "data" in args and not (args.data and (args.solution or args.cmd)):
+            lines = [f"Using {' and '.join(map(str, used))}."]
+        elif file.is_file() and file != args.solution:
+            lines = [f"Not using {file}, since it defines no make_input."]
+        elif samples.is_dir() and "data" not in args and not args.tests:
+            lines = [f"Not using {samples}, since no problem.py lies beside it."]
+    if "data" in args and not (args.solution or args.cmd):
         raise Refused("give a SOLUTION file or --cmd 'COMMAND', and the TESTS")
-    return announce(args, [f"Using {' and '.join(map(str, used))}."] if used else [])
+    if "data" in args and not args.data:
+        raise Refused("give the TESTS too, or put problem.py and `samples` beside the solution")
+    return announce(args, lines)
 
 
 def _use_samples(args: Namespace, samples: Path) -> bool:

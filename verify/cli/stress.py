@@ -10,7 +10,7 @@ import math
 import os
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from verify import cli
@@ -29,6 +29,7 @@ from verify.running.verdicts import Verdict
 from verify.text import counted
 
 EXAMPLE = "fxx stress wrong.cpp --save failing"
+_CHECKED_BEFORE_A_DEADLINE = 1
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -80,9 +81,9 @@ def run(args: Namespace) -> int:
                 if is_trusted
                 else problem.reader.admit
             )
-            for number, test in enumerate(
-                [] if args.seconds or is_trusted else stored.shortest_first()
-            ):
+            # Before a deadline, check only enough to notice that the tests are another problem's.
+            checked = 0 if is_trusted else _CHECKED_BEFORE_A_DEADLINE if args.seconds else None
+            for number, test in enumerate(islice(stored.shortest_first(), checked)):
                 progress("checking the tests", number / len(stored.tests))
                 problem.reader.admit(test)
             name = os.path.abspath(args.solution or f"--cmd {args.cmd}")
@@ -134,7 +135,7 @@ def run(args: Namespace) -> int:
 
 def _last_time(verdict: Verdict) -> str:
     if verdict is Verdict.AC:
-        return "Fixed: it passes the last counterexample."
+        return "The last counterexample is fixed."
     if verdict is Verdict.UNDECIDED:
         return "It keeps to the limits on the last counterexample, but the output was not judged."
     return f"It still fails the last counterexample, with {verdict.value}."

@@ -92,7 +92,7 @@ def _editing_rows(test: TestInput, editing: FromEditing, validated: bool) -> lis
     reduction, legal = editing.reduction, "the validator accepts it"
     if not validated:
         advice = "make sure that this input meets the statement's constraints"
-        legal = f"legality was not checked: {advice}, or give a --validator"
+        legal = f"not checked: {advice}, or give a --validator"
         if names := " and ".join(reduction.exceeded(test.text)):
             legal += f". Some values are over {names}, which never happens in the known tests"
     others = f"this test and {counted(reduction.samples, 'other')}"

@@ -33,5 +33,5 @@ def in_words(
     if faster < start + _LEAST_SECONDS or slower <= faster:
         return []
     power = log((slower - start) / (faster - start), large / small)
-    measured = f"{faster * 1000:,.0f} ms at {small:,}, and {slower * 1000:,.0f} ms at {large:,}"
+    measured = f"{faster * 1000:,.0f} ms at size {small:,}, {slower * 1000:,.0f} ms at {large:,}"
     return [f"On this shape, time grows about as size^{power:.1f}: {measured}."]

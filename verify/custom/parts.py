@@ -70,10 +70,10 @@ class Parts:
         self.is_draft = bool(defines.get("DRAFT")) and "generator" not in paths
         self.subtasks: list[SubtaskBounds] = defines.get("SUBTASKS", [])
         self._stack = stack
-        interactor = self._programs.get("interactor")
-        self.interactor_program = interactor and choosing_interactor.OwnInteractor(
-            interactor, builds.new_folder, budgets
-        )
+        self.interactor_program: choosing_interactor.OwnInteractor | None = None
+        if helper := self._programs.get("interactor"):
+            folder = builds.new_folder
+            self.interactor_program = choosing_interactor.OwnInteractor(helper, folder, budgets)
         self.has_own_interactor = "interactor" in paths or "interact" in defines
         has_checker = "checker" in paths or "check" in defines
         if self.has_own_interactor and (

@@ -54,6 +54,8 @@ def _require_clean(name: str, text: str) -> None:
 
 def is_truncated(text: str) -> bool:
     """Return whether the text ends in three dots that are not data, such as the cells of a grid."""
-    if len(text) < _SHORTEST_CUT or not text[-10:].rstrip().endswith("..."):
+    if not (end := text[-10:].rstrip()).endswith("..."):
+        return False
+    if len(text) < _SHORTEST_CUT and not end[-4:-3].isdigit():
         return False
     return not _DOT.search(text.rstrip()[:-3])

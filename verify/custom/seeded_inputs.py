@@ -126,7 +126,7 @@ class SeededInputs(InputSource):
         return smallest or test
 
     def shrinking_notes(self, test: TestInput, capped: bool) -> list[str]:
-        origin = f"The generator prints the unedited input for the seed {_seed(test)}"
+        origin = f"The generator prints the original input with the seed {_seed(test)}"
         if self._generate(_seed(test)) != test:
             origin = f"The generator {_IGNORES_SEED}, so a replay will differ"
         elif test in self._seeds_tried and not capped:

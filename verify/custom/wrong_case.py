@@ -85,22 +85,21 @@ class _Finder:
     def _run_prefix(self, length: int) -> Trial[TestInput]:
         if length == len(self._cases):
             return self._trial
-        per_case, extra = divmod(len(self._lines), len(self._cases))
-        trial = self._run(self._cases[:length], None)
+        cases, (per_case, extra) = self._cases[:length], divmod(len(self._lines), len(self._cases))
         if self._trial.expected is None:
-            return trial
-        # Cases may have answers of different lengths, so trust the output's length if it is right.
-        lines = len(printed := _lines(trial.run.stdout))
-        is_right = not tokens.first_difference(b"".join(self._lines[:lines]), b"".join(printed))
-        if not extra and not (is_right and lines >= length):
-            lines = per_case * length
-        elif not is_right and isinstance(answer := self._answer(length), bytes):
-            lines = len(_lines(answer))
-        task = Task(trial.program, trial.input, None, b"".join(self._lines[: max(lines, length)]))
-        return self._judge.of(task, trial.run)
-
-    def _answer(self, length: int) -> bytes | NoAnswer:
-        return self._judge.oracle.expected(self._as_test(self._cases[:length], None))
+            return self._run(cases, None)
+        if (per_case, extra) == (1, 0):
+            return self._run(cases, b"".join(self._lines[:length]))
+        # The cases' answers may differ in length, so ask the reference where the prefix's ends.
+        if isinstance(answer := self._judge.oracle.expected(self._as_test(cases, None)), bytes):
+            return self._run(cases, answer)
+        trial = self._run(cases, None if extra else b"".join(self._lines[: per_case * length]))
+        printed = _lines(trial.run.stdout)
+        starts_right = not tokens.first_difference(
+            b"".join(self._lines[: len(printed)]), b"".join(printed)
+        )
+        # If only the length is wrong, the guess that all answers are equally long may be at fault.
+        return self._run(cases, None) if trial.verdict is Verdict.WA and starts_right else trial
 
     def _run(self, cases: Sequence[str], expected: bytes | None) -> Trial[TestInput]:
         test = self._as_test(cases, _NO_ANSWER if expected is None else expected)

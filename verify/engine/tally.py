@@ -150,6 +150,9 @@ class Stress(Generic[Input]):
             return f"time ran out after only {self.tests:,} tests"
         if self.is_cut_short and not self.has_deadline:
             return f"time ran out before the minimum of {self.minimum:,} tests had been run"
+        if self.comparisons_lacking and self.is_cut_short and self.compared == self.tests:
+            came = f"the deadline came after {self.tests:,} of the {MIN_COMPARED} tests"
+            return f"{came} that a pass needs. Raise --seconds, or leave it out"
         if self.comparisons_lacking:
             wanted = "all" if self.ran_out and self.tests < MIN_COMPARED else MIN_COMPARED
             compared = f"only {self.compared:,} of {self.tests:,} outputs could be compared"

@@ -59,7 +59,7 @@ def read_tests(
 
     source.stat()  # Raise now if the path does not exist, before any other error can hide that.
     if answer and not is_one_file(source):
-        raise Refused(f"an ANSWER goes with one input file, but {source} is not one")
+        raise Refused(f"{source} is not one input file, so it takes no ANSWER such as {answer}")
     if not (how.looks_above and (outer := readers.package_around(source, is_one_file(source)))):
         return _read_alone(source, recognise, answer, how)
     whole = _read_package(outer.top, listing.of_source(outer.top, 0, outer.depth), recognise, how)

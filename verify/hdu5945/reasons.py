@@ -30,7 +30,7 @@ from verify.text import OUTPUT_START
 _RUNS = 160  # The budget of runs for one survey.
 # Similar findings count as one fault if their regions' failure rates are within this factor.
 _RATE_FACTOR = 5
-_NEARLY_ALL = 0.8  # A solution to another problem still gets a few cases right by chance.
+_MOST = 0.6  # A solution to another problem still gets some cases right by chance.
 _ANOTHER_PROBLEM = (
     "Is it a solution to another problem than HDU 5945? Then write a problem.py beside it, "
     "or see --problem in --help."
@@ -99,9 +99,9 @@ def _reasons(
             return time_growth(judge, finding.trial)
     if not is_only_fault:  # The survey mixes the failures of all the faults.
         return []
-    notes = survey.failure_pattern(answers, finding.trial.input[0]) + _mistake(answers)
-    fails_all = len(answers) > 1 and len(survey.wrong(answers)) >= _NEARLY_ALL * len(answers)
-    return notes + [_ANOTHER_PROBLEM] * fails_all
+    fails_most = len(answers) > 1 and len(survey.wrong(answers)) >= _MOST * len(answers)
+    cause = _mistake(answers) or [_ANOTHER_PROBLEM] * fails_most
+    return survey.failure_pattern(answers, finding.trial.input[0]) + cause
 
 
 def _signature(finding: Finding[File], answers: survey.Answers) -> Hashable:

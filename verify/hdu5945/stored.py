@@ -87,8 +87,9 @@ class GameReader:
 def read_checked(test: StoredTest, answer_needed: bool) -> LoadedTest[File]:
     """Read a test. Refuse it if its answer file is wrong, which would fail right solutions."""
     if not _has_no_wrong_answer(loaded := _read(test, answer_needed)):
-        advice = "See `fxx audit`. If these tests are not for HDU 5945, pass --plain or --problem."
-        raise Refused(f"the answer file of {test.input.name} is itself wrong. {advice}")
+        cause = f"as a test of HDU 5945, the answer file of {test.input.name} is itself wrong"
+        advice = "If these tests are for another problem, pass --plain or --problem."
+        raise Refused(f"{cause}: see `fxx audit`. {advice}")
     return loaded
 
 

@@ -60,8 +60,9 @@ def whole_cases(start: str, others: Sequence[str]) -> list[str]:
 
     if len(lines) < 3:
         return []
-    found = infer(samples) if samples else infer([lines], fits)
-    format = found and fits(found) and _with_cases(found)
+    found = infer(samples) if samples else None
+    found = found if found and fits(found) else infer([lines], fits)
+    format = found and _with_cases(found)
     return _texts(text, format, lines) if format else []
 
 

@@ -61,7 +61,7 @@ def test_a_problem_file_is_not_run_unasked_if_the_solution_is_not_trusted(fxx, s
 def test_a_file_without_make_input_is_not_a_problem_file(fxx, save):
     save("a/problem.py", RIGHT)
     done = fxx("stress", save("a/other.py", "input()\nprint('YES')"))
-    assert "Using" not in done.out and "The problem is HDU 5945" in done.out
+    assert done.out.startswith("Not using ") and "The problem is HDU 5945" in done.out
     assert "Is it a solution to another problem" in done.out
 
 
@@ -126,7 +126,11 @@ def test_the_last_counterexample_runs_first_until_it_is_fixed(fxx, save):
     assert first["files"] > second["files"] == 1 and first["input"] == second["input"]
     assert fxx("stress", "a/mine.py", "--seed", 0, "--json").json["files"] == first["files"]
     save("a/mine.py", RIGHT)
-    assert fxx("stress", "a/mine.py").out.splitlines()[1].startswith("Fixed: it passes")
+    assert (
+        fxx("stress", "a/mine.py")
+        .out.splitlines()[1]
+        .startswith("The last counterexample is fixed")
+    )
 
 
 @pytest.mark.slow
@@ -158,7 +162,7 @@ def test_a_generators_failure_is_shrunk_labelled_and_shown_beside_the_original(f
     command = "stress", "a/mine.py", "--generator", "gen.py", "--reference", "a/brute.py"
     report, text = fxx(*command, "--json").json, fxx(*command).out
     assert (report["input"][0], report["original"]["input"][0]) == ("3", "5")
-    assert not report["validated"] and "legality was not checked" in text
+    assert not report["validated"] and "not checked: make sure" in text
     assert row(text, "original input").strip() == "5"
 
 

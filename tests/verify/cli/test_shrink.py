@@ -93,10 +93,10 @@ def numbers(report):
 def test_with_a_reference_and_samples_the_input_is_small_saved_and_marked_unchecked(fxx, files):
     words = "shrink wrong.c 17.in --reference right.c --tests samples --save t --html a.html"
     done = fxx(*words.split())
-    assert done.code == 1 and "legality was not checked" in done.out
+    assert done.code == 1 and "not checked: make sure" in done.out
     assert "n / n numbers" in done.out and "17.in, of 2,001 tokens" in done.out
     assert Path("t/1.in").read_text() == "2\n-1 -1\n" and Path("t/1.out").read_text() == "-2\n"
-    assert "legality was not checked" in Path("a.html").read_text()
+    assert "not checked: make sure" in Path("a.html").read_text()
     again = fxx(*shlex.split(done.out.partition("replay")[2])[1:], "--json").json
     assert (again["verdict"], again["validated"], again["test"]) == ("WA", False, "17.in")
     assert again["faults"][0]["input"] == again["input"] == "2\n-1 -1\n"
@@ -240,7 +240,7 @@ def test_a_broken_accepted_solution_is_not_used_as_the_reference(fxx, package, s
 def test_a_packages_input_validator_that_does_not_work_is_named(fxx, package, save, source):
     save("p/input_validators/broken.c", source)
     done = fxx("shrink", "wrong.c", package)
-    assert done.code == 1 and "legality was not checked" in done.out
+    assert done.code == 1 and "not checked: make sure" in done.out
     assert "input_validators/broken.c was not used" in done.out
     assert ("Get testlib.h" in done.out) == ("testlib" in source)
 
@@ -338,7 +338,7 @@ def test_an_illegal_input_is_the_generators_fault(fxx, files, save, solution):
 def test_a_validate_function_with_other_parameters_is_ignored(fxx, files, save):
     problem = save("sums.py", "def validate(a, b):\n    return False\n")
     done = fxx("shrink", "wrong.c", "17.in", "--reference", "right.c", "--problem", problem)
-    assert done.code == 1 and "legality was not checked" in done.out
+    assert done.code == 1 and "not checked: make sure" in done.out
 
 
 def test_tests_are_read_only_as_they_are_needed(tmp_path):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from verify.reducing.cases import whole_cases
+
 CASES = [[7, 7, 7] if n == 149 else [n, 1, 2][: 2 + n % 2] for n in range(1, 301)]
 TEST = "300\n" + "".join(f"{len(a)}\n{' '.join(map(str, a))}\n" for a in CASES)
 ANSWER = "".join(f"{max(a)}\n" for a in CASES)
@@ -34,11 +36,15 @@ def test_the_first_wrong_case_is_found_and_tried_alone(judged, fault, actual, fa
     assert test["wrong_case"] == case | {"actual": actual, "fails_alone": fails_alone}
 
 
-def test_cases_may_have_answers_of_different_lengths(judged):
-    answer = "".join(f"{max(a)}\n" + "odd\n" * (len(a) == 3) for a in CASES)
-    source = LOOP + "print(max(a) + (a == [7] * 3), *['\\nodd'] * (len(a) == 3))"
-    case = judged(source, TEST, answer, "--json").json["tests"][0]["wrong_case"]
-    assert (case["number"], case["expected"], case["fails_alone"]) == (149, "7\nodd\n", True)
+def test_only_a_reference_can_tell_apart_answers_of_different_lengths(fxx, save, judged):
+    right = LOOP + "print('odd' if len(a) == 3 else 'even\\n0')"
+    answer = "".join("odd\n" if len(a) == 3 else "even\n0\n" for a in CASES)
+    # The extra line of case 149 is also the first line of the answer to case 150.
+    wrong = right + "\n    if a == [7] * 3: print('even')"
+    assert judged(wrong, TEST, answer, "--json").json["tests"][0]["wrong_case"] is None
+    files = save("a.py", wrong), save("t/1.in", TEST), "--reference", save("b.py", right)
+    case = fxx("judge", *files, "--json").json["tests"][0]["wrong_case"]
+    assert (case["number"], case["expected"], case["actual"]) == (149, "odd\n", "odd\neven\n")
 
 
 @pytest.mark.parametrize(("carried", "number"), [(0, 20), (1, None)])
@@ -112,3 +118,11 @@ def test_the_whole_cases_of_a_truncated_test_are_kept(judged, length):
 def test_a_truncated_answer_is_not_used(judged):
     done = judged(RIGHT, TEST, ANSWER[:511] + "...")
     assert done.code == 3 and "1.out ends in `...`" in done.out
+
+
+def test_a_small_sample_does_not_hide_the_cases_of_a_truncated_test():
+    assert len(whole_cases(TEST[:60], ["2\n1\n5\n2\n1 2\n"])) == (TEST[:60].count("\n") - 1) // 2
+
+
+def test_a_short_test_may_be_truncated_too(judged):
+    assert "ends in `...`" in judged(RIGHT, TEST[:41].rstrip() + "...").out

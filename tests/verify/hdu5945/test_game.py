@@ -19,7 +19,10 @@ def test_any_whitespace_is_accepted(output):
 @pytest.mark.parametrize(
     ("output", "notes"),
     [
-        (b"4\n3\n0\n", ["It printed 3 tokens, and the answer has 2: debug text on stdout?"]),
+        (
+            b"4\n3\n0\n",
+            ["It printed 3 tokens, and the answer has 2: extra answers, or debug text on stdout?"],
+        ),
         (b"4\n", ["It printed only 1 token, and the answer has 2."]),
         (b"43\n", ["It printed only 1 token, and the answer has 2."]),
         (b" \n", ["It printed no output."]),
