@@ -155,7 +155,7 @@ def _findings(result: Audit) -> Iterator[str]:
             yield f"{label}: {flaw.file}{f', line {flaw.line}' if flaw.line else ''}: {flaw.cause}"
     yield from (f"Not as declared: {name}: {why}" for name, why in result.mismatches.items())
     for test in result.disagreements:
-        yield "Disagreement: the outputs below differ. A --reference would show which is wrong."
+        yield "Disagreement: one of these outputs is wrong, or the input should be illegal."
         yield f"  input: {_in_a_line(test.input)}"
         yield from columns([(name, one_line(out)) for name, out in test.outputs.items()], "  ")
     for grade in (grade for grade in result.grades if grade.survives):

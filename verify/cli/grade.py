@@ -26,7 +26,7 @@ from verify.running.threads import Progress
 EXAMPLE = "fxx grade class.zip data --csv marks.csv"
 _NO_STRESS_TEST = (
     "No stress test was run. To run one, pass --problem (a Python file that makes inputs) and "
-    "--reference (a right solution)."
+    "--reference (a right solution), or give a package with a validator and an accepted solution."
 )
 
 

@@ -31,12 +31,8 @@ class MutatedInputs(InputSource):
     def __init__(
         self, stored: StoredTests, validators: Validators, pool: Pool, budgets: Budgets
     ) -> None:
-        self._stored, self._validators, self._pool, self._budgets = (
-            stored,
-            validators,
-            pool,
-            budgets,
-        )
+        self._stored, self._validators = stored, validators
+        self._pool, self._budgets = pool, budgets
         self._tried = self._legal = 0
         self._ran_out = False
 
@@ -98,12 +94,12 @@ class MutatedInputs(InputSource):
                 "without a validator, fxx cannot tell which new inputs are legal, so it made none"
             )
         if self._legal < MIN_COMPARED and (self._ran_out or not self._texts):
-            return f"only {self._legal:,} of {self._tried:,} changed tests were new and legal"
+            return f"fxx could make only {self._legal:,} new legal inputs, too few for a search"
         return None
 
     def search_notes(self) -> Iterator[str]:
         if self._legal:
-            share = f"{self._legal:,} of {self._tried:,} were new and legal"
+            share = f"{self._legal / self._tried:.0%} of the changed tests were new and legal"
             yield f"fxx made its inputs by changing the stored tests: {share}."
 
     def shrink(
@@ -115,7 +111,7 @@ class MutatedInputs(InputSource):
         return "a new input" if isinstance(test.origin, FromMutation) else ""
 
     def shrinking_notes(self, test: TestInput, capped: bool) -> list[str]:
-        return ["It passes the stored tests. fxx made this input by changing one of them."]
+        return ["fxx made this input by changing one of the stored tests."]
 
     def recipe(self, test: TestInput) -> Any:
         return {"text": test.text} if isinstance(test.origin, FromMutation) else None

@@ -134,9 +134,8 @@ class CustomOracle:
             return None
         rows = [*labelled("input", abridged(test.text)), *outputs.items()]
         heading = "the accepted solutions disagree or fail on an input that the validator accepts"
-        return "\n".join(
-            [f"{heading}. Either one is wrong, or the validator has a gap.", *columns(rows)]
-        )
+        causes = "One of them is wrong, or the validator accepts an illegal input"
+        return "\n".join([f"{heading}. {causes}.", *columns(rows)])
 
     def is_edited(self, test: TestInput) -> bool:
         return test.is_edited

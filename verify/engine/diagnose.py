@@ -201,6 +201,7 @@ class Diagnoser(Generic[Input]):
                     and trial.clarity >= min_clarity
                     and accepts(trial)
                     and not oracle.objection(trial.input)
+                    and not (avoids_disputes and oracle.dispute(trial.input))
                 ):
                     failures[trial.input] = trial
                     yield True
@@ -221,16 +222,19 @@ class Diagnoser(Generic[Input]):
         screen = Screen(
             self.judge, [first.program], None if over_a_limit else self.problem.screening
         )
-        shrinker = Shrinker(fails, budget, on_step, lambda: share_spent() < 1)
-        try:
-            with suppress(Undecided):  # The fault is confirmed already.
-                shrinker.run(partial(self.problem.shrink, self.judge, first))
-        except GeneratorFailed as error:
-            notes.append(failure_note(error))
-        except MemoryError:
-            notes.append("fxx ran out of memory while it was shrinking this input.")
-        while len(steps) > 1 and oracle.dispute(steps[-1].input):
-            steps.pop()
+        # Asking all the trusted solutions at every step is slow, so that is only the second try.
+        for avoids_disputes in False, True:
+            shrinker = Shrinker(fails, budget, on_step, lambda: share_spent() < 1)
+            try:
+                with suppress(Undecided):  # The fault is confirmed already.
+                    shrinker.run(partial(self.problem.shrink, self.judge, steps[-1]))
+            except GeneratorFailed as error:
+                notes.append(failure_note(error))
+            except MemoryError:
+                notes.append("fxx ran out of memory while it was shrinking this input.")
+            if avoids_disputes or len(steps) == 1 or not oracle.dispute(steps[-1].input):
+                break
+            del steps[1:]
         return steps, not shrinker.finished, notes
 
 

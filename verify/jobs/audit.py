@@ -339,7 +339,8 @@ class Auditor(Generic[Input]):
         except CheckerUnfit:
             raise
         except (ProblemFailed, Undecided) as error:  # The rest of the report is still valid.
-            self._result.undecided.append(f"{grade.solution}: {error}")
+            named = "" if grade.program.name in str(error) else f"{grade.solution}: "
+            self._result.undecided.append(f"{named}{error}")
             return
         grade.was_searched = not trial
         if not trial:

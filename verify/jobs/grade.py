@@ -197,7 +197,9 @@ def _finding(
     """Return a finding from a short stress test, or else by shrinking the failed stored test."""
     effort = Effort.SHORT if program.start_cost < _SLOW_START else Effort.SHORTEST
     options = SearchOptions(MINIMUM_ONLY, effort=effort)
-    finding = stress(problem, judge.pool, [program], options).finding
+    result = stress(problem, judge.pool, [program], options)
+    if not ((finding := result.finding) or failure) and result.disputes:
+        raise Undecided(result.doubt or "")
     if finding and finding.trial.is_perhaps_too_slow:
         finding = None
     if not finding and failure:

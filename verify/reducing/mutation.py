@@ -1,8 +1,8 @@
 """Make new inputs from a problem's known tests. Many are illegal, so a validator must filter them.
 
 One method edits bare tokens, and so works for any input. The others use the inferred format: they
-cut a test down to random sizes, and then edit or draw afresh the values of its columns. A column is
-the tokens with one role, such as all edge weights.
+cut a test down or grow it, and edit or draw afresh the values of its columns. A column is the
+tokens with one role, such as all edge weights.
 """
 
 import re
@@ -35,6 +35,10 @@ _LARGE_SHARE = 0.04  # This share of the new inputs starts from a longer text.
 _MAX_KEPT = 300  # The most new inputs that are kept to be changed again.
 _SIZES = [2, 3, 4, 5, 6, 8, 10, 15, 30, 100]  # A cut keeps at most one of these numbers of items.
 _SPANS = [1, 2, 3, 5, 10, 10, 30, 100, 1000]
+_GROWTHS = [2, 3, 5, 10, 20, 100, 1000]  # The numbers of items that may be added to a test.
+_MAX_GROWN = 30_000  # The most characters of a grown text.
+# Weak tests may lie far within the real bounds, so this share of new columns tries a usual bound.
+_WIDE_SHARE, _USUAL_BOUNDS = 0.15, [100, 1000, 10**5, 10**6, 10**9, 10**9, 10**18]
 _NUMBER = re.compile(r"(-?\d{1,19})(?:\.(\d{1,15}))?")
 
 
@@ -52,6 +56,7 @@ class Mutator:
             self._edit_values,
             self._cut,
             self._redraw,
+            self._grow,
         ]
         self._tried, self._legal = Counter[Method](), Counter[Method]()
 
@@ -127,11 +132,32 @@ class Mutator:
                 kept[dimension] = np.array(random.choice([scattered, range(start, start + count)]))
         return cutter.cut(kept, random.choice(cutter.methods()))
 
+    def _grow(self, text: str) -> str | None:
+        """Add copies of some items, such as rows or cases, and perhaps draw new values for all."""
+        if len(text) > _SMALL or not (cutter := self._cutter(text)):
+            return None
+        random, parsed, words = self._random, cutter.parsed, dict[int, str]()
+        counted = [
+            d for d in (*parsed.dimensions, parsed.cases) if d and d.axes and d.count is not None
+        ]
+        if not counted or not (dimension := random.choice(counted)).size:
+            return None
+        extra = min(random.choice(_GROWTHS), _MAX_GROWN * dimension.size // len(text))
+        for axis in dimension.axes:
+            for last, items, separator in parsed.items_along(axis):
+                copies = random.choices(items, k=extra * axis.length.times)
+                words[last] = separator.join([words.get(last, parsed.words[last]), *copies])
+        grown = parsed.text(words=words | {dimension.count or 0: str(dimension.size + extra)})
+        return self._with_new_values(grown) if random.random() < 0.7 else grown
+
     def _redraw(self, text: str) -> str | None:
         """Keep only a test's format and perhaps its sizes, and draw new values for its columns."""
+        shorter = self._cut(text) if self._random.random() < 0.7 else text
+        return self._with_new_values(shorter or "")
+
+    def _with_new_values(self, text: str) -> str | None:
         random, constraints = self._random, self._constraints
-        shorter = self._cut(text) if random.random() < 0.7 else text
-        if not (cutter := self._cutter(shorter or "")):
+        if not (cutter := self._cutter(text)):
             return None
         parsed, words = cutter.parsed, dict[int, str]()
         shared, chance = random.choice(_SPANS), random.choice([0.3, 0.6, 1, 1])
@@ -149,6 +175,8 @@ class Mutator:
             elif not parsed.is_integer[positions].all():
                 digits = random.randint(0, len(parsed.words[positions[0]].partition(".")[2]))
                 words |= {p: f"{random.uniform(low, high):.{digits}f}" for p in positions}
+            elif (top := random.choice(_USUAL_BOUNDS)) > high and random.random() < _WIDE_SHARE:
+                numbers[positions] = self._column(column, -top if low < 0 else int(low), top, top)
             elif bounded := limits.get(column):
                 base, size = bounded.bound.base, bounded.bound.times * bounded.target.size
                 if not bounded.bound.is_index or random.random() < 0.5:

@@ -113,6 +113,20 @@ class Parsed:
         pieces[2 * last + 1] = np.array("\n", object) * self._lines.breaks[lines[last]]
         return "".join(pieces.tolist())
 
+    def items_along(self, axis: Axis) -> Iterator[tuple[int, list[str], str]]:
+        """For each sequence on the axis, yield its last position, items and separator."""
+        if axis.places is None:
+            yield from ((at, [*self.words[at]], "") for at in axis.positions.tolist())
+            return
+        # In a grid, the places start again on each row.
+        rows = np.split(axis.positions, np.flatnonzero(np.diff(axis.places) < 0) + 1)
+        if axis.is_list or len(rows) > 1:
+            yield from ((int(row[-1]), self.words[row].tolist(), " ") for row in rows)
+            return
+        items = np.split(axis.positions, np.flatnonzero(np.diff(axis.places)) + 1)
+        texts = (self.text(gone=~np.isin(np.arange(len(self.words)), item)) for item in items)
+        yield int(axis.positions[-1]), [text.removesuffix("\n") for text in texts], "\n"
+
     def _read(self) -> None:
         format, case_starts = self.format, list[int]()
         shared: list[Dimension] = []

@@ -56,7 +56,7 @@ def test_the_user_is_not_blamed_where_the_accepted_solutions_disagree(fxx, save,
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("rule", "doubt"), [(None, "without a validator"), (f"a in {TESTS}", "only 0 of 2,0")]
+    ("rule", "doubt"), [(None, "without a validator"), (f"a in {TESTS}", "only 0 new legal inputs")]
 )
 def test_without_new_legal_inputs_a_pass_is_undecided(fxx, save, package, rule, doubt):
     done = fxx("stress", save("a.py", SOLUTION % REPEATS), *package(rule))
@@ -97,7 +97,23 @@ def test_every_method_gives_many_different_texts_and_none_raises(tests):
         if text:
             made.setdefault(method, set()).add(text)
             mutator.reward(method, text)
-    assert len(made) == 4 and len(set().union(*made.values())) > 50
+    assert len(made) >= 4 and len(set().union(*made.values())) > 50
+
+
+@pytest.mark.parametrize(
+    ("tests", "is_legal"),
+    [
+        (["2\n4 5\n", "3\n1 2 9\n"], lambda n, rows: [*map(len, rows)] == [n]),
+        (["2\n4 5\n7 8\n", "1\n1 2\n"], lambda n, rows: [*map(len, rows)] == [2] * n),
+    ],
+)
+def test_new_inputs_go_beyond_the_sizes_and_values_of_weak_tests(tests, is_legal):
+    mutator, longest, largest = Mutator(tests, Random(0)), 0, 0
+    for text in filter(None, (mutator.candidate()[1] for _ in range(500))):
+        (n, *_), *rows = ([*map(int, line.split())] for line in text.splitlines())
+        if is_legal(n, rows):
+            longest, largest = max(longest, n), max(largest, *map(max, rows), 0)
+    assert longest > 100 and largest > 10**8
 
 
 DRAFT = "DRAFT = True\ndef make_input(draw):\n    return f'1\\n{draw.integer(1, 200)}'\n"
