@@ -25,8 +25,9 @@ from verify.running.threads import Progress
 
 EXAMPLE = "fxx grade class.zip data --csv marks.csv"
 _NO_STRESS_TEST = (
-    "No stress test was run. To run one, pass --problem (a Python file that makes inputs) and "
-    "--reference (a right solution), or give a package with a validator and an accepted solution."
+    "No stress test was run. It needs --problem (a Python file that makes inputs) and a way to "
+    "judge outputs, such as --reference. A package with a validator and an accepted solution "
+    "needs neither."
 )
 
 

@@ -36,7 +36,9 @@ class Conversation:
 
     def __init__(self, interaction: Interaction, test: TestInput, answer: Answer) -> None:
         self._interaction, self._test, self._answer = interaction, test, answer
-        self.environment = interaction.solutions_environment
+        # Many Docker images set this variable, and it would hide a missing flush.
+        buffered = {"PYTHONUNBUFFERED": ""}
+        self.environment: Mapping[str, str] = {**buffered, **interaction.solutions_environment}
         # Without its answer an interactor may reject too soon, and so make a right solution crash.
         self.ends_at_rejection = interaction.ends_at_rejection or isinstance(answer, NoAnswer)
 

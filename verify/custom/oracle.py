@@ -141,8 +141,17 @@ class CustomOracle:
         return test.is_edited
 
     def require_sound(self, test: TestInput) -> None:
-        if self.reference:
-            self.reference.solver.require_sound(test, is_urgent=True)
+        if not (reference := self.reference):
+            return
+        try:
+            reference.solver.require_sound(test, is_urgent=True)
+        except ProblemFailed:
+            # A jury's solution may overflow harmlessly, as in a hash. Then the others agree.
+            others = (m for m in self.parts.jury if m.solver.name != reference.solver.name)
+            answers = [] if self.parts.is_interactive else [m.answer(test) for m in others]
+            expected, known = self.expected(test), [a for a in answers if isinstance(a, bytes)]
+            if not known or any(self.compare(test, expected, answer) for answer in known):
+                raise
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -98,8 +98,8 @@ class JuryPrograms:
 
     def notes(self) -> list[str]:
         used = ", ".join(f"{name} as the {role}" for name, role in self._used.items())
-        how = "in its sandbox" if self._sandbox else "with your rights"
-        ran = [f"From the package, and {how}, fxx ran {used}."] if used else []
+        how = "in the sandbox" if self._sandbox else "with your rights"
+        ran = [f"fxx ran these of the package's programs {how}: {used}."] if used else []
         return [*self._unusable.values(), *ran]
 
 

@@ -16,6 +16,8 @@ def pypy_notes(
     """Rerun the failed tests with PyPy, and return a note that refers to them as `label`."""
     if failure.verdict is not Verdict.TLE or not failure.program.for_pypy:
         return []
+    if failure.run.dialogue and failure.run.dialogue.is_stuck:
+        return []
     slowest = 0.0
     try:
         if not python.is_pypy((program := failure.program.for_pypy()).argv[0]):

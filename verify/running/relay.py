@@ -176,8 +176,8 @@ class Relay:
 
     def _move(self, stream: _Stream, can_read: bool) -> None:
         data = stream.read() if can_read else b""
-        # What the solution prints after the interactor's end played no part in the verdict.
-        if data and (stream.mark == INTERACTOR or not self._has_ended):
+        # What follows a deadlock, or the interactor's end, played no part in the verdict.
+        if data and not self.is_stuck and (stream.mark == INTERACTOR or not self._has_ended):
             self._transcript.add(stream.mark, data)
         if (stream.pending and stream.write()) or data:
             self._reading_beats = self._sleeping_beats = self._solution_reading = 0

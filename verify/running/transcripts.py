@@ -24,6 +24,11 @@ def solutions_lines(transcript: bytes) -> bytes:
     return b"".join(line[1:] + b"\n" for line in lines if line.startswith(relay.SOLUTION))
 
 
+def ends_within_a_query(transcript: bytes) -> bool:
+    """Return whether the last line is the solution's, and has no line end."""
+    return transcript.rpartition(b"\n")[2].startswith(relay.SOLUTION)
+
+
 def abridged_dialogue(transcript: bytes) -> list[str]:
     r"""Return the lines that show a dialogue to the user.
 

@@ -9,6 +9,7 @@ from collections.abc import Hashable
 from enum import Enum
 
 from verify.errors import CannotRun, DoesNotCompile
+from verify.running import transcripts
 from verify.running.model import MIB, Limits, Program, Run
 
 _OUT_OF_MEMORY = re.compile(
@@ -69,11 +70,13 @@ def symptoms(verdict: Verdict, run: Run, program: Program) -> list[str]:
         case Verdict.OLE if run.dialogue:
             return ["It kept printing, far beyond what the interactor read."]
         case Verdict.TLE if run.dialogue and run.dialogue.is_stuck:
-            return [
-                "Both sides are waiting to read, so the dialogue can never go on.",
-                "Is a flush missing? End each line with endl, fflush(stdout) or flush=True. "
-                "Otherwise one side reads more than the other prints.",
-            ]
+            advice = (
+                "Is a flush missing? After each line, use endl, fflush(stdout), flush=True or "
+                "flush(). If you do, check whether it reads more than the interactor prints."
+            )
+            if transcripts.ends_within_a_query(run.dialogue.transcript):
+                advice = "Its last line has no line end, so the interactor is waiting for the rest."
+            return ["Both sides are waiting to read, so the dialogue can never go on.", advice]
         case Verdict.OLE:
             return [f"It printed over {limits.output_bytes / MIB:.0f} MB: debug text, or a loop?"]
         case Verdict.MLE if run.peak_bytes <= limits.memory_bytes:

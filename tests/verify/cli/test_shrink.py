@@ -204,7 +204,7 @@ def test_a_package_needs_no_options(fxx, package, where):
     assert (done.code, numbers(done.json), done.json["validated"]) == (1, [-2, -2], True)
     assert "The output validator rejects it: another sum" in done.json["notes"]
     out = fxx("shrink", "wrong.c", where).out
-    for words in "input_validators/even", "output_validators/sum", "accepted/jury.c", "its sandbox":
+    for words in "input_validators/even", "output_validators/sum", "accepted/jury.c", "the sandbox":
         assert words in out
 
 

@@ -140,10 +140,18 @@ def test_an_interactor_program_may_follow_testlib_or_kattis(judged, save, codes)
     ]
 
 
-def test_a_missing_flush_is_named_at_once(judged):
-    source = START + "out = open(1, 'w')\nout.write(n + '\\n')\ninput()"
-    (test,) = judged(source).json["tests"]
-    assert test["verdict"] == "TLE" and "Is a flush missing?" in test["notes"][1]
+@pytest.mark.parametrize(
+    ("source", "advice", "lines"),
+    [
+        ("print(n)\nsys.stdin.readline()", "Is a flush missing?", 1),
+        ("print(n, end='', flush=True)\ninput()", "has no line end", 2),
+    ],
+)
+def test_the_cause_of_a_deadlock_is_named_at_once(judged, monkeypatch, source, advice, lines):
+    monkeypatch.setenv("PYTHONUNBUFFERED", "1")  # A judge does not set this.
+    (test,) = judged(START + source).json["tests"]
+    assert test["verdict"] == "TLE" and advice in test["notes"][1]
+    assert (len(test["notes"]), len(test["transcript"])) == (2, lines)
 
 
 @pytest.mark.slow

@@ -41,6 +41,20 @@ def test_a_fault_that_the_stored_tests_miss_is_found_on_a_legal_input(fxx, save,
 
 
 @pytest.mark.slow
+@pytest.mark.needs("gcc")
+def test_a_harmless_overflow_in_the_reference_is_confirmed_by_the_others(fxx, save, package):
+    source = """#include <stdio.h>
+int main() {
+    int n, x, sum = 0; volatile int hash = 2147483647;
+    for (scanf("%d", &n); n-- && scanf("%d", &x); hash += x) sum += x;
+    printf("%d\\n", sum);
+}"""
+    save("p/submissions/accepted/hashes.c", source)
+    done = fxx("stress", save("a.py", SOLUTION % REPEATS), *package())
+    assert done.code == 1 and "hashes.c as the reference" in done.out
+
+
+@pytest.mark.slow
 def test_a_fault_on_illegal_inputs_alone_is_not_reported(fxx, save, package):
     done = fxx("stress", save("a.py", SOLUTION % REPEATS), *package(f"not {REPEATS}"))
     assert done.code == 0 and "by changing the stored tests" in done.out
