@@ -31,14 +31,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    for path in (args.folder / "problem.py", args.folder / "samples"):
-        if os.path.lexists(path):
-            raise Refused(f"{path} exists, and fxx overwrites nothing: give another folder")
+    _require_new(args.folder)
     problem = read_statement(args.statement) if args.statement else ProblemText()
     if args.tests:
         problem = replace(problem, samples=read_samples(args.tests))
     elif not args.statement:
         problem = companion.receive(args.port, output.warn)
+        _require_new(args.folder)  # A file may have appeared during the wait.
     drafted = draft(problem)
     files = {"problem.py": drafted.source}
     # The samples of an interactive problem are dialogues, which cannot be run as tests.
@@ -51,6 +50,12 @@ def run(args: Namespace) -> int:
             file.write(text)
     output.emit(False, {}, _report(args.folder, drafted, sum(n.endswith(".in") for n in files)))
     return cli.NO_FAULT if drafted.examples or problem.is_interactive else cli.UNDECIDED
+
+
+def _require_new(folder: Path) -> None:
+    for path in (folder / "problem.py", folder / "samples"):
+        if os.path.lexists(path):
+            raise Refused(f"{path} exists, and fxx overwrites nothing: give another folder")
 
 
 def _report(folder: Path, drafted: Draft, samples: int) -> list[str]:

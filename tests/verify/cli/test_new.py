@@ -77,7 +77,8 @@ def test_a_file_that_appears_during_the_wait_is_kept(fxx, save, tmp_path, monkey
         return ProblemText((Sample("4\n", "9\n"),))
 
     monkeypatch.setattr(companion, "receive", receive)
-    assert fxx("new", "sums").code == 2
+    done = fxx("new", "sums")
+    assert done.code == 2 and "overwrites nothing" in done.err
     assert files(tmp_path / "sums") == {"problem.py": "mine"}
 
 
