@@ -8,13 +8,13 @@ from verify.drafting.layout import Line, Repeat, Shape, Variable
 
 _ITEM = re.compile(r"\.\.\.|([A-Za-z]+\d?)(?:\[([^\]]*)\])?")
 _KIND = re.compile(r"`?(\d+|[-+?!])(?: |`|$)|`([A-Za-z]+)`")
-_PROSE = re.compile(r"[a-z]{2} [a-z]{2}|[<=>]|\w[:.]$|[a-z]{2},")
+PROSE = re.compile(r"[a-z]{2} [a-z]{2}|[<=>]|\w[:.]$|[a-z]{2},")
 _DOTS = ("...", ":", ".")
 
 
 def read_block(section: Sequence[str], story: Sequence[str]) -> Shape:
     """Return the format that an Input section shows, or raise ValueError."""
-    shown = [number for number, line in enumerate(section) if not _PROSE.search(line)]
+    shown = [number for number, line in enumerate(section) if not PROSE.search(line)]
     block = [section[number] for place, number in enumerate(shown) if number == shown[0] + place]
     # A query or a test case has a second block. The kinds of query may be in the story instead.
     details = [section[number] for number in shown[len(block) :]]

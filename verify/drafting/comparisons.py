@@ -68,7 +68,7 @@ def _pairs(chain: list[list[str]], names: Sequence[str]) -> Iterator[tuple[str, 
                 raise ValueError("a variable cannot bound itself")
             if sign == "=":
                 yield from (("<=", a, b), ("<=", b, a))
-            elif sign == "<=" and re.fullmatch(r"[A-Za-z]\w*( ([+*]) [A-Za-z]\w*)+", a):
+            elif sign == "<=" and re.fullmatch(r"(?!\d)\w+ ([+*])( (?!\d)\w+ \1)* (?!\d)\w+", a):
                 # For N + M <= 9, the first variable may be 9 and the second what is left.
                 terms, inverse = formulas.variables(a), " - " if "+" in a else " // "
                 for place, term in enumerate(terms):

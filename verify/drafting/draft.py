@@ -8,6 +8,7 @@ from typing import Any
 
 from verify.drafting import prose
 from verify.drafting.block import read_block
+from verify.drafting.claims import Claim, claims
 from verify.drafting.facts import ConstraintReader
 from verify.drafting.inferred import infer_shape
 from verify.drafting.layout import InputFact, Shape, observe
@@ -57,9 +58,10 @@ class Draft:
 
 
 def draft(problem: ProblemText) -> Draft:
-    constraints = prose.promises(problem.story, problem.constraints, problem.input)
+    constraints = claims(problem)
+    quotes = dict.fromkeys(claim.sentence for claim in constraints)
     if problem.is_interactive:
-        return _file(problem, _SKELETON, ["This problem is interactive.", *constraints])
+        return _file(problem, _SKELETON, ["This problem is interactive.", *quotes])
     try:
         shape, todos = _shape(problem, [sample.input for sample in problem.samples])
         with suppress(*_FAILURES):
@@ -68,7 +70,7 @@ def draft(problem: ProblemText) -> Draft:
         return _drafted(problem, shape, constraints, todos, has_conditions=False)
     except _FAILURES as why:
         reason = f"fxx could not draft make_input: {str(why) or 'its inputs are too large'}."
-        return _file(problem, _SKELETON, [reason, *constraints])
+        return _file(problem, _SKELETON, [reason, *quotes])
 
 
 def _shape(problem: ProblemText, samples: Sequence[str]) -> tuple[Shape, list[str]]:
@@ -83,23 +85,24 @@ def _shape(problem: ProblemText, samples: Sequence[str]) -> tuple[Shape, list[st
 def _drafted(
     problem: ProblemText,
     shape: Shape,
-    constraints: list[str],
+    constraints: list[Claim],
     todos: list[str],
     has_conditions: bool,
 ) -> Draft:
     observed, todos = observe(shape, [sample.input for sample in problem.samples]), list(todos)
     reader, facts, unread = ConstraintReader(shape, observed), list[InputFact](), set()
-    for constraint in constraints:
-        text = _FLATTENED.sub(r"\1\3^\2\4", constraint) if problem.is_pasted else constraint
-        if text != constraint:
-            todos.append(f'"{constraint}" may have lost an exponent. It was read as "{text}".')
-        found, is_understood = reader.read(text)
+    for claim in constraints:
+        text = _FLATTENED.sub(r"\1\3^\2\4", claim.text) if problem.is_pasted else claim.text
+        if text != claim.text:
+            todos.append(f'"{claim.text}" may have lost an exponent. It was read as "{text}".')
+        found, is_understood = reader.read(text, claim.sentence)
         facts += found
-        unread.update([] if is_understood else [text])
+        if not is_understood or (claim.is_rule and not found):
+            unread.add(claim.sentence)
     writer = SourceWriter([f for f in facts if has_conditions or f.kind != "condition"], observed)
     body = list(writer.write(shape))
     unread |= {fact.origin for fact in facts if fact not in writer.ranges.used}
-    todos += [f"Not fully used: {constraint}" for constraint in sorted(unread)]
+    todos += [f"The draft may break this rule: {constraint}" for constraint in sorted(unread)]
     rare = {f.origin for f in facts if f.kind == "condition" and _RARELY_TRUE.search(f.terms[0])}
     todos += [
         f"Large inputs will rarely pass: {constraint}" for constraint in sorted(rare - unread)

@@ -20,7 +20,7 @@ _FILLER = re.compile(
     r"consist\w*|contain\w*|only|strings?|characters?|letters?|english|latin|one|either|graph|"
     r"undirected|edges|forms?|guaranteed|test|cases?|quer(y|ies)|events?|types?( \d)?|first|"
     r"second|third|next|following|lines?|single|two|three|four|space-separated|sequence|array|"
-    r"inclusive|kind|both|holds)\b|(?<=graph )G\b|^ ?G(?= is)"
+    r"inclusive|kind|both|holds|file)\b|(?<=graph )G\b|^ ?G(?= is)"
 )
 _ALPHABETS = {
     r"lower[ -]?case": ascii_lowercase,
@@ -29,11 +29,38 @@ _ALPHABETS = {
     "digits": digits,
     "binary": "01",
 }
+_NONE = r"((([Tt]here )?(has|are) )?no|does not contain)"
+_LOOPS = r"(?:multi\S*( edges)?|parallel edges|(self-)?loops)"
+_ANY_ROUTE = (
+    r"(?:(?:[Yy]ou |[Oo]ne )?can|possible to) (?:travel|get|reach) "
+    r"(?:between (?:any|every) (?:two|pair of) \w+"
+    r"|(?:from )?(?:any|every) \w+ (?:from|to) (?:any|every)(?: other)?(?: \w+)??)"
+    r"(?: (?:by )?(?:using|via|along) (?:some |the |these )?\w+)?\.?$"
+)
+# Wordings for a graph, and the properties that they state.
 _GRAPHS = {
-    "tree": r"\btree\b",
-    "directed": r"\bdirected\b",
-    "connected": r"\bconnected\b|(can|possible to) (travel|get) (between|from) (any|every) [^.]*",
-    "simple": r"\bsimple\b|(has |are )?no (multi\S*( edges)?|self-loops)( n?or \S+( edges)?)?",
+    r"\btree\b": ["tree"],
+    r"\bdirected\b": ["directed"],
+    r"\bconnected\b": ["connected"],
+    _ANY_ROUTE: ["connected", "reachable"],
+    r"\bsimple\b": ["simple"],
+    rf"{_NONE} {_LOOPS}( (n?or|and no) {_LOOPS})?": ["simple"],
+    r"\b[Nn]o \w+ (connects|joins) (an? )?\w+ (to|with) itself": ["simple"],
+    r"[Tt]here is at most one \w+ between (each|any|every) (pair of|two) \w+": ["simple"],
+}
+# What an adjective says about each of the integers that follow it.
+_ADJECTIVES = {
+    "even": ("condition", "@ % 2 == 0", "@"),
+    "odd": ("condition", "@ % 2 == 1", "@"),
+    "non-?zero": ("!=", "@", "0"),
+    "non-?negative": ("<=", "0", "@"),
+    "positive": ("<=", "1", "@"),
+}
+_ORDERS = {
+    "non-?decreasing": ["sorted"],
+    "non-?increasing": ["sorted", "reversed"],
+    "(strictly )?(increasing|ascending)": ["sorted", "distinct"],
+    "(strictly )?(decreasing|descending)": ["sorted", "reversed", "distinct"],
 }
 _INDEX = r"(?<![\w\[,])\(?[ijk]p?(?:, ?[ijk]p?)*\)?(?![\w\[])"
 # Text that only says which indices are meant, such as "1 <= i <= N" or "if i != j".
@@ -53,7 +80,7 @@ _NEEDED_QUERY = re.compile(
     rf"(?:type (\d)|the ({'|'.join(_ORDINALS)}) (?:type|kind|format))\.?"
 )
 _PERMUTATION = r"permutations?( of \(?1,[ 2,.]*\w\)?)?( \(i\.e\..*)?|1,[ 2,.]*\w exactly once"
-_AT_MOST = r"(?:at most|(?:does not|doesn't|not) exceed)"
+_AT_MOST = r"(?:at most|(?:do(?:es)? not|doesn't|not) exceed)"
 _NUMBER = r"(-?\d(?:[\d()^*+ -]*[\d)])?[A-Z]?|[A-Za-z](?:_\w)?)(?![\w(^])"
 # Bounds in words, and the comparisons that they mean. @ stands for the sentence's variables.
 _BOUNDS = {
@@ -63,6 +90,8 @@ _BOUNDS = {
     rf"lengths? {_NUMBER}": r"@ = \1",
     "non-?empty|positive": "1 <= @",
 }
+# After these words, a number counts something else, as in "at most 12 decimals".
+_UNIT = re.compile(r" (?!character|letter)([a-z]{3,}s|decimal|distinct|different)\b")
 _MAX_LENGTH = 400  # A longer constraint is only quoted, since the patterns may take cubic time.
 
 
@@ -72,10 +101,12 @@ class ConstraintReader:
         self._counts = {v.name: [*(r.count for r in around), v.count] for v, around in walk(shape)}
         self._names = [*self._counts, *(f"len_{name}" for name in self._counts)]
         self._name = rf"\b(?:{'|'.join(self._names)})\b"
+        self._group = rf"{self._name}(?:(?:, ?|,? and ){self._name})*"
         self._sizes = " ".join(map(" ".join, self._counts.values())).split()
         self._shape, self._observed, self._text = shape, observed, ""
+        self._bounds: list[str] = []  # The comparisons that the text gives in words.
 
-    def read(self, constraint: str) -> tuple[list[InputFact], bool]:
+    def read(self, constraint: str, origin: str) -> tuple[list[InputFact], bool]:
         """Return the facts that no sample contradicts, and whether they are all that it says."""
         if len(constraint) > _MAX_LENGTH:
             return [], False
@@ -84,7 +115,7 @@ class ConstraintReader:
         text = re.sub(r"(\.\.\. <=? (\w+\[\w\])) = (\w+)$", r"\1 <= \3;\2 = \3", text)
         # Of two ways to say the same thing, it is enough to understand one.
         wordings = re.split(r"\(?(?:That is|In other words)[,:][- ]*", text)
-        readings = [[self._clause(c, constraint) for c in way.split(";")] for way in wordings]
+        readings = [[self._clause(c, origin) for c in way.split(";")] for way in wordings]
         for clauses in readings:
             if all(is_understood for _, is_understood in clauses):
                 return [fact for facts, _ in clauses for fact in facts], True
@@ -114,7 +145,8 @@ class ConstraintReader:
             options |= {*re.findall("[0-9]+", listed[0])}
         self._take(_QUANTIFIER.replace("k", "" if "k" in self._counts else "k"))
         self._take(r"\(?(Here, )?\|\w\| (is|denotes) the length of [^)]*\)?")
-        found = [*self._lists(), *self._properties(), *self._phrases(sorted(options))]
+        found = [*self._lists(), *self._adjectives(), *self._properties()]
+        found += self._phrases(sorted(options))
         compared, rest = comparisons(self._text, [*self._names, "i"])
         rest = _FILLER.sub("", re.sub(self._name, "", rest))
         if re.search(r"(?i)\b(if|not|no|none|when|exists?|there|least|sum|such|exactly)\b", rest):
@@ -162,14 +194,29 @@ class ConstraintReader:
         if bars and all(map(self._observed.has_numbers, self._subjects(bars[1]))):
             self._text = f"-({bars[2]}) <= {self._text.replace('len_', '')}"
 
+    def _adjectives(self) -> Iterator[tuple[str, ...]]:
+        """Read phrases such as "an odd integer n" and "three distinct integers a, b, c"."""
+        integers = rf"(?= +(?:[a-z-]+ +)?(?:integer|number)s? ({self._group}))"
+        for adjective, fact in _ADJECTIVES.items():
+            for match in re.finditer(pattern := rf"(?<![-\w]){adjective}{integers}", self._text):
+                for name in self._subjects(match[1]):
+                    yield tuple(term.replace("@", name) for term in fact)
+            self._text = re.sub(pattern, "", self._text)
+        for match in self._take(rf"\b(?:two|three|four) (?:distinct|different){integers}"):
+            self._text += "" if len(names := self._subjects(match[1])) > 1 else " unread"
+            yield from (("!=", a, b) for a, b in combinations(names, 2))
+
     def _properties(self) -> Iterator[tuple[str, ...]]:
-        yield from ((word,) for word, pattern in _GRAPHS.items() if self._take(pattern))
+        yield from ((kind,) for words in _GRAPHS if self._take(words) for kind in _GRAPHS[words])
+        runs = [name for name, counts in self._counts.items() if counts[-1]]
+        if len(runs) == 1:  # A sentence with no name in it can only be about this list.
+            once = r"^Each (value|element|number) (appears|occurs) (only|at most) once\.?$"
+            self._text = re.sub(once, f"{runs[0]} distinct", self._text)
         names = [name for name in self._subjects(self._text) if name not in self._sizes]
         lists = [name for name in names if any(self._counts[name])]
-        if lists and self._take(r"(strictly )?(?<![-\w])(increasing|ascending)( order)?"):
-            yield from ((kind, name) for name in lists for kind in ("sorted", "distinct"))
-        if lists and self._take("non-?decreasing( order)?"):
-            yield from (("sorted", name) for name in lists)
+        for order, kinds in _ORDERS.items():
+            if lists and self._take(rf"(sorted in )?(?<![-\w]){order}( order)?"):
+                yield from ((kind, name) for name in lists for kind in kinds)
         if names and self._take(r"\b(distinct|different|unique)\b"):
             if not lists and len(names) > 1:
                 yield from (("!=", a, b) for a, b in combinations(names, 2))
@@ -183,28 +230,66 @@ class ConstraintReader:
                 count = self._counts[name][-1] or self._counts[name][-2]
                 yield from (("distinct", name), ("<=", "1", name), ("<=", name, count))
 
+    def _total(self, match: re.Match[str]) -> str:
+        """Share a limit on a sum equally, as in n + m <= 200000 / t."""
+        bounds, rest = [], match["rest"]
+        for summed in re.split(r",? and the sum of ", match["sums"]):
+            # "The sum of n and m" may mean n + m or each of them. The first reading meets both.
+            formula = re.sub(r",? and |, ?", " + ", summed)
+            if "length" in match[0]:
+                formula = re.sub(self._name, lambda n: f"len_{self._subjects(n[0])[0]}", formula)
+            counts, *others = {(*filter(None, self._counts[n]),) for n in self._subjects(summed)}
+            if others or set(self._subjects(rest)) - set(counts):
+                return match[0]
+            share = f"({') / ('.join([match['limit'], *counts])})"
+            bounds.append(f"{formula} <= {share}")
+            if counts and "+" in formula:  # Leave room for the next term, in every test case.
+                bounds.append(f"{formula.split('+')[0]} < {share}")
+        self._bounds += bounds
+        return f"{re.sub('lengths?', '', match['what'])} ; {rest} ; "
+
     def _phrases(self, options: list[str]) -> Iterator[tuple[str, ...]]:
         """Read an alphabet, and rewrite the bounds that are given in words as comparisons."""
-        total = rf"(?:sum of|total)[a-z ]*? \(?({self._name})[^<=;*^]*?(?:<=|{_AT_MOST}) {_NUMBER}"
-        for match in self._take(total):  # Share the sum equally, as in n <= 200000 / t.
-            counts = filter(None, self._counts[match[1].removeprefix("len_")])
-            term = f"len_{match[1]}" if "length" in match[0] else match[1]
-            self._text += f" ; {term} <= ({') / ('.join([match[2], *counts])})"
+        sums = rf"{self._name}(?:(?: ?[+*,] ?|,? and (?:the sum of )?){self._name})*"
+        self._bounds = []
+        self._text = re.sub(
+            rf"(?:sum of|total)(?P<what>[a-z ]*?) \(?(?P<sums>{sums})(?P<rest>[^-+/<=;*^]*?)"
+            rf"(?:<=|{_AT_MOST}) (?P<limit>{_NUMBER})",
+            self._total,
+            self._text,
+        )
         same = r"(?:The lengths of )?(\w) and (\w) (?:are equal|have the same length)"
         if "length" in self._text:
             self._text = re.sub(same, r"len_\1 = len_\2", self._text)
-        prefix = "len_" if "length" in self._text else ""
-        if prefix and re.search("sequence|array", self._text):
-            return  # The length of a list is given by the format, and is not that of its items.
-        bounds = [
-            match.expand(form) for words, form in _BOUNDS.items() for match in self._take(words)
-        ]
-        if bounds:
-            self._take("lengths?")
+        prefix = "len_" if re.search(r"length|\d (character|letter)s", self._text) else ""
         subjects = self._subjects(re.sub(r"\([^()]*[<>].*?\)", "", self._text))
-        terms = ", ".join(prefix + name for name in subjects) or "?"
-        self._text += "".join(f" ; {bound.replace('@', terms)}" for bound in bounds)
+        is_list = not subjects or any(self._counts[name][-1] for name in subjects)
+        if prefix and is_list and re.search("sequence|array", self._text):
+            return  # The length of a list is given by the format, and is not that of its items.
+        if re.search(rf"\bfirst {self._name}", self._text):
+            self._text += " unread"  # "The first k letters" are only a part of the alphabet.
+        self._bounds += self._in_words(prefix)
+        subjects = self._subjects(re.sub(r"\([^()]*[<>].*?\)", "", self._text))
+        self._text += "".join(f" ; {bound}" for bound in self._bounds)
         if options:
             self._take(r"= +;")
             yield from (("options", name, *options) for name in subjects if name not in self._sizes)
             self._text += "" if subjects else " `"  # An alphabet of no variable stays unread.
+
+    def _in_words(self, prefix: str) -> Iterator[str]:
+        """Take out each bound in words, and apply it to the last variables that come before it."""
+        found = []
+        for words, form in _BOUNDS.items():
+            for match in re.finditer(words, self._text):
+                start, end = match.span()
+                if form == "1 <= @" or not _UNIT.match(self._text, end):
+                    found.append((start, match.expand(form)))
+                    self._text = self._text[:start] + ";".ljust(end - start) + self._text[end:]
+        text = re.sub(r"\([^()]*[<>].*?\)", lambda aside: " " * len(aside[0]), self._text)
+        for start, bound in found:
+            groups = re.findall(self._group, text[:start])[::-1] or re.findall(self._group, text)
+            groups = groups if re.search(r"\b(both|all)\b", text[:start]) else groups[:1]
+            terms = ", ".join(prefix + name for name in self._subjects(" ".join(groups)))
+            yield bound.replace("@", terms or "?")
+        if found:
+            self._take("lengths?")

@@ -10,13 +10,13 @@ from verify.reducing.inference import infer
 
 
 def infer_shape(samples: Sequence[str], names: Sequence[str]) -> Shape:
-    """Return the simplest format that fits, with `names` given out in order. May raise ValueError.
+    """Return the simplest format that fits, with variables from `names`. May raise ValueError.
 
     Once the names run out, the variables are called v_1, v_2 and so on.
     """
     format = infer([Lines(sample) for sample in samples]) if samples else None
     if not format or (format.body and not format.cases):
-        raise ValueError("no format fits the samples")
+        raise ValueError("it could not work out the input format")
     unused = chain(names, (f"v_{number}" for number in count(1)))
     counters: list[str] = []
     head = tuple(_converted(part, unused, counters) for part in format.head)
@@ -39,5 +39,5 @@ def _converted(part: Part, unused: Iterator[str], counters: list[str]) -> Line |
 
 def _formula(size: int | Count | Varying, counters: Sequence[str]) -> str:
     if not isinstance(size, Count):
-        raise ValueError("the samples do not say how many values there are")
+        raise ValueError("it could not work out the input format")
     return formulas.tidy(f"{counters[size.variable]} * {size.times}", size.plus)

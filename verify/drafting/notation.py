@@ -42,7 +42,10 @@ def plain(text: str) -> str:
     >>> plain(r"$1 \le A_{i, j} \leq 2 \times 10^{5}$, or '#'")
     '1 <= A[i,j] <= 2 * 10^(5), or `#`'
     """
-    text = re.sub(r"\\(?:texttt|tt|t)\{\\?([^{}]*)\}", r"`\1`", text)
+    text = re.sub(r"(?<![\w`])``?([^\s`']|\\texttt\{[^{}]*\})''?(?!`)", r"\\t{\1}", text)
+    code = r"(?:\\(?:texttt|tt|t)\{|\{\\tt )"
+    text = re.sub(rf"{code}({code}[^{{}}]*\}})\}}", r"\1", text)
+    text = re.sub(rf"{code}\\?([^{{}}]*)\}}", r"`\1`", text)
     text = re.sub(r"""(?<!\w)['"“«]`?([^\s`])`?['"”»](?!\w)""", r"`\1`", text)
     pieces = re.split(r"(`[^`]*`)", text)
     pieces[::2] = map(_rewritten, pieces[::2])

@@ -14,6 +14,7 @@ class SourceWriter:
     def __init__(self, facts: Sequence[InputFact], observed: Observed) -> None:
         self._facts, self._observed = facts, observed
         self.ranges = Ranges(facts, observed)
+        self.ranges.use("directed")  # On its own, this word restricts nothing.
         self._said = {(fact.kind, *fact.terms) for fact in facts}
         self._conditions = " ".join(f.terms[0] for f in facts if f.kind == "condition")
         self._lists: dict[str, tuple[Variable, str, str]] = {}  # With the bounds of their items.
@@ -127,7 +128,8 @@ class SourceWriter:
             call, needed = f"draw.integers({count}, {low}, {high}, distinct=True)", count
             call = f"draw.permutation({count})" if (low, high) == ("1", count) else call
         yield from self.ranges.require(tidy(f"{needed} + ({low})", -1), high)
-        yield f"sorted({call})" if self.ranges.use("sorted", name) else call
+        order = ", reverse=True" * self.ranges.use("reversed", name)
+        yield f"sorted({call}{order})" if self.ranges.use("sorted", name) else call
 
     def _siblings(self, variable: Variable) -> list[str]:
         """Return the earlier lists that have the same indices as this one."""
@@ -146,6 +148,8 @@ class SourceWriter:
 
     def _items(self, variable: Variable) -> Iterator[str]:
         name, outside = variable.name, set(self.ranges.known)
+        if variable.first == 2 and {("<=", "1", name), ("<", name, "i")} <= self._said:
+            self.ranges.use("tree")  # These are the parents of the vertices from 2 on.
         yield f"{name} = {tidy(f'[0] * ({variable.count})')}"
         if key := name if self.ranges.use("distinct", name) else "":
             yield "seen = set()"
@@ -187,8 +191,10 @@ class SourceWriter:
             call = f"draw.graph({n}, {count}{flags})"
         pairs = {("1", u), ("1", v), (u, n), (v, n), *[(u, v)] * is_ordered}
         self.ranges.used.update(f for f in self._facts if "<" in f.kind and f.terms in pairs)
-        for words in (f"!= {u} {v}", f"distinct {u} {v}", "simple", "connected", "directed"):
+        for words in (f"!= {u} {v}", f"distinct {u} {v}", "simple", "connected"):
             self.ranges.use(*words.split())
+        if ("directed",) not in said:  # `draw.graph` does not make a graph strongly connected.
+            self.ranges.use("reachable")
         self.ranges.record(u, "1", n)
         self.ranges.record(v, "1", n)
         yield f"map(sorted, {call})" if is_ordered else call

@@ -17,6 +17,7 @@ _TITLE = re.compile(
     r"(input|output|constraints|notes?|interaction|explanation|problem statement)?"
     r"(?: ?(?:format|specification|file|and output))?[ #]*\d*[*}: ]*(?:copy)?"
 )
+_DOUBLED = re.compile(r"(\d{1,9} ?[≤<][^\n]{1,60}?[≤<][^\n]{1,20}?)\1")
 _NUMBER = r"[^\d\n]{0,30}\s{0,9}(\d{1,6}(?:\.\d{1,3})?)[\s$]{0,9}"
 
 
@@ -71,19 +72,29 @@ def _decoded(data: bytes, name: Path | str) -> str:
 
 
 def parse_statement(text: str) -> ProblemText:
-    if re.match(r"\s*<", text) and re.search(r"(?i)</(div|p|section)>", text):
-        text = as_markdown(text)
+    is_page = re.match(r"\s*<", text) and re.search(r"(?i)</(div|p|section)>", text)
+    text = as_markdown(text) if is_page else text
     text = "\n".join(line.rstrip() for line in text.split("\n"))
+    # The header of a Codeforces page has the titles "input" and "output" above the story.
+    text = re.sub(r"(?m)^input\n?\S.{0,20}\noutput\n?(standard output|stdout|\w+\.\w+)$", "", text)
+    polygon = r"\\begin\{problem\}(?:\{[^{}]*\}){3}\{([^{}]*)\}\{([^{}]*)\}"
+    text = re.sub(polygon, r"Time limit: \1. Memory limit: \2.\n", text)
     example = r"\nSample Input\n\1\nSample Output\n\2\n"
     text = re.sub(r"\\exmp\{([^{}]*)\}%?\s*\{([^{}]*)\}%?", example, text)
     text = re.sub(r"(?m)^```((?:in|out)put)\d*$", r"Sample \1\n```", text)
     text = re.sub(r"\\(begin|end)\{verbatim\}", "```", text)
     sections, samples = _sections(text)
     is_pasted = not re.search(r"[$\\]|10\^", sections["constraints"] + sections["input"])
-    story, constraints, input, output = (
-        _plain_lines(with_subscripts(sections[title]) if is_pasted else sections[title])
-        for title in ("problem statement", "constraints", "input", "output")
-    )
+    if is_pasted and _DOUBLED.search(sections["constraints"] + sections["input"]):
+        raise Refused(
+            "the browser copied each formula of the statement twice, as in nn for n: "
+            "save the page as HTML, and give that file"
+        )
+    for title, section in sections.items():
+        section = with_subscripts(section) if is_pasted else section
+        sections[title] = section if is_page else _unwrapped(section, title == "constraints")
+    sections["input"] = _with_bare_names(sections["input"], sections["constraints"])
+    story, constraints, input, output = map(_plain_lines, sections.values())
     is_interactive = re.search(r"(?i)\b(is an interactive|(problem|task) is interactive)", text)
     is_interactive = is_interactive or re.search(r"(?m)^\W{0,9}Interaction\W*$", text)
     settings = _settings(text, " ".join(output))
@@ -127,6 +138,32 @@ def _sample_text(body: str) -> str:
     return text.strip() and text.strip() + "\n"
 
 
+def _unwrapped(section: str, is_list: bool) -> str:
+    """Join the lines of a sentence that was wrapped by hand, and drop LaTeX's comments."""
+    lines = [""]
+    for line in re.sub(r"(?m)^%.*\n", "", section).split("\n"):
+        last = lines[-1]
+        has_ended = re.search(r"([.:]|\\\\|<br>|format)$|^\s*(>|```)", last)
+        is_open = last.count("$") % 2 or re.search(r"\([^)`'\"]*$", last)
+        is_prose = re.search(r"[a-z]{2} [a-z]{2}|^[A-Z][a-z]+ ", last) and not has_ended
+        goes_on = is_prose and (not is_list or re.match(r"\s*[a-z]{2,} ", line))
+        is_new = re.match(r"\s*($|[-*•] |[>#]|```|\d\. |\\(item|begin|end))", line)
+        if (is_open or goes_on) and not is_new and len(last) < _MAX_LINE // 2:
+            lines[-1] += " " + line.strip()
+        else:
+            lines.append(line)
+    return "\n".join(lines)
+
+
+def _with_bare_names(section: str, constraints: str) -> str:
+    """If a statement writes "an integer `n`", take the backquotes off its names and formulas."""
+    if not re.search(r"integers? `[A-Za-z]", section):
+        return section
+    section = re.sub(r"`([^`\n]*)`", lambda at: at[bool(re.search(r"\w ?[≤<_]", at[1]))], section)
+    bounds = " ".join(re.findall(r"\d ?[≤<][^a-z]*(?:\b[a-z]\b[^a-z]*)*", section + constraints))
+    return re.sub(r"`([A-Za-z])`", lambda name: name[name[1] in bounds], section)
+
+
 def _plain_lines(section: str) -> tuple[str, ...]:
     lines = [line for line in section.split("\n") if line.strip("> ") and "```" not in line]
     lines = [re.sub(r"^\s*(>|[-*•] )", "", line[:_MAX_LINE]) for line in lines]
@@ -141,4 +178,6 @@ def _settings(text: str, output: str) -> tuple[tuple[str, float], ...]:
         settings["MEMORY_LIMIT_MB"] = round(float(memory[1]) * (1024 if memory[2] in "gG" else 1))
     if error := re.search(r"error.{0,200}?(?:10\^?\(?|1e)- ?(\d\d?)\b", output):
         settings["TOLERANCE"] = float(f"1e-{error[1]}")
+    if re.search(r"(?i)\b(output|print)\b[^.]{0,99} in (any|arbitrary) (letter )?case", output):
+        settings["IGNORE_CASE"] = True
     return tuple((name, value) for name, value in settings.items() if value)

@@ -77,11 +77,13 @@ def test_a_promise_that_large_inputs_rarely_keep_has_a_todo():
 )
 def test_what_cannot_be_trusted_is_only_quoted(promise):
     text = markdown(f"{BOUNDS}; {promise}", *LISTS)
-    assert [todo[:20] for todo in drafted(text).todos] == [f"Not fully used: {promise}"[:20]]
+    assert [todo[:35] for todo in drafted(text).todos] == [
+        f"The draft may break this rule: {promise}"[:35]
+    ]
     assert code(text) == code(markdown(BOUNDS, *LISTS))
 
 
 def test_a_condition_that_rejects_every_input_becomes_a_todo():
     result = drafted(markdown(r"$1 \le X \le 10^9$; $(X, X) = (123457, 123457)$", "X", "123457"))
-    assert result.todos == ["Not fully used: (X, X) = (123457, 123457)"]
+    assert result.todos == ["The draft may break this rule: (X, X) = (123457, 123457)"]
     assert len(result.examples) == 3

@@ -108,7 +108,7 @@ def test_queries_have_a_second_block():
 def test_an_unused_constraint_is_quoted(constraint):
     text = SUMS.replace("All inputs are integers.", constraint)
     (todo,) = drafted(text).todos
-    assert todo.startswith(f"Not fully used: {constraint[:7]}")
+    assert todo.startswith(f"The draft may break this rule: {constraint[:7]}")
     assert code(text) == SUMS_CODE
 
 
@@ -128,7 +128,7 @@ def test_a_block_that_a_sample_contradicts_gives_way_to_the_samples():
 def test_an_unknown_format_gives_a_skeleton():
     result = drafted(markdown(N, "?", "a\nb c d\ne f", "x y"))
     assert result.examples == () and "raise NotImplementedError" in result.source
-    assert result.todos[0].startswith("fxx could not draft make_input")
+    assert result.todos[0].endswith("make_input: it could not work out the input format.")
     assert result.todos[1] == "2 <= N <= 9"
 
 
@@ -202,7 +202,10 @@ def test_cases_that_follow_need_no_dots():
     ],
 )
 def test_a_promise_in_the_story_is_quoted(sentence, is_quoted):
-    assert drafted(f"{sentence}\n{SUMS}").todos == [f"Not fully used: {sentence}"] * is_quoted
+    assert (
+        drafted(f"{sentence}\n{SUMS}").todos
+        == [f"The draft may break this rule: {sentence}"] * is_quoted
+    )
 
 
 def test_a_graph_that_only_the_story_calls_simple():
