@@ -8,12 +8,10 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from verify.custom.settings import literal_settings
+from verify.custom.settings import ROLES, literal_settings
 from verify.errors import Refused
 from verify.running import sources
 from verify.tokens import Spacing
-
-ROLES = ("generator", "reference", "checker", "validator", "interactor")
 
 
 class Command(NamedTuple):

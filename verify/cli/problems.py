@@ -14,6 +14,7 @@ from typing import Any
 
 from verify.budgets import Budgets
 from verify.cli import problem_options, sandboxing
+from verify.custom.settings import ROLES
 from verify.engine.problem import Problem
 from verify.errors import Refused
 from verify.formats.read import Reading, Recognise, read_tests
@@ -67,7 +68,7 @@ def add_arguments(parser: ArgumentParser, plain: bool = False, generator: bool =
 def replay_words(args: Namespace) -> list[str]:
     """Return the options that describe a custom problem, as command-line arguments."""
     words = []
-    for name in "problem", *problem_options.ROLES, "tolerance", "absolute_tolerance":
+    for name in "problem", *ROLES, "tolerance", "absolute_tolerance":
         if (value := vars(args).get(name)) not in (None, vars(args).get("found_problem")):
             words += [f"--{name.replace('_', '-')}", as_word(value)]
     if (ignore_case := vars(args).get("ignore_case")) is not None:
@@ -93,7 +94,7 @@ def is_custom(
     `tests` that hold sample tests.
     """
     is_plain, words = vars(args).get("plain"), replay_words(args)
-    names = {name for name in ("problem", *problem_options.ROLES) if vars(args).get(name)}
+    names = {name for name in ("problem", *ROLES) if vars(args).get(name)}
     if is_plain and names - {"checker", "validator", "interactor"}:
         raise Refused("--plain cannot be used with --problem, --generator or --reference")
     custom = bool(

@@ -80,6 +80,11 @@ class TestInput:
         return isinstance(self.origin, Drawn | FromSeed | FromMutation)
 
     @property
+    def is_changed(self) -> bool:
+        """Whether fxx made this text from another, by shrinking or mutation. It may be illegal."""
+        return self.is_edited or isinstance(self.origin, FromMutation)
+
+    @property
     def is_edited(self) -> bool:
         return isinstance(self.origin, FromEditing)
 

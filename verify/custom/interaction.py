@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from verify.custom.helpers import Helper
-from verify.custom.inputs import FromFile, FromMutation, TestInput
+from verify.custom.inputs import FromFile, TestInput
 from verify.custom.interactors import Seat, Seats
 from verify.custom.solvers import Timed
 from verify.engine.oracle import Answer, Lack, Mismatch, NoAnswer, Ruling
@@ -61,11 +61,7 @@ class Conversation:
         if isinstance(answer, NoAnswer):
             return Ruling(doubt=answer)
         # A changed text may be illegal, and interactors assume legal input.
-        if (
-            (test.is_edited or isinstance(test.origin, FromMutation))
-            and ruling.error
-            and not isinstance(ruling.error, CheckerUnfit)
-        ):
+        if test.is_changed and ruling.error and not isinstance(ruling.error, CheckerUnfit):
             return Ruling(doubt=NoAnswer(Lack.CHECKER_FAILED, str(ruling.error)))
         return ruling
 

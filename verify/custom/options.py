@@ -10,12 +10,10 @@ from verify.formats.read import Reading
 from verify.running.sandbox import Sandbox
 from verify.running.threads import Progress, silent
 
-PROGRAMS = ("generator", "reference", "checker", "validator", "interactor")
-
 
 @dataclass(frozen=True)
 class Options:
-    # The files that the user named. The possible keys are "problem" and those in PROGRAMS.
+    # The files that the user named. The possible keys are "problem" and those in settings.ROLES.
     paths: Mapping[str, Path]
     # The arguments that the user gave to each of those programs.
     arguments: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

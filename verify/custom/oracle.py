@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from verify.custom import validating
 from verify.custom.checkers import NeedsAnswer
-from verify.custom.inputs import FromEditing, FromFile, FromMutation, TestInput
+from verify.custom.inputs import FromEditing, FromFile, TestInput
 from verify.custom.interaction import Conversation
 from verify.custom.parts import Parts
 from verify.custom.reference import Reference
@@ -40,8 +40,7 @@ class CustomOracle:
             if self.parts.is_interactive and not self.parts.interaction.checker:
                 answer = answer if isinstance(answer, NoAnswer) else b""
             # Changing a text can make it illegal, and then a crash is not the reference's fault.
-            may_be_illegal = test.is_edited or isinstance(test.origin, FromMutation)
-            if isinstance(answer, NoAnswer) and answer.lack is Lack.FAILED and not may_be_illegal:
+            if isinstance(answer, NoAnswer) and answer.lack is Lack.FAILED and not test.is_changed:
                 if self.parts.source and test.is_generated:  # Blame an illegal input first.
                     self.parts.validators.require_legal(test, self.parts.source.name)
                 raise ProblemFailed(answer.details)
@@ -59,9 +58,7 @@ class CustomOracle:
             return expected
         except ProblemFailed as error:
             # A changed text may be illegal, and checkers assume legal input.
-            if test.is_edited or (
-                isinstance(test.origin, FromMutation) and not isinstance(error, CheckerUnfit)
-            ):
+            if test.is_edited or (test.is_changed and not isinstance(error, CheckerUnfit)):
                 return NoAnswer(Lack.CHECKER_FAILED, str(error))
             raise
         if mismatch and not test.file and self.reference:

@@ -20,10 +20,11 @@ from verify.custom.host import SubtaskBounds
 from verify.custom.inputs import TestInput, as_input, stored_answer
 from verify.custom.interaction import DialogueSolver, Interaction, RecordChecker
 from verify.custom.mutated_inputs import MutatedInputs
-from verify.custom.options import PROGRAMS, Options
+from verify.custom.options import Options
 from verify.custom.package import INPUT_VALIDATOR, REFERENCE, JuryPrograms
 from verify.custom.reference import Reference
 from verify.custom.seeded_inputs import SeededInputs
+from verify.custom.settings import ROLES
 from verify.custom.solvers import FileSolver, ProgramSolver, Rebuild
 from verify.custom.source import InputSource
 from verify.custom.stored import StoredTests
@@ -55,7 +56,7 @@ class Parts:
             role: Helper(
                 role, builds.of(paths[role]), pool, arguments=options.arguments.get(role, ())
             )
-            for role in PROGRAMS
+            for role in ROLES
             if role in paths
         }
         if self._programs:

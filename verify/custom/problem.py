@@ -12,11 +12,12 @@ from verify.custom import LIMITS, describing, editing, faults, slowest_search, t
 from verify.custom.builds import Builds
 from verify.custom.checkers import CheckFunction
 from verify.custom.inputs import SMALL, TestInput
-from verify.custom.options import PROGRAMS, Options
+from verify.custom.options import Options
 from verify.custom.oracle import CustomOracle, RivalOracle
 from verify.custom.parts import Parts
 from verify.custom.reader import CustomReader
 from verify.custom.reporter import CustomReporter
+from verify.custom.settings import ROLES
 from verify.custom.short_search import ShortSearch
 from verify.custom.source import InputSource
 from verify.custom.stored import StoredTests
@@ -43,7 +44,7 @@ def opened(options: Options) -> Iterator["CustomProblem"]:
     """Yield the problem, and afterwards stop its processes and delete its temporary files."""
     with (
         tempfile.TemporaryDirectory(prefix="fxx-") as scratch,
-        Threads(options.jobs or len(PROGRAMS)) as threads,
+        Threads(options.jobs or len(ROLES)) as threads,
         ExitStack() as stack,
     ):
         builds = Builds(threads, Path(scratch))

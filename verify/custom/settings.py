@@ -7,6 +7,8 @@ and knows which files to hide from a sandbox, before any of the user's code has 
 import ast
 from contextlib import suppress
 
+# The roles of the programs that options can name.
+ROLES = ("generator", "reference", "checker", "validator", "interactor")
 # For each setting, what its value must be.
 RULES = {
     "REFERENCE": 'a plain string, such as "brute.py"',
